@@ -1,0 +1,1 @@
+"""One ToolCall for every host, and what a shell command runs, reads and writes."""

@@ -1,0 +1,119 @@
+"""One ToolCall for every host's spelling of the same act.
+
+Hooks import this module, so it does without dataclasses and typing.
+"""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Literal
+
+    Kind = Literal["shell", "read", "edit", "search", "spawn", "plan", "ask", "other"]
+    Action = Literal["write", "edit", "delete"]
+
+_NAMES: dict[Kind, str] = {
+    "shell": "bash powershell shell shell_command exec_command local_shell",
+    "read": "read read_file view_image notebookread",
+    "edit": "write edit multiedit notebookedit apply_patch",
+    "search": "grep glob find ls",
+    "spawn": "agent task spawn_agent collaborationspawn_agent",
+    "plan": "todowrite todo_write todo update_plan exitplanmode taskcreate taskupdate",
+    "ask": "askuserquestion request_user_input ask_user",
+}
+_KINDS = {name: kind for kind, names in _NAMES.items() for name in names.split()}
+
+
+class Change:
+    """What an editing tool does to one file."""
+
+    __slots__ = ("action", "added", "path", "removed")
+
+    def __init__(self, path: str, action: Action, added: str = "", removed: str = "") -> None:
+        self.path = path
+        self.action = action
+        self.added = added
+        self.removed = removed
+
+
+class ToolCall:
+    """A tool's name and arguments as the host gave them, with what they mean read on demand."""
+
+    __slots__ = ("arguments", "kind", "name")
+
+    def __init__(self, name: str, arguments: object) -> None:
+        self.name = name
+        self.kind: Kind = _KINDS.get(name.lower(), "other")
+        self.arguments: Mapping[str, object] = arguments if isinstance(arguments, dict) else {"input": arguments}
+
+    @property
+    def command(self) -> str:
+        """The shell command line; empty for other tools."""
+        if self.kind != "shell":
+            return ""
+        command = self.arguments.get("command") or self.arguments.get("cmd")
+        if isinstance(command, list):
+            return _command_line([str(word) for word in command])
+        return command if isinstance(command, str) else ""
+
+    @property
+    def path(self) -> str:
+        """The file or folder that the tool is pointed at, as the model wrote it."""
+        return _first_text(self.arguments, "file_path", "path", "notebook_path")
+
+    @property
+    def changes(self) -> list[Change]:
+        """The changes of an editing tool. For those of a shell command, see `effects`."""
+        if self.kind != "edit":
+            return []
+        if not self.path:
+            return patch_changes(_first_text(self.arguments, "input", "command", "patch"))
+        if self.name.lower() == "write":
+            return [Change(self.path, "write", _first_text(self.arguments, "content"))]
+        listed = self.arguments.get("edits")
+        edits = [edit for edit in listed if isinstance(edit, dict)] if isinstance(listed, list) else [self.arguments]
+        added = "\n".join(_first_text(edit, "new_string", "newText", "new_source") for edit in edits)
+        removed = "\n".join(_first_text(edit, "old_string", "oldText") for edit in edits)
+        return [Change(self.path, "edit", added, removed)]
+
+    @property
+    def subject(self) -> str:
+        """The one argument that says most about the call."""
+        if self.kind == "edit" and not self.path:
+            return ", ".join(change.path for change in self.changes)
+        keys = ("pattern", "file_path", "path", "notebook_path", "query", "url", "description", "skill", "task_name")
+        return self.command or _first_text(self.arguments, *keys)
+
+
+def patch_changes(patch: str) -> list[Change]:
+    """The files of a patch in Codex's `*** Begin Patch` format."""
+    actions: dict[str, Action] = {"Add File": "write", "Update File": "edit", "Delete File": "delete"}
+    changes = []
+    for section in f"\n{patch}".split("\n*** ")[1:]:
+        heading, *lines = section.split("\n")
+        verb, _, path = heading.partition(": ")
+        added = "\n".join(line[1:] for line in lines if line.startswith("+"))
+        removed = "\n".join(line[1:] for line in lines if line.startswith("-"))
+        if verb in actions:
+            changes.append(Change(path.strip(), actions[verb], added, removed))
+        elif verb == "Move to" and changes:
+            changes[-1].action = "delete"
+            changes.append(Change(path.strip(), "write", added, removed))
+    return changes
+
+
+def _command_line(argv: list[str]) -> str:
+    if len(argv) == 3 and argv[1] in ("-c", "-lc"):
+        return argv[2]
+    import shlex
+
+    return shlex.join(argv)
+
+
+def _first_text(arguments: Mapping[str, object], *keys: str) -> str:
+    for key in keys:
+        value = arguments.get(key)
+        if isinstance(value, str) and value:
+            return value
+    return ""

@@ -1,0 +1,1 @@
+"""Skills, brains, the system prompt and the conversation."""

@@ -1,0 +1,1 @@
+"""Evidence that users can check: analyze, report, demo, replay and bench."""

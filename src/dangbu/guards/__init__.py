@@ -1,0 +1,1 @@
+"""A sentence to a Guard; a Guard and a ToolCall to a verdict."""

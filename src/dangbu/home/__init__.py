@@ -1,0 +1,1 @@
+"""The state folder, the config, project identity, and text in and out."""

@@ -1,0 +1,99 @@
+"""config.json: comments allowed, read afresh on every use, never rewritten except for the key being set."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from dangbu.home.errors import DangbuError
+from dangbu.home.files import make_state_folder, read_text, state_path, write_atomically
+from dangbu.home.locale import tr
+
+
+class Config:
+    """Settings by dotted key. A value of the wrong type gives the default and is noted in `warnings`."""
+
+    def __init__(self, values: dict[str, object] | None = None, path: str = "") -> None:
+        self.values = values or {}
+        self.path = path
+        self.warnings: list[str] = []
+
+    def get(self, key: str) -> object:
+        value: object = self.values
+        for name in key.split("."):
+            value = value.get(name) if isinstance(value, dict) else None
+        return value
+
+    def flag(self, key: str, default: bool) -> bool:
+        value = self.get(key)
+        if isinstance(value, bool):
+            return value
+        self._expected(key, tr("true or false", "true 또는 false"))
+        return default
+
+    def integer(self, key: str, default: int) -> int:
+        value = self.get(key)
+        if isinstance(value, int) and not isinstance(value, bool) and value >= 0:
+            return value
+        self._expected(key, tr("a whole number, 0 or more", "0 이상의 정수"))
+        return default
+
+    def text(self, key: str, default: str = "") -> str:
+        value = self.get(key)
+        if isinstance(value, str):
+            return value
+        self._expected(key, tr("a string", "문자열"))
+        return default
+
+    def strings(self, key: str) -> list[str]:
+        value = self.get(key)
+        strings = [item for item in value if isinstance(item, str)] if isinstance(value, list) else []
+        if strings != value:
+            self._expected(key, tr("a list of strings", "문자열 목록"))
+        return strings
+
+    def _expected(self, key: str, kind: str) -> None:
+        if self.get(key) is None:
+            return
+        warning = tr(f"{self.path}: {key} must be {kind}", f"{self.path}: {key} 값은 {kind}이어야 합니다")
+        if warning not in self.warnings:
+            self.warnings.append(warning)
+
+
+def config_path() -> str:
+    return state_path("config.json")
+
+
+def load_config(path: str | None = None) -> Config:
+    """dangbu's own config, which may be absent, or the file at `path`, which may not."""
+    if path is None and not os.path.exists(config_path()):
+        return Config(path=config_path())
+    path = path or config_path()
+    try:
+        return Config(parse_object(read_text(path), path), path)
+    except OSError as error:
+        raise DangbuError(f"{path}: {error.strerror}") from error
+
+
+def save_setting(key: str, value: object) -> None:
+    """Set one dotted key in dangbu's config; the user's comments and layout stay."""
+    from dangbu.home.jsonc import with_value
+
+    make_state_folder()
+    path = config_path()
+    source = read_text(path) if os.path.exists(path) else ""
+    parse_object(source, path)  # A broken file is refused untouched.
+    write_atomically(path, with_value(source, key.split("."), value))
+
+
+def parse_object(source: str, path: str) -> dict[str, object]:
+    """A JSON object that may have comments and trailing commas. An empty file is an empty object."""
+    try:
+        values = json.loads(source)
+    except (ValueError, RecursionError):
+        from dangbu.home.jsonc import parse
+
+        values = parse(source, path)
+    if not isinstance(values, dict):
+        raise DangbuError(tr(f"{path}:1: expected an object, {{…}}", f"{path}:1: 객체 {{…}} 형식이어야 합니다"))
+    return values

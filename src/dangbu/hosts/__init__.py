@@ -1,0 +1,1 @@
+"""One neutral event handler, and thin adapters and installers for each host."""

@@ -1,0 +1,1 @@
+"""What a message says, in Korean and English."""

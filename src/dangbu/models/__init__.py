@@ -1,0 +1,1 @@
+"""One interface over OpenAI-compatible servers and the claude and codex CLIs."""

@@ -1,0 +1,1 @@
+"""Three transcript formats in, one Session out."""

@@ -1,0 +1,63 @@
+"""One model of a session, whichever host wrote it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Literal
+
+from dangbu.calls.call import ToolCall
+
+Host = Literal["pi", "claude-code", "codex"]
+Role = Literal["user", "assistant", "tool_result", "bash", "custom", "system", "summary"]
+Origin = Literal["human", "machine"]
+# What a human entry came with: Esc just before it, a refused tool call, or a question that the agent put.
+Cue = Literal["", "interrupt", "rejection", "answer"]
+
+HOSTS: tuple[Host, ...] = ("pi", "claude-code", "codex")
+
+
+@dataclass(slots=True, eq=False)
+class ToolUse:
+    """A call and how it ended. `ok` is None where the transcript does not say."""
+
+    call: ToolCall
+    ok: bool | None = None
+    result: Entry | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    """One message. The `text` of a human entry is what was typed, without the host's wrappers; it is not redacted."""
+
+    ref: str
+    line: int
+    role: Role
+    text: str
+    origin: Origin = "machine"
+    id: str = ""  # The host's own id. A forked session repeats it.
+    timestamp: str = ""
+    uses: tuple[ToolUse, ...] = ()
+    cue: Cue = ""
+    label: str = ""  # The skill that a user entry invoked, the question that it answers, or a custom entry's type.
+
+    @property
+    def time(self) -> float | None:
+        """Seconds since the epoch."""
+        try:
+            moment = datetime.fromisoformat(self.timestamp)
+        except ValueError:
+            return None
+        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+
+
+@dataclass(slots=True)
+class Session:
+    path: str
+    host: Host
+    id: str = ""
+    cwd: str = ""
+    entries: list[Entry] = field(default_factory=list)  # Every branch, in file order.
+    branch: list[Entry] = field(default_factory=list)  # The active branch, from the root.
+    unattended: bool = False  # Started by `claude -p` or `codex exec`: a program may have written its prompts.
+    warnings: list[str] = field(default_factory=list)

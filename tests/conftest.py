@@ -1,0 +1,40 @@
+"""Every test runs in an empty home and its own git project."""
+
+import os
+import subprocess
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from support.command import Dangbu
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+HOST_VARIABLES = ("DANGBU_", "CLAUDE", "ANTHROPIC_", "CODEX_", "OPENAI_", "PI_", "OTW_", "XDG_", "LC_")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    folder = tmp_path / "home"
+    folder.mkdir()
+    for name in [name for name in os.environ if name.startswith(HOST_VARIABLES)]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("USERPROFILE", str(folder))
+    monkeypatch.setenv("LANG", "C.UTF-8")
+    return folder
+
+
+@pytest.fixture
+def project(tmp_path):
+    folder = tmp_path / "내 가게"
+    subprocess.run(["git", "init", "-q", "-b", "main", folder], check=True)
+    return folder
+
+
+@pytest.fixture
+def dangbu(home, project):
+    return Dangbu(home, project)

@@ -1,0 +1,50 @@
+"""The installed `dangbu` command, run as a user or a host runs it."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+EXECUTABLE = Path(sys.executable).with_name("dangbu")
+
+
+class Dangbu:
+    def __init__(self, home, project):
+        self.home = home
+        self.project = project
+        self.state = home / ".dangbu"
+        self.env = {"PATH": os.environ["PATH"], "HOME": str(home), "LANG": "C.UTF-8"}
+
+    def run(self, *args, stdin="", cwd=None, env=None):
+        """The finished process, whatever its exit code."""
+        done = subprocess.run(
+            [EXECUTABLE, *map(str, args)],
+            input=stdin.encode() if isinstance(stdin, str) else stdin,
+            capture_output=True,
+            cwd=cwd or self.project,
+            env=self.env | (env or {}),
+            timeout=180,
+            check=False,
+        )
+        return subprocess.CompletedProcess(done.args, done.returncode, done.stdout.decode(), done.stderr.decode())
+
+    def __call__(self, *args, **options):
+        """What the command printed. It must succeed."""
+        done = self.run(*args, **options)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def json(self, *args, **options):
+        return json.loads(self(*args, "--json", **options))
+
+    def error(self, *args, **options):
+        """What the command complained of. It must fail, and without a traceback."""
+        done = self.run(*args, **options)
+        assert done.returncode != 0, done.stdout
+        assert "Traceback" not in done.stderr
+        return done.stderr
+
+    def configure(self, settings):
+        self.state.mkdir(exist_ok=True)
+        (self.state / "config.json").write_text(json.dumps(settings, ensure_ascii=False), encoding="utf-8")

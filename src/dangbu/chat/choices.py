@@ -1,0 +1,38 @@
+"""What the user chose in a project: the model, brain, skill and negative prompt.
+
+Hooks read this on their way to the coding agents' skill, so it imports little.
+"""
+
+from __future__ import annotations
+
+import os
+import zlib
+
+from dangbu.home.config import Config, parse_object
+from dangbu.home.errors import DangbuError
+from dangbu.home.files import make_state_folder, read_text, state_path, write_atomically
+
+
+def state_name(folder: str) -> str:
+    """A file name that stands for a project or a brain."""
+    readable = "".join(char for char in os.path.basename(folder) if char.isascii() and char.isalnum())
+    spelled = folder.encode("utf-8", "surrogatepass")
+    return f"{readable[:40]}-{zlib.crc32(spelled):08x}{zlib.adler32(spelled):08x}".lstrip("-")
+
+
+def load_choices(project: str) -> Config:
+    """Keys: model, brain, skill, negativePrompt; agentsSkill (a path) and shareNegativePrompt for coding agents."""
+    path = state_path("projects", f"{state_name(project)}.json")
+    try:
+        return Config(parse_object(read_text(path), path), path)
+    except (OSError, DangbuError):
+        return Config(path=path)
+
+
+def save_choices(project: str, **changes: object) -> None:
+    import json
+
+    choices = load_choices(project)
+    make_state_folder("projects")
+    values = choices.values | {"project": project} | changes
+    write_atomically(choices.path, json.dumps(values, ensure_ascii=False, indent=2).encode("utf-8", "backslashreplace"))

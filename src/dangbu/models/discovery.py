@@ -1,0 +1,103 @@
+"""Which models can be reached: those at the configured URL, and those of the servers that run on this machine."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+from dangbu.home.config import Config
+from dangbu.home.errors import DangbuError
+from dangbu.home.locale import tr
+from dangbu.models.completion import ServerError
+from dangbu.models.server import Server, UnreachableError, server_at
+
+LOCAL_SERVERS = {
+    "http://127.0.0.1:11434/v1": "Ollama",
+    "http://127.0.0.1:1234/v1": "LM Studio",
+    "http://127.0.0.1:8080/v1": "llama-server",
+}
+
+
+@dataclass(frozen=True)
+class Model:
+    server: Server
+    name: str
+
+    @property
+    def id(self) -> str:
+        """Two servers may have a model of one name."""
+        return f"{self.name}@{self.server.name}"
+
+    @property
+    def is_local(self) -> bool:
+        """A signed-in Ollama forwards `NAME:cloud` and `NAME:SIZE-cloud` to its maker's servers."""
+        return self.server.is_local and not self.name.endswith((":cloud", "-cloud"))
+
+
+@dataclass
+class Catalog:
+    models: list[Model] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    configured: Server | None = None
+
+    def choose(self, wanted: str = "") -> Model:
+        """The model of this name or id. With none, the first that keeps the text here or that the user pointed at."""
+        for model in self.models:
+            if wanted in (model.id, model.name, model.name.removesuffix(":latest")):
+                return model
+            if not wanted and (model.is_local or model.server == self.configured):
+                return model
+        if not self.models:
+            raise DangbuError(self.advice)
+        names = ", ".join(model.name for model in self.models[:20])
+        missing = tr(f"No model is named '{wanted}'. ", f"'{wanted}' 모델이 없습니다. ") if wanted else ""
+        raise DangbuError(missing + tr(f"Choose one of: {names}", f"다음 중에서 고르세요: {names}"))
+
+    @property
+    def advice(self) -> str:
+        """What to do when there is no model."""
+        return "\n".join(self.problems) or tr(
+            "No model server is running. Start Ollama (ollama serve), LM Studio (lms server start) or llama-server, "
+            "or set chat.url in dangbu's config to an OpenAI-compatible URL.",
+            "실행 중인 모델 서버가 없습니다. Ollama(ollama serve), LM Studio(lms server start), llama-server 중 하나를 "
+            "켜거나, dangbu 설정의 chat.url에 OpenAI 호환 URL을 적으세요.",
+        )
+
+
+def discover(config: Config, url: str = "") -> Catalog:
+    """Ask every server at once. Given a `url`, ask only that one."""
+    address = url or config.text("chat.url")
+    key = os.environ.get("DANGBU_API_KEY") or config.text("chat.apiKey")
+    catalog = Catalog(configured=server_at(address, key) if address else None)
+    servers = {server.url: server for server in ([] if url else local_servers(config))}
+    if catalog.configured:
+        servers.pop(catalog.configured.url, None)
+        servers = {catalog.configured.url: catalog.configured} | servers
+    with ThreadPoolExecutor() as pool:
+        replies = {server: pool.submit(server.models) for server in servers.values()}
+    for server, reply in replies.items():
+        try:
+            names = reply.result()
+        except ServerError as error:
+            if server == catalog.configured or not isinstance(error, UnreachableError):
+                catalog.problems.append(str(error))
+            continue
+        catalog.models += [Model(server, name) for name in names]
+        if not names:
+            catalog.problems.append(_has_no_model(server))
+    return catalog
+
+
+def local_servers(config: Config) -> list[Server]:
+    """The servers to look for. They are never sent the key."""
+    if (listed := os.environ.get("DANGBU_DISCOVER")) is not None:
+        addresses = listed.replace(",", " ").split()
+    else:
+        addresses = list(LOCAL_SERVERS) if config.get("chat.discover") is None else config.strings("chat.discover")
+    return [server_at(address, name=LOCAL_SERVERS.get(server_at(address).url, "")) for address in addresses]
+
+
+def _has_no_model(server: Server) -> str:
+    return tr(
+        f"{server.name} is running but has no chat model. Download one: `ollama pull NAME`, or `lms get NAME`.",
+        f"{server.name} 서버에 대화 모델이 없습니다. `ollama pull 이름`이나 `lms get 이름`으로 내려받으세요.",
+    )

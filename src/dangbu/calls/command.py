@@ -1,0 +1,139 @@
+"""One program that a command line runs, in the same form for bash and PowerShell."""
+
+from __future__ import annotations
+
+# Options that may stand before a subcommand and take a value, which must not be mistaken for the subcommand.
+_VALUED_OPTIONS = frozenset(
+    (
+        "-C -c --git-dir --work-tree --namespace --context --cluster --kubeconfig --profile --region --project "
+        "--prefix --filter --cwd --dir --directory --workspace --config --file --host --repo -R --env-file "
+        "--project-name --manifest-path --package --python --kube-context --account --subscription --endpoint-url"
+    ).split()
+)
+_VALUED_OPTIONS_OF = {
+    "docker": ("-f", "-H", "-p"),
+    "docker-compose": ("-f", "-p"),
+    "podman": ("-f", "-p"),
+    "kubectl": ("-n", "-s"),
+    "oc": ("-n",),
+    "helm": ("-n",),
+    "make": ("-f",),
+    "npm": ("-w",),
+    "pnpm": ("-F",),
+    "mvn": ("-pl", "-f", "-P", "-s", "-T"),
+    "gradle": ("-p", "-x"),
+}
+_SAME_PROGRAM = {"gradlew": "gradle", "mvnw": "mvn", "gsed": "sed", "gmake": "make", "py": "python"}
+_VERSIONED = ("python", "pip", "pypy", "php", "ruby", "perl")
+_LAUNCHER_ENDINGS = (".exe", ".cmd", ".bat")
+
+
+class Command:
+    """A program and its arguments, unquoted. What cannot be known before it runs stays as written, such as `$HOME`."""
+
+    __slots__ = (
+        "arguments",
+        "environment",
+        "folder",
+        "name",
+        "program",
+        "redirects",
+        "runner",
+        "stdin",
+        "upstream",
+    )
+
+    def __init__(self, words: list[str], folder: str = "", runner: Command | None = None) -> None:
+        self.name = words[0] if words else ""  # As written: `./gradlew`.
+        self.program = program_name(self.name)  # As compared: `gradle`.
+        self.arguments = words[1:]
+        self.folder = folder  # Where `cd` has led, from the folder in which the call starts.
+        self.runner = runner  # The command that starts this one: `sudo`, `uv run`, `bash -c`.
+        self.environment: list[str] = []  # Its own `NAME=value` prefixes.
+        self.redirects: list[tuple[str, str]] = []  # `>`, `>>` or `<`, and the file.
+        self.stdin = ""  # A heredoc's text.
+        self.upstream: Command | None = None  # The command that is piped into this one.
+
+    def __repr__(self) -> str:
+        return f"Command({[self.name, *self.arguments]!r}, {self.folder!r})"
+
+    @property
+    def operands(self) -> list[str]:
+        """The arguments that are not options: for `git -C x commit -a`, just `commit`."""
+        return self.operands_without(*_VALUED_OPTIONS, *_VALUED_OPTIONS_OF.get(self.program, ()), leading=True)
+
+    @property
+    def subcommand(self) -> str:
+        return next(iter(self.operands), "")
+
+    @property
+    def options(self) -> list[str]:
+        arguments = self.arguments[: self.arguments.index("--")] if "--" in self.arguments else self.arguments
+        return [argument for argument in arguments if _is_option(argument)]
+
+    @property
+    def runners(self) -> list[Command]:
+        return [self.runner, *self.runner.runners] if self.runner else []
+
+    @property
+    def input_text(self) -> str:
+        """What the command is fed, where the command line itself says so."""
+        source = self
+        while not source.stdin and source.upstream:
+            source = source.upstream
+            if source.program in ("echo", "printf"):
+                return source.output_text
+            if source.program not in ("cat", "tee"):
+                return ""
+        return source.stdin
+
+    @property
+    def output_text(self) -> str:
+        """What the command prints, where the command line itself says so."""
+        if self.program in ("echo", "printf"):
+            return " ".join(word for word in self.arguments if word not in ("-e", "-n")).replace("\\n", "\n")
+        return self.input_text if self.program in ("cat", "tee") else ""
+
+    def operands_without(self, *valued: str, leading: bool = False) -> list[str]:
+        """The operands, given the options that take a value; with `leading`, only ahead of the subcommand."""
+        operands: list[str] = []
+        arguments = iter(self.arguments)
+        for argument in arguments:
+            if argument == "--":
+                operands.extend(arguments)
+            elif not _is_option(argument):
+                operands.append(argument)
+            elif argument in valued and (not leading or operands in ([], ["compose"])):
+                next(arguments, None)
+        return operands
+
+    def has_option(self, *names: str) -> bool:
+        """Whether one of these is given, also as `--name=value` or as a letter in a cluster such as `-rf`."""
+        letters = [name[1] for name in names if len(name) == 2]
+        for option in self.options:
+            if option in names or option.partition("=")[0] in names:
+                return True
+            if len(option) <= 6 and option[1:].isalpha() and any(letter in option for letter in letters):
+                return True
+        return False
+
+    def values_of(self, *names: str) -> list[str]:
+        """The values given to these options, as `--name value` or `--name=value`."""
+        values = []
+        for argument, following in zip(self.arguments, [*self.arguments[1:], ""], strict=False):
+            name, equals, value = argument.partition("=")
+            if name in names:
+                values.append(value if equals else following)
+        return values
+
+
+def program_name(word: str) -> str:
+    r"""`/usr/bin/python3.12` is `python`, `.\gradlew.bat` is `gradle`, and `prisma@latest` is `prisma`."""
+    name = word.replace("\\", "/").rpartition("/")[2].lower()
+    name = name[:-4] if name.endswith(_LAUNCHER_ENDINGS) else name.partition("@")[0]
+    unversioned = name.rstrip("0123456789.")
+    return unversioned if unversioned in _VERSIONED else _SAME_PROGRAM.get(name, name)
+
+
+def _is_option(argument: str) -> bool:
+    return len(argument) > 1 and argument[0] == "-" and " " not in argument.partition("=")[0]

@@ -1,0 +1,223 @@
+"""The files that a call reads, writes and deletes, as far as its own text tells."""
+
+from __future__ import annotations
+
+import re
+
+from dangbu.calls.call import Change, patch_changes
+from dangbu.calls.paths import resolve
+from dangbu.calls.runners import found_by
+from dangbu.calls.shell import commands_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from dangbu.calls.call import Action, ToolCall
+    from dangbu.calls.command import Command
+
+_VIEWERS = "cat bat less more head tail nl tac strings xxd od hexdump base64 sort uniq cut diff source . column"
+_SEARCHERS = "grep egrep fgrep rg ag sed awk jq yq"  # Their first operand is a pattern or a program.
+_VALUED = (
+    "-e -f -n -c -A -B -C -m -g -t -d -F -v -k -s --include --exclude --glob --regexp --expression --file --arg --type"
+)
+_INTERPRETERS = ("python", "node", "bun", "ruby")
+_FORMATTERS = "black isort rustfmt ktlint swiftformat"  # They rewrite their operands unless told only to check.
+_REWRITING_OPTIONS = ("--write", "--fix", "--in-place", "--inplace", "--autocorrect")
+_NOT_FILES = ("$null", "nul", "-", "")
+
+_CHANGE_HINT = (
+    r"(?<![0-9&=-])>(?!&| ?/dev/null)|\*\*\* Begin Patch|write|unlink|remove|--fix|--in-?place|--autoc|-delete| of="
+    r"|(?<![\w.-])(?:rm|rmdir|mv|cp|tee|touch|ln|truncate|shred|trash|rsync|restore|checkout|chmod|chown|rimraf|fmt"
+    r"|format|wget|del|erase|rd|ri|ni|ac|ren|move|copy|black|isort|rustfmt|ktlint|swiftformat)(?![\w-])"
+    r"| -[a-z]{0,3}[iwo]\b|-(?:item|content|file|object)\b|-outfile|appendall"
+)
+_LITERAL = r"""(?:['"](?P<path>[^'"\n]{1,300})['"]|(?P<name>\w{1,40}))"""
+_SCRIPTED = (
+    (True, rf"""\bopen\({_LITERAL}, ?(?:mode=)?['"][wa]"""),
+    (True, rf"(?:\bPath\(|\b){_LITERAL}\)?\.write_(?:text|bytes)\("),
+    (True, rf"(?:(?:write|append)File(?:Sync)?|File\.write)\({_LITERAL}"),
+    (False, rf"""(?:\bopen|readFileSync|File\.read)\({_LITERAL}(?:\)|, ?['"][ru])"""),
+    (False, rf"\bPath\({_LITERAL}\)\.read_"),
+)
+
+
+class Effects:
+    """Paths have forward slashes and `cd` applied. They may be relative to the call's folder, and may be globs."""
+
+    __slots__ = ("changes", "read")
+
+    def __init__(self) -> None:
+        self.read: list[str] = []
+        self.changes: list[Change] = []
+
+    @property
+    def written(self) -> list[str]:
+        return list(dict.fromkeys(change.path for change in self.changes if change.action != "delete"))
+
+    @property
+    def deleted(self) -> list[str]:
+        return list(dict.fromkeys(change.path for change in self.changes if change.action == "delete"))
+
+
+def may_change_files(call: ToolCall) -> bool:
+    """False only where `effects_of` would find no change. It parses nothing."""
+    return call.kind == "edit" or re.search(_CHANGE_HINT, call.command, re.IGNORECASE) is not None
+
+
+def effects_of(call: ToolCall) -> Effects:
+    effects = Effects()
+    if call.kind == "shell":
+        for command in commands_of(call):
+            _add(effects, _read_by(command), _changed_by(command), command.folder)
+    else:
+        shows_content = call.kind == "read" or call.name.lower() == "grep"
+        _add(effects, [call.path] if shows_content else [], call.changes, "")
+    return effects
+
+
+def _add(effects: Effects, read: list[str], changes: list[Change], folder: str) -> None:
+    effects.read += [path for path in (_file(word, folder) for word in read) if path]
+    for change in changes:
+        if path := _file(change.path, folder):
+            effects.changes.append(Change(path, change.action, change.added, change.removed))
+
+
+def _file(word: str, folder: str) -> str | None:
+    """None for a device, or a name that only the running shell knows."""
+    for home in ("$HOME", "${HOME}", "$env:USERPROFILE"):
+        word = word.replace(home, "~", 1) if word.startswith(home) else word
+    path = resolve(word.removeprefix("$PWD/").removeprefix("$(pwd)/"), folder)
+    unknown = path.startswith(("$", "/dev/")) or any(mark in path for mark in ("$(", "${", "`", "\n", "<("))
+    return None if unknown or word.lower() in _NOT_FILES else path
+
+
+def _read_by(command: Command) -> list[str]:
+    program = command.program
+    read = [path for operator, path in command.redirects if operator == "<"]
+    if program in _VIEWERS.split():
+        read += command.operands_without(*(() if program == "cat" else ("-n", "-c", "-d", "-f", "-k", "-t")))
+    elif program in _SEARCHERS.split():
+        read += _searched(command)
+    elif program in ("cp", "scp", "rsync"):
+        read += command.operands_without()[:-1]
+    elif program == "git" and command.subcommand in ("show", "diff", "blame"):
+        read += [operand.rpartition(":")[2] for operand in command.operands[1:] if "." in operand.replace("..", "")]
+    elif program in _INTERPRETERS:
+        read += _scripted(command, writing=False)
+    return read
+
+
+def _searched(command: Command) -> list[str]:
+    switches = {"sed": "-n -s", "awk": "", "jq": "-c -n -e -s -C", "yq": "-e -n"}.get(command.program, "-n -c -v -F -s")
+    operands = command.operands_without(*(option for option in _VALUED.split() if option not in switches.split()))
+    has_pattern_option = command.program not in ("jq", "yq") and command.values_of("-e", "-f", "--expression")
+    return [operand for operand in operands if operand][0 if has_pattern_option else 1 :]
+
+
+def _changed_by(command: Command) -> list[Change]:
+    changes = [
+        Change(path, "write" if operator == ">" else "edit", command.output_text)
+        for operator, path in command.redirects
+        if operator != "<"
+    ]
+    if command.has_option("--dry-run", "--help"):
+        return changes
+    return changes + _CHANGERS.get(command.program, _rewritten)(command)
+
+
+def _each(paths: list[str], action: Action, added: str = "") -> list[Change]:
+    return [Change(path, action, added) for path in paths]
+
+
+def _removed(command: Command) -> list[Change]:
+    return _each(command.operands_without() or found_by(command.upstream), "delete")
+
+
+def _copies(operands: list[str]) -> list[Change]:
+    if len(operands) < 2:
+        return []
+    *sources, target = operands
+    if len(sources) == 1 and not target.endswith(("/", "\\")) and target not in (".", ".."):
+        return [Change(target, "write")]
+    return _each([f"{target}/{resolve(source).rpartition('/')[2]}" for source in sources], "write")
+
+
+def _copied(command: Command) -> list[Change]:
+    return _copies(command.operands_without("-t") + [f"{folder}/" for folder in command.values_of("-t")])
+
+
+def _moved(command: Command) -> list[Change]:
+    sources = command.operands_without("-t")
+    return _each(sources if command.values_of("-t") else sources[:-1], "delete") + _copied(command)
+
+
+def _edited_in_place(command: Command) -> list[Change]:
+    if not (command.has_option("-i", "--in-place", "--inplace") or any(o.startswith("-i") for o in command.options)):
+        return []
+    if command.program == "perl":
+        script, *files = command.operands_without() or [""]
+    else:
+        files = _searched(command)
+        script = "\n".join(word for word in command.arguments if word not in files and word not in command.options)
+    pairs = re.findall(r"(?<![a-z])s([/|#@,])((?:\\.|(?!\1).){0,2000}+)\1((?:\\.|(?!\1).){0,2000}+)\1", script)
+    added = "\n".join(new for _, _, new in pairs) or "\n".join(re.findall(r"^[^a-z]*[ai][\\ ](.*)", script))
+    return [Change(file, "edit", added, "\n".join(old.replace("\\", "") for _, old, _ in pairs)) for file in files]
+
+
+def _changed_by_git(command: Command) -> list[Change]:
+    subcommand, *operands = command.operands or [""]
+    changes = []
+    if subcommand == "rm" and not command.has_option("--cached"):
+        changes = _each(operands, "delete")
+    elif subcommand == "mv":
+        changes = _each(operands[:-1], "delete") + _copies(operands)
+    elif subcommand == "restore" and not command.has_option("--staged"):
+        changes = _each([path for path in operands if path not in command.values_of("--source", "-s")], "edit")
+    elif subcommand == "checkout" and "--" in command.arguments:
+        changes = _each(command.arguments[command.arguments.index("--") + 1 :], "edit")
+    for change in changes:
+        change.path = resolve(change.path, next(iter(command.values_of("-C")), ""))
+    return changes
+
+
+def _rewritten(command: Command) -> list[Change]:
+    """A formatter or a linter that fixes, or a script that writes a file which it names."""
+    if command.program in _INTERPRETERS:
+        return _each(_scripted(command, writing=True), "edit")
+    formats = command.program in _FORMATTERS.split() or command.subcommand in ("fmt", "format")
+    in_place = command.program.endswith(("fmt", "format", "imports", "prettier")) and command.has_option("-w", "-i")
+    if command.has_option("--check", "-check", "--diff") or not (
+        formats or in_place or command.has_option(*_REWRITING_OPTIONS)
+    ):
+        return []
+    operands = command.operands_without("--config", "-c", "--ext")
+    return _each([word for word in operands if ("/" in word or "." in word) and word.strip("./")], "edit")
+
+
+def _scripted(command: Command, writing: bool) -> list[str]:
+    script = "\n".join([*command.values_of("-c", "-e"), command.stdin])
+    paths: list[str] = []
+    for writes, pattern in _SCRIPTED if "(" in script else ():
+        for use in list(re.finditer(pattern, script))[:50] if writes == writing else ():
+            assigned = rf"""\b{use["name"]} ?= ?(?:(?:pathlib\.)?Path\()?['"]([^'"\n]+)['"]\)?(?:;|$)"""
+            paths += [use["path"]] if use["path"] else re.findall(assigned, script[: use.start()], re.MULTILINE)[-1:]
+    return paths
+
+
+_CHANGERS: dict[str, Callable[[Command], list[Change]]] = {
+    **dict.fromkeys(("rm", "rmdir", "unlink", "shred", "trash", "rimraf"), _removed),
+    **dict.fromkeys(("cp", "rsync", "ln"), _copied),
+    **dict.fromkeys(("sed", "perl", "yq"), _edited_in_place),
+    **dict.fromkeys(("chmod", "chown"), lambda command: _each(command.operands_without()[1:], "edit")),
+    "mv": _moved,
+    "git": _changed_by_git,
+    "tee": lambda command: _each(command.operands, "edit" if command.has_option("-a") else "write", command.input_text),
+    "touch": lambda command: _each(command.operands_without("-d", "-t", "-r"), "write"),
+    "truncate": lambda command: _each(command.operands_without("-s"), "edit"),
+    "find": lambda command: _each(found_by(command) if "-delete" in command.arguments else [], "delete"),
+    "dd": lambda command: _each([word[3:] for word in command.arguments if word.startswith("of=")], "write"),
+    "curl": lambda command: _each(command.values_of("-o", "--output"), "write"),
+    "wget": lambda command: _each(command.values_of("-O"), "write"),
+    "apply_patch": lambda command: patch_changes(command.input_text or "\n".join(command.arguments)),
+}

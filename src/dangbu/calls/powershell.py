@@ -1,0 +1,193 @@
+"""A PowerShell command line, read into the commands that it runs.
+
+A common cmdlet is given as the Unix command that does the same, with the cmdlet as its runner, so that one guard and
+one table of effects serve both shells.
+"""
+
+from __future__ import annotations
+
+import re
+
+from dangbu.calls.command import Command
+from dangbu.calls.paths import resolve
+
+_TOKEN = re.compile(
+    r"""(?P<comment><\#.*?(?:\#>|\Z)|\#[^\n]*|`\r?\n)
+    |(?P<here>@(?P<quote>['"])\r?\n.*?(?:\n(?P=quote)@|\Z))
+    |(?P<redirect>[\d*]?>>?(?:&\d)?)
+    |(?P<open>[$@]?[({])|(?P<close>[)}])
+    |(?P<end>\|\||&&|[;|&\n])
+    |(?P<word>(?:'(?:[^']|'')*+'?|"(?:[^"`]|`.|"")*+"?|`.|[^\s'"`;|&(){}>,])++)""",
+    re.DOTALL | re.VERBOSE,
+)
+_QUOTED = re.compile(r"""'((?:[^']|'')*+)'?|"((?:[^"`]|`.|"")*+)"?""", re.DOTALL)
+
+# A cmdlet, its aliases, the Unix command, and the parameters that may be given by position.
+_CMDLETS = (
+    ("remove-item", "rm ri del erase rd rmdir", "rm", "path"),
+    ("move-item", "mv mi move", "mv", "path destination"),
+    ("rename-item", "ren rni", "mv", "path newname"),
+    ("copy-item", "cp cpi copy xcopy", "cp", "path destination"),
+    ("get-content", "cat gc type", "cat", "path"),
+    ("get-childitem", "ls gci dir", "ls", "path"),
+    ("select-string", "sls findstr", "grep", "pattern path"),
+    ("set-content", "", "tee", "path value"),
+    ("add-content", "ac", "tee -a", "path value"),
+    ("clear-content", "clc", "tee", "path"),
+    ("out-file", "", "tee", "path"),
+    ("tee-object", "tee", "tee", "path"),
+    ("new-item", "ni", "tee", "path"),
+    ("set-location", "cd sl chdir", "cd", "path"),
+    ("push-location", "pushd", "cd", "path"),
+    ("write-output", "echo write", "echo", "inputobject"),
+    ("stop-process", "kill spps", "kill", "id"),
+    ("invoke-webrequest", "iwr", "curl", "uri"),
+    ("invoke-restmethod", "irm", "curl", "uri"),
+    ("invoke-expression", "iex", "eval", "command"),
+    ("start-process", "saps start", "", "path argumentlist"),
+    ("start-sleep", "sleep", "sleep", "seconds"),
+)
+_BY_NAME = {name: row for row in _CMDLETS for name in (row[0], *row[1].split())}
+_SAME_PARAMETER = {"literalpath": "path", "filepath": "path"}
+_SWITCHES = {"recurse": "-r", "force": "-f", "append": "-a", "whatif": "--dry-run"}
+_IGNORED_SWITCHES = "raw nonewline passthru wait nonewwindow simplematch casesensitive quiet file directory verbose"
+_CMD_SWITCHES = {"/s": "-recurse", "/q": "-force", "/f": "-force", "/y": "-force", "-rf": "-recurse"}
+_DOTNET_METHODS = {"writealltext": "set-content", "writealllines": "set-content", "appendalltext": "add-content"}
+
+
+def parse_powershell(script: str, folder: str = "") -> list[Command]:
+    reader = _Reader(folder)
+    for token in _TOKEN.finditer(script):
+        reader.take(token.lastgroup or "", token[0])
+    while reader.outer:
+        reader.take("close", ")")
+    reader.take("end", ";")
+    return reader.commands
+
+
+class _Statement:
+    def __init__(self, upstream: Command | None = None) -> None:
+        self.words: list[str] = []
+        self.redirects: list[tuple[str, str]] = []
+        self.operator = ""  # A redirect that awaits its file.
+        self.is_text = False  # It opens with a string, which PowerShell prints and does not run.
+        self.is_called = False  # Unless `&` stands before it.
+        self.upstream = upstream
+
+
+class _Reader:
+    def __init__(self, folder: str) -> None:
+        self.commands: list[Command] = []
+        self.folder = folder
+        self.variables: dict[str, str] = {}
+        self.statement = _Statement()
+        self.outer: list[_Statement] = []
+
+    def take(self, kind: str, token: str) -> None:
+        if kind in ("word", "here"):
+            self._word(token, token[2:-2].strip("\r\n") if kind == "here" else self._value(token))
+        elif kind == "redirect":
+            self.statement.operator = "" if "&" in token else token.lstrip("0123456789*")
+        elif kind == "open" and (method := self._dotnet_method()):
+            self.outer.append(_Statement())
+            self.statement.words = [method]
+        elif kind == "open":
+            self.outer.append(self.statement)
+            self.statement = _Statement()
+        elif kind == "close" and self.outer:
+            self._finish()
+            self.statement = self.outer.pop()
+            self.statement.words.append("$()")
+        elif kind == "end":
+            command = self._finish()
+            self.statement = _Statement(command if token == "|" else None)
+            self.statement.is_called = token == "&"
+
+    def _dotnet_method(self) -> str | None:
+        words = self.statement.words
+        return _DOTNET_METHODS.get(words[0].lower().partition("file]::")[2]) if len(words) == 1 else None
+
+    def _word(self, token: str, value: str) -> None:
+        statement = self.statement
+        if statement.operator:
+            statement.redirects.append((statement.operator, value))
+            statement.operator = ""
+        elif statement.words or statement.is_called:
+            statement.words.append(value)
+        elif assignment := re.fullmatch(r"(\$[\w:]+)=(.*)", token, re.DOTALL):
+            statement.words += [assignment[1], "=", *([self._value(assignment[2])] if assignment[2] else [])]
+        else:
+            statement.is_text = token[0] in "'\"@$"
+            statement.words.append(token if token[0] == "$" else value)
+
+    def _value(self, token: str) -> str:
+        if token.lower() in self.variables:
+            return self.variables[token.lower()]
+        return _QUOTED.sub(_unquoted, token)
+
+    def _finish(self) -> Command | None:
+        statement = self.statement
+        words = statement.words
+        if words[1:2] == ["="]:
+            if len(words) == 3:
+                self.variables[words[0].lower()] = words[2]
+                return None
+            words = words[2:]
+        elif statement.is_text:
+            words = ["echo", *(self.variables.get(word.lower(), word) for word in words)]
+        if not words:
+            return None
+        self.commands += _translated(words, self.folder)
+        command = self.commands[-1]
+        command.redirects, command.upstream = statement.redirects, statement.upstream
+        if command.program == "cd" and command.arguments:
+            self.folder = resolve(command.arguments[-1], self.folder)
+        return command
+
+
+def _unquoted(match: re.Match[str]) -> str:
+    if match[1] is not None:
+        return match[1].replace("''", "'")
+    return match[2].replace('""', '"').replace("`r", "").replace("`n", "\n").replace("`", "")
+
+
+def _translated(words: list[str], folder: str) -> list[Command]:
+    if words[0].lower() not in _BY_NAME:
+        return [Command(words, folder)]
+    name, _, unix, positions = _BY_NAME[words[0].lower()]
+    cmdlet = Command([name, *words[1:]], folder)
+    switches, values = _parameters(words[1:], positions.split())
+    if "directory" in [kind.lower() for kind in values.get("itemtype", []) + values.get("type", [])]:
+        unix = "mkdir"
+    if "newname" in values and "path" in values:
+        values["newname"] = [resolve(f"../{values['newname'][0]}", values["path"][0])]
+    operands = [value for position in positions.split() if position != "value" for value in values.get(position, [])]
+    if not unix:
+        operands = operands[:1] + " ".join(operands[1:]).split()
+    output = [word for path in values.get("outfile", []) for word in ("-o", path)]
+    command = Command([*unix.split(), *(switches if unix else []), *output, *operands], folder, cmdlet)
+    command.stdin = "\n".join(values.get("value", []))
+    return [cmdlet, command]
+
+
+def _parameters(arguments: list[str], positions: list[str]) -> tuple[list[str], dict[str, list[str]]]:
+    """The switches as Unix options, and the other parameters by name. A name may be shortened, as in `-Rec`."""
+    switches: list[str] = []
+    values: dict[str, list[str]] = {}
+    loose: list[str] = []
+    target = loose
+    for argument in arguments:
+        argument = _CMD_SWITCHES.get(argument.lower(), argument)  # noqa: PLW2901
+        name = argument[1:].lower().partition(":")[0]
+        if not (argument.startswith("-") and name.isalpha()):
+            target.append(argument)
+            target = loose
+        elif switch := next((option for full, option in _SWITCHES.items() if full.startswith(name)), None):
+            switches.append(switch)
+        elif name not in _IGNORED_SWITCHES.split() and ":" not in argument:
+            name = next((full for full in positions if full.startswith(name)), _SAME_PARAMETER.get(name, name))
+            target = values.setdefault(name, [])
+    for position in [position for position in positions if position not in values]:
+        values[position], loose = loose[:1], loose[1:]
+    values[positions[-1]] += loose
+    return switches, {name: given for name, given in values.items() if given}

@@ -1,0 +1,73 @@
+"""Every program that a shell call runs. The parsers are imported on demand, as a hook seldom needs them."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from dangbu.calls.runners import command_run_by, script_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dangbu.calls.call import ToolCall
+    from dangbu.calls.command import Command
+
+_DEEPEST = 8  # Runners within runners.
+_VERBS = "Get Set Add Remove New Copy Move Rename Out Select Where ForEach Invoke Start Stop Test Write Push Clear"
+_SIGNS = (":\\", ".\\", "$env:", "@'", '@"', "]::", "-Recurse", *(f"{verb}-" for verb in _VERBS.split()))
+_QUOTED = r"""'[^']*+'|"(?:[^"\\]|\\.)*+\""""
+_POWERSHELL = (
+    rf"(?:^|[;|({{=\n&]) {{0,40}}(?:(?:{_VERBS.replace(' ', '|')})-[A-Z]\w|\[[\w.]+\]::)"
+    r"|(?:^|\s)(?:[A-Za-z]:|\.\.?)\\[\w가-힣.]|\$env:| -Recurse\b"
+)
+
+
+def commands_of(call: ToolCall) -> list[Command]:
+    """In the order in which they run. A runner is listed, and then what it runs: `sudo rm x` gives `sudo` and `rm`."""
+    folder = call.arguments.get("workdir")
+    return commands_in(call.command, folder if isinstance(folder, str) else "", call.name.lower() == "powershell")
+
+
+@lru_cache(maxsize=4)
+def commands_in(script: str, folder: str = "", powershell: bool = False) -> list[Command]:
+    try:
+        return _commands(script, folder, powershell, None) if script.strip() else []
+    except RecursionError:
+        return []  # Nested deeper than anything that a model writes.
+
+
+def _commands(script: str, folder: str, powershell: bool, runner: Command | None) -> list[Command]:
+    if powershell or _looks_like_powershell(script):
+        from dangbu.calls.powershell import parse_powershell
+
+        parsed = parse_powershell(script, folder)
+    else:
+        from dangbu.calls.bash import parse_bash
+
+        parsed = parse_bash(script, folder)
+    commands = []
+    for command in parsed:
+        command.runner = command.runner or runner
+        commands += _unwrapped(command)
+    return commands
+
+
+def _unwrapped(command: Command) -> list[Command]:
+    if len(command.runners) >= _DEEPEST:
+        return [command]
+    if script := script_of(command):
+        return [command, *_commands(script[0], command.folder, script[1], command)]
+    inner = command_run_by(command)
+    return [command, *_unwrapped(inner)] if inner else [command]
+
+
+def _looks_like_powershell(script: str) -> bool:
+    """Codex on Windows sends PowerShell through the tool that elsewhere takes bash."""
+    if not any(sign in script for sign in _SIGNS):
+        return False
+    # What follows a here-string's opening is text; a heredoc before it proves bash.
+    head = re.split(r"(?<=@['\"])\r?\n", script, maxsplit=1)[0]
+    if head != script and "<<" not in head:
+        return True
+    unquoted = re.sub(_QUOTED, "''", script)
+    return "<<" not in unquoted and re.search(_POWERSHELL, unquoted) is not None

@@ -14,7 +14,7 @@ class Dangbu:
         self.home = home
         self.project = project
         self.state = home / ".dangbu"
-        self.env = {"PATH": os.environ["PATH"], "HOME": str(home), "LANG": "C.UTF-8"}
+        self.env = {"PATH": os.environ["PATH"], "HOME": str(home), "LANG": "C.UTF-8", "DANGBU_DISCOVER": ""}
 
     def run(self, *args, stdin="", cwd=None, env=None):
         """The finished process, whatever its exit code."""

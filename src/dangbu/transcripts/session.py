@@ -24,6 +24,7 @@ class ToolUse:
     call: ToolCall
     ok: bool | None = None
     result: Entry | None = None
+    refused: bool = False  # The user said no, so it never ran.
 
 
 @dataclass(slots=True, eq=False)
@@ -40,6 +41,9 @@ class Entry:
     uses: tuple[ToolUse, ...] = ()
     cue: Cue = ""
     label: str = ""  # The skill that a user entry invoked, the question that it answers, or a custom entry's type.
+    stored: str = ""  # A human entry with the host's wrappers, where it had any.
+    cause: ToolCall | None = None  # The call whose output this is.
+    trimmed: int = 0  # Characters of text and arguments that were not kept in memory.
 
     @property
     def time(self) -> float | None:
@@ -59,5 +63,6 @@ class Session:
     cwd: str = ""
     entries: list[Entry] = field(default_factory=list)  # Every branch, in file order.
     branch: list[Entry] = field(default_factory=list)  # The active branch, from the root.
+    live_from: int = 0  # The first entry of the branch that the host's last compaction left in the context.
     unattended: bool = False  # Started by `claude -p` or `codex exec`: a program may have written its prompts.
     warnings: list[str] = field(default_factory=list)

@@ -1,0 +1,102 @@
+"""What the three readers share: a Session that grows one record at a time."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+
+from dangbu.calls.call import ToolCall
+from dangbu.home.locale import tr
+from dangbu.transcripts.records import Numbered, Record, warn
+from dangbu.transcripts.session import Cue, Entry, Role, Session, ToolUse
+from dangbu.transcripts.speech import read_prompt
+
+Trim = Callable[[Entry], None]
+
+
+class SessionBuilder(ABC):
+    def __init__(self, session: Session, trim: Trim | None) -> None:
+        self.session = session
+        self.trim = trim
+        self.waiting: dict[str, ToolUse] = {}
+        self.cue: Cue = ""
+        self.delegated = False  # A sub-agent's session: its "user" is another agent.
+        self.line = 0
+        self.record_id = ""
+        self.timestamp = ""
+        self._last_number = ""
+        self._repeats = 0
+
+    @abstractmethod
+    def read(self, record: Record) -> None:
+        """Add the entries that one record holds."""
+
+    @abstractmethod
+    def finish(self, leaf: str | None) -> None:
+        """Set the session's branch."""
+
+    def read_all(self, records: Iterable[Numbered]) -> None:
+        entries, trim = self.session.entries, self.trim
+        for self.line, record in records:
+            known = len(entries)
+            self.timestamp = str(record.get("timestamp", ""))
+            try:
+                self.read(record)
+            except (AttributeError, LookupError, TypeError, ValueError):
+                problem = tr("skipped: a record of an unknown shape", "건너뜀: 알 수 없는 형태의 레코드")
+                warn(self.session.warnings, self.session.path, self.line, problem)
+            while trim and known < len(entries):
+                trim(entries[known])
+                known += 1
+
+    def number(self) -> str:
+        """What the next entry's ref is made of. A line number stays true however the file grows or is read."""
+        return str(self.line)
+
+    def add(self, role: Role, text: str) -> Entry:
+        number = self.number()
+        self._repeats = self._repeats + 1 if number == self._last_number else 1
+        self._last_number = number
+        ref = f"#{number}" if self._repeats == 1 else f"#{number}.{self._repeats}"
+        entry = Entry(ref, self.line, role, text, "machine", self.record_id, self.timestamp)
+        self.session.entries.append(entry)
+        return entry
+
+    def add_prompt(self, text: str, *, could_be_typed: bool = True) -> Entry:
+        typed, skill = read_prompt(text)
+        # A command given only ids, such as a ticket's number, was invoked, but nothing was said.
+        said = typed and not (skill and all(any(char.isdigit() for char in word) for word in typed.split()))
+        spoke = said and could_be_typed and not self.delegated
+        entry = self.add("user", typed if spoke else text)
+        entry.label = skill
+        if spoke:
+            entry.origin, entry.cue, self.cue = "human", self.cue, ""
+            entry.stored = text if typed != text.strip() else ""
+        return entry
+
+    def add_answer(self, question: str, answer: str, options: list[str]) -> None:
+        """An option is the agent's wording, even when the user picked it; anything else was typed."""
+        picked = answer in options or all(part in options for part in answer.split(", "))
+        entry = self.add_prompt(answer, could_be_typed=not picked)
+        entry.cue, entry.label = "answer", question
+
+    def open_call(self, call_id: str, name: object, arguments: object) -> ToolUse:
+        use = self.waiting[call_id] = ToolUse(ToolCall(str(name), arguments))
+        return use
+
+    def close_call(self, call_id: str, output: str, ok: bool | None) -> ToolUse | None:
+        result = self.add("tool_result", output)
+        if use := self.waiting.pop(call_id, None):
+            use.ok, use.result = ok, result
+            result.cause = use.call
+        return use
+
+    def add_user_command(self, command: object, output: str, ok: bool | None) -> Entry:
+        """A shell line that the user ran themselves."""
+        entry = self.add("bash", output)
+        entry.cause = ToolCall("bash", {"command": command})
+        entry.uses = (ToolUse(entry.cause, ok, entry),)
+        return entry
+
+    def set_branch(self, branch: list[Entry]) -> None:
+        self.session.branch = branch
+        summaries = (index for index in range(len(branch) - 1, -1, -1) if branch[index].role == "summary")
+        self.session.live_from = next(summaries, -1) + 1

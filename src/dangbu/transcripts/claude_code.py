@@ -1,0 +1,160 @@
+"""Claude Code's transcripts, from 2.0 on."""
+
+from dangbu.home.text import clean, one_line
+from dangbu.transcripts.builder import SessionBuilder, Trim
+from dangbu.transcripts.records import Record, text_blocks, text_of
+from dangbu.transcripts.session import Entry, Session
+from dangbu.transcripts.speech import typed_words
+from dangbu.transcripts.tree import Tree
+
+_REJECTION = "The user doesn't want to"
+_REJECTION_WORDS = ("the user said:", "reason for the rejection:")
+_INTERRUPTION = "[Request interrupted by user"
+
+
+class ClaudeCodeBuilder(SessionBuilder):
+    def __init__(self, session: Session, trim: Trim | None) -> None:
+        super().__init__(session, trim)
+        self.tree = Tree()
+        self.entry_nodes: list[int] = []
+        self.prompt_nodes: set[int] = set()
+        self.last_spoken = -1
+        # Typed while the agent worked. Most come back as a record of their own; the rest exist only here.
+        self.queued: list[Entry] = []
+        self.superseded: set[Entry] = set()
+
+    def read(self, record: Record) -> None:
+        self.record_id = str(record.get("uuid", ""))
+        if self.record_id:
+            self.tree.add(self.record_id, record.get("parentUuid") or record.get("logicalParentUuid"))
+        try:
+            self._read_kind(record.get("type"), record)
+        finally:
+            self.entry_nodes += [len(self.tree.parents) - 1] * (len(self.session.entries) - len(self.entry_nodes))
+
+    def finish(self, leaf: str | None) -> None:
+        abandoned = self._abandoned_nodes(self.tree.nodes.get(leaf or "", self.last_spoken))
+        placed = [
+            pair for pair in zip(self.session.entries, self.entry_nodes, strict=True) if pair[0] not in self.superseded
+        ]
+        self.session.entries = [entry for entry, _ in placed]
+        self.set_branch([entry for entry, node in placed if node not in abandoned])
+
+    def _abandoned_nodes(self, leaf: int) -> set[int]:
+        """Parallel calls and progress reports fork the tree too. Only a prompt off the path was rewound."""
+        abandoned = self.prompt_nodes - self.tree.path_to(leaf)
+        if abandoned:
+            for node, parent in enumerate(self.tree.parents):
+                if parent in abandoned:
+                    abandoned.add(node)
+        return abandoned
+
+    def _read_kind(self, kind: object, record: Record) -> None:
+        if kind in ("user", "assistant"):
+            self._note_session(record)
+            (self._read_user if kind == "user" else self._read_assistant)(record)
+        elif kind == "attachment" and record["attachment"].get("type") == "queued_command":
+            attachment = record["attachment"]
+            typed = _from_a_person(attachment) and attachment.get("commandMode", "prompt") == "prompt"
+            self._add_delivered(text_of(attachment.get("prompt")), typed)
+        elif kind == "queue-operation":
+            self._read_queue(record)
+
+    def _note_session(self, record: Record) -> None:
+        session = self.session
+        self.delegated = bool(record.get("isSidechain"))
+        if not self.delegated or self.last_spoken < 0:
+            self.last_spoken = len(self.tree.parents) - 1
+        session.id = str(record.get("sessionId", session.id))  # The last, as a fork begins with its parent's records.
+        session.cwd = session.cwd or str(record.get("cwd", ""))  # The first, as it follows the agent's `cd`.
+        if record["type"] == "user" and "entrypoint" in record:
+            session.unattended = str(record["entrypoint"]).startswith("sdk")
+
+    def _read_assistant(self, record: Record) -> None:
+        message = record["message"]
+        content = message.get("content")
+        if message.get("model") == "<synthetic>":
+            self.add("system", text_of(content))
+            return
+        uses = tuple(
+            self.open_call(block.get("id", ""), block.get("name"), block.get("input"))
+            for block in _blocks(content, "tool_use")
+        )
+        text = clean(text_of(content))
+        if text or uses:
+            self.add("assistant", text).uses = uses
+        self.cue = ""
+
+    def _read_user(self, record: Record) -> None:
+        content = record["message"].get("content")
+        results = _blocks(content, "tool_result")
+        for result in results:
+            self._read_result(result, record)
+        blocks = text_blocks(content)
+        text = "\n".join(blocks)
+        if record.get("isCompactSummary"):
+            self.add("summary", text)
+        elif text.startswith("<bash-input>"):
+            self.add_user_command(text.removeprefix("<bash-input>").removesuffix("</bash-input>").strip(), "", None)
+        elif text.strip():
+            if any(block.startswith(_INTERRUPTION) for block in blocks):
+                self.cue = self.cue or "interrupt"
+            # Each block is typed or not by itself.
+            typed = "\n".join(block for block in blocks if typed_words(block)) if len(blocks) > 1 else text
+            self._add_delivered(typed or text, _from_a_person(record))
+            if not results and not record.get("isMeta"):
+                self.prompt_nodes.add(len(self.tree.parents) - 1)
+
+    def _read_result(self, block: Record, record: Record) -> None:
+        output = text_of(block.get("content"))
+        details = record.get("toolUseResult")
+        details = details if isinstance(details, dict) else {}
+        failed = bool(block.get("is_error"))
+        rejected = failed and (output.startswith(_REJECTION) or record.get("toolDenialKind") == "user-rejected")
+        unfinished = details.get("backgroundTaskId") or details.get("interrupted")
+        use = self.close_call(block.get("tool_use_id", ""), output, None if unfinished else not failed)
+        if rejected:
+            if use:
+                use.refused = True
+            self.cue = "rejection"
+            if words := record.get("userFeedback") or _words_in_rejection(output):
+                self.add_prompt(text_of(words))
+        elif isinstance(answers := details.get("answers"), dict):
+            options = [option["label"] for asked in details.get("questions", ()) for option in asked.get("options", ())]
+            for question, answer in answers.items():
+                self.add_answer(question, str(answer), options)
+
+    def _read_queue(self, record: Record) -> None:
+        text = text_of(record.get("content"))
+        if record.get("operation") == "enqueue" and typed_words(text):
+            self.queued.append(self.add_prompt(text))
+            self.cue = self.queued[-1].cue or self.cue
+        elif record.get("operation") == "popAll":  # Taken back into the editor.
+            self._supersede(typed_words(text))
+
+    def _add_delivered(self, text: str, could_be_typed: bool) -> None:
+        self.add_prompt(text, could_be_typed=could_be_typed)
+        if self.queued:
+            self._supersede(typed_words(text))
+
+    def _supersede(self, typed: str) -> None:
+        """Several queued messages can be delivered as one."""
+        lines = f"\n{typed}\n"
+        delivered = {e for e in self.queued[-20:] if f"\n{e.text}\n" in lines or one_line(e.text) == one_line(typed)}
+        self.superseded |= delivered
+        self.queued = [entry for entry in self.queued[-20:] if entry not in delivered]
+
+
+def _blocks(content: object, kind: str) -> list[Record]:
+    return [block for block in content if block.get("type") == kind] if isinstance(content, list) else []
+
+
+def _from_a_person(record: Record) -> bool:
+    """Older versions mark only `isMeta`; the text itself then decides."""
+    origin = (record.get("origin") or {}).get("kind", "human")
+    return origin == "human" and not record.get("isMeta") and record.get("promptSource") != "system"
+
+
+def _words_in_rejection(output: str) -> str:
+    words = next((output.partition(lead)[2] for lead in _REJECTION_WORDS if lead in output), "")
+    return words.partition("\n\nNote: The user's next message")[0].strip()

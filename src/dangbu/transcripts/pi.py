@@ -1,0 +1,132 @@
+"""pi's session files, formats 1 to 3. Refs are numbered as pi-vcc numbers them, since its old summaries hold them."""
+
+from bisect import bisect_left
+
+from dangbu.home.text import clean
+from dangbu.transcripts.builder import SessionBuilder, Trim
+from dangbu.transcripts.records import SALVAGED, Record, text_of
+from dangbu.transcripts.session import Session
+from dangbu.transcripts.speech import read_prompt
+from dangbu.transcripts.tree import Tree
+
+# pi does not store where a prompt came from, so our extension does, in a `custom` entry before the prompt:
+# {"text": as entered, "source": "interactive" | "rpc" | "extension", "unattended": bool}.
+INPUT_ENTRY = "dangbu-input"
+
+
+class PiBuilder(SessionBuilder):
+    def __init__(self, session: Session, trim: Trim | None) -> None:
+        super().__init__(session, trim)
+        self.tree = Tree()
+        self.entry_nodes: list[int] = []
+        self.first_kept: dict[int, int] = {}  # By the compaction's node.
+        self.counts = {"": -1, "c": -1, "s": -1}  # Messages, custom messages and summaries so far.
+        self.series = ""
+        self.extension_prompts: set[str] = set()
+        self.command = ""
+
+    def number(self) -> str:
+        return f"{self.series}{max(self.counts[self.series], 0)}"
+
+    def read(self, record: Record) -> None:
+        kind = record.get("type")
+        if kind == "session":
+            self.session.id, self.session.cwd = str(record.get("id", "")), str(record.get("cwd", ""))
+            return
+        self.record_id = str(record.get("id", ""))
+        parent = record.get("parentId", "")
+        node = self.tree.add(self.record_id, parent, root=parent is None)
+        try:
+            if kind == "message":
+                self._count("", record)
+                self._read_message(record["message"])
+            elif kind == "custom_message":
+                self._count("c", record)
+                self._read_custom(record)
+            elif kind in ("compaction", "branch_summary"):
+                self._count("s", record)
+                self._read_summary(record, node)
+            elif kind == "custom" and record.get("customType") == INPUT_ENTRY:
+                self._read_input(record["data"])
+        finally:
+            if len(self.entry_nodes) < len(self.session.entries):
+                self.entry_nodes.append(node)
+
+    def finish(self, leaf: str | None) -> None:
+        last = len(self.tree.parents) - 1
+        leaf_node = self.tree.nodes.get(leaf or "", last)
+        branch, nodes = self.session.entries, self.entry_nodes
+        if self.tree.forked or leaf_node != last:
+            path = self.tree.path_to(leaf_node)
+            branch = [entry for entry, node in zip(branch, nodes, strict=True) if node in path]
+            nodes = [node for node in nodes if node in path]
+        self.session.branch = branch
+        compaction = next((node for node in reversed(nodes) if node in self.first_kept), None)
+        self.session.live_from = 0 if compaction is None else bisect_left(nodes, self.first_kept[compaction])
+
+    def _count(self, series: str, record: Record) -> None:
+        self.series = series
+        if SALVAGED not in record:  # pi drops such a line, so it must not shift the numbers after it.
+            self.counts[series] += 1
+
+    def _read_message(self, message: Record) -> None:
+        role = message["role"]
+        if role == "toolResult":
+            self.close_call(message.get("toolCallId", ""), text_of(message.get("content")), not message.get("isError"))
+        elif role == "assistant":
+            self._read_answer(message)
+        elif role == "user":
+            self._read_prompt(message)
+        elif role == "bashExecution":
+            # `!!command` is the user's way to keep something from the model.
+            if not message.get("excludeFromContext"):
+                self.add_user_command(message["command"], text_of(message.get("output")), message.get("exitCode") == 0)
+        elif role in ("custom", "hookMessage"):
+            self._read_custom(message)
+        else:
+            self.add("system", text_of(message.get("content")))
+
+    def _read_answer(self, message: Record) -> None:
+        content = message.get("content") or ()
+        texts, uses = [], []
+        for block in [{"type": "text", "text": content}] if type(content) is str else content:
+            if block["type"] == "toolCall":
+                uses.append(self.open_call(block.get("id", ""), block.get("name"), block.get("arguments")))
+            elif block["type"] == "text":
+                texts.append(block["text"])
+        self.add("assistant", clean("\n".join(texts))).uses = tuple(uses)
+        self.cue = "interrupt" if message.get("stopReason") == "aborted" else ""
+
+    def _read_prompt(self, message: Record) -> None:
+        text = text_of(message.get("content"))
+        if text in self.extension_prompts or message.get("attribution", "user") != "user" or message.get("synthetic"):
+            self.add_prompt(text, could_be_typed=False)
+            return
+        # The stored text of a template is its expansion: the typed part is in the command that was entered.
+        typed = self.command if self.command and not text.startswith("<skill") else text
+        self.command = ""
+        entry = self.add_prompt(typed)
+        if entry.origin == "machine":
+            entry.text = text
+        elif typed is not text:
+            entry.stored = text
+
+    def _read_custom(self, record: Record) -> None:
+        self.add("custom", clean(text_of(record.get("content")))).label = str(record.get("customType", ""))
+
+    def _read_summary(self, record: Record, node: int) -> None:
+        self.add("summary", text_of(record.get("summary")))
+        if record["type"] == "compaction":
+            # An empty or unknown id means that nothing was kept. Format 1 counts records, the header first.
+            index = record.get("firstKeptEntryIndex")
+            by_id = self.tree.nodes.get(record.get("firstKeptEntryId") or "", node)
+            self.first_kept[node] = index - 1 if isinstance(index, int) else by_id
+
+    def _read_input(self, data: Record) -> None:
+        text = text_of(data.get("text"))
+        self.session.unattended = self.session.unattended or bool(data.get("unattended"))
+        if data.get("source") == "extension":
+            self.extension_prompts.add(text)
+        else:
+            self.extension_prompts.discard(text)
+            self.command = text if text.startswith("/") and read_prompt(text)[1] else ""

@@ -1,0 +1,91 @@
+"""A JSON Lines file as a stream of records, whatever state it was left in."""
+
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import orjson
+
+from dangbu.home.locale import tr
+from dangbu.home.text import clean, decode, marked_encoding
+
+Record = dict[str, Any]
+Numbered = tuple[int, Record]
+
+MAX_LINE_BYTES = 256 * 2**20
+MAX_WARNINGS = 20
+# Set on a record that shared its line with another, which the host itself cannot read.
+SALVAGED = "dangbu.salvaged"
+
+_RECORD_START = re.compile(r'\{"(?:type|timestamp|parentUuid)":')
+_MAX_FALSE_STARTS = 20
+
+
+def read_records(path: str, warnings: list[str]) -> Iterator[Numbered]:
+    """Each record with its 1-based line. What cannot be read is named in `warnings`."""
+    with io.BufferedReader(io.FileIO(path), 2**20) as file:
+        lines: Iterable[bytes] = iter(lambda: file.readline(MAX_LINE_BYTES), b"")
+        encoding = marked_encoding(file.peek(4)[:4])
+        if encoding and encoding != "utf-8-sig":
+            lines = (line.encode() for line in io.TextIOWrapper(file, encoding, errors="replace"))
+        for number, line in enumerate(lines, 1):
+            try:
+                record = orjson.loads(line)
+            except orjson.JSONDecodeError:
+                record = None
+            if type(record) is dict:
+                yield number, record
+            elif len(line) >= MAX_LINE_BYTES:
+                warn(warnings, path, number, tr("over 256 MB; skipped", "256MB를 넘어 건너뜁니다"))
+                while line and not line.endswith(b"\n"):
+                    line = file.readline(MAX_LINE_BYTES)  # noqa: PLW2901
+            else:
+                records, problem = _salvage(decode(line).strip("\0\t\n "))
+                if problem:
+                    warn(warnings, path, number, tr(f"skipped: {problem}", f"건너뜀: {problem}"))
+                yield from ((number, record) for record in records)
+
+
+def warn(warnings: list[str], path: str, line: int, problem: str) -> None:
+    if len(warnings) < MAX_WARNINGS:
+        warnings.append(f"{path}:{line}: {problem}")
+    elif len(warnings) == MAX_WARNINGS:
+        warnings.append(tr(f"{path}: more lines were skipped", f"{path}: 건너뛴 줄이 더 있습니다"))
+
+
+def text_of(content: object) -> str:
+    """The text of a message's content, which every host writes as a string or as a list of blocks."""
+    if type(content) is str:
+        return content
+    return "\n".join(text_blocks(content))
+
+
+def text_blocks(content: object) -> list[str]:
+    if not isinstance(content, list):
+        return [content] if isinstance(content, str) else []
+    return [block["text"] for block in content if type(block) is dict and type(block.get("text")) is str]
+
+
+def _salvage(line: str) -> tuple[list[Record], str]:
+    """The records in a line that the strict parser refused: a lone surrogate, two records, or one after a torn one."""
+    records: list[Record] = []
+    problem, position, false_starts = "", 0, 0
+    decoder = json.JSONDecoder(strict=False)
+    while position < len(line) and false_starts < _MAX_FALSE_STARTS:
+        try:
+            value, end = decoder.raw_decode(line, position)
+            # After damage, only what runs to the end of the line can be a record and not a part of one.
+            if not isinstance(value, dict) or (problem and end < len(line)):
+                raise ValueError("not a JSON object")
+            records.append(json.loads(clean(json.dumps(value, ensure_ascii=False))))
+            position = end + line.startswith((" ", "\n"), end)
+        except (ValueError, RecursionError) as error:
+            problem = problem or getattr(error, "msg", str(error))
+            false_starts += 1
+            following = _RECORD_START.search(line, position + 1)
+            position = following.start() if following else len(line)
+    if problem or len(records) > 1:
+        records = [record | {SALVAGED: True} for record in records]
+    return records, problem

@@ -8,6 +8,8 @@ from hypothesis import HealthCheck, settings
 
 from support.command import Dangbu
 
+pytest_plugins = ["support.hosts"]
+
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )

@@ -85,6 +85,16 @@ class ToolCall:
         keys = ("pattern", "file_path", "path", "notebook_path", "query", "url", "description", "skill", "task_name")
         return self.command or _first_text(self.arguments, *keys)
 
+    def forget_contents(self) -> int:
+        """Keep only which files an editing tool changes, and how. Returns about how many characters went."""
+        if path := self.path:
+            kept = {"path": path}
+        else:
+            patch = _first_text(self.arguments, "input", "command", "patch")
+            kept = {"input": "\n".join(line for line in patch.split("\n") if line.startswith("*** "))}
+        values, self.arguments = self.arguments.values(), kept
+        return sum(len(value) if type(value) is str else len(str(value)) for value in values)
+
 
 def patch_changes(patch: str) -> list[Change]:
     """The files of a patch in Codex's `*** Begin Patch` format."""

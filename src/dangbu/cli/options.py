@@ -21,3 +21,6 @@ language_option = click.option(
     help="Language of messages. Default: the locale's.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+config_option = click.option(
+    "--config", type=click.Path(dir_okay=False), metavar="PATH", help="Try this file in place of dangbu's config."
+)

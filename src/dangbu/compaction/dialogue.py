@@ -1,0 +1,159 @@
+"""A branch as exchanges: what the user said, and what the agent did and concluded before they spoke again."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from dangbu.home.text import one_line, shorten
+from dangbu.language.blockers import blockers_in
+from dangbu.language.pastes import segments
+from dangbu.language.requests import answers_a_question
+from dangbu.language.rules import Rule, Rules
+from dangbu.language.secrets import redact
+from dangbu.transcripts.session import Entry
+from dangbu.transcripts.speech import read_prompt
+
+LIFTED = "[since lifted]"
+
+_BULLET = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)])\s+")
+_LONGEST_KEPT_PASTE = 160
+_PASTE_PREVIEW = 90
+_LONGEST_WORD = 300  # Longer is a blob: base64, minified code, a wall of one letter.
+
+
+@dataclass(slots=True)
+class Line:
+    text: str
+    pasted: bool = False
+
+    @property
+    def bare(self) -> str:
+        bullet = _BULLET.match(self.text)
+        return self.text[bullet.end() if bullet else 0 :].strip()
+
+
+@dataclass(eq=False)
+class Exchange:
+    """Everything about the user's message is worked out on first use, as a long session shows few of them."""
+
+    number: int
+    entry: Entry
+    rules: Rules
+    before: "Exchange | None"
+    replies: list[Entry] = field(default_factory=list)
+    lifted: list[str] = field(default_factory=list)  # Rules in this message that the user later took back.
+
+    @cached_property
+    def _without_notices(self) -> tuple[str, Rule | None]:
+        entry = self.entry
+        return self.rules.split_notices(entry.text if entry.origin == "human" else read_prompt(entry.text)[0])
+
+    @property
+    def notice(self) -> Rule | None:
+        return self._without_notices[1]
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        """The typed lines, and one for each paste."""
+        lines = []
+        for segment in segments(redact(self._without_notices[0])):
+            if segment.pasted:
+                lines.append(Line(_paste_line(segment.text), pasted=True))
+            else:
+                lines += [Line(_without_blobs(line)) for line in segment.text.split("\n") if line.strip()]
+        return lines
+
+    @cached_property
+    def typed(self) -> str:
+        return "\n".join(line.text for line in self.lines if not line.pasted)
+
+    @cached_property
+    def wanted(self) -> list[Line]:
+        """The lines that may state a goal or a request."""
+        return [line for line in self.lines if line.pasted or not self.rules.hit("goalExclusions", line.bare)]
+
+    @cached_property
+    def conclusion(self) -> Entry | None:
+        """The agent's last words of the exchange."""
+        return next(
+            (entry for entry in reversed(self.replies) if entry.role == "assistant" and entry.text.strip()), None
+        )
+
+    @cached_property
+    def question(self) -> str:
+        """What the agent had asked, if this message is only an answer to it."""
+        if self.entry.cue == "answer":
+            return self.entry.label
+        asked = self.before.conclusion if self.before else None
+        return asked.text if asked and self.typed and answers_a_question(self.typed, asked.text) else ""
+
+    @cached_property
+    def is_request(self) -> bool:
+        if self.entry.cue == "answer" or not self.lines:
+            return bool(self.skill)
+        if self.question or self.skill:
+            return True
+        wanted = "\n".join(line.bare for line in self.wanted if not line.pasted)
+        # A problem reported, or output pasted, asks for a fix without a verb.
+        pasted = any(line.pasted for line in self.lines)
+        return pasted or bool(self.rules.hit("taskVerbs", wanted) or blockers_in(wanted, self.rules))
+
+    @property
+    def skill(self) -> str:
+        return "" if self.entry.cue == "answer" else self.entry.label
+
+    def words(self, lines: Sequence[Line] | None = None) -> str:
+        """The message as a summary shows it: by default, all but the lines that the user's own rules exclude."""
+        if lines is None:
+            lines = [line for line in self.lines if not self.rules.own_hit("goalExclusions", line.bare)]
+        text = "\n".join(line.text for line in lines).strip()
+        for quote in self.lifted:
+            text = text.replace(quote, LIFTED)
+        return f"[skill: {self.skill}] {text}".rstrip() if self.skill else text
+
+
+def exchanges_of(branch: Sequence[Entry], rules: Rules) -> list[Exchange]:
+    """In a session where no person spoke, such as a sub-agent's, its prompts stand in."""
+    nobody_spoke = not any(entry.origin == "human" for entry in branch)
+    exchanges: list[Exchange] = []
+    replies: list[Entry] = []
+    for entry in branch:
+        if entry.role == "user" and (
+            entry.origin == "human" or nobody_spoke or _was_invoked(entry, exchanges, replies)
+        ):
+            exchanges.append(Exchange(len(exchanges), entry, rules, exchanges[-1] if exchanges else None, replies))
+            replies = exchanges[-1].replies = replies if len(exchanges) == 1 else []
+        else:
+            replies.append(entry)
+    if not exchanges and branch:
+        return [Exchange(0, Entry("", 0, "user", ""), rules, None, replies)]
+    return exchanges
+
+
+def _was_invoked(entry: Entry, exchanges: list[Exchange], replies: list[Entry]) -> bool:
+    """A skill called or an option picked: the user's act, though not their words."""
+    follows_its_prompt = bool(exchanges) and not any(reply.role == "assistant" for reply in replies[-5:])
+    return bool(entry.label) and (entry.cue == "answer" or not follows_its_prompt)
+
+
+def _paste_line(paste: str) -> str:
+    if len(paste.strip()) <= _LONGEST_KEPT_PASTE:
+        return paste.strip()
+    lines = [
+        line
+        for line in paste[:20_000].split("\n")
+        if any(map(str.isalpha, line)) and not line.startswith(("```", "<pasted"))
+    ]
+    telling = next((line for line in lines if re.search(r"(?i)error|fatal|exception|fail|오류", line)), None)
+    preview = one_line(telling or next(iter(lines), ""))
+    return f"[pasted {len(paste):,} chars: {shorten(preview, _PASTE_PREVIEW)}]"
+
+
+def _without_blobs(line: str) -> str:
+    if len(line) <= _LONGEST_WORD:
+        return line
+    return " ".join(
+        f"{word[:40]}…[{len(word):,} chars]" if len(word) > _LONGEST_WORD and word.isascii() else word
+        for word in line.split(" ")
+    )

@@ -1,0 +1,1 @@
+"""Everything that a summary dropped, by ref, text, pattern or keywords."""

@@ -1,0 +1,67 @@
+"""What to give back after a host's own compaction, which keeps the story but not the user's words."""
+
+from dangbu.compaction.dialogue import Exchange
+from dangbu.compaction.digest import Digest
+from dangbu.compaction.page import Measure, Page
+from dangbu.compaction.preferences import Weight
+from dangbu.compaction.summary import recall_note
+from dangbu.compaction.trim import trim
+from dangbu.compaction.words import UserWords
+from dangbu.compaction.work import FileLists, put_plan, put_problems
+from dangbu.home.errors import DangbuError
+from dangbu.language.rules import load_rules
+from dangbu.transcripts.reader import read_session
+
+_RECALL_TOOL = "`mcp__dangbu__recall`"
+_RECENT = 10
+# Codex keeps about 75,000 bytes of the newest prompts. A margin, so that a prompt is repeated rather than lost.
+_BYTES_THAT_CODEX_KEEPS = 60_000
+
+
+def restore_text(path: str, budget: int, measure: Measure, host_keeps_prompts: bool) -> str:
+    """At most `budget` by the host's own `measure`. Empty if the transcript cannot be read."""
+    try:
+        session = read_session(path, trim=trim)
+    except DangbuError:
+        return ""
+    digest = Digest(session.branch, session.cwd, load_rules())
+    note = f"\n\n{recall_note(digest, _RECALL_TOOL)}"
+    page = Page(budget - measure(note), measure)
+    kept = _kept_by_the_host(digest.exchanges) if host_keeps_prompts else set()
+    words = UserWords(page, digest, brief_from=len(digest.exchanges))
+
+    request = digest.latest_request or digest.goal
+    if request and request not in kept:
+        words.put_at_any_length(request, budget * 55 // 100)
+    recent = digest.exchanges[-_RECENT:]
+    rules = (
+        preference
+        for preference in digest.preferences
+        if (
+            preference.weight > Weight.CORRECTION or (preference.exchange in recent and preference.exchange not in kept)
+        )
+        and not (preference.exchange is request and request in kept)
+    )
+    words.put_preferences(rules, budget * 35 // 100)
+    if digest.goal and digest.goal not in kept:
+        words.put_at_any_length(digest.goal, budget // 12)
+    if digest.scope_change and digest.scope_change[0] not in kept:
+        words.put_scope_change()
+    put_plan(page, digest)
+    put_problems(page, digest)
+    FileLists(page, digest).grow(budget // 6)
+    for exchange in reversed(recent):
+        if exchange not in kept:
+            words.put(exchange, 320)
+    return page.render() + note if page.used else ""
+
+
+def _kept_by_the_host(exchanges: list[Exchange]) -> set[Exchange]:
+    kept, size = set(), 0
+    for exchange in reversed(exchanges):
+        size += len(exchange.entry.text.encode()) + exchange.entry.trimmed
+        if size > _BYTES_THAT_CODEX_KEEPS:
+            break
+        if exchange.entry.cue != "answer":  # An answer to a question is a tool's result, which Codex drops.
+            kept.add(exchange)
+    return kept

@@ -1,0 +1,121 @@
+"""The built-in denoise rules, by group and name. Each describes a form of sentence, never one tool's wording.
+
+They are matched against lower-cased text. A name that ends in `-ko` is tried only on text that is not ASCII.
+"""
+
+_LEAD = (
+    r"(?:^|[.!?,;:] +|\n\W*)(?:(?:ok(?:ay)?|alright|yes|yeah|no|now|so|and|also|then|but|next|first|just|actually"
+    r"|good|great|cool)\W+)*"
+)
+_VERBS = (
+    "add address adjust allow analy[sz]e apply ask audit build bump call change check clean clone close commit compare "
+    "configure convert copy create cache debug delete deploy describe design disable document draft drop edit enable "
+    "ensure explain export extract figure find finish fix format generate get give go handle hide implement import "
+    "improve include inline install investigate keep kill leave lint list log look make merge migrate move open "
+    "optimi[sz]e plan port print pull push put read rebase refactor release remove rename reorder replace report "
+    "research reset resolve restore revert review rewrite roll run scaffold search send set ship show simplify skip "
+    "sort "
+    "split start stop store summari[sz]e support switch sync take tell test tidy translate try turn undo update "
+    "upgrade "
+    "use validate verify wire wrap write"
+).replace(" ", "|")
+_GAP = r"[\s,.!~^ㅎㅋ]*+"
+
+BUILTIN_RULES: dict[str, dict[str, str]] = {
+    # Tried on each paragraph's opening. A hit drops that paragraph alone, so a request beside it stays.
+    "agentNotices": {
+        "not-from-user": r"^\W*(?:note\W+)?(?:this|the following)[\w ]{0,30} (?:was not|wasn't|is not|isn't) (?:\w+ )?"
+        r"(?:by|from) the user"
+        r"|^\W*the user (?:did not|didn't) (?:send|write|type) this",
+        "automated": r"^\W*(?:this is an? (?:auto(?:mat(?:ed|ic)|-generated)|system|one-(?:time|off)) (?:\w+ )?"
+        r"(?:message|notice|reminder|notification)\b"
+        r"|(?:auto(?:mated)?|system)[ -](?:message|notice|reminder|notification)[\]:])",
+        "later-messages": r"^\W*(?:subsequent|future|the following) (?:user )?messages will "
+        r"(?:contain|include|come|be sent)\b",
+        "resume": r"^\W*(?:please )?(?:continue|resume|pick up)(?: the \w+)? (?:from )?where (?:you|we) left off\W*$"
+        r"|^\W*no (?:response|reply) (?:is )?(?:requested|needed|required)\W*$",
+        "not-from-user-ko": r"^\W*(?:이|본|아래) ?(?:메시지|알림|내용)[은는] 사용자가 (?:직접 )?"
+        r"(?:보낸|작성한|입력한) ?(?:것이|게|메시지가) 아",
+        "automated-ko": r"^\W*(?:(?:이|본) ?(?:메시지|알림|공지)[은는] (?:시스템[이에]서? )?자동(?:으로)? ?(?:생성"
+        r"|발송|전송)"
+        r"|(?:시스템|자동) ?(?:메시지|알림)[\]:])",
+    },
+    # Tried on each line without its bullet. A hit is no goal, and does not make its message a request.
+    "goalExclusions": {
+        "greeting": r"^(?:(?:hi|hello|hey|yo|good (?:morning|afternoon|evening))(?: there| all| again| claude| codex"
+        rf"| pi)?{_GAP})++$",
+        "acknowledgement": r"^(?:(?:ok(?:ay)?|yes|yeah|yep|sure|thanks?(?: you)?|thx|great|good|nice|cool|perfect"
+        r"|got it"
+        rf"|continue|proceed|go (?:on|ahead)|carry on|do it|please|lgtm|(?:sounds|looks) good)\b{_GAP})++$",
+        "no-words": r"^[\W_]*$",
+        "bare-address": r"^(?:https?://|[~/]|[a-z]:\\)\S*$",
+        "bare-label": r"^(?:#{1,6} *[\w ]{1,12}|\[[\w ]{1,24}\]):?$",
+        "role-statement": r"^you(?: are|'re) an? [^.]{1,80}\.?$",
+        "greeting-ko": rf"^(?:(?:안녕(?:하세요|하십니까)?|하이|ㅎㅇ|헬로|반가워요?|반갑습니다){_GAP})++$",
+        "acknowledgement-ko": r"^(?:(?:네|넵|응|ㅇㅇ|ㅇㅋ|오케이|그래|좋아요?|좋습니다|고마워요?|감사합니다|ㄱㄱ|고고"
+        rf"|계속|이어서|진행|해 ?줘|해 ?주세요|하자|해){_GAP})++$",
+        "role-statement-ko": r"^(?:너는|당신은) [^.]{1,60}(?:전문가|개발자|엔지니어|어시스턴트)"
+        r"(?:입니다|이?다|이?야)\.?$",
+    },
+    # Tried on a follow-up. A hit makes it a request, where a remark such as "확인했어요" is none.
+    "taskVerbs": {
+        "imperative": rf"{_LEAD}(?:{_VERBS}|do not|don'?t|do)"
+        r"(?: (?!(?:is|was|has|looks|works|worked|passe[sd]|fails|failed)\b)|\W*$)",
+        "asking": r"\b(?:please|pls|(?:can|could|would|will|shall) (?:you|we|u)|let'?s"
+        r"|i(?:'d| would)? (?:want|need|like)"
+        r"|(?:should|must|needs? to|ha(?:ve|s) to)|how about|what about)\b",
+        "question": r"\?(?:\s|$)|^(?:what|why|how|where|which)\b",
+        "imperative-ko": r"(?:줘|주세요|주십시오|줄래|주라|[하보]세요|[해어아려춰]라|[하가보말들쓰]자"
+        r"|[해어아려춰] ?봐|지 ?마|부탁\w*|바람|바랍니다"
+        r"|(?<![상족요분편단일])해|바꿔|고쳐|지워|만들어|넣어|[돌올내]려|옮겨|빼|써)요?(?:[.,!~\n]|\s*$)|줘 |주세요"
+        r"|지 ?마",
+        "asking-ko": r"[고면] ?(?:싶|좋겠)|[해어아여돼]야 ?(?:해|돼|한다|함|됨|합니|겠|지|[할될])"
+        r"|필요(?:해|하다|함|합니)|[할될을]까",
+        "bare-noun-ko": r"(?:수정|추가|삭제|제거|구현|변경|배포|커밋|푸시|정리|개선|확인|검토|분석|적용|작성|실행"
+        r"|테스트|시작)\W*$",
+    },
+    # Tried on each sentence that is no question, beside the detector of corrections.
+    "preferencePatterns": {
+        "preferring": r"\bi(?:'d| would)? (?:much |really )?(?:prefer|rather)\b|\bi (?:don'?t|do not) (?:want|like)\b",
+        "lasting": r"\b(?:from now on|going forward|every time you|whenever you|next time)\b"
+        rf"|{_LEAD}(?:please |we )?(?:always|never) (?!mind)\w",
+        "prohibition": rf"{_LEAD}(?:please )?(?:don'?t|do not|avoid|stop \w+ing)\b"
+        r"(?! (?:worry|know|think|care|see|understand))",
+        "setting": r"^(?:style|format|language|naming|indent(?:ation)?|tone|rule|convention)s? ?[:=]",
+        "preferring-ko": r"선호(?:해|합|한|함)",
+        "lasting-ko": r"(?:앞으로는?|다음부터|이제부터|항상|절대|반드시|무조건|가급적)(?<![맨제] 앞으로).{1,80}"
+        r"(?:줘|세요|해|것|라|마|써|한다|함)\W*$",
+        "prohibition-ko": r"(?<!걱정하)(?<!신경 쓰)지 ?(?:마(?![자는지시])|말 ?것|말아)|금지",
+        "setting-ko": r"^(?:스타일|형식|포맷|언어|네이밍|들여쓰기|말투|규칙) ?[:=]",
+    },
+    # Tried on each sentence, without its URLs. A hit is a problem, unless an exclusion also hits.
+    "blockerPatterns": {
+        "failing": r"\b(?:fail(?:s|ing|ed)|(?:is|are|still|it's|now) broken|broke|crash(?:es|ed|ing)|hangs"
+        r"|blocked (?:on|by))\b",
+        "not-working": r"(?:\bnot|n't) (?:yet |still )?"
+        r"(?:work(?:ing)?|fixed|resolved|compil\w+|pass(?:ing)?|load(?:ing)?)\b"
+        r"|\b(?:i|we) (?:still )?(?:can(?:no|')t|could(?: not|n't)|(?:was|am|were) unable to) "
+        r"(?!tell|wait|remember|see why)",
+        "error-seen": r"\b(?:get(?:ting)?|got|throws?|gives?|seeing|returns) (?:an? |this |the same )?(?:\w+ )?"
+        r"(?:error|exception|5\d\d)\b",
+        "failing-ko": r"실패(?:해|했|합|한다|함|하[고는네])|깨[져졌집]|터[져졌집]|죽[어었습]|멈[춰췄춥]|막[혀혔]",
+        "not-working-ko": r"안 ?(?:돼(?:요|서)|되[네는고]|됩니다|된다|됨|나[와옴]|보[여임]|열[려림]|[떠뜸])"
+        r"|(?<![면선는] )(?<![면선는])안 ?돼"
+        r"|(?:[작동]|동작|작동)[이을]? ?안|(?:되|보이|나오|작동하|동작하)지 않[아는습음]|못했",
+        "error-seen-ko": r"(?:에러|오류|예외|버그)[가이]? ?(?:계속 |또 )?(?:[나난납났남떠뜨뜹뜬떴]|발생|있|생[겨겼])",
+    },
+    "blockerExclusions": {
+        "none-failed": r"\b(?:0|no|zero|none|nothing|without)\b(?: \w+){0,2} (?:fail|errors?|crash|broke)"
+        r"|\bno longer\b",
+        "since-fixed": r"\b(?:now|and|but|then)\b[^.]{0,60}(?<!not )(?<!n't )\b"
+        r"(?:pass(?:es|ed)?|works|fixed|succeed(?:s|ed)?|green)\b"
+        r"|^\W*(?:i )?(?:fixed|resolved)\b|\b(?:previously|used to|was failing|were failing)\b",
+        "hypothetical": r"\b(?:if|unless|in case|would|might|should|so that|instead of)\b",
+        "only-named": r"[`\"][\w ]{0,20}(?:fail|broken|crash|error|실패)[\w ]{0,20}[`\"]"
+        r"|\bfail(?:ed|ing) (?:case|state|path|message|attempt|request|job)s?\b",
+        "none-failed-ko": r"(?:실패|에러|오류)[가는은]? ?(?:0|없)|(?:에러|오류)[가는]? ?(?:나|발생하)지 않",
+        "since-fixed-ko": r"(?:해결|수정|통과|성공|복구)(?:했|됐|되었|합니다|완료)|고쳤|[았었했]던|[나되하]던",
+        "hypothetical-ko": r"(?:실패하|[에러오류]{2}[가]? ?(?:나|발생하)|안 ?되)면|경우|않도록|않게"
+        r"|면 ?안 ?[돼되됩된됨]",
+    },
+}

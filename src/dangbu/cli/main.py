@@ -49,4 +49,4 @@ def run_command_line() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # Whatever the console's code page.
-    dangbu(prog_name="dangbu")
+    dangbu(prog_name="dangbu", color=False if os.environ.get("NO_COLOR") else None)

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from dangbu.compaction import page as section
-from dangbu.compaction.dialogue import Exchange
+from dangbu.compaction.dialogue import WORKING_NOTE, Exchange
 from dangbu.compaction.digest import Digest
 from dangbu.compaction.excerpt import answer_excerpt, question_excerpt
 from dangbu.compaction.page import Page
@@ -12,7 +12,6 @@ from dangbu.language.secrets import redact
 from dangbu.transcripts.session import Entry, ToolUse
 
 _LONGEST_SUBJECT = 90
-_WORKING_NOTE = 200  # A shorter text before a call only announces that call.
 
 
 class Brief:
@@ -28,19 +27,20 @@ class Brief:
             return True
         exchanges = self.digest.exchanges
         was_answered = exchange is not exchanges[-1] and exchanges[exchange.number + 1].question == entry.text
-        if not was_answered or limit > 3 * _WORKING_NOTE:
+        if not was_answered or limit > 3 * WORKING_NOTE:
             return self._put_answer(exchange, entry, answer_excerpt(entry.text, limit, self.digest.names_in_play))
         return self._put_answer(exchange, entry, question_excerpt(entry.text, limit))
 
     def put_findings(self, exchange: Exchange, count: int, limit: int) -> None:
         """What the agent wrote at length on its way to the conclusion."""
-        notes = [entry for entry in exchange.replies if entry.role == "assistant" and len(entry.text) > _WORKING_NOTE]
+        notes = [entry for entry in exchange.replies if entry.role == "assistant" and len(entry.text) > WORKING_NOTE]
         for entry in reversed([note for note in notes if note is not exchange.conclusion][-count:]):
             self._put_answer(exchange, entry, answer_excerpt(entry.text, limit, self.digest.names_in_play))
 
     def put_calls(self, exchange: Exchange, count: int) -> None:
         """The last calls, with repeats folded."""
-        calls = [(entry, use) for entry in exchange.replies[-40 * count :] for use in entry.uses if _is_telling(use)]
+        replies = (entry for entry in exchange.replies[-40 * count :] if entry.role != "bash")
+        calls = [(entry, use) for entry in replies for use in entry.uses if _is_telling(use)]
         runs = [(line, list(run)) for line, run in groupby(calls, key=lambda call: self._call_line(*call))]
         for line, run in reversed(runs[-count:]):
             entry, use = run[-1]

@@ -15,10 +15,12 @@ from dangbu.transcripts.session import Entry
 from dangbu.transcripts.speech import read_prompt
 
 LIFTED = "[since lifted]"
+WORKING_NOTE = 200  # A shorter text before a call only announces that call.
 
 _BULLET = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)])\s+")
 _LONGEST_KEPT_PASTE = 160
 _PASTE_PREVIEW = 90
+_LONGEST_REQUEST_READ = 20_000
 _LONGEST_WORD = 300  # Longer is a blob: base64, minified code, a wall of one letter.
 
 
@@ -75,10 +77,17 @@ class Exchange:
 
     @cached_property
     def conclusion(self) -> Entry | None:
-        """The agent's last words of the exchange."""
-        return next(
-            (entry for entry in reversed(self.replies) if entry.role == "assistant" and entry.text.strip()), None
-        )
+        """The agent's last words of the exchange, leaving aside those that only announce a call."""
+        went_on = False
+        for entry in reversed(self.replies):
+            went_on = went_on or (bool(entry.uses) and entry.role != "bash")
+            if entry.role == "assistant" and len(entry.text.strip()) > (WORKING_NOTE if went_on else 0):
+                return entry
+        return None
+
+    @cached_property
+    def edited(self) -> bool:
+        return any(use.call.kind == "edit" and use.ok for entry in self.replies for use in entry.uses)
 
     @cached_property
     def question(self) -> str:
@@ -94,10 +103,17 @@ class Exchange:
             return bool(self.skill)
         if self.question or self.skill:
             return True
-        wanted = "\n".join(line.bare for line in self.wanted if not line.pasted)
         # A problem reported, or output pasted, asks for a fix without a verb.
         pasted = any(line.pasted for line in self.lines)
-        return pasted or bool(self.rules.hit("taskVerbs", wanted) or blockers_in(wanted, self.rules))
+        return pasted or bool(self.task_verb or blockers_in(self._wanted_text, self.rules))
+
+    @cached_property
+    def task_verb(self) -> Rule | None:
+        return self.rules.hit("taskVerbs", self._wanted_text)
+
+    @property
+    def _wanted_text(self) -> str:
+        return "\n".join(line.bare for line in self.wanted if not line.pasted)[:_LONGEST_REQUEST_READ]
 
     @property
     def skill(self) -> str:

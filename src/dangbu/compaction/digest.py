@@ -1,14 +1,15 @@
 """What a branch comes to, before any budget applies. Summaries, the restore block and `analyze` all read this."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
 from dangbu.compaction.dialogue import Exchange, exchanges_of
+from dangbu.compaction.excerpt import answer_sentences
 from dangbu.compaction.files import TouchedFile, touched_files, uses_newest_first
 from dangbu.compaction.preferences import Preference, preferences_in_force
-from dangbu.language.blockers import blockers_in, says_solved
+from dangbu.language.blockers import blockers_in, says_it_persists, says_solved
 from dangbu.language.requests import pivot_in
 from dangbu.language.rules import Rules
 from dangbu.transcripts.session import Entry
@@ -55,9 +56,15 @@ class Digest:
     def blockers(self) -> list[tuple[Entry, str]]:
         """Problems that either side reported lately and nobody has called solved since, newest first."""
         found = []
-        for entry, text in self._last_words():
-            found += [(entry, sentence) for sentence in blockers_in(text, self.rules)[:2]]
-            if says_solved(text):
+        worked_on = {
+            exchange.conclusion for exchange in self.exchanges[-_EXCHANGES_SEARCHED_FOR_BLOCKERS:] if exchange.edited
+        }
+        for entry, text in self.last_words():
+            # After its edits, the agent tells of the problem that they solved, unless it says that one remains.
+            dealt_with = entry in worked_on or says_solved(text)
+            reported = [each for each in blockers_in(text, self.rules) if not dealt_with or says_it_persists(each)]
+            found += [(entry, sentence) for sentence in reported[:2]]
+            if dealt_with:
                 break
         return found
 
@@ -68,13 +75,9 @@ class Digest:
         text = " ".join([*calls, *(exchange.typed[:2000] for exchange in self.exchanges[-5:])])
         return {*re.findall(r"[\w./-]{3,}", text, re.ASCII), *re.findall(r"[\w.-]{3,}", text, re.ASCII)}
 
-    def _last_words(self) -> list[tuple[Entry, str]]:
-        words: list[tuple[Entry, str]] = []
+    def last_words(self) -> Iterator[tuple[Entry, str]]:
+        """The prose of the last exchanges, newest first."""
         for exchange in reversed(self.exchanges[-_EXCHANGES_SEARCHED_FOR_BLOCKERS:]):
-            # What the agent said of earlier problems is superseded by its last answer, unless it solved them.
-            if (answer := exchange.conclusion) and (
-                exchange is self.exchanges[-1] or not words or says_solved(answer.text)
-            ):
-                words.append((answer, re.sub(r"(?s)```.*?```", "", answer.text[:6000]).replace("**", "")))
-            words.append((exchange.entry, exchange.typed[:6000]))
-        return words
+            if answer := exchange.conclusion:
+                yield answer, "\n".join(answer_sentences(answer.text))
+            yield exchange.entry, exchange.typed[:6000]

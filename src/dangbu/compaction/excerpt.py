@@ -29,7 +29,7 @@ def user_excerpt(text: str, limit: int, worth: Callable[[str], float]) -> str:
 
 def answer_excerpt(text: str, limit: int, in_play: Container[str]) -> str:
     """An answer's opening, its closing question, and what it says about the names that the work is using."""
-    parts = _answer_sentences(text)
+    parts = answer_sentences(text)
     scores = []
     for index, part in enumerate(parts):
         terms = _TERM.findall(part)
@@ -43,13 +43,14 @@ def answer_excerpt(text: str, limit: int, in_play: Container[str]) -> str:
 
 def question_excerpt(text: str, limit: int) -> str:
     """The end of an answer, where its question and the options stand."""
-    parts = _answer_sentences(text)
+    parts = answer_sentences(text)
     is_option = re.compile(r"(?:[-*] )?(?:option |옵션 )?\(?(?:[A-D]|\d)[.):안]", re.IGNORECASE).match
     scores = [index / len(parts) + ("?" in part) + 0.5 * bool(is_option(part)) for index, part in enumerate(parts)]
     return _best([shorten(part, max(limit // 3, 120)) for part in parts], scores, limit)
 
 
-def _answer_sentences(text: str) -> list[str]:
+def answer_sentences(text: str) -> list[str]:
+    """The prose of a Markdown answer, without code blocks and markup."""
     prose = _MARKUP.sub("", _LINK.sub(r"\1", _CODE_BLOCK.sub("", redact(text[:_LONGEST_READ]))))
     lines = (one_line(line).strip("| ") for line in prose.split("\n"))
     return [shorten(part, _LONGEST_SENTENCE) for line in lines if line for part in _STOP.split(line)]

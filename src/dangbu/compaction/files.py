@@ -1,22 +1,26 @@
 """The files that a branch changed and read, and the commits that it made."""
 
+import posixpath
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 
 from dangbu.calls.effects import effects_of, may_change_files
 from dangbu.calls.paths import relative
 from dangbu.transcripts.session import Entry, ToolUse
 
 MODIFIED, CREATED, DELETED, READ = "Modified", "Created", "Deleted", "Read"
+_NAMED = "Named"  # In a command's text, perhaps relative to some other folder.
 
 # Parsing is the dear part, and a summary has room only for the newest files.
 _COMMANDS_PARSED_FOR_CHANGES = 300
 _COMMANDS_SCANNED_FOR_READS = 400
 _NAMED_FILE = re.compile(r"(?<![^\s\"'=])(?:[A-Za-z]:)?[\w@~./\\-]{0,200}[\w-]\.[A-Za-z][a-z]{0,5}(?![^\s\"';|)])")
 _SOURCE_TYPES = frozenset(
-    "c cc cfg conf cpp cs css csv dart ex exs go gradle h hpp html ini ipynb java js json jsonl jsx kt kts lock lua md "
-    "mdx mjs cjs mod php proto ps py rb rs scala scss sh sql svelte astro swift tf toml ts tsx txt vue xml yaml yml zig".split()
+    "astro c cc cfg cjs conf cpp cs css csv dart ex exs go gradle h hpp html ini ipynb java js json jsonl jsx kt kts "
+    "lock lua md mdx mjs mod php proto py rb rs scala scss sh sql svelte swift tf toml ts tsx txt vue xml yaml yml "
+    "zig".split()
 )
 _SCRATCH = re.compile(
     r"^/(?:private/)?(?:tmp|var/folders|dev)/|/AppData/Local/Temp/|(?:^|/)node_modules/", re.IGNORECASE
@@ -47,20 +51,28 @@ def uses_newest_first(branch: Sequence[Entry]) -> Iterator[tuple[Entry, ToolUse]
 def touched_files(branch: Sequence[Entry], cwd: str) -> list[TouchedFile]:
     """Most recently touched first. A call that failed changed nothing."""
     files: dict[str, TouchedFile] = {}
-    shown_as: dict[str, str] = {}
+    shown_as = cache(lambda path: relative(path, cwd))
     for path, state, ref in _touches(branch):
-        if path not in shown_as:
-            shown_as[path] = relative(path, cwd)
-        shown = shown_as[path]
+        shown = shown_as(path)
         known = files.get(shown)
         if known is None:
             files[shown] = TouchedFile(shown, state, ref, bool(_SCRATCH.search(shown)))
-        elif known.state == READ and state != READ:
-            known.state, known.ref = MODIFIED if state == DELETED else state, ref
-        elif known.state in (MODIFIED, CREATED):
+        elif known.state == _NAMED or (known.state == READ and state not in (READ, _NAMED)):
+            known.state, known.ref = (MODIFIED if state == DELETED and known.state == READ else state), ref
+        elif known.state in (MODIFIED, CREATED) and state != _NAMED:
             # Whether it is new depends on the first thing that happened to it.
             known.state = CREATED if state == CREATED else MODIFIED
-    return [file for file in files.values() if _is_plain(file.path)]
+    return _without_guesses([file for file in files.values() if _is_plain(file.path)])
+
+
+def _without_guesses(files: list[TouchedFile]) -> list[TouchedFile]:
+    """A name in a command stands for the known file of that name, which takes its place in the order."""
+    known = {posixpath.basename(file.path): file for file in reversed(files) if file.state != _NAMED}
+    merged: dict[str, TouchedFile] = {}
+    for file in files:
+        meant = known.setdefault(posixpath.basename(file.path), file) if file.state == _NAMED else file
+        merged.setdefault(meant.path, replace(meant, state=READ) if meant.state == _NAMED else meant)
+    return list(merged.values())
 
 
 def commits_of(branch: Sequence[Entry]) -> Iterator[Commit]:
@@ -97,20 +109,22 @@ def _touches(branch: Sequence[Entry]) -> Iterator[tuple[str, str, str]]:
                 yield from ((path, DELETED, entry.ref) for path in effects.deleted)
             if scanned < _COMMANDS_SCANNED_FOR_READS:
                 scanned += 1
-                yield from ((path, READ, entry.ref) for path in _files_named(call.command))
+                yield from ((path, _NAMED, entry.ref) for path in _files_named(call.command))
         elif call.path and use.ok is not False and (call.kind == "read" or _is_source(call.path)):
             yield re.sub(r":[\d,+-]+$", "", call.path), READ, entry.ref
 
 
 def _files_named(command: str) -> list[str]:
     """The files that a command reads, runs or searches. Its heredoc is not part of it."""
-    return [path for path in _NAMED_FILE.findall(command[:1000].partition("<<")[0]) if _is_source(path)]
+    return [
+        path for path in _NAMED_FILE.findall(command[:1000].partition("<<")[0]) if _is_source(path) and ".." not in path
+    ]
 
 
 def _is_source(path: str) -> bool:
-    return path.rpartition(".")[2] in _SOURCE_TYPES and not path.endswith(("process.env", "console.log"))
+    return path.rpartition(".")[2] in _SOURCE_TYPES
 
 
 def _is_plain(path: str) -> bool:
-    """Not a variable that only the shell could have expanded, nor a device."""
-    return 0 < len(path) < 240 and path != "." and not path.startswith("/dev/") and not any(c in path for c in "$`\n")
+    """Not a variable or a glob that only the shell could have expanded, nor a device."""
+    return 0 < len(path) < 240 and path != "." and not path.startswith("/dev/") and not any(c in path for c in "$`\n*?")

@@ -1,6 +1,5 @@
-"""A list of files on one line, with each folder named once."""
+"""A list of files on one line. A long folder is named once, as a shell would: `src/shop/{cart.py, tax.py}`."""
 
-import posixpath
 from collections.abc import Sequence
 
 from dangbu.compaction.files import TouchedFile
@@ -9,14 +8,23 @@ _SAVING_WORTH_BRACES = 24
 
 
 def file_line(state: str, files: Sequence[TouchedFile], left_out: int) -> str:
-    folders: dict[str, list[TouchedFile]] = {}
-    for file in files:
-        folders.setdefault(posixpath.dirname(file.path), []).append(file)
-    parts = []
-    for folder, inside in folders.items():
-        if len(folder) * (len(inside) - 1) < _SAVING_WORTH_BRACES:
-            parts += [f"{file.path} ({file.ref})" for file in inside]
+    names = _grouped([(file.path.split("/"), file.ref) for file in files], "")
+    return f"- {state}: {', '.join(names)}" + (f" (+{left_out} earlier)" if left_out else "")
+
+
+def _grouped(files: list[tuple[list[str], str]], folder: str) -> list[str]:
+    """`folder` is the part of their path that the files share and that is not yet written."""
+    names: list[str] = []
+    subfolders: dict[str, list[tuple[list[str], str]]] = {}
+    for (first, *rest), ref in files:
+        if rest:
+            subfolders.setdefault(f"{first}/", []).append((rest, ref))
         else:
-            names = ", ".join(f"{posixpath.basename(file.path)} ({file.ref})" for file in inside)
-            parts.append(f"{folder}/{{{names}}}")
-    return f"- {state}: {', '.join(parts)}" + (f" (+{left_out} earlier)" if left_out else "")
+            names.append(f"{first} ({ref})")
+    if not names and len(subfolders) == 1:
+        ((subfolder, inside),) = subfolders.items()
+        return _grouped(inside, folder + subfolder)
+    names += (name for subfolder, inside in subfolders.items() for name in _grouped(inside, subfolder))
+    if len(folder) * (len(names) - 1) < _SAVING_WORTH_BRACES:
+        return [folder + name for name in names]
+    return [f"{folder}{{{', '.join(names)}}}"]

@@ -9,6 +9,7 @@ from dangbu.compaction.dialogue import Exchange
 from dangbu.language.corrections.detect import Context, find_corrections
 from dangbu.language.requests import is_question
 from dangbu.language.reversals import reverses
+from dangbu.language.rules import Rule
 from dangbu.language.sentences import sentences
 
 # In a very long session, only the messages at its two ends are all read closely; the rest must show a sign.
@@ -19,6 +20,7 @@ _SIGNS = (
     r"|도 ?[돼됨됩]|마다"
 )
 _MOST_WEIGHED = 80
+_MOST_SENTENCES = 500
 _LONGEST_RULE = 400
 
 
@@ -33,6 +35,11 @@ class Preference:
     quote: str
     weight: Weight
     exchange: Exchange
+    rule: Rule | None = None  # The pattern that found it, if one did.
+
+    @property
+    def lasts(self) -> bool:
+        return self.weight > Weight.CORRECTION
 
 
 def preferences_in_force(exchanges: Sequence[Exchange]) -> list[Preference]:
@@ -67,11 +74,13 @@ def _stated_in(exchange: Exchange) -> Iterator[Preference]:
     # With the group switched off, only the user's own patterns say what a preference is.
     findings = find_corrections(exchange.typed, context) if rules.builtin["preferencePatterns"] else []
     weights = {"standing": Weight.HABIT, "candidate": Weight.LIMIT, "task": Weight.CORRECTION}
-    found = {finding.quote: weights[finding.kind] for finding in findings}
-    for sentence in sentences(exchange.typed):
+    found = [Preference(finding.quote, weights[finding.kind], exchange) for finding in findings]
+    for sentence in sentences(exchange.typed)[:_MOST_SENTENCES]:
         rule = rules.hit("preferencePatterns", sentence)
         if rule and not is_question(sentence):
             weight = Weight.LIMIT if rule.name else Weight.HABIT
-            overlapping = [quote for quote in found if quote in sentence or sentence in quote]
-            found |= {quote: max(found[quote], weight) for quote in overlapping} or {sentence: weight}
-    return (Preference(quote, weight, exchange) for quote, weight in found.items() if len(quote) <= _LONGEST_RULE)
+            overlapping = [each for each in found if each.quote in sentence or sentence in each.quote]
+            for preference in overlapping:
+                preference.weight, preference.rule = max(preference.weight, weight), rule
+            found += [] if overlapping else [Preference(sentence, weight, exchange, rule)]
+    return (preference for preference in found if len(preference.quote) <= _LONGEST_RULE)

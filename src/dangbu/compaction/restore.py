@@ -3,7 +3,6 @@
 from dangbu.compaction.dialogue import Exchange
 from dangbu.compaction.digest import Digest
 from dangbu.compaction.page import Measure, Page
-from dangbu.compaction.preferences import Weight
 from dangbu.compaction.summary import recall_note
 from dangbu.compaction.trim import trim
 from dangbu.compaction.words import UserWords
@@ -37,9 +36,7 @@ def restore_text(path: str, budget: int, measure: Measure, host_keeps_prompts: b
     rules = (
         preference
         for preference in digest.preferences
-        if (
-            preference.weight > Weight.CORRECTION or (preference.exchange in recent and preference.exchange not in kept)
-        )
+        if (preference.lasts or (preference.exchange in recent and preference.exchange not in kept))
         and not (preference.exchange is request and request in kept)
     )
     words.put_preferences(rules, budget * 35 // 100)

@@ -6,7 +6,6 @@ from dangbu.compaction.brief import Brief
 from dangbu.compaction.dialogue import Exchange
 from dangbu.compaction.digest import Digest
 from dangbu.compaction.page import Page
-from dangbu.compaction.preferences import Weight
 from dangbu.compaction.words import UserWords
 from dangbu.compaction.work import FileLists, put_commits, put_plan, put_problems
 from dangbu.home.locale import language_of, tr
@@ -31,7 +30,7 @@ def summarize(
 
 def summary_of(digest: Digest, budget: int = DEFAULT_BUDGET, recall: str = RECALL_TOOL) -> str:
     note = f"\n\n---\n{recall_note(digest, recall)}"
-    if budget < _SMALLEST_BUDGET_WITH_A_NOTE or len(note) > budget // 3:
+    if not recall or budget < _SMALLEST_BUDGET_WITH_A_NOTE or len(note) > budget // 3:
         note = ""
     page = Page(budget - len(note))
     if digest.exchanges:
@@ -60,7 +59,7 @@ def _fill(page: Page, digest: Digest) -> None:
     # What the agent cannot go on without.
     if request := digest.latest_request or digest.goal:
         words.put_at_any_length(request, share(55))
-    words.put_preferences((each for each in digest.preferences if each.weight > Weight.CORRECTION), share(25))
+    words.put_preferences((each for each in digest.preferences if each.lasts), share(25))
     for exchange in recent[:3]:
         words.put_at_any_length(exchange, share(10))
     if digest.goal:

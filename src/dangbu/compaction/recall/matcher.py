@@ -88,7 +88,7 @@ class Matcher:
         self._score(loose)
         floor = max((match.score for match in loose), default=0) * _WEAKEST_SHARE_OF_BEST
         kept = exact + [match for match in loose if match.score >= floor]
-        return sorted(kept[::-1], key=lambda match: (match.way, -match.score))  # Among equals, the newest.
+        return sorted(kept, key=lambda match: (match.way, -match.score, -match.entry.line))
 
     def _score(self, matches: list[Match]) -> None:
         holders = [sum(map(bool, column)) for column in zip(*(match.counts for match in matches), strict=True)]

@@ -1,0 +1,28 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: demo test lint bench
+
+demo: $(INSTALLED)
+	@$(BIN)/dangbu demo $(if $(SESSION),--session "$(SESSION)")
+
+# Real hosts are fetched into .cache/hosts when a test first needs one.
+test: $(INSTALLED)
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
+
+lint: $(INSTALLED)
+	$(BIN)/ruff format --check
+	$(BIN)/ruff check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python tests/support/tools.py npm install --silent
+	$(BIN)/python tests/support/tools.py npm run --silent lint
+
+bench: $(INSTALLED)
+	$(BIN)/python benchmarks/run.py $(ONLY)
+
+$(INSTALLED): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[dev]'
+	@touch $@

@@ -1,0 +1,116 @@
+import json
+import os
+from collections.abc import Iterable
+
+import click
+
+from dangbu.cli.options import config_option, json_option, language_option
+from dangbu.cli.output import print_json, print_warnings
+from dangbu.evaluation.analyze.survey import Survey, survey
+from dangbu.evaluation.analyze.tags import Tag
+from dangbu.home.errors import DangbuError
+from dangbu.home.locale import tr
+from dangbu.language.rules import GROUPS, Rules, load_rules
+from dangbu.transcripts.finder import find_sessions, resolve_session
+from dangbu.transcripts.session import HOSTS, Host
+
+_COLOURS = {"dropped": "red", "excluded": "yellow", "not_taken": "bright_black", "lifted": "yellow", "blocker": "red"}
+
+
+@click.command("analyze")
+@click.option(
+    "--sample",
+    type=click.IntRange(1),
+    default=10,
+    metavar="N",
+    show_default=True,
+    help="How many of the newest sessions.",
+)
+@click.option("--session", metavar="FILE", help="This transcript alone; may be `latest`.")
+@click.option("--host", type=click.Choice(HOSTS), help="Only this host's sessions.")
+@config_option
+@click.option("--rules", "list_rules", is_flag=True, help="List the rules in force, and stop.")
+@json_option
+@language_option
+def command(
+    sample: int, session: str | None, host: Host | None, config: str | None, list_rules: bool, as_json: bool
+) -> None:
+    """Show what the rules and the detector make of each line.
+
+    \b
+    Examples:
+      dangbu analyze --sample 5
+      dangbu analyze --config trial.json    # and what would change
+    """
+    rules = load_rules(config)
+    if list_rules:
+        _print_rules(rules, as_json)
+        return
+    paths = [resolve_session(session, os.getcwd())] if session else find_sessions(host)[:sample]
+    result = survey(paths, rules, load_rules() if config else None)
+    if session and result.unread:
+        raise DangbuError(result.unread[0])
+    print_warnings(result.warnings)
+    if as_json:
+        print_json(result.as_json())
+    else:
+        _print_sessions(result)
+        _print_conclusions(result)
+
+
+def _print_rules(rules: Rules, as_json: bool) -> None:
+    print_warnings(rules.warnings)
+    listed = [rule for group in GROUPS for rule in rules.own[group] + rules.builtin[group]]
+    if as_json:
+        print_json([{"group": rule.group, "name": rule.name, "pattern": rule.source} for rule in listed])
+    else:
+        click.echo("\n".join(str(rule) if rule.name else f"{rule.group} {rule}" for rule in listed))
+
+
+def _print_sessions(result: Survey) -> None:
+    for config in result.rules.configs:
+        absent = "" if os.path.exists(config.path) else tr(" (absent: built-ins only)", " (없음: 내장 규칙만 사용)")
+        click.echo(f"{tr('Config', '설정')}: {config.path}{absent}")
+    if not result.analyses:
+        click.echo(
+            tr("No sessions found. Name one with --session FILE.", "세션이 없습니다. --session FILE로 지정하세요.")
+        )
+    for analysis in result.analyses:
+        typed = len(analysis.findings)
+        _heading(f"{analysis.session.path} ({analysis.session.host}, {tr(f'{typed} typed', f'입력 {typed}건')})")
+        _print_tags(analysis.tags)
+
+
+def _print_conclusions(result: Survey) -> None:
+    if result.changes is not None:
+        _heading(tr("Changes against the live config", "현재 설정과 달라지는 점"))
+        for change in result.changes:
+            click.echo(change.path)
+            _print_tags(change.before, "- ")
+            _print_tags(change.after, "+ ")
+        if not result.changes:
+            click.echo(tr("none", "없음"))
+    if hits := result.hits():
+        _heading(tr("Hits per rule", "규칙별 적중 횟수"))
+        for rule, count in hits.items():
+            click.echo(f"{count:6}  {rule}")
+    if suggestions := result.suggestions():
+        _heading(
+            tr(
+                "Repeated lines: if a tool wrote one, add its rule",
+                "반복되는 줄: 도구가 쓴 것이라면 규칙으로 추가하세요",
+            )
+        )
+        for each in suggestions:
+            click.echo(f'{each.seen:6}  "{each.group}": [{json.dumps(each.pattern, ensure_ascii=False)}]')
+
+
+def _heading(text: str) -> None:
+    click.secho(f"\n{text}", bold=True)
+
+
+def _print_tags(tags: Iterable[Tag], sign: str = "") -> None:
+    for tag in tags:
+        why = ", ".join(filter(None, [tag.reason, "" if tag.name == "excluded" else tag.rule]))
+        label = click.style(tag.label, fg=_COLOURS.get(tag.name, "green"))
+        click.echo(f"{sign}{tag.ref:>6} {label} {tag.text}" + (click.style(f"  ({why})", dim=True) if why else ""))

@@ -1,0 +1,67 @@
+"""Claude Code: hooks and tool permissions in settings.json, the MCP server in .claude.json."""
+
+import os
+
+from dangbu.home.locale import tr
+from dangbu.hosts.install.changes import Change
+from dangbu.hosts.install.hook_table import TIMEOUTS, add_hooks, remove_hooks
+from dangbu.hosts.install.launch import launcher_changes
+from dangbu.hosts.install.settings import Settings, Table, list_in, table_in, take_out
+from dangbu.hosts.install.wiring import Wiring, mcp_server
+
+_TOOLS = ("mcp__dangbu__recall", "mcp__dangbu__remember")
+
+
+class ClaudeCode(Wiring):
+    host = "claude-code"
+    title = "Claude Code"
+    program = "claude"
+
+    def installing(self, language: str | None = None) -> list[Change]:
+        return launcher_changes(language) + self._settings().installing() + self._servers().installing()
+
+    def uninstalling(self) -> list[Change]:
+        return self._settings().uninstalling() + self._servers().uninstalling()
+
+    def problems(self) -> list[str]:
+        settings = self._settings()
+        if not settings.read().get("disableAllHooks"):
+            return []
+        return [
+            tr(
+                f"No hook runs: remove `disableAllHooks` from {settings.path}.",
+                f"훅이 모두 꺼져 있습니다. {settings.path}에서 `disableAllHooks`를 지우세요.",
+            )
+        ]
+
+    def _settings(self) -> Settings:
+        return Settings(self.path("settings.json"), _add_settings, _remove_settings)
+
+    def _servers(self) -> Settings:
+        folder = self.path() if os.environ.get("CLAUDE_CONFIG_DIR") else os.path.expanduser("~")
+        return Settings(os.path.join(folder, ".claude.json"), _add_server, _remove_server)
+
+
+def _add_settings(settings: Table) -> None:
+    add_hooks(settings, "claude-code", TIMEOUTS | {"PostToolUseFailure": 10})
+    allowed = list_in(table_in(settings, "permissions"), "allow")
+    allowed.extend([tool for tool in _TOOLS if tool not in allowed])
+
+
+def _remove_settings(settings: Table) -> None:
+    remove_hooks(settings)
+    permissions = settings.get("permissions")
+    allowed = permissions.get("allow") if isinstance(permissions, dict) else None
+    if isinstance(allowed, list) and allowed:
+        allowed[:] = [rule for rule in allowed if rule not in _TOOLS]
+        if not allowed:
+            take_out(settings, "permissions", "allow")
+
+
+def _add_server(state: Table) -> None:
+    # Without `alwaysLoad` the model would have to search for the tools before it could call them.
+    table_in(state, "mcpServers")["dangbu"] = {"type": "stdio", **mcp_server("claude-code"), "alwaysLoad": True}
+
+
+def _remove_server(state: Table) -> None:
+    take_out(state, "mcpServers", "dangbu")

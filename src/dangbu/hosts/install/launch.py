@@ -1,0 +1,87 @@
+"""How a host starts dangbu.
+
+A hook that exits 2 blocks the user's prompt or tool call, and Python exits 2 when a script is missing, so no command
+here names a Python file. Codex has its user approve every change to a command, so no command names a version.
+"""
+
+import json
+import os
+import shlex
+import sys
+
+from dangbu.home.files import state_path
+from dangbu.home.locale import tr
+from dangbu.hosts.install.changes import Change, changes_to
+from dangbu.transcripts.session import Host
+
+# The host's PYTHONPATH, and a `json.py` in the user's project, must not become part of dangbu.
+_ISOLATED = ("-E", "-P")
+# `-m` would add the import of runpy to every hook.
+_HOOK_CODE = "import sys; from dangbu.hosts.hook import run; run(sys.argv[1:])"
+_LAUNCHER_NAME = "dangbu-hook"
+_FOLDER_VARIABLES = ("DANGBU_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "PI_CODING_AGENT_DIR")
+
+
+def command_argv(python: str = sys.executable) -> list[str]:
+    return [python, *_ISOLATED, "-m", "dangbu"]
+
+
+def hook_argv(python: str = sys.executable) -> list[str]:
+    """All but the host's name, which comes last."""
+    return [python, *_ISOLATED, "-c", _HOOK_CODE]
+
+
+def moved_folders() -> dict[str, str]:
+    """The variables that tell where things are. They are written down, as hosts do not always pass them on."""
+    moved = {name: os.environ.get(name) for name in _FOLDER_VARIABLES}
+    return {name: os.path.abspath(os.path.expanduser(folder)) for name, folder in moved.items() if folder}
+
+
+def hook_handler(host: Host, python: str = sys.executable, windows: bool = os.name == "nt") -> dict[str, object]:
+    """The hook as the host's settings spell it."""
+    if not windows:
+        return {"type": "command", "command": f"{shlex.quote(launcher_path())} {host} || true"}
+    program, *arguments = [*hook_argv(python), host]
+    if host == "claude-code":  # Its shell there may be Git Bash or PowerShell, and with `args` it uses neither.
+        return {"type": "command", "command": program, "args": arguments}
+    words = " ".join(map(_for_powershell, [program, *arguments]))
+    return {"type": "command", "command": f"& {words}; exit 0"}
+
+
+def is_our_handler(handler: object) -> bool:
+    spelled = f"{handler.get('command')} {handler.get('args')}" if isinstance(handler, dict) else ""
+    return "dangbu.hosts.hook" in spelled or f"/{_LAUNCHER_NAME} " in spelled.replace("'", "")
+
+
+def launcher_path() -> str:
+    return state_path(_LAUNCHER_NAME)
+
+
+def launcher_changes(language: str | None) -> list[Change]:
+    """The script between the hosts and Python: it lets Python move, or vanish, while their settings stay the same."""
+    if os.name == "nt":
+        return []
+    gone = tr(
+        "dangbu could not start, so it is off. Install the package again, then run `dangbu install`, "
+        "or `dangbu uninstall` to remove its hooks.",
+        "dangbu를 실행할 수 없어 꺼져 있습니다. 패키지를 다시 설치한 뒤 `dangbu install`을 실행하세요. "
+        "훅을 지우려면 `dangbu uninstall`을 실행하세요.",
+        language,
+    )
+    home = moved_folders().get("DANGBU_HOME")
+    lines = [
+        "#!/bin/sh",
+        "# Written by `dangbu install`. It always exits 0.",
+        *([f'[ -n "$DANGBU_HOME" ] || export DANGBU_HOME={shlex.quote(home)}'] if home else []),
+        f'{shlex.join(hook_argv())} "$@" 2>/dev/null && exit',
+        "# dangbu is gone: say so once, when a session starts.",
+        'grep -q \'"hook_event_name": *"SessionStart"\' &&',
+        f"  printf '%s\\n' {shlex.quote(json.dumps({'systemMessage': gone}, ensure_ascii=False))}",
+        "exit 0\n",
+    ]
+    return changes_to(launcher_path(), "\n".join(lines).encode(errors="surrogateescape"), mode=0o700)
+
+
+def _for_powershell(word: str) -> str:
+    quotes = "'‘’‚‛"  # PowerShell takes each of these for a single quote.
+    return "'" + "".join(char * 2 if char in quotes else char for char in word) + "'"

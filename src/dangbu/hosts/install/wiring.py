@@ -1,0 +1,45 @@
+"""What each host's installer has in common."""
+
+import os
+import shutil
+from abc import ABC, abstractmethod
+
+from dangbu.home.locale import LANGUAGES
+from dangbu.hosts.install.changes import Change
+from dangbu.hosts.install.launch import command_argv, moved_folders
+from dangbu.hosts.install.settings import Table
+from dangbu.transcripts.finder import host_folder
+from dangbu.transcripts.session import Host
+
+
+class Wiring(ABC):
+    host: Host
+    title: str
+    program: str
+
+    @abstractmethod
+    def installing(self, language: str | None = None) -> list[Change]:
+        """The changes still to be made. What must be said without Python is written down now, in this language."""
+
+    @abstractmethod
+    def uninstalling(self) -> list[Change]:
+        """None if dangbu is not installed."""
+
+    @abstractmethod
+    def problems(self) -> list[str]:
+        """What keeps an installed dangbu from working here, each with its fix."""
+
+    def is_up_to_date(self) -> bool:
+        return any(not self.installing(language) for language in LANGUAGES)
+
+    def is_present(self) -> bool:
+        return os.path.isdir(self.path()) or shutil.which(self.program) is not None
+
+    def path(self, *names: str) -> str:
+        return os.path.join(host_folder(self.host), *names)
+
+
+def mcp_server(host: Host) -> Table:
+    program, *arguments = command_argv()
+    environment = {"env": moved_folders()} if moved_folders() else {}
+    return {"command": program, "args": [*arguments, "mcp", "--host", host], **environment}

@@ -1,0 +1,1 @@
+"""The pi extension, and the Python that answers it."""

@@ -1,0 +1,263 @@
+"""Installing into settings that are the user's, and giving them back."""
+
+import json
+import tomllib
+import unicodedata
+
+import pytest
+
+HOSTS = ("pi", "claude-code", "codex")
+THEIR_HOOK = {"matcher": "Bash", "hooks": [{"type": "command", "command": "./감사.sh"}]}
+THEIRS = {"model": "opus", "permissions": {"allow": ["Bash(ls)"]}, "hooks": {"PreToolUse": [THEIR_HOOK]}}
+THEIR_TOML = (
+    '# 내 설정\nmodel = "gpt"  # the good one\n\n[mcp_servers.docs]\ncommand = "docs"\n\n[tui]\nanimations = false\n'
+)
+
+
+def put(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
+    return path
+
+
+def read(path):
+    return json.loads(path.read_bytes())
+
+
+def files_in(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_only_the_hosts_that_are_present_are_wired(dangbu, home):
+    (home / ".claude").mkdir()
+
+    printed = dangbu("install")
+
+    assert "Claude Code: installed" in printed
+    assert "dangbu demo" in printed
+    assert {path.name for path in home.iterdir()} == {".claude", ".claude.json", ".dangbu"}
+
+
+def test_with_no_host_the_error_says_what_to_type(dangbu):
+    assert "dangbu install pi" in dangbu.error("install")
+    assert "직접 지정하세요" in dangbu.error("install", "--lang", "ko")
+
+
+def test_their_hooks_keep_their_places_and_a_backup_is_made(dangbu, home):
+    settings = put(home / ".claude/settings.json", THEIRS)
+    original = settings.read_bytes()
+
+    dangbu("install")
+
+    merged = read(settings)
+    assert merged["model"] == "opus"
+    assert merged["permissions"]["allow"] == ["Bash(ls)", "mcp__dangbu__recall", "mcp__dangbu__remember"]
+    theirs, ours = merged["hooks"]["PreToolUse"]
+    assert theirs == THEIR_HOOK
+    assert "dangbu-hook" in ours["hooks"][0]["command"]
+    assert (home / ".claude/settings.json.before-dangbu").read_bytes() == original
+
+
+def test_installing_twice_changes_nothing(dangbu, home):
+    dangbu("install", *HOSTS)
+    once = files_in(home)
+
+    assert dangbu("install", *HOSTS).count("already installed") == 3
+    assert files_in(home) == once
+
+
+def test_an_outdated_entry_is_updated_where_it_stands(dangbu, home):
+    old = {"hooks": [{"type": "command", "command": "'/old home/dangbu-hook' codex || true", "timeout": 1}]}
+    hooks = put(home / ".codex/hooks.json", {"hooks": {"Stop": [old, THEIR_HOOK], "Interrupt": [old]}})
+
+    dangbu("install")
+
+    ours, theirs = read(hooks)["hooks"]["Stop"]
+    assert str(home) in ours["hooks"][0]["command"]
+    assert theirs == THEIR_HOOK
+    assert "Interrupt" not in read(hooks)["hooks"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        json.dumps(THEIRS, indent="\t").encode(),
+        json.dumps(THEIRS, indent=4, ensure_ascii=False).replace("\n", "\r\n").encode("utf-8-sig"),
+        json.dumps(THEIRS, ensure_ascii=False).encode("utf-16"),
+        b'{"hooks": {"Stop": []}, "permissions": {"allow": []}}',
+        b'{"note": "cut \\ud83d"}',
+        b"",
+    ],
+    ids=["tabs", "bom-crlf", "utf-16", "empty-tables", "half-an-emoji", "empty-file"],
+)
+def test_uninstalling_gives_the_original_back_byte_for_byte(dangbu, home, content):
+    settings = put(home / ".claude/settings.json", content)
+
+    dangbu("install")
+    assert "SessionStart" in json.loads(settings.read_text("utf-8"))["hooks"]
+    dangbu("uninstall")
+
+    assert files_in(home) == {settings: content}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [THEIR_TOML, THEIR_TOML.replace("\n", "\r\n"), 'model = "gpt"', 'mcp_servers = { docs = { command = "docs" } }\n'],
+    ids=["comments", "crlf", "no-last-newline", "inline"],
+)
+def test_codex_config_keeps_its_comments_and_comes_back(dangbu, home, text):
+    config = put(home / ".codex/config.toml", text.encode())
+
+    dangbu("install")
+    merged = config.read_bytes().decode()
+    dangbu("uninstall")
+
+    values = tomllib.loads(merged)
+    assert "mcp" in values["mcp_servers"].pop("dangbu")["args"]
+    assert values == {"mcp_servers": {}} | tomllib.loads(text)
+    assert merged.count("#") == text.count("#")
+    assert merged.count("\r\n") in (0, merged.count("\n"))
+    assert files_in(home) == {config: text.encode()}
+
+
+def test_files_that_install_made_are_gone_after_uninstall(dangbu, home):
+    dangbu("install", *HOSTS)
+    dangbu("uninstall")
+
+    assert files_in(home) == {}
+    assert "not installed" in dangbu("uninstall")
+
+
+def test_what_the_user_changed_since_installing_stays(dangbu, home):
+    settings = put(home / ".claude/settings.json", THEIRS)
+    config = put(home / ".codex/config.toml", THEIR_TOML.encode())
+    dangbu("install")
+    edited = read(settings) | {"model": "haiku"}
+    edited["hooks"]["Stop"][0]["hooks"].append({"type": "command", "command": "say done"})
+    put(settings, edited)
+    put(config, b"# added later\n" + config.read_bytes())
+
+    dangbu("uninstall")
+
+    stop = [{"hooks": [{"type": "command", "command": "say done"}]}]
+    assert read(settings) == THEIRS | {"model": "haiku", "hooks": THEIRS["hooks"] | {"Stop": stop}}
+    assert config.read_text("utf-8").startswith("# added later\n# 내 설정")
+    assert tomllib.loads(config.read_text("utf-8")) == tomllib.loads(THEIR_TOML)
+
+
+def test_a_path_in_decomposed_hangul_is_not_respelled(dangbu, home):
+    projects = {unicodedata.normalize("NFD", "/Users/홍길동/가게"): {"hasTrustDialogAccepted": True}}
+    state = put(home / ".claude.json", json.dumps({"projects": projects}, ensure_ascii=False).encode())
+
+    dangbu("install", "claude-code")
+
+    assert read(state)["projects"] == projects
+
+
+def test_a_symlink_stays_one_and_the_file_keeps_its_mode(dangbu, home):
+    target = put(home / "dotfiles/claude.json", THEIRS)
+    target.chmod(0o640)
+    link = home / ".claude/settings.json"
+    link.parent.mkdir()
+    link.symlink_to(target)
+
+    dangbu("install")
+    assert "SessionStart" in read(target)["hooks"]
+    dangbu("uninstall")
+
+    assert link.is_symlink()
+    assert read(target) == THEIRS
+    assert target.stat().st_mode & 0o777 == 0o640
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "complaint"),
+    [
+        (".claude/settings.json", b'{\n  "model": "opus",,\n}', "settings.json:2:"),
+        (".claude/settings.json", b"[]", "expected an object"),
+        (".claude/settings.json", b'{"hooks": []}', "`hooks` has the wrong type"),
+        (".claude/settings.json", '{"note": "한글"}'.encode("cp949"), "not UTF-8"),
+        (".claude.json", b'{"torn": ', ".claude.json:1:"),
+        (".codex/config.toml", b"a = 1\nb = = 2\n", "line 2"),
+        (".pi/agent/extensions/dangbu.js", b"// mine\n", "not written by dangbu"),
+    ],
+)
+def test_a_file_that_cannot_be_merged_is_refused_untouched(dangbu, home, name, content, complaint):
+    path = put(home / name, content)
+    host = {".claude": "claude-code", ".codex": "codex", ".pi": "pi"}[name.split("/")[0].removesuffix(".json")]
+
+    assert complaint in dangbu.error("install", host)
+    assert files_in(home) == {path: content}
+
+
+def test_one_broken_host_does_not_keep_the_others_from_being_wired(dangbu, home):
+    put(home / ".claude/settings.json", b"{")
+
+    assert "settings.json" in dangbu.error("install", "claude-code", "codex")
+    assert (home / ".codex/hooks.json").exists()
+
+
+def test_a_dry_run_shows_the_diff_without_secrets_and_writes_nothing(dangbu, home):
+    key = "sk-ant-api03-" + "Zq7x" * 12
+    state = put(home / ".claude.json", json.dumps({"primaryApiKey": key}, indent=2).encode())
+
+    printed = dangbu("install", "claude-code", "--dry-run")
+
+    assert '+    "PreToolUse": [' in printed
+    assert "primaryApiKey" in printed
+    assert key not in printed
+    assert list(home.iterdir()) == [state]
+
+
+def test_one_host_can_go_while_the_other_keeps_its_hooks(dangbu, home):
+    dangbu("install", "claude-code", "codex")
+    dangbu("uninstall", "codex")
+
+    assert "already installed" in dangbu("install", "claude-code")
+
+
+def test_moved_folders_are_used_and_handed_on(dangbu, home):
+    moved = {name: str(home / name) for name in ("DANGBU_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME")}
+
+    dangbu("install", "claude-code", "codex", env=moved)
+
+    assert {path.name for path in home.iterdir()} == set(moved)
+    assert read(home / "CLAUDE_CONFIG_DIR/.claude.json")["mcpServers"]["dangbu"]["env"] == moved
+    assert tomllib.loads((home / "CODEX_HOME/config.toml").read_text())["mcp_servers"]["dangbu"]["env"] == moved
+
+
+@pytest.mark.parametrize(
+    ("files", "named"),
+    [
+        ({"settings.json": {"packages": ["npm:@ryan_nookpi/pi-extension-vcc-ko"]}}, "pi remove npm:@ryan_nookpi"),
+        (
+            {
+                "settings.json": {"packages": [{"source": "npm:@a/squeeze@1.2.0"}]},
+                "npm/node_modules/@a/squeeze/src/index.ts": b'pi.on("session_before_compact", squeeze)',
+            },
+            "pi remove npm:@a/squeeze@1.2.0",
+        ),
+        ({"extensions/mine.js": b'pi.on("session_before_compact", mine)'}, "mine.js"),
+    ],
+)
+def test_a_competing_compactor_in_pi_is_named(dangbu, home, files, named):
+    put(home / ".pi/agent/extensions/harmless.js", b'pi.on("input", log)')
+    for name, content in files.items():
+        put(home / ".pi/agent" / name, content)
+
+    printed = dangbu("install")
+
+    assert named in printed
+    assert printed.count("also answers compactions") == 1
+
+
+def test_a_window_too_small_for_pi_to_compact_is_named(dangbu, home):
+    models = [{"id": name, "contextWindow": window} for name, window in [("a", 8192), ("b", 8192), ("c", 128_000)]]
+    put(home / ".pi/agent/models.json", {"providers": {"local": {"models": models}}})
+    overrides = {"local/b": {"keepRecentTokens": 2000, "reserveTokens": 1000}}
+    put(home / ".pi/agent/settings.json", {"compaction": {"modelOverrides": overrides}})
+
+    printed = dangbu("install")
+
+    assert "local/a" in printed
+    assert printed.count("keepRecentTokens") == 1

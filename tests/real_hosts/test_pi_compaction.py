@@ -1,0 +1,270 @@
+"""Compaction in a real pi, judged by what the model is sent afterwards."""
+
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+from dangbu.hosts.install.pi import extension_setup, extension_source
+from support.model import SUMMARY, Call, Refuse, Say, Shell
+
+pytestmark = pytest.mark.host
+
+RULE = "migrations 폴더는 절대 건드리지 마"
+TURNS = [f"주문 API에 페이지네이션을 추가해줘. {RULE}.", "Now add a limit parameter", "Document the limit parameter"]
+DROPPED = "rows-7741"  # Only ever in a tool's output.
+OVERFLOW = Refuse("maximum context length is 100000 tokens")
+
+
+@pytest.fixture
+def pi(pi, dangbu):
+    dangbu("install", "pi")
+    return pi
+
+
+def converse(pi, model, *args):
+    rpc = pi.rpc(*args)
+    model.script(Shell("echo rows-$((7740 + 1))"), Say("페이지네이션을 추가했습니다."))
+    for turn in TURNS:
+        rpc.prompt(turn)
+    return rpc
+
+
+def sent(request):
+    """The text of each user message. The first is the summary, once there is one."""
+    contents = [message["content"] for message in request.body["messages"] if message["role"] == "user"]
+    return [content if isinstance(content, str) else content[0]["text"] for content in contents]
+
+
+def toast(rpc, text):
+    if not any(text in each for each in rpc.toasts):
+        rpc.until(lambda event: event.get("method") == "notify" and text in event["message"])
+    return next(each for each in rpc.toasts if text in each)
+
+
+def assert_compacted_by_dangbu(model):
+    summary = sent(model.last)[0]
+    assert "[Session Goal]" in summary
+    assert RULE in summary
+    assert DROPPED not in model.last.text
+    assert not model.summaries
+
+
+def test_compact_is_answered_with_no_model_call(pi, model):
+    rpc = converse(pi, model)
+
+    assert rpc.compact()["data"]["details"]["compactor"] == "dangbu"
+    rpc.prompt("next")
+
+    assert_compacted_by_dangbu(model)
+    assert sent(model.last)[1:] == [*TURNS[1:], "next"]
+    assert "kept 2 of 3 turns" in toast(rpc, "Summarised")
+
+
+@pytest.mark.parametrize("keep", [0, 1, 2])
+def test_keep_n_keeps_that_many_turns(pi, model, keep):
+    rpc = converse(pi, model)
+
+    rpc.prompt(f"/dangbu keep:{keep}")
+    rpc.prompt("next")
+
+    assert_compacted_by_dangbu(model)
+    assert sent(model.last)[1:] == [*TURNS[3 - keep :], "next"]
+
+
+@pytest.mark.parametrize("command", ["/dangbu", "/compact"])
+def test_a_follow_up_is_sent_afterwards_and_counts_as_typed(pi, model, dangbu, command):
+    rpc, follow_up = converse(pi, model), "이어서 정렬 옵션도 추가해줘"
+
+    if command == "/compact":
+        rpc.compact(f"{follow_up} keep:1")
+    else:
+        rpc.prompt(f"/dangbu keep:1 {follow_up}")
+    rpc.settle()
+
+    assert_compacted_by_dangbu(model)
+    assert sent(model.last)[1:] == [TURNS[2], follow_up]
+    assert follow_up in dangbu("compact", rpc.session_file).partition("[Latest request]")[2][:100]
+
+
+def test_the_threshold_compacts_after_a_run(pi, model):
+    rpc = converse(pi, model)
+    model.script(Say("Done.", tokens=90_000))
+
+    rpc.prompt("Rename limit to page_size")
+    rpc.prompt("next")
+
+    assert_compacted_by_dangbu(model)
+
+
+def test_a_cut_in_the_middle_of_a_turn_keeps_the_prompt_whole_and_the_run_goes_on(pi, model):
+    prompt = f"세 가지를 해줘. 1) 로그를 읽고 2) 원인을 찾고 3) 고쳐줘. {RULE}."
+    noisy = "seq 1 9000"
+    model.script(Shell(f"{noisy}; echo rows-$((7740 + 1))"), Shell(noisy), Shell("echo last", tokens=90_000), Say("끝"))
+    rpc = pi.rpc()
+
+    rpc.prompt(prompt)
+
+    messages = model.last.body["messages"]
+    calls = [call["id"] for message in messages for call in message.get("tool_calls") or ()]
+    assert calls
+    assert [message["tool_call_id"] for message in messages if message["role"] == "tool"] == calls
+    assert prompt in sent(model.last)[0]
+    assert len(model.turns) == 4
+    assert not model.summaries
+    assert "mid-turn" in toast(rpc, "Summarised")
+
+
+def test_an_overflow_is_compacted_and_the_prompt_is_answered(pi, model):
+    rpc = converse(pi, model)
+    model.script(OVERFLOW, Say("Renamed."))
+
+    rpc.prompt("Rename limit to page_size")
+
+    assert_compacted_by_dangbu(model)
+    assert sent(model.last)[1:] == ["Rename limit to page_size"]
+    assert rpc.request("get_last_assistant_text")["data"]["text"] == "Renamed."
+
+
+def test_a_rule_outlasts_five_compactions_and_its_ref_still_expands(pi, model):
+    rpc = converse(pi, model)
+    for number in range(5):
+        rpc.prompt(f"Add filter number {number} to the orders endpoint")
+        rpc.prompt("Test it")
+        rpc.prompt("/dangbu keep:0")
+        rpc.prompt("next")
+        assert_compacted_by_dangbu(model)
+
+    ref = sent(model.last)[0].partition(RULE)[2].partition("(")[2].partition(")")[0]
+    model.script(Call("dangbu_recall", {"expand": [ref]}))
+    rpc.prompt("What did I first ask?")
+
+    assert TURNS[0] in model.last.tool_results[-1]
+
+
+@pytest.mark.parametrize("args", [(), ("--no-session",)], ids=["file", "no-session"])
+def test_the_agent_recalls_a_tool_output_that_was_dropped(pi, model, args):
+    rpc = converse(pi, model, *args)
+    rpc.prompt("/dangbu keep:0")
+    model.script(Call("dangbu_recall", {"query": r"rows-\d+", "role": "tool_result"}))
+
+    rpc.prompt("How many rows were there?")
+
+    assert DROPPED not in model.turns[-2].text
+    assert DROPPED in model.last.tool_results[-1]
+
+
+def test_the_recall_command_shows_its_hits_to_the_model(pi, model):
+    rpc = converse(pi, model)
+    rpc.prompt("/dangbu keep:0")
+
+    rpc.prompt("/dangbu-recall rows role:tool_result")
+    rpc.settle()
+
+    assert DROPPED in sent(model.last)[-1]
+
+
+def test_the_summary_shrinks_with_the_models_window(pi, model):
+    sizes = []
+    for window in (16_000, 128_000):
+        pi.set_up(window)
+        rpc = pi.rpc()
+        for number in range(4):
+            rpc.prompt(f"Task {number}: " + " ".join(f"Rename field{number}x{each}." for each in range(60)))
+        sizes.append(len(rpc.compact("keep:0")["data"]["summary"]))
+
+    assert sizes[0] <= 2000 < sizes[1] <= 16_000
+
+
+PI_VCC = """export default (pi) => pi.on("session_before_compact", ({ preparation: { tokensBefore } }) => ({
+  compaction: {
+    summary: "[Session Goal]\\n- something else (#0)", firstKeptEntryId: "", tokensBefore,
+    details: { compactor: "pi-vcc-ko", version: 3 },
+  },
+}));"""
+
+
+@pytest.mark.parametrize("compactor", ["pi", "pi-vcc"])
+def test_words_that_another_compactor_dropped_come_back(pi, model, compactor):
+    pi.write("vcc.js", PI_VCC)
+    earlier = converse(pi, model, "--no-extensions", *(["-e", pi.home / "vcc.js"] if compactor == "pi-vcc" else []))
+    earlier.compact()
+    earlier.prompt("Add sorting")
+    assert RULE not in model.last.text
+    earlier.close()
+    model.requests.clear()
+
+    rpc = pi.rpc("--continue")
+    rpc.prompt("Add filtering")
+    rpc.compact("keep:1")
+    rpc.prompt("next")
+
+    assert_compacted_by_dangbu(model)
+    assert sent(model.last)[1:] == ["Add filtering", "next"]
+    assert SUMMARY not in model.last.text
+
+
+@pytest.mark.parametrize(
+    "hook",
+    [
+        ["/nonexistent/python"],
+        [sys.executable, "-c", "import a_package_that_is_gone"],
+        [sys.executable, "-c", "print('garbage')"],
+        [sys.executable, "-c", "import time; time.sleep(600)"],
+    ],
+    ids=["missing", "crashing", "babbling", "hanging"],
+)
+def test_when_python_fails_pi_works_on_compacts_itself_and_says_so(pi, model, hook):
+    setup = extension_setup() | {"hook": hook}
+    setup["seconds"] |= {"quick": 1, "slow": 1}
+    pi.write(".pi/agent/extensions/dangbu.js", extension_source(setup))
+    rpc = converse(pi, model)
+    assert DROPPED in model.last.text
+
+    rpc.compact()
+    rpc.prompt("next")
+
+    assert SUMMARY in model.last.text
+    failed, fell_back = rpc.toasts
+    assert "dangbu did not answer" in failed
+    assert "pi's own compaction runs" in fell_back
+    assert not [event for event in rpc.events if event["type"] == "extension_error"]
+
+
+@pytest.mark.parametrize("settings", [{"overrideDefaultCompaction": False}, {"skipForProviders": ["MOCK"]}])
+def test_pi_vcc_settings_leave_compact_to_pi_but_not_our_own_command(pi, model, settings):
+    pi.write(".pi/agent/pi-vcc-ko-config.json", settings)
+    rpc = converse(pi, model)
+
+    rpc.compact()
+    rpc.prompt("Add sorting")
+    assert SUMMARY in model.last.text
+    rpc.prompt("Add filtering")
+    model.requests.clear()
+    rpc.prompt("/dangbu")
+    rpc.prompt("next")
+
+    assert_compacted_by_dangbu(model)
+
+
+def test_the_config_is_read_at_each_compaction_and_a_bad_pattern_is_a_toast(pi, model, dangbu):
+    rpc = converse(pi, model)
+    rules = {"agentNotices": ["(unclosed", "add a limit"]}
+    pi.write(".pi/agent/pi-vcc-ko-config.json", {"rules": rules, "smartKeepTail": False, "debug": True})
+
+    summary = rpc.compact()["data"]["summary"]
+
+    assert "/(unclosed/" in toast(rpc, "kept 1 of 3 turns")
+    assert RULE in summary
+    assert TURNS[1] not in summary
+    assert json.loads(Path(dangbu.state, "last-compaction.json").read_bytes())["summary"] == summary
+
+
+def test_one_exchange_is_too_little_to_compact(pi, model):
+    rpc = pi.rpc()
+    rpc.prompt("hello")
+
+    assert not rpc.compact()["success"]
+    assert toast(rpc, "too little")
+    assert not model.summaries

@@ -32,7 +32,7 @@ class DuplicateSkillError(DangbuError):
                 f"{skill.path} 파일이 이미 있습니다. 덮어쓰려면 --force를 붙이세요.",
             )
         )
-        self.skill = skill
+        self.question = tr(f"{skill.name} exists. Overwrite it?", f"{skill.name} 스킬이 이미 있습니다. 덮어쓸까요?")
 
 
 @dataclass(frozen=True)
@@ -116,6 +116,8 @@ class Skills:
     def use(self, name: str | None) -> Skill | None:
         """Apply a skill to the coding agents in this project, or none."""
         skill = self.find(name) if name else None
+        if skill:
+            skill.text()  # A hook could not say why it is unreadable.
         save_choices(project_of(str(self.workspace)), agentsSkill=skill.path if skill else "")
         return skill
 

@@ -52,6 +52,10 @@ class Catalog:
         missing = tr(f"No model is named '{wanted}'. ", f"'{wanted}' 모델이 없습니다. ") if wanted else ""
         raise DangbuError(missing + tr(f"Choose one of: {names}", f"다음 중에서 고르세요: {names}"))
 
+    def preferred(self, remembered: str, configured: str) -> Model:
+        """The model last picked, while it is there; else the one in the config, else the first."""
+        return next((model for model in self.models if model.id == remembered), None) or self.choose(configured)
+
     @property
     def advice(self) -> str:
         """What to do when there is no model."""

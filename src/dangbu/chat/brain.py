@@ -1,0 +1,180 @@
+"""A brain: a folder of notes with a search index in the state folder. The index is a cache, rebuilt when in doubt."""
+
+import contextlib
+import functools
+import os
+import sqlite3
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from dangbu import __version__
+from dangbu.chat.choices import state_name
+from dangbu.chat.notes import find_notes, split_note
+from dangbu.home.errors import DangbuError
+from dangbu.home.files import make_state_folder, read_text, state_path
+from dangbu.home.locale import tr
+from dangbu.home.text import clean
+from dangbu.language.secrets import redact
+from dangbu.language.tokens import keywords, pairs, tokens
+
+LARGEST_NOTE = 5_000_000  # Bytes.
+MOST_PASSAGES = 6
+_MOST_PER_NOTE = 3
+_MOST_KEYWORDS = 48
+_CANDIDATES = 60
+_LEAST_SCORE = 0.35  # Of the best passage's.
+_NOTES_PER_COMMIT = 100
+
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS notes (path BLOB PRIMARY KEY, stamp TEXT) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS passages (id INTEGER PRIMARY KEY, path BLOB, line INTEGER, heading TEXT, text TEXT);
+CREATE INDEX IF NOT EXISTS passages_by_note ON passages (path);
+CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(title, body, tokenize = 'ascii');
+"""
+_VERSION = zlib.crc32((__version__ + _SCHEMA).encode()) >> 1  # A new release may tokenize differently.
+_SEARCH = """
+SELECT path, line, heading, text, title, body, -score FROM (
+    SELECT rowid AS id, bm25(words, 3, 1) AS score FROM words WHERE words MATCH ? ORDER BY score LIMIT ?
+) JOIN passages USING (id) JOIN words ON words.rowid = id ORDER BY score, path, line
+"""
+
+Progress = Callable[[int, int], None]
+
+
+@dataclass(frozen=True)
+class Passage:
+    path: str
+    name: str  # The path within the brain.
+    line: int
+    heading: str
+    text: str
+
+
+class Brain:
+    def __init__(self, folder: str) -> None:
+        self.folder = os.path.realpath(os.path.expanduser(folder))
+        self.index = state_path("brains", f"{state_name(self.folder)}.db")
+        self.warnings: list[str] = []
+
+    def search(self, question: str, progress: Progress = lambda done, total: None) -> list[Passage]:
+        """The passages that bear on the question, best first. Notes that changed are indexed first."""
+        if not os.path.isdir(self.folder):
+            raise DangbuError(
+                tr(
+                    f"The note folder {self.folder} does not exist. Choose another Local Brain.",
+                    f"노트 폴더가 없습니다: {self.folder}. 다른 Local Brain을 고르세요.",
+                )
+            )
+        try:
+            return self._search(question, progress)
+        except sqlite3.OperationalError as error:
+            raise DangbuError(f"{self.index}: {error}") from error
+        except sqlite3.DatabaseError:
+            self.delete_index()
+            return self._search(question, progress)
+
+    def delete_index(self) -> None:
+        for suffix in ("", "-wal", "-shm"):
+            with contextlib.suppress(FileNotFoundError):
+                os.unlink(self.index + suffix)
+
+    def _search(self, question: str, progress: Progress) -> list[Passage]:
+        with contextlib.closing(self._open()) as index:
+            self._update(index, progress)
+            words = list(dict.fromkeys(keywords(question)))
+            if len(words) > _MOST_KEYWORDS:  # What is asked about a long paste stands at its start or end.
+                words = words[: _MOST_KEYWORDS // 2] + words[-_MOST_KEYWORDS // 2 :]
+            return list(self._best(index, words))[:MOST_PASSAGES] if words else []
+
+    def _open(self) -> sqlite3.Connection:
+        make_state_folder("brains")
+        index = sqlite3.connect(self.index, timeout=30)
+        try:
+            if index.execute("PRAGMA user_version").fetchone()[0] != _VERSION:
+                drop = "".join(f"DROP TABLE IF EXISTS {table};" for table in ("notes", "passages", "words"))
+                index.execute("PRAGMA journal_mode = WAL")
+                index.executescript(f"BEGIN IMMEDIATE; {drop} {_SCHEMA} PRAGMA user_version = {_VERSION}; COMMIT;")
+            index.execute("PRAGMA synchronous = NORMAL")
+        except sqlite3.Error:
+            index.close()
+            raise
+        return index
+
+    def _update(self, index: sqlite3.Connection, progress: Progress) -> None:
+        """Commits as it goes, so that an interrupted first indexing is taken up where it stopped."""
+        known = dict(index.execute("SELECT path, stamp FROM notes"))
+        # Paths are bytes: a name in another encoding is not valid text.
+        found = {
+            os.fsencode(path): f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
+            for path, stat in find_notes(self.folder).items()
+        }
+        if not found:
+            self.warnings.append(tr(f"{self.folder} has no Markdown notes.", f"{self.folder}: 노트(.md)가 없습니다."))
+        changed = sorted(path for path in known.keys() | found.keys() if known.get(path) != found.get(path))
+        for start in range(0, len(changed), _NOTES_PER_COMMIT):
+            progress(start, len(changed))
+            with index:
+                for path in changed[start : start + _NOTES_PER_COMMIT]:
+                    index.execute("DELETE FROM words WHERE rowid IN (SELECT id FROM passages WHERE path = ?)", (path,))
+                    index.execute("DELETE FROM passages WHERE path = ?", (path,))
+                    index.execute("DELETE FROM notes WHERE path = ?", (path,))
+                    if path in found:
+                        index.execute("INSERT INTO notes VALUES (?, ?)", (path, found[path]))
+                        self._add(index, path)
+        if changed:
+            progress(len(changed), len(changed))
+
+    def _add(self, index: sqlite3.Connection, path: bytes) -> None:
+        name = os.fsdecode(path)
+        front_matter, sections = split_note(redact(self._read(name)))
+        note_title = _index_text(f"{os.path.splitext(name)[0]} {front_matter[:500]}")
+        for section in sections:
+            row = (path, section.line, section.heading, section.text)
+            added = index.execute("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?)", row)
+            words = (added.lastrowid, f"{note_title} {_index_text(section.heading)}", _index_text(section.text))
+            index.execute("INSERT INTO words (rowid, title, body) VALUES (?, ?, ?)", words)
+
+    def _read(self, name: str) -> str:
+        path = os.path.join(self.folder, name)
+        try:
+            if os.path.getsize(path) <= LARGEST_NOTE:
+                return read_text(path)
+            problem = tr("over 5 MB", "5MB 초과")
+        except OSError as error:
+            problem = str(error.strerror)
+        self.warnings.append(clean(tr(f"Skipped {name}: {problem}", f"{name} 노트를 건너뛰었습니다: {problem}")))
+        return ""
+
+    def _best(self, index: sqlite3.Connection, words: list[str]) -> Iterator[Passage]:
+        # A word of one syllable is looked for at the start of a pair too: 집 in 집에.
+        terms = {token: "*" * (len(token) == 1 and not token.isascii()) for word in words for token in pairs(word)}
+        query = " OR ".join(f'"{token}"{prefix}' for token, prefix in terms.items())
+        best, names = 0.0, []
+        for path, line, heading, text, title, body, score in index.execute(_SEARCH, (query, _CANDIDATES)):
+            name = os.fsdecode(path)
+            # One stray word in common with a long question is chance, unless the note is named for it.
+            shared = _count_shared(words, body) + 2 * _count_shared(words, title)
+            if shared < (1 if len(words) <= 3 else 2) or score < best * _LEAST_SCORE:
+                continue
+            best = best or score
+            names.append(name)
+            if names.count(name) <= _MOST_PER_NOTE:
+                yield Passage(os.path.join(self.folder, name), clean(name), line, heading, text)
+
+
+def _index_text(text: str) -> str:
+    return " ".join(map(_word_tokens, text.split()))
+
+
+@functools.lru_cache(maxsize=100_000)
+def _word_tokens(word: str) -> str:
+    return " ".join(tokens(word))
+
+
+def _count_shared(words: list[str], indexed: str) -> int:
+    """A Korean word counts by its first pair, which is its stem, or by most of its pairs; not by its ending."""
+    present = set(indexed.split())
+    present |= {token[0] for token in present if not token.isascii()}
+    found = ([pair in present for pair in pairs(word)] for word in words)
+    return sum(hits[0] or 2 * sum(hits) > len(hits) for hits in found)

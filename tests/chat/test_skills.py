@@ -1,0 +1,145 @@
+import unicodedata
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dangbu.chat.persona import agents_skill
+from dangbu.chat.skills import Skills
+from dangbu.home.config import Config
+from dangbu.home.errors import DangbuError
+from dangbu.home.project import project_of
+
+
+def write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+@pytest.fixture
+def skills(project):
+    (project / ".agent/skills").mkdir(parents=True)
+    return Skills(str(project), Config())
+
+
+def test_a_skill_is_created_listed_and_shown(dangbu, skills):
+    path = dangbu("skill", "create", "코드 리뷰어", stdin="보안부터 본다.\r\n").strip()
+    assert Path(path) == skills.folder / "코드_리뷰어.md"
+    assert Path(path).read_bytes() == "보안부터 본다.\n".encode()
+    assert [(skill["name"], skill["path"]) for skill in dangbu.json("skill", "list")] == [("코드_리뷰어", path)]
+    assert dangbu("skill", "show", "코드 리뷰어") == "보안부터 본다.\n"
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("../../x", "x"),
+        ("..\\..\\x", "x"),
+        ("/etc/tidy up!", "etctidy_up"),
+        (unicodedata.normalize("NFD", "번역가 Zoé"), "번역가_Zoé"),
+        ("  a-b  🙂 c_d.md ", "a-b_c_d"),
+        ("<script>", "script"),
+    ],
+)
+def test_a_name_becomes_a_safe_file_name(skills, typed, name):
+    assert skills.create(typed, "text").path == str(skills.folder / f"{name}.md")
+
+
+@pytest.mark.parametrize(
+    ("typed", "reason"),
+    [("CON", "reserved"), ("lpt1", "reserved"), ("None", "reserved"), ("!!!", "needs"), ("가" * 65, "longer")],
+)
+def test_a_name_that_cannot_be_a_file_is_refused(skills, typed, reason):
+    with pytest.raises(DangbuError, match=reason):
+        skills.create(typed, "text")
+    assert skills.all() == []
+
+
+@given(st.text(max_size=30) | st.text("./\\:aA가 _-\0", max_size=12))
+def test_any_name_is_refused_or_stays_in_the_folder_and_is_found(skills, typed):
+    try:
+        skill = skills.create(typed, "text", overwrite=True)
+    except DangbuError:
+        return
+    assert Path(skill.path).resolve().parent == skills.folder.resolve()
+    assert skills.find(typed) == skill
+
+
+def test_a_duplicate_needs_force(dangbu):
+    dangbu("skill", "create", "Editor", stdin="first")
+    assert "--force" in dangbu.error("skill", "create", "editor", stdin="second")
+    assert dangbu("skill", "show", "editor") == "first\n"
+    dangbu("skill", "create", "editor", "--force", stdin="second")
+    assert dangbu("skill", "show", "editor") == "second\n"
+    assert len(dangbu.json("skill", "list")) == 1
+
+
+def test_overwriting_keeps_the_front_matter_that_hosts_need(skills):
+    path = write(skills.folder / "pdf/SKILL.md", "---\nname: pdf\n---\nold")
+    skills.create("pdf", "new", overwrite=True)
+    assert path.read_text() == "---\nname: pdf\n---\n\nnew\n"
+
+
+def test_a_link_is_not_followed_out_of_the_folder_on_saving(skills, home):
+    outside = write(home / "diary.md", "mine")
+    (skills.folder / "x.md").symlink_to(outside)
+    with pytest.raises(DangbuError, match="out of the skills folder"):
+        skills.create("x", "text", overwrite=True)
+    assert outside.read_text() == "mine"
+
+
+def test_a_folder_from_another_machine_falls_back_and_says_so(dangbu, project):
+    dangbu.configure({"chat": {"skillsFolder": "E:\\Wiki\\Agent\\.agent\\skills"}})
+    assert "E:\\Wiki\\Agent\\.agent\\skills does not exist here" in dangbu("skill", "list")
+    assert not (project / ".agents").exists()
+    assert ".agents/skills is used" in dangbu.run("skill", "create", "a", stdin="text").stderr
+    assert sorted(path.name for path in project.iterdir()) == [".agents", ".git"]
+    assert (project / ".agents/skills/a.md").exists()
+
+
+def test_the_folder_may_be_absolute_or_relative(project, home):
+    for setting, folder in ((str(home / "wiki"), home / "wiki"), ("docs\\agents", project / "docs/agents")):
+        write(folder / "a.md", "text")
+        skills = Skills(str(project), Config({"chat": {"skillsFolder": setting}}))
+        assert (skills.find("a").path, skills.notice) == (str(folder / "a.md"), "")
+
+
+def test_the_hosts_skills_are_listed_after_the_folders_own(skills, home, project):
+    write(skills.folder / "shared.md", "ours")
+    write(skills.folder / "README.md", "not a skill")
+    write(home / ".claude/skills/shared/SKILL.md", "theirs")
+    write(project / ".codex/skills/deploy/SKILL.md", "text")
+    write(home / ".pi/agent/skills" / unicodedata.normalize("NFD", "요약") / "SKILL.md", "text")
+    assert [(skill.name, skill.host) for skill in skills.all()] == [("shared", ""), ("deploy", "Codex"), ("요약", "pi")]
+    assert skills.find("shared").text() == "ours"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp949"])
+@pytest.mark.parametrize("description", ["Use when: 번역", "no"])
+def test_front_matter_is_read_however_it_was_saved(skills, encoding, description):
+    text = f"---\r\nname: no\r\ndescription: {description}\r\n---\r\n존댓말로 옮긴다.\r\n"
+    write(skills.folder / "번역/SKILL.md", text.encode(encoding))
+    assert (skills.find("번역").description(), skills.find("번역").text()) == (description, "존댓말로 옮긴다.")
+
+
+def test_prose_between_two_rules_is_not_front_matter(skills):
+    assert skills.create("a", "---\nBe brief.\n---\nBe kind.").text() == "---\nBe brief.\n---\nBe kind."
+
+
+def test_the_used_skill_is_read_afresh_for_this_project_only(dangbu, skills, project, home):
+    path = write(skills.folder / "editor.md", "first")
+    (project / "sub").mkdir()
+    dangbu("skill", "use", "editor", cwd=project / "sub")
+    path.write_text(f"second sk-{'a1' * 12}")
+    assert agents_skill(project_of(str(project))) == ("editor", "second [redacted]")
+    assert agents_skill(project_of(str(home))) is None
+    assert "* editor" in dangbu("skill", "list")
+    dangbu("skill", "use", "--none")
+    assert agents_skill(project_of(str(project))) is None
+
+
+def test_an_unknown_skill_or_an_empty_prompt_is_a_clear_error(dangbu):
+    assert "dangbu skill list" in dangbu.error("skill", "use", "nope")
+    assert "비어 있습니다" in dangbu.error("skill", "create", "a", "--lang", "ko", stdin=" \n")

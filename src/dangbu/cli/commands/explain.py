@@ -1,0 +1,83 @@
+import os
+
+import click
+
+from dangbu.cli import records
+from dangbu.cli.options import json_option, language_option
+from dangbu.cli.output import print_json, print_warnings
+from dangbu.home.config import load_config
+from dangbu.home.locale import tr
+from dangbu.hosts.composer import Opening, compose
+from dangbu.hosts.events import Event
+from dangbu.memory.pausing import is_off
+from dangbu.memory.pin import pin_budget
+from dangbu.memory.quoting import printable
+from dangbu.memory.remind import Match, most_reminders, reminder_block, weigh
+from dangbu.memory.store import open_store
+from dangbu.transcripts.session import HOSTS
+from dangbu.transcripts.speech import typed_words
+
+
+@click.command("explain")
+@click.argument("prompt", nargs=-1)
+@click.option("--host", type=click.Choice(HOSTS), default="claude-code", show_default=True, help="As in this host.")
+@json_option
+@language_option
+def command(prompt: tuple[str, ...], host: str, as_json: bool) -> None:
+    """Show what a context starts with, and what PROMPT would bring back later in it, and why.
+
+    \b
+    Example: dangbu explain "fix the checkout total"
+    """
+    config, typed = load_config(), typed_words(" ".join(prompt))
+    event = Event("start", host, "", os.getcwd())
+    with open_store() as store:
+        opening = compose(event, store, pin_budget(config))
+        matches = weigh(store, event.project, host, typed, pinned=set(opening.ids), most=most_reminders(config))
+    reminder = reminder_block([match.correction for match in matches if match.verdict == "sent"], typed)
+    paused = [
+        tr("dangbu is paused or off, so nothing is sent now.", "dangbu가 멈춰 있어 지금은 아무것도 보내지 않습니다.")
+    ]
+    print_warnings(config.warnings + (paused if is_off() else []))
+    if as_json:
+        pin = {"text": opening.text, "ids": opening.ids, "leftOut": opening.left_out}
+        print_json({"pin": pin, "reminder": reminder, "matches": [_as_json(match, opening) for match in matches]})
+        return
+    _print_block(tr("When a context starts:", "컨텍스트가 시작될 때:"), opening.text)
+    if prompt:
+        _print_block(
+            tr("With this prompt, unless shown lately:", "이 프롬프트와 함께(최근에 보낸 것은 제외):"), reminder
+        )
+    if matches:
+        click.secho(tr("Why:", "이유:"), bold=True)
+        headings = [
+            "id",
+            tr("score", "점수"),
+            tr("verdict", "판정"),
+            tr("quote, and the terms it shares", "한 말과 겹치는 단어"),
+        ]
+        records.print_table(headings, [_row(match) for match in matches])
+
+
+def _print_block(heading: str, text: str) -> None:
+    click.secho(heading, bold=True)
+    click.echo(f"{text or tr('(nothing)', '(없음)')}\n")
+
+
+def _row(match: Match) -> list[str]:
+    verdict = {
+        "sent": tr("sent", "보냄"),
+        "weak": tr(f"under {match.needed:.2f}", f"{match.needed:.2f} 미만"),
+        "outranked": tr("outranked", "순위 밖"),
+    }[match.verdict]
+    quote = f"{printable(match.correction.quote)}  [{', '.join(match.terms)}]"
+    return [match.correction.id, f"{match.score:.2f}", verdict, quote]
+
+
+def _as_json(match: Match, opening: Opening) -> dict[str, object]:
+    weighed = {"score": round(match.score, 3), "needed": round(match.needed, 3), "terms": match.terms}
+    return (
+        records.as_json(match.correction)
+        | weighed
+        | {"verdict": match.verdict, "pinned": match.correction.id in opening.ids}
+    )

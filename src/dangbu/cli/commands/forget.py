@@ -1,0 +1,55 @@
+import os
+import sys
+
+import click
+
+from dangbu.cli.options import language_option
+from dangbu.cli.output import print_warnings
+from dangbu.home.errors import DangbuError
+from dangbu.home.locale import tr
+from dangbu.home.project import project_of
+from dangbu.memory.corrections import find, of_project
+from dangbu.memory.forgetting import damaged_copies, forget, forget_everything
+from dangbu.memory.store import Store, open_store
+
+
+@click.command("forget")
+@click.argument("record_ids", metavar="[ID]...", nargs=-1)
+@click.option("--project", "folder", is_flag=False, flag_value=os.curdir, metavar="[DIR]", help="All of one project.")
+@click.option("--all", "everything", is_flag=True, help="Everything, in every project.")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
+@language_option
+def command(record_ids: tuple[str, ...], folder: str | None, everything: bool, yes: bool) -> None:
+    """Erase records from dangbu's files, so that they are not learned or imported again.
+
+    The hosts' own transcripts are left as they are.
+
+    \b
+    Example: dangbu forget 3fa9
+    """
+    if [bool(record_ids), folder is not None, everything].count(True) != 1:
+        raise click.UsageError(tr("Give an ID, --project or --all.", "ID, --project, --all 중 하나를 지정하세요."))
+    with open_store() as store:
+        if record_ids:
+            found = {one.id: one for one in (find(store, prefix) for prefix in record_ids)}
+            forget(store, list(found.values()))
+            count = len(found)
+        else:
+            project = None if folder is None else project_of(folder)
+            if not yes:
+                _confirm(store, project)
+            count = forget_everything(store, project)
+    click.echo(tr(f"Forgot {count} record{'' if count == 1 else 's'}.", f"기록 {count}개를 지웠습니다."))
+    print_warnings(
+        tr(f"{path} may still hold these words; delete it.", f"{path} 파일에 이 내용이 남아 있을 수 있으니 삭제하세요.")
+        for path in damaged_copies()[:1]
+    )
+
+
+def _confirm(store: Store, project: str | None) -> None:
+    count = sum(project in (None, one.project) for one in of_project(store, project, retired=True))
+    where = project or tr("every project", "모든 프로젝트")
+    if not sys.stdin.isatty():
+        english = f"This would erase {count} records of {where}. Add --yes to do it."
+        raise DangbuError(tr(english, f"{where}의 기록 {count}개가 지워집니다. 진행하려면 --yes를 붙이세요."))
+    click.confirm(tr(f"Erase {count} records of {where}?", f"{where}의 기록 {count}개를 지울까요?"), abort=True)

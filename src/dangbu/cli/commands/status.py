@@ -1,0 +1,73 @@
+import time
+from collections import Counter
+
+import click
+
+from dangbu.cli import records
+from dangbu.cli.options import json_option, language_option
+from dangbu.cli.output import print_json
+from dangbu.home.files import state_path
+from dangbu.home.locale import tr
+from dangbu.memory import health, tally
+from dangbu.memory.corrections import KINDS, of_project
+from dangbu.memory.pausing import is_off, paused_since
+from dangbu.memory.store import open_store
+from dangbu.transcripts.session import HOSTS
+
+_DAYS = 30
+
+
+@click.command("status")
+@json_option
+@language_option
+def command(as_json: bool) -> None:
+    """Say whether dangbu is on, what it holds for this project, and what it did lately.
+
+    \b
+    Example: dangbu status
+    """
+    project = records.this_project()
+    with open_store() as store:
+        held = of_project(store, project)
+        activity = tally.activity(store, project, time.time() - _DAYS * 86400)
+    counts = dict.fromkeys(KINDS, 0) | Counter(one.kind for one in held)
+    waiting = sum(one.kind == "candidate" or one.state == "unconfirmed" for one in held)
+    fired = {host: max(times.values()) for host in HOSTS if (times := health.last_fired(host))}
+    if as_json:
+        hosts = {host: records.iso_time(when) for host, when in fired.items()}
+        place = {"home": state_path(), "project": project, "paused": is_off()}
+        print_json(place | {"records": counts, "toReview": waiting, "last30Days": activity, "lastHook": hosts})
+        return
+    never = tr(
+        "no hook has fired yet; run `dangbu install`", "아직 실행된 훅이 없습니다. `dangbu install`을 실행하세요"
+    )
+    records.print_fields(
+        [
+            (tr("state", "상태"), _state()),
+            (tr("project", "프로젝트"), project),
+            (tr("folder", "저장 폴더"), state_path()),
+            (tr("records", "기록"), ", ".join(f"{records.kind_name(kind)} {count}" for kind, count in counts.items())),
+            (tr("to review", "검토 대기"), f"{waiting} (`dangbu review`)" if waiting else ""),
+            (tr(f"last {_DAYS} days", f"최근 {_DAYS}일"), _activity(activity)),
+            (
+                tr("last hook", "마지막 훅"),
+                ", ".join(f"{host} {_moment(when)}" for host, when in fired.items()) or never,
+            ),
+        ]
+    )
+
+
+def _state() -> str:
+    if (since := paused_since()) is not None:
+        return tr(f"paused since {_moment(since)} (`dangbu resume`)", f"{_moment(since)}부터 멈춤 (`dangbu resume`)")
+    return tr("off (DANGBU_OFF is set)", "꺼짐 (DANGBU_OFF 설정됨)") if is_off() else tr("on", "켜짐")
+
+
+def _activity(activity: dict[str, int]) -> str:
+    pins, reminders, size, stops = (activity[name] for name in ("pins", "reminders", "bytes", "stops"))
+    english = f"pinned blocks {pins}, reminders {reminders}, bytes sent {size:,}, calls stopped {stops}"
+    return tr(english, f"고정 블록 {pins}회, 상기 {reminders}회, 보낸 양 {size:,}바이트, 막은 호출 {stops}회")
+
+
+def _moment(when: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(when))

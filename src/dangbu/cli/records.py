@@ -1,0 +1,107 @@
+"""How the memory commands read, name and print stored corrections."""
+
+import json
+import os
+import sys
+from collections.abc import Iterable, Sequence
+
+import click
+
+from dangbu.home.errors import DangbuError
+from dangbu.home.locale import tr
+from dangbu.home.project import project_of
+from dangbu.home.text import decode
+from dangbu.memory.corrections import EVERYWHERE, Correction
+from dangbu.memory.quoting import day, printable
+
+global_option = click.option("--global", "everywhere", is_flag=True, help="For every project, not only this one.")
+
+
+def this_project(everywhere: bool = False) -> str:
+    return EVERYWHERE if everywhere else project_of(os.getcwd())
+
+
+def given_lines(words: Sequence[str]) -> list[str]:
+    """The words of the command line as one line, or else each line of stdin."""
+    if words:
+        return [" ".join(words)]
+    lines = [] if sys.stdin.isatty() else [line for line in decode(sys.stdin.buffer.read()).split("\n") if line.strip()]
+    if not lines:
+        english = "Give the words as an argument, or one rule a line on stdin."
+        raise DangbuError(tr(english, "내용을 인자로 주거나, 표준 입력에 한 줄에 하나씩 넣으세요."))
+    return lines
+
+
+def as_json(correction: Correction) -> dict[str, object]:
+    """The fields of `list --json` and `show --json`."""
+    plain = ("id", "quote", "kind", "state", "category", "source", "times", "host", "session", "ref", "request")
+    return {name: getattr(correction, name) for name in plain} | {
+        "project": correction.project or None,
+        "onlyHost": correction.only_host or None,
+        "saidAt": iso_time(correction.said_at),
+        "lastSaidAt": iso_time(correction.last_said_at),
+        "call": json.loads(correction.call) if correction.call else None,
+    }
+
+
+def iso_time(moment: float) -> str:
+    from datetime import UTC, datetime
+
+    return datetime.fromtimestamp(moment, UTC).isoformat(timespec="seconds")
+
+
+def kind_name(kind: str) -> str:
+    return tr(kind, {"forbidden": "금지", "standing": "습관", "candidate": "후보", "task": "일회성"}[kind])
+
+
+def marks(correction: Correction) -> list[str]:
+    """What sets a record apart from a plain habit of this project."""
+    found = {
+        tr("global", "전역"): not correction.project,
+        tr(f"{correction.only_host} only", f"{correction.only_host} 전용"): correction.only_host,
+        tr("unconfirmed", "미확인"): correction.state == "unconfirmed",
+        tr("retired", "철회됨"): correction.state == "retired",
+        tr("firm", "강제"): correction.enforcement == "firm",
+        tr("advice", "권고"): correction.enforcement == "advice",
+        f"×{correction.times}": correction.times > 1,
+    }
+    return [mark for mark, holds in found.items() if holds]
+
+
+def print_records(corrections: Sequence[Correction], *, with_project: bool = False) -> None:
+    """A table on a terminal; in a pipe one unwrapped line each, so that grep works."""
+    rows = [
+        [
+            one.id,
+            kind_name(one.kind),
+            day(one.last_said_at),
+            *([printable(os.path.basename(one.project)) or "*"] if with_project else []),
+            printable(one.quote) + (f"  [{', '.join(notes)}]" if (notes := marks(one)) else ""),
+        ]
+        for one in corrections
+    ]
+    project = [tr("project", "프로젝트")] if with_project else []
+    print_table(["id", tr("kind", "종류"), tr("said", "날짜"), *project, tr("quote", "한 말")], rows)
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Only the last column wraps. No cell is read as markup."""
+    if not sys.stdout.isatty():
+        click.echo("\n".join("  ".join(row) for row in rows))
+        return
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=None, pad_edge=False, header_style="bold", show_header=any(headings))
+    for heading in headings[:-1]:
+        table.add_column(heading, no_wrap=True, style="dim")
+    table.add_column(headings[-1], overflow="fold")
+    for row in rows:
+        table.add_row(*map(Text, row))
+    Console().print(table)
+
+
+def print_fields(fields: Iterable[tuple[str, str]]) -> None:
+    """A label and a value a line, leaving out the empty."""
+    print_table(["", ""], [(f"{label}:" if label else " ", printable(value)) for label, value in fields if value])

@@ -1,0 +1,203 @@
+"""The one composer of the block that opens a context, under one budget in the host's own unit.
+
+The order, and the claim on the budget: forbidden lines, what compaction dropped, the skill, habits.
+"""
+
+from __future__ import annotations
+
+import os
+
+from dangbu.home.locale import language_of, tr, user_language
+from dangbu.memory.pin import Instructions, Pinnable
+from dangbu.memory.quoting import block, inert, quote_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from dangbu.hosts.events import Event
+    from dangbu.memory.store import Store
+
+_CAPS = {"claude-code": 10_000, "codex": 10_000}
+_UNCAPPED = 60_000  # pi takes any size; this only bounds a skill.
+_SHARE_AFTER_COMPACTION = 0.35  # Of the cap, the most that the skill and habits hold back from the restored session.
+_SHARE_BESIDE_SKILL = 0.25  # Of the cap, the most that habits hold back from the skill.
+_LINES_TRIED_WHEN_FULL = 5
+
+
+class Opening:
+    """A block, and the ids of the lines that its context now holds, in the block or in the host's own files."""
+
+    def __init__(self, text: str = "", ids: list[str] | None = None, left_out: int = 0) -> None:
+        self.text = text
+        self.ids = ids or []
+        self.left_out = left_out
+
+
+def in_bytes(text: str) -> int:
+    return len(text.encode())
+
+
+def in_utf16_units(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2
+
+
+def measure_of(host: str) -> Callable[[str], int]:
+    return in_utf16_units if host == "claude-code" else in_bytes
+
+
+def compose(event: Event, store: Store | None, pin_budget: int) -> Opening:
+    """The block for a context that starts."""
+    return _Composer(event, store if pin_budget else None, pin_budget).compose()
+
+
+class _Section:
+    """A heading and as many quotes as fit."""
+
+    def __init__(self, heading: str, source: Pinnable | None) -> None:
+        self.heading = heading
+        self.source = source
+        self.total = source.count() if source else 0
+        self.lines: list[str] = []
+        self.ids: list[str] = []
+
+    @property
+    def text(self) -> str:
+        return "\n".join([self.heading, *self.lines]) if self.lines else ""
+
+
+class _Composer:
+    def __init__(self, event: Event, store: Store | None, pin_budget: int) -> None:
+        self.event = event
+        self.measure = measure_of(event.host)
+        self.cap = _CAPS.get(event.host, _UNCAPPED + pin_budget)
+        forbidden, habits = (
+            Pinnable(store, kind, event.project, event.host, subagent=bool(event.agent)) if store else None
+            for kind in ("forbidden", "standing")
+        )
+        self.language = _language(event, forbidden, habits)
+        self.forbidden = _Section(self.tr("The user forbade:", "사용자가 금지한 것:"), forbidden)
+        self.habits = _Section(self.tr("How the user wants you to work:", "사용자가 원하는 작업 방식:"), habits)
+        frame = self.frame([self.left_out_line(999_999)])
+        self.room = self.cap - self.measure(frame)
+        self.pin_room = pin_budget - in_bytes(frame)
+
+    def tr(self, english: str, korean: str) -> str:
+        return tr(english, korean, self.language)
+
+    def compose(self) -> Opening:
+        self.fill(self.forbidden, self.room, Instructions(()))
+        instructions = Instructions(_instruction_files(self.event) if self.habits.total else ())
+        skill = self.skill()
+        restored = ""
+        if self.event.source == "compact" and not self.event.agent and self.event.host in _CAPS:
+            wanted = self.measure(skill) + self.try_habits(instructions)
+            restored = self.spend(self.restore(self.room - min(wanted, int(self.cap * _SHARE_AFTER_COMPACTION))))
+        if skill:
+            held_back = min(self.try_habits(instructions), int(self.cap * _SHARE_BESIDE_SKILL), self.room // 2)
+            skill = self.spend(self.cut_skill(skill, self.room - held_back))
+        self.fill(self.habits, self.room, instructions)
+
+        ids = self.forbidden.ids + self.habits.ids
+        left_out = self.forbidden.total + self.habits.total - len(ids)
+        parts = [part for part in (self.forbidden.text, restored, skill, self.habits.text) if part]
+        if not parts:
+            return Opening("", ids, left_out)
+        if left_out:
+            parts.append(self.left_out_line(left_out))
+        return Opening(self.frame(parts), ids, left_out)
+
+    def spend(self, text: str) -> str:
+        self.room -= self.measure(text) + 1 if text else 0
+        return text
+
+    def fill(self, section: _Section, room: int, instructions: Instructions) -> None:
+        """Take the lines that fit, skipping one that is too long in favour of shorter ones after it."""
+        if not section.source or not section.total:
+            return
+        heading, misfits = f"{section.heading}\n", 0
+        for correction in section.source:
+            if instructions.say(correction.quote):
+                section.ids.append(correction.id)
+                continue
+            line = quote_line(correction, self.language)
+            cost, size = self.measure(heading + line) + 1, in_bytes(heading + line) + 1
+            if cost <= room and size <= self.pin_room:
+                section.lines.append(line)
+                section.ids.append(correction.id)
+                room, self.room, self.pin_room, heading = room - cost, self.room - cost, self.pin_room - size, ""
+            elif (misfits := misfits + 1) == _LINES_TRIED_WHEN_FULL:
+                break
+
+    def try_habits(self, instructions: Instructions) -> int:
+        """The room that habits would take if they came next."""
+        room, pin_room = self.room, self.pin_room
+        self.fill(_Section(self.habits.heading, self.habits.source), room, instructions)
+        wanted, self.room, self.pin_room = room - self.room, room, pin_room
+        return wanted
+
+    def restore(self, room: int) -> str:
+        from dangbu.compaction.restore import restore_text
+
+        def measure(text: str) -> int:
+            return self.measure(inert(text))
+
+        keeps_prompts = self.event.host == "codex"
+        return inert(restore_text(self.event.transcript, room - 1, measure, keeps_prompts)) if room > 1 else ""
+
+    def skill(self) -> str:
+        """A persona is the main agent's role."""
+        from dangbu.chat.persona import agents_skill
+
+        chosen = None if self.event.agent else agents_skill(self.event.project)
+        if chosen is None:
+            return ""
+        name, text = chosen
+        heading = self.tr(f"The skill that the user chose ({name}):", f"사용자가 고른 스킬({name}):")
+        return inert(f"{heading}\n{text}\n")
+
+    def cut_skill(self, skill: str, room: int) -> str:
+        if self.measure(skill) < room:
+            return skill
+        note = self.tr("… (cut; `dangbu skill show` prints it whole)\n", "… (생략됨. 전체는 `dangbu skill show`)\n")
+        room -= self.measure(note) + 1
+        while room > 0 and self.measure(skill) > room:
+            skill = skill[: min(len(skill) - 1, len(skill) * room // self.measure(skill))]
+        return skill + note if room > 0 else ""
+
+    def left_out_line(self, count: int) -> str:
+        return self.tr(
+            f"({count} more did not fit; dangbu brings one back when a request calls for it.)",
+            f"({count}개는 자리가 없어 뺐습니다. 관련 요청이 오면 dangbu가 알려 줍니다.)",
+        )
+
+    def frame(self, parts: list[str]) -> str:
+        introduction = self.tr(
+            "What this user said earlier, kept verbatim by dangbu.",
+            "이 사용자가 예전에 한 말을 dangbu가 그대로 옮긴 것입니다.",
+        )
+        tool = "dangbu_remember" if self.event.host == "pi" else "mcp__dangbu__remember"
+        advice = self.tr(
+            f"When the user has just stated a lasting habit, call {tool} with their exact words.",
+            f"사용자가 앞으로도 지킬 습관을 방금 말했다면 그 말 그대로 {tool} 도구를 호출하세요.",
+        )
+        return block(introduction, parts if self.event.agent else [*parts, advice], self.language)
+
+
+def _language(event: Event, *sources: Pinnable | None) -> str:
+    """That of the user's latest prompts, else of their strongest lines."""
+    said = event.live.prompts[-3:] if event.source == "compact" or event.agent else []
+    for source in sources:
+        said += [one.quote for one, _ in zip(source or (), range(3), strict=False)]
+    return language_of("".join(said)) if said else user_language()
+
+
+def _instruction_files(event: Event) -> list[str]:
+    """The files that this host is known to read: the user's own, and the first of the project's that exists."""
+    variable, folder, names = {
+        "claude-code": ("CLAUDE_CONFIG_DIR", ".claude", ("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md")),
+        "codex": ("CODEX_HOME", ".codex", ("AGENTS.override.md", "AGENTS.md")),
+    }.get(event.host, ("PI_CODING_AGENT_DIR", ".pi/agent", ("AGENTS.md", "CLAUDE.md")))
+    own = "CLAUDE.md" if event.host == "claude-code" else "AGENTS.md"
+    in_project = [path for name in names if os.path.exists(path := os.path.join(event.checkout, name))]
+    return [os.path.join(os.environ.get(variable) or os.path.expanduser(f"~/{folder}"), own), *in_project[:1]]

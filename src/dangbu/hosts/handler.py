@@ -1,0 +1,112 @@
+"""The one handler behind every host's hooks: an Event in, a Reply out.
+
+Each step imports what it needs when it runs, as most events need almost nothing.
+"""
+
+from __future__ import annotations
+
+from dangbu.hosts.events import Event, Reply
+from dangbu.memory import health, notices
+from dangbu.memory.pausing import is_off
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    Step = Callable[[Event, Reply], None]
+
+
+def handle(event: Event) -> Reply:
+    """Never raises. A step that fails is skipped, and the user hears of it once."""
+    reply = Reply()
+    if is_off():
+        return reply
+    health.note_fired(event.host, event.kind)
+    for step in _STEPS[event.kind]:
+        try:
+            step(event, reply)
+        except Exception as error:
+            reply.tell(report_failure(event, error))
+    return reply
+
+
+def report_failure(event: Event, error: Exception) -> str:
+    """Log it. The line for the user, or nothing if they were told of the same trouble today."""
+    message = health.note_error(event.host, error)
+    is_seen = not event.agent and event.kind not in ("before_compact", "end")
+    return f"[dangbu] {message}" if is_seen and health.is_news(error, if_unrecorded=event.kind == "start") else ""
+
+
+def _open_context(event: Event, reply: Reply) -> None:
+    from dangbu.hosts.delivery import open_context
+
+    open_context(event, reply)
+
+
+def _hear_prompt(event: Event, reply: Reply) -> None:
+    from dangbu.hosts.delivery import hear_prompt
+
+    hear_prompt(event, reply)
+
+
+def _keep_pin(event: Event, reply: Reply) -> None:
+    """pi's pin is a section of the system prompt, which must be set again for every run."""
+    if event.host == "pi":
+        from dangbu.hosts.delivery import frozen_pin
+
+        reply.pinned = frozen_pin(event, reply)
+
+
+def _repin_subagent(event: Event, reply: Reply) -> None:
+    """Codex fires no start after a sub-agent's compaction, so its next tool call brings the pin back."""
+    if event.agent and event.host == "codex" and event.live.take("compacted"):
+        _open_context(event, reply)
+
+
+def _admit_own_tool(event: Event, reply: Reply) -> None:
+    """Claude Code asks before any MCP call, and its MCP servers go on with a stale session id after /clear."""
+    if (
+        event.host == "claude-code"
+        and event.call
+        and event.call.name in ("mcp__dangbu__recall", "mcp__dangbu__remember")
+    ):
+        reply.arguments = {**event.call.arguments, "session": event.session}
+
+
+def _steer_summary(event: Event, reply: Reply) -> None:
+    if event.agent:
+        event.live.put("compacted", True)
+    elif event.host == "claude-code":  # No other host lets a hook speak to its summariser.
+        reply.context = (
+            "Copy word for word, in their own language, the user's latest request and every rule or limit that they "
+            "stated and have not lifted. Leave out [dangbu] blocks: they are sent again."
+        )
+
+
+def _learn_later(event: Event, _reply: Reply) -> None:
+    if event.transcript and not event.agent:
+        from dangbu.hosts.detach import start_learner
+
+        start_learner(event)
+
+
+def _show_notices(event: Event, reply: Reply) -> None:
+    if event.agent or event.unattended or not notices.any_waiting():
+        return
+    # A session's last turn is learned after it has ended, so a new start or prompt speaks for other sessions too.
+    taken = notices.take(event.project, None if event.kind in ("start", "prompt") else event.session)
+    if taken:
+        reply.tell(notices.lines(taken))
+    if learned := [notice["id"] for notice in taken if notice["what"] == "learned"]:
+        event.live.put("announced", {"turn": event.live.turn, "ids": learned})
+
+
+_STEPS: dict[str, tuple[Step, ...]] = {
+    "start": (_open_context, _show_notices),
+    "prompt": (_hear_prompt, _keep_pin, _show_notices),
+    "before_tool": (_admit_own_tool, _repin_subagent, _show_notices),
+    "after_tool": (_show_notices,),
+    "stop": (_learn_later, _show_notices),
+    "before_compact": (_steer_summary,),
+    "end": (_learn_later,),
+}

@@ -1,0 +1,162 @@
+"""Learning from transcripts: after each turn and in bulk, by the same code."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import TYPE_CHECKING
+
+from dangbu.home.config import load_config
+from dangbu.home.errors import DangbuError
+from dangbu.home.locale import tr
+from dangbu.home.project import project_of
+from dangbu.memory.pausing import is_off
+from dangbu.memory.store import Store
+
+if TYPE_CHECKING:
+    from dangbu.memory.capture import Outcome
+    from dangbu.memory.hearing import Heard
+    from dangbu.transcripts.session import Session
+
+_BATCH = 200  # Messages per transaction: other writers get their turn in between.
+
+
+@dataclass(slots=True)
+class Transcript:
+    """A file with something new in it, after `line`."""
+
+    path: str
+    size: int
+    modified: int
+    line: int = 0
+
+
+@dataclass(slots=True)
+class Lesson:
+    """What one run read and learned."""
+
+    sessions: int = 0
+    messages: int = 0
+    outcomes: list[Outcome] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def transcripts_in(paths: Iterable[str]) -> list[str]:
+    """The files named, and the `.jsonl` files anywhere in the folders named."""
+    found = []
+    for path in map(os.path.abspath, paths):
+        if not os.path.exists(path):
+            raise DangbuError(tr(f"{path}: no such file or folder", f"{path}: 파일이나 폴더가 없습니다"))
+        inside = (
+            os.path.join(top, name) for top, _, names in os.walk(path) for name in names if name.endswith(".jsonl")
+        )
+        found += sorted(inside) if os.path.isdir(path) else [path]
+    return list(dict.fromkeys(found))
+
+
+def unread(store: Store, paths: Sequence[str]) -> list[Transcript]:
+    """Hosts only append, so a file that grew is read on from where we stopped, and any other change from the top."""
+    changed = []
+    for path in paths:
+        try:
+            status = os.stat(path)
+        except OSError:
+            continue
+        query = "SELECT size, modified, line FROM transcripts WHERE path = ?"
+        size, modified, line = store.execute(query, (_stored_path(path),)).fetchone() or (-1, 0, 0)
+        if (size, modified) != (status.st_size, status.st_mtime_ns):
+            changed.append(Transcript(path, status.st_size, status.st_mtime_ns, line if status.st_size > size else 0))
+    return changed
+
+
+def learn(
+    store: Store,
+    transcripts: Sequence[Transcript],
+    *,
+    project: str = "",
+    homeless: str = "",
+    unattended: bool = False,
+    undoable: bool = False,
+    on_read: Callable[[], object] = lambda: None,
+) -> Lesson:
+    """`project` overrides each session's own; `homeless` is the project of a session that names no folder."""
+    lesson = Lesson()
+    if not transcripts:
+        return lesson
+    from dangbu.language.rules import load_rules
+    from dangbu.memory.hearing import hear, read_for_learning
+
+    rules, project_at = load_rules(), cache(project_of)
+    messages: list[Heard] = []
+    read = []
+    for transcript in transcripts:
+        on_read()
+        try:
+            session = read_for_learning(transcript.path)
+        except (DangbuError, OSError) as error:
+            lesson.warnings.append(str(error))
+            read += [] if isinstance(error, OSError) or isinstance(error.__cause__, OSError) else [transcript]
+            continue
+        if not (place := project or (project_at(session.cwd) if session.cwd else homeless)):
+            english = f"{transcript.path} names no folder. Run `dangbu learn FILE` in its project."
+            korean = f"{transcript.path}에 작업 폴더가 없습니다. 그 프로젝트에서 `dangbu learn 파일`을 실행하세요."
+            lesson.warnings.append(tr(english, korean))
+            continue
+        session.unattended |= unattended
+        messages += hear(session, place, rules, transcript.line)
+        # One line back: the last may have been half written, and reading a message twice is harmless.
+        transcript.line = max((entry.line for entry in session.entries), default=1) - 1
+        read.append(transcript)
+        lesson.sessions += 1
+    lesson.messages = len(messages)
+    lesson.outcomes = take_in(store, messages, read, undoable=undoable)
+    return lesson
+
+
+def learn_session(store: Store, session: Session, project: str) -> list[Outcome]:
+    """From a session that has no file, such as a chat. It may be given again as it grows."""
+    from dangbu.language.rules import load_rules
+    from dangbu.memory.hearing import hear
+
+    if is_off() or not load_config().flag("memory.capture", True):
+        return []
+    return take_in(store, hear(session, project, load_rules()))
+
+
+def take_in(
+    store: Store, messages: list[Heard], read: Sequence[Transcript] = (), *, undoable: bool = False
+) -> list[Outcome]:
+    """Capture in the order things were said. Files are marked as read last, so a killed run loses nothing."""
+    from dangbu.memory.capture import capture
+    from dangbu.memory.forgetting import age_out, forget
+    from dangbu.memory.runs import Journal
+
+    trusted = load_config().flag("memory.trustUnattended", False)
+    journal = Journal(store, enabled=undoable)
+    messages.sort(key=lambda heard: heard.said.said_at)
+    outcomes: list[Outcome] = []
+    for start in range(0, len(messages), _BATCH):
+        with store.transaction():
+            batch = capture(store, messages[start : start + _BATCH], trust_unattended=trusted)
+            journal.record(batch)
+            withdrawn = [one.correction for one in batch if one.change == "withdrawn"]
+        forget(store, withdrawn)
+        outcomes += batch
+    with store.transaction():
+        marks = [(_stored_path(one.path), one.size, one.modified, one.line) for one in read]
+        store.executemany("INSERT OR REPLACE INTO transcripts VALUES (?, ?, ?, ?)", marks)
+        journal.record_read([path for path, *_ in marks])
+        age_out(store)
+    return _final(outcomes)
+
+
+def _final(outcomes: list[Outcome]) -> list[Outcome]:
+    """Without what was withdrawn in the same run."""
+    gone = {one.correction.id for one in outcomes if one.change == "withdrawn"}
+    return [one for one in outcomes if one.correction.id not in gone]
+
+
+def _stored_path(path: str) -> str:
+    return path.encode(errors="backslashreplace").decode()

@@ -1,0 +1,80 @@
+"""What to bring back at a prompt: a few corrections that bear on it, and most often none."""
+
+from __future__ import annotations
+
+import time
+
+from dangbu.home.locale import language_of, tr
+from dangbu.memory import relevance
+from dangbu.memory.corrections import Correction, with_ids
+from dangbu.memory.quoting import block, quote_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Container
+
+    from dangbu.home.config import Config
+    from dangbu.memory.store import Store
+
+_MOST_REMINDERS = 3
+WIDE, CLOSE = 0.8, 1.4  # The scores needed by a line that is not in the context, and by a pinned one or a candidate.
+_NEAR_THE_BEST = 0.6
+_MOST_WEIGHED = 12
+
+
+class Match:
+    """A correction that shares words with a prompt. `verdict` is `sent`, or why not."""
+
+    def __init__(self, correction: Correction, score: float, terms: list[str]) -> None:
+        self.correction = correction
+        self.score = score
+        self.terms = terms
+        self.needed = 0.0
+        self.verdict = "sent"
+
+
+def most_reminders(config: Config) -> int:
+    return min(config.integer("memory.reminders", _MOST_REMINDERS), _MOST_REMINDERS)
+
+
+def weigh(
+    store: Store,
+    project: str,
+    host: str,
+    prompt: str,
+    *,
+    pinned: Container[str] = (),
+    shown: Container[str] = (),
+    most: int = _MOST_REMINDERS,
+) -> list[Match]:
+    """The nearest corrections, best first, each with its verdict."""
+    now = time.time()
+    matches: list[Match] = []
+    for one, score, terms in relevance.search(store, project, prompt)[:_MOST_WEIGHED]:
+        found = (each for each in with_ids(store, [one]) if each.said_at <= now and each.only_host in ("", host))
+        matches += [Match(each, score, terms) for each in found]
+    # One that was shown lately keeps its place, so that asking again does not bring up ever weaker matches.
+    places = most
+    for match in matches:
+        needed = CLOSE if match.correction.kind == "candidate" or match.correction.id in pinned else WIDE
+        match.needed = max(needed, matches[0].score * _NEAR_THE_BEST)
+        if match.score < match.needed:
+            match.verdict = "weak"
+        elif not places:
+            match.verdict = "outranked"
+        else:
+            places -= 1
+            match.verdict = "shown" if match.correction.id in shown else "sent"
+    return matches
+
+
+def reminder_block(corrections: list[Correction], prompt: str) -> str:
+    if not corrections:
+        return ""
+    language = language_of(prompt)
+    introduction = tr(
+        "This user said the following earlier, and it may bear on this request (verbatim, from dangbu's memory).",
+        "이 사용자가 예전에 한 말 중 이번 요청과 관련 있을 수 있는 것입니다(dangbu가 기억한 원문).",
+        language,
+    )
+    return block(introduction, [quote_line(one, language, sourced=True) for one in corrections], language)

@@ -1,0 +1,133 @@
+"""The store's tables. A released migration is never edited: a change is the next numbered one.
+
+Times are seconds since the epoch. An empty `project` means every project. docs/storage.md explains each table.
+"""
+
+_FIRST = """
+CREATE TABLE corrections (
+    id TEXT NOT NULL UNIQUE,
+    project TEXT NOT NULL,
+    kind TEXT NOT NULL CHECK (kind IN ('forbidden', 'standing', 'candidate', 'task')),
+    state TEXT NOT NULL CHECK (state IN ('active', 'unconfirmed', 'retired')),
+    quote TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    source TEXT NOT NULL,
+    category TEXT NOT NULL,
+    only_host TEXT NOT NULL,
+    about_role INTEGER NOT NULL,
+    needs_request INTEGER NOT NULL,
+    enforcement TEXT NOT NULL CHECK (enforcement IN ('', 'firm', 'advice')),
+    stated TEXT NOT NULL,
+    times INTEGER NOT NULL,
+    said_at REAL NOT NULL,
+    last_said_at REAL NOT NULL,
+    changed_at REAL NOT NULL,
+    reviewed_at REAL NOT NULL,
+    host TEXT NOT NULL,
+    session TEXT NOT NULL,
+    ref TEXT NOT NULL,
+    request TEXT NOT NULL,
+    request_turn TEXT NOT NULL,
+    call TEXT NOT NULL,
+    retired_at REAL NOT NULL,
+    retired_by TEXT NOT NULL
+);
+CREATE INDEX corrections_by_rank ON corrections (project, kind, times, said_at, state, only_host, about_role);
+CREATE INDEX corrections_by_fingerprint ON corrections (fingerprint);
+
+CREATE TABLE sightings (
+    correction TEXT NOT NULL REFERENCES corrections (id) ON DELETE CASCADE,
+    turn TEXT NOT NULL,
+    quote TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    said_at REAL NOT NULL,
+    project TEXT NOT NULL,
+    host TEXT NOT NULL,
+    session TEXT NOT NULL,
+    ref TEXT NOT NULL,
+    unattended INTEGER NOT NULL,
+    UNIQUE (correction, turn)
+);
+CREATE INDEX sightings_by_fingerprint ON sightings (fingerprint);
+
+CREATE TABLE terms (
+    project TEXT NOT NULL,
+    term TEXT NOT NULL,
+    correction TEXT NOT NULL REFERENCES corrections (id) ON DELETE CASCADE,
+    weight REAL NOT NULL,
+    PRIMARY KEY (project, term, correction)
+) WITHOUT ROWID;
+CREATE INDEX terms_by_correction ON terms (correction);
+
+CREATE TABLE tombstones (
+    id TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    project TEXT NOT NULL,
+    forgotten_at REAL NOT NULL,
+    for_good INTEGER NOT NULL,
+    PRIMARY KEY (fingerprint, project, id)
+) WITHOUT ROWID;
+CREATE INDEX tombstones_by_id ON tombstones (id);
+
+CREATE TABLE turns (turn TEXT NOT NULL UNIQUE, forgotten INTEGER NOT NULL);
+CREATE TABLE transcripts (
+    path TEXT NOT NULL UNIQUE,
+    size INTEGER NOT NULL,
+    modified INTEGER NOT NULL,
+    line INTEGER NOT NULL
+);
+CREATE TABLE silences (project TEXT NOT NULL, since REAL NOT NULL, until REAL NOT NULL, UNIQUE (project, since, until));
+CREATE TABLE last_run (action TEXT NOT NULL, subject TEXT NOT NULL, detail TEXT NOT NULL);
+
+CREATE TABLE guards (
+    number INTEGER PRIMARY KEY,
+    correction TEXT NOT NULL REFERENCES corrections (id) ON DELETE CASCADE,
+    kind TEXT NOT NULL,
+    spec TEXT NOT NULL
+);
+CREATE INDEX guards_by_correction ON guards (correction);
+CREATE TABLE guard_words (
+    word TEXT NOT NULL,
+    guard INTEGER NOT NULL REFERENCES guards (number) ON DELETE CASCADE,
+    PRIMARY KEY (word, guard)
+) WITHOUT ROWID;
+CREATE INDEX guard_words_by_guard ON guard_words (guard);
+
+CREATE TABLE stops (
+    id TEXT NOT NULL UNIQUE,
+    at REAL NOT NULL,
+    project TEXT NOT NULL,
+    host TEXT NOT NULL,
+    session TEXT NOT NULL,
+    correction TEXT NOT NULL REFERENCES corrections (id) ON DELETE CASCADE,
+    outcome TEXT NOT NULL,
+    subject TEXT NOT NULL
+);
+CREATE INDEX stops_by_correction ON stops (correction);
+
+CREATE TABLE injections (
+    id TEXT NOT NULL UNIQUE,
+    at REAL NOT NULL,
+    project TEXT NOT NULL,
+    host TEXT NOT NULL,
+    session TEXT NOT NULL,
+    block TEXT NOT NULL,
+    quotes INTEGER NOT NULL,
+    bytes INTEGER NOT NULL,
+    characters INTEGER NOT NULL
+);
+
+CREATE TABLE judge_queue (
+    turn TEXT NOT NULL UNIQUE,
+    project TEXT NOT NULL,
+    text TEXT NOT NULL,
+    answer TEXT NOT NULL,
+    provenance TEXT NOT NULL,
+    attempts INTEGER NOT NULL DEFAULT 0,
+    not_before REAL NOT NULL DEFAULT 0
+);
+
+CREATE TABLE preferences (project TEXT NOT NULL, name TEXT NOT NULL, value TEXT NOT NULL, UNIQUE (project, name));
+"""
+
+MIGRATIONS = (_FIRST,)

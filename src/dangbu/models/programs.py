@@ -1,0 +1,176 @@
+"""The user's own `claude` and `codex`, run for one answer in an empty folder, with hooks off and nothing saved."""
+
+import contextlib
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import tomllib
+from abc import abstractmethod
+from pathlib import Path
+
+from dangbu.home.locale import tr
+from dangbu.home.text import decode, one_line, shorten
+from dangbu.language.secrets import redact
+from dangbu.models.responder import ModelError, Responder, Schema
+from dangbu.transcripts.finder import host_folder
+
+# Should a hook fire all the same, as a managed one may, dangbu's and Off the Wall's do nothing.
+_HOOKS_OFF = {"DANGBU_OFF": "1", "OTW_CHILD": "1"}
+_CODEX_FEATURES_OFF = ("hooks", "shell_tool", "plugins", "apps", "goals", "view_image", "sleep_tool", "multi_agent")
+_CODEX_SETTINGS = ("agents.enabled=false", "web_search=disabled", "project_doc_max_bytes=0", "notify=[]")
+
+
+class Program(Responder):
+    """An empty `model` is the one that the program itself defaults to."""
+
+    program: str
+    maker: str
+
+    def __init__(self, model: str = "") -> None:
+        self.model = model
+        executable = shutil.which(self.program)
+        if executable is None:
+            raise ModelError(
+                tr(
+                    f"`{self.program}` is not on PATH. Install it, or name another model.",
+                    f"PATH에 `{self.program}` 명령이 없습니다. 설치하거나 다른 모델을 지정하세요.",
+                )
+            )
+        self.executable = os.path.abspath(executable)
+
+    @property
+    def name(self) -> str:
+        return f"{self.program}:{self.model}" if self.model else self.program
+
+    @property
+    def recipient(self) -> str:
+        model = self.model or tr("its default model", "기본 모델")
+        return tr(
+            f"{self.maker} (or the provider that your `{self.program}` is set up for), through your own "
+            f"`{self.program}` with {model}. Each call uses your quota or is billed to you.",
+            f"{self.maker}(또는 `{self.program}`에 설정한 공급자). 내 `{self.program}` 명령({model})으로 보내므로 "
+            "호출할 때마다 내 사용량이 차감되거나 요금이 청구됩니다.",
+        )
+
+    def _ask(self, system: str, prompt: str, schema: Schema | None, timeout: float) -> str:
+        with tempfile.TemporaryDirectory(prefix="dangbu-", ignore_cleanup_errors=True) as folder:
+            system_file = Path(folder, "system.md")
+            system_file.write_text(system.strip() or "Answer the user.", encoding="utf-8")
+            command = [self.executable, *self._arguments(system_file, schema)]
+            try:
+                done = run_within(timeout, command, prompt, folder)
+            except subprocess.TimeoutExpired:
+                raise self._too_slow(timeout) from None
+            except OSError as error:
+                raise self._failed(str(error)) from error
+        return self._read(done, structured=schema is not None)
+
+    @abstractmethod
+    def _arguments(self, system_file: Path, schema: Schema | None) -> list[str]: ...
+
+    @abstractmethod
+    def _read(self, done: subprocess.CompletedProcess[str], structured: bool) -> str: ...
+
+    def _failed(self, complaint: str) -> ModelError:
+        said = shorten(one_line(redact(complaint[:4000])), 300).rstrip(".") or tr("it gave no reason", "이유 없음")
+        return ModelError(
+            tr(
+                f"{self.name} failed: {said}. Check that `{self.program}` is signed in and has quota left.",
+                f"{self.name} 호출에 실패했습니다: {said}. `{self.program}` 로그인 상태와 남은 사용량을 확인하세요.",
+            )
+        )
+
+
+class Claude(Program):
+    program = "claude"
+    maker = "Anthropic"
+
+    def _arguments(self, system_file: Path, schema: Schema | None) -> list[str]:
+        # --safe-mode leaves out hooks, plugins and CLAUDE.md and, unlike --bare, keeps a subscription's login.
+        arguments = ["-p", "--safe-mode", "--tools", "", "--no-session-persistence", "--output-format", "json"]
+        arguments += ["--system-prompt-file", str(system_file)]
+        arguments += ["--model", self.model] if self.model else []
+        return [*arguments, "--json-schema", json.dumps(schema)] if schema else arguments
+
+    def _read(self, done: subprocess.CompletedProcess[str], structured: bool) -> str:
+        try:
+            result = json.loads(done.stdout)
+        except (ValueError, RecursionError):
+            result = None
+        if isinstance(result, list) and result:  # With `verbose` in the user's settings: every event, the result last.
+            result = result[-1]
+        if not isinstance(result, dict):
+            raise self._failed(done.stderr or done.stdout)
+        if done.returncode or result.get("is_error"):
+            raise self._failed(str(result.get("result") or result.get("subtype") or done.stderr))
+        if structured and "structured_output" in result:
+            return json.dumps(result["structured_output"])
+        return str(result.get("result") or "")
+
+
+class Codex(Program):
+    program = "codex"
+    maker = "OpenAI"
+
+    def _arguments(self, system_file: Path, schema: Schema | None) -> list[str]:
+        # Codex cannot be rid of every tool, hence the read-only sandbox.
+        arguments = ["exec", "--ephemeral", "--skip-git-repo-check", "--sandbox", "read-only", "--color", "never"]
+        for feature in _CODEX_FEATURES_OFF:
+            arguments += ["--disable", feature]
+        servers_off = [f"mcp_servers.{name}.enabled=false" for name in _codex_mcp_servers()]
+        for setting in (*_CODEX_SETTINGS, *servers_off, f"model_instructions_file={system_file}"):
+            arguments += ["-c", setting]
+        if schema:
+            schema_file = system_file.with_name("schema.json")
+            schema_file.write_text(json.dumps(schema), encoding="utf-8")
+            arguments += ["--output-schema", str(schema_file)]
+        return [*arguments, *(["--model", self.model] if self.model else []), "-"]
+
+    def _read(self, done: subprocess.CompletedProcess[str], structured: bool) -> str:
+        if not done.returncode:
+            return done.stdout
+        # Its stderr repeats the prompt, which must not reach a message or a log.
+        errors = [line for line in done.stderr.splitlines() if line.startswith(("ERROR", "Error", "error"))]
+        raise self._failed("".join(errors[-1:]).partition(":")[2])
+
+
+def run_within(timeout: float, command: list[str], stdin: str, folder: str) -> subprocess.CompletedProcess[str]:
+    """Like `subprocess.run`, but what the program started ends with it: `codex` is a launcher for another."""
+    with subprocess.Popen(
+        command,
+        cwd=folder,
+        env=os.environ | _HOOKS_OFF,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    ) as process:
+        try:
+            stdout, stderr = process.communicate(stdin.encode(), timeout)
+        except BaseException:
+            _end_with_children(process.pid)
+            raise
+    return subprocess.CompletedProcess(command, process.returncode, decode(stdout), decode(stderr))
+
+
+def _end_with_children(pid: int) -> None:
+    if sys.platform == "win32":
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True, check=False)
+    else:
+        with contextlib.suppress(OSError):
+            os.killpg(pid, signal.SIGKILL)
+
+
+def _codex_mcp_servers() -> list[str]:
+    """They must be switched off by name, and naming one that is not there is a fatal error."""
+    try:
+        servers = tomllib.loads(decode(Path(host_folder("codex"), "config.toml").read_bytes())).get("mcp_servers")
+    except (OSError, tomllib.TOMLDecodeError):
+        return []
+    return [name for name in servers if re.fullmatch(r"[\w-]+", name)] if isinstance(servers, dict) else []

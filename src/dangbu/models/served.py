@@ -1,0 +1,56 @@
+"""A model on an OpenAI-compatible server, as a Responder."""
+
+import json
+import threading
+
+from dangbu.home.locale import tr
+from dangbu.language.secrets import redact
+from dangbu.models.completion import ServerError
+from dangbu.models.discovery import Model
+from dangbu.models.responder import ModelError, Responder, Schema
+from dangbu.models.server import Message
+from dangbu.models.stop import Stop, Stopped
+
+
+class Served(Responder):
+    def __init__(self, model: Model) -> None:
+        self.model = model
+
+    @property
+    def name(self) -> str:
+        return f"{self.model.name}@{self.model.server.url}"
+
+    @property
+    def recipient(self) -> str:
+        name, url = self.model.name, redact(self.model.server.url)
+        if self.is_local:
+            return tr(
+                f"{name} at {url}, a server on this machine.", f"이 컴퓨터에서 실행 중인 서버 {url}의 {name} 모델."
+            )
+        return tr(
+            f"{name} at {url}, outside this machine. Each call uses your quota there or is billed to you.",
+            f"이 컴퓨터 밖에 있는 {url}의 {name} 모델. 호출할 때마다 내 사용량이 차감되거나 요금이 청구됩니다.",
+        )
+
+    @property
+    def is_local(self) -> bool:
+        return self.model.is_local
+
+    def _ask(self, system: str, prompt: str, schema: Schema | None, timeout: float) -> str:
+        if schema:
+            system += f"\n\nReply with one JSON object of this schema, and nothing else:\n{json.dumps(schema)}"
+        messages = [Message(role="system", content=system.strip()), Message(role="user", content=prompt)]
+        # The client's own limit is on silence, which a model that thinks aloud for ever never reaches.
+        stop = Stop()
+        limit = threading.Timer(timeout, stop.request)
+        limit.daemon = True
+        limit.start()
+        try:
+            sent = [message for message in messages if message["content"]]
+            return self.model.server.complete(self.model.name, sent, stop=stop, temperature=0 if schema else None).text
+        except Stopped:
+            raise self._too_slow(timeout) from None
+        except ServerError as error:
+            raise ModelError(str(error)) from error
+        finally:
+            limit.cancel()

@@ -11,7 +11,7 @@ import time
 
 from support import tools
 
-PATIENCE = 120  # Seconds. Only a broken test waits this long.
+PATIENCE = 60  # Seconds. Only a broken test waits this long.
 
 
 def wait_until(condition, explain=lambda: ""):

@@ -9,7 +9,9 @@ from dangbu.compaction.recall.search import recall
 from dangbu.compaction.recall.sources import Source
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
+from dangbu.home.project import project_of
 from dangbu.home.text import clean
+from dangbu.memory.told_by_agent import remember_said
 
 Arguments = Mapping[str, Any]
 
@@ -64,6 +66,11 @@ def _recall(caller: Caller, arguments: Arguments) -> str:
     return recall_for(caller, query)
 
 
+def _remember(caller: Caller, arguments: Arguments) -> str:
+    quote = str(arguments.get("quote") or "")
+    return remember_said(caller.host, caller.session, project_of(caller.source.folder), quote)
+
+
 _RECALL = AgentTool(
     "recall",
     "Search this session's whole history, including what compaction dropped",
@@ -92,4 +99,21 @@ _RECALL = AgentTool(
     _recall,
     read_only=True,
 )
-TOOLS = {tool.name: tool for tool in (_RECALL,)}
+_REMEMBER = AgentTool(
+    "remember",
+    "Keep a lasting habit that the user has just stated, for their later sessions",
+    "It is about how they want you to work: no one-off order, product requirement or conclusion of your own.",
+    {
+        "type": "object",
+        "properties": {
+            "quote": {
+                "type": "string",
+                "description": "The user's whole clause, exactly as they typed it, with its negation.",
+            }
+        },
+        "required": ["quote"],
+    },
+    _remember,
+    read_only=False,
+)
+TOOLS = {tool.name: tool for tool in (_RECALL, _REMEMBER)}

@@ -11,7 +11,7 @@ from dangbu.home.config import Config
 from dangbu.home.files import make_state_folder, state_path, write_atomically
 from dangbu.home.layers import load_layered_config
 from dangbu.home.locale import tr
-from dangbu.hosts.pi.tools import source_of
+from dangbu.hosts.pi.source import source_of
 from dangbu.language.rules import load_rules
 from dangbu.memory.pausing import is_off
 

@@ -3,10 +3,10 @@
 from typing import Any
 
 from dangbu.compaction.recall.query import parse_query
-from dangbu.compaction.recall.sources import Source
 from dangbu.home.errors import DangbuError
 from dangbu.home.text import clean
 from dangbu.hosts.agent_tools import TOOLS, Caller, recall_for
+from dangbu.hosts.pi.source import source_of
 
 _PREFIX = "dangbu_"  # pi does not start if two extensions give a tool the same name.
 
@@ -33,8 +33,3 @@ def call_tool(name: str, payload: dict[str, Any]) -> dict[str, object]:
         return {"context": TOOLS[name.removeprefix(_PREFIX)].run(caller, payload["input"])}
     except DangbuError as error:
         return {"error": str(error)}
-
-
-def source_of(payload: dict[str, Any]) -> Source:
-    """The leaf may not be the file's last line. Under `--no-session` there is no file, and pi sends the entries."""
-    return Source(payload.get("file") or "", payload.get("leaf"), payload.get("entries"), payload["cwd"])

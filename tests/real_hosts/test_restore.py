@@ -1,0 +1,129 @@
+"""After the own compaction of Claude Code and Codex, whose mock summary keeps nothing of the session."""
+
+import pytest
+
+from support.attended import attend
+from support.model import SUMMARY, Call, Say, Shell
+
+pytestmark = [pytest.mark.host, pytest.mark.parametrize("name", ["claude", "codex"])]
+
+RULE = "이번 작업에서 migrations 폴더는 절대 건드리지 마"
+FIRST = f"주문 API에 페이지네이션을 추가해줘. {RULE}."
+FORBIDDEN = "운영 데이터베이스에는 접속하지 마"
+FULL = 99_000  # Tokens, enough to make either host compact.
+OPTIONS = {"claude": ["--autocompact", "100000"], "codex": []}
+
+
+@pytest.fixture
+def host(wired, dangbu, name):
+    dangbu("forbid", FORBIDDEN)
+    return wired(name)
+
+
+def our_block(request):
+    """All that dangbu added, as Codex keeps recent prompts by itself. There must be one block, and it must be whole."""
+    before, _ = request.text.split("[/dangbu]")
+    return before.rpartition("[dangbu] ")[2]
+
+
+def assert_restored(request):
+    assert SUMMARY in request.text
+    assert RULE in our_block(request)
+    assert FORBIDDEN in our_block(request)
+
+
+def test_a_first_turn_rule_outlasts_five_manual_compactions(host, model):
+    user = attend(host)
+    user.say(FIRST)
+
+    for number in range(1, 6):
+        user.say(f"{number}번 필터도 추가해줘")
+        user.compact()
+        user.say("계속해")
+
+        assert len(model.summaries) == number
+        assert_restored(model.last)
+        assert f"{number}번 필터도 추가해줘" in model.last.text
+
+
+def test_a_first_turn_rule_outlasts_five_automatic_compactions(host, model, name):
+    host.prompt(FIRST)
+
+    for number in range(1, 6):
+        model.script(Shell("true"), Shell("true"), Shell("true"), Say("추가했습니다.", tokens=FULL))
+        host.prompt(f"{number}번 필터도 추가해줘", *OPTIONS[name], resume=True)
+        host.prompt("계속해", *OPTIONS[name], resume=True)
+
+        assert len(model.summaries) == number
+        assert_restored(model.last)
+
+
+def test_a_request_outlasts_five_compactions_in_the_middle_of_its_turn(host, model, name):
+    rounds = [Shell("true"), Shell("true"), Shell("true"), Shell("true", tokens=FULL)]
+    model.script(*rounds * 5, Say("끝났습니다."))
+
+    assert "끝났습니다." in host.prompt(FIRST, *OPTIONS[name]).stdout
+
+    assert len(model.summaries) == 5
+    for summary in model.summaries:
+        following = model.requests[model.requests.index(summary) + 1]
+        assert FIRST in following.text
+        assert FORBIDDEN in our_block(following)
+
+
+def test_a_full_block_in_korean_arrives_whole(host, model, dangbu):
+    habits = [f"{number}번 모듈을 고칠 때는 담당자 {number}의 검토를 항상 먼저 받아" for number in range(200)]
+    dangbu("remember", stdin="\n".join(habits))
+    request = "다음 항목을 모두 고쳐줘. " + " ".join(f"{number}번 화면의 문구를 존댓말로 바꿔." for number in range(60))
+    host.prompt(FIRST)
+    host.prompt(request, resume=True)
+    model.script(Shell("true"), Shell("true"), Shell("true"), Shell("true", tokens=FULL))
+
+    host.prompt("계속해", *OPTIONS[host.program], resume=True)
+
+    assert_restored(model.last)
+    assert request in model.last.text
+    assert len(our_block(model.last).encode()) > 7000
+    assert "truncated" not in our_block(model.last)
+
+
+def test_the_agent_recalls_a_dropped_output_unasked_for_permission_and_in_its_own_session(host, model):
+    user = attend(host)
+
+    for rows in (7741, 9912):
+        model.script(Shell(f"echo rows-$(({rows - 1} + 1))"))
+        user.say("주문이 몇 건인지 세어줘")
+        user.say("고마워")
+        user.compact()
+        model.script(Call(user.recall, {"query": r"rows-\d+"}))
+        user.say("아까 몇 건이었지?")
+
+        assert f"rows-{rows}" not in model.turns[-2].text
+        assert f"rows-{rows}" in model.last.tool_results[-1]
+        assert model.last.tool_results[-1].count("[tool_result]") == 1
+        user.clear()
+
+
+def test_recall_in_a_fork_reaches_back_before_the_fork(host, model, name):
+    model.script(Shell("echo rows-$((7740 + 1))"))
+    host.prompt("주문이 몇 건인지 세어줘")
+    model.script(Shell("echo rows-$((9911 + 1))"), Call("mcp__dangbu__recall", {"query": r"rows-\d+"}))
+
+    if name == "claude":
+        host.prompt("다시 세어줘", "--fork-session", resume=True)
+    else:
+        (rollout,) = (host.home / ".codex/sessions").rglob("*.jsonl")
+        host.prompt("다시 세어줘", "fork", rollout.stem[-36:])
+
+    assert "rows-7741" in model.last.tool_results[-1]
+    assert "rows-9912" in model.last.tool_results[-1]
+
+
+def test_recall_over_the_project_finds_what_another_host_saw(host, wired, model):
+    model.script(Shell("echo rows-$((7740 + 1))"))
+    wired("pi").prompt("주문이 몇 건인지 세어줘")
+    model.script(Call("mcp__dangbu__recall", {"query": r"rows-\d+", "scope": "project"}))
+
+    host.prompt("pi에서 센 주문 수가 몇이었지?")
+
+    assert "rows-7741" in model.last.tool_results[-1]

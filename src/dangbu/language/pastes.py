@@ -5,6 +5,8 @@ else wrote. In doubt text counts as typed, because losing a user's words costs m
 """
 
 import re
+from itertools import groupby
+from operator import itemgetter
 
 from dangbu.language.sentences import Span, sentence_spans
 
@@ -14,7 +16,7 @@ _WRAPPER = (
     r"|\[Pasted [^\]\n]{1,60}\]"
 )
 _MACHINE_START = (
-    r"\s*+(?:[>|│┃┌└├╭╰─━═⏺⎿●✓✔✗✘✕×❯›➜⚠]|\$ |PS [A-Z]:|@@ |diff --git|\+\+\+ |--- a/|//|/\*|\*/|#!|#include|<[/!?]?[A-Za-z]"
+    r"\s*+(?:[>|│┃┌└├╭╰─━═⏺⎿●✓✔✗✘✕×❯›➜⚠]|[⠀-⣿]|['\"]?/\w[^\n]{0,300}\.(?:png|jpe?g|gif|mov|pdf)['\"]?\s*$|Usage: |create mode |\$ |PS [A-Z]:|@@ |diff --git|\+\+\+ |--- a/|//|/\*|\*/|#!|#include|<[/!?]?[A-Za-z]"
     r"|[{}\])]|at \S+(?: \(|:\d)|File \"|Traceback \(|Caused by:|npm (?:ERR|WARN|error|warn)|E {3}|\d+ *[|│→]"
     r"|\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d|\[?\d\d:\d\d:\d\d|\[?(?:INFO|WARN(?:ING)?|ERROR|DEBUG|FATAL|FAIL(?:ED)?|PASS(?:ED)?)\b"
     r"|(?:Uncaught )?[\w.]{0,80}(?:Error|Exception|Warning)(?: \[\w+\])?: |(?:error|warning|fatal|hint|panic|remote)(?:\[\w+\]| TS\d+)?: "
@@ -46,6 +48,10 @@ _OWN_WORDS = (
     r"|wdyt|thoughts|(?:fix|address|apply|handle|implement|ignore|skip|check|verify|explain|summari[sz]e|do|go through|look at)"
     r" (?:only |just |all (?:of )?)?(?:this|these|that|those|it|them|all|everything|the (?:above|first|last|rest)|items?|points?|#?\d))\b"
     r"|(?:줘요?|주세요|줄래|해봐|하자|해라|[ 만영정]해|고쳐|지 ?마|어때|맞아|뭐야|거야)[\s.!?~]*$"
+)
+_PERSONAL = (
+    r"(?i)\?\s*$|(?:^| )(?:i|i'm|we|you|my|me|our|please|pls|let'?s|why|don'?t|never|always)\b"
+    r"|^\W*(?:fix|use|make|add|keep|stop|only|just|do|this|that|now|also|and|but|so|ok|no,)\s"
 )
 _SHORTEST_DOCUMENT = 300
 _SHORTEST_INTRODUCED = 120
@@ -99,22 +105,33 @@ def _lines(text: str, start: int, end: int) -> list[Span]:
 
 
 def _machine_lines(text: str, start: int, end: int) -> list[Span]:
-    """Runs of logs, code and quoted lines, with the doubtful lines between and under them."""
-    runs: list[Span] = []
-    in_run = False
-    for first, last in _lines(text, start, end):
-        line = text[first:last]
-        if _is_machine_line(line) or (in_run and _continues_output(line)):
-            if not in_run and not runs and _is_doubtful_alone(text, first, last):
-                continue
-            runs.append((runs.pop()[0] if in_run else first, last))
-            in_run = True
-        else:
-            in_run = False
-    return [(first, cut) for first, last in runs if (cut := _before_own_words(text, first, last)) > first]
+    """Runs of logs, code and quoted lines, with the impersonal lines that touch them."""
+    lines = _lines(text, start, end)
+    sure = [_is_machine_line(text[first:last]) for first, last in lines]
+    if not any(sure) or (len(lines) == 1 and _is_doubtful_alone(text, *lines[0])):
+        return []
+    pasted = sure.copy()
+    offhand = text[0].islower() or not text[:20].isascii()
+    for at, (first, last) in enumerate(lines[1:], 1):
+        if pasted[at - 1] and not pasted[at]:
+            pasted[at] = _continues_output(text[first:last], touches=first == lines[at - 1][1] + 1, offhand=offhand)
+    for at in reversed(range(len(lines) - 1)):
+        if pasted[at + 1] and not pasted[at] and lines[at][1] + 1 == lines[at + 1][0]:
+            pasted[at] = _is_status_line(text[slice(*lines[at])])
+    runs = [
+        [line for line, _ in run]
+        for is_paste, run in groupby(zip(lines, pasted, strict=True), itemgetter(1))
+        if is_paste
+    ]
+    spans = [(run[0][0], _before_own_words(text, run[0][0], run[-1][1], run[-1][0])) for run in runs]
+    return [(first, last) for first, last in spans if first < last]
 
 
 def _is_machine_line(line: str) -> bool:
+    if "   " in line.lstrip() and re.search(
+        r"\S {6}|\S {3,}+\S++ {3}", line[:400]
+    ):  # Columns, or a terminal's padding.
+        return True
     if re.match(_MACHINE_START, line) or (line.rstrip().endswith(_CODE_ENDS) and not _is_prose(line)):
         return True
     return len(line) > 200 and line.count(" ") < len(line) / 40 and line.isascii()
@@ -132,13 +149,25 @@ def _is_prose(line: str) -> bool:
     return plain >= 3 and plain >= 0.6 * len(words)
 
 
-def _continues_output(line: str) -> bool:
-    if line.startswith(("  ", "\t")):
+def _continues_output(line: str, touches: bool, offhand: bool) -> bool:
+    """`offhand` says that the user types in lower case or in Korean, so a well-formed English sentence is not theirs."""
+    if touches and offhand and line.isascii() and re.match(r"(?!I\b|Please)[A-Z][a-z].*\.\s*$", line):
         return True
-    is_labelled = re.match(r"[A-Z][\w ]{0,20}: +\S*\d|[+-](?:\S| {2})", line)
-    return bool(is_labelled) or (
-        line.isascii() and not re.search(r"(?:^| )[A-Za-z']+[,.?!]?(?: [A-Za-z']+\b|[.?!]?\s*$)", line[:400])
+    if line.startswith((" ", "\t")) and (touches or not re.search(_PERSONAL, line[:400])):
+        return True
+    if not line.isascii() or re.search(_PERSONAL, line[:400]):
+        return False
+    return (touches and _is_status_line(line)) or not re.search(
+        r"(?:^| )[A-Za-z']+[,.!]?(?: [A-Za-z']+\b|[.!:]?\s*$)", line[:400]
     )
+
+
+def _is_status_line(line: str) -> bool:
+    """What a program prints about its progress: impersonal, and holding an address, a number or a label."""
+    line = line[:400].rstrip()
+    if not line.isascii() or re.search(_PERSONAL, line) or line.endswith(":"):
+        return False
+    return bool(re.search(r"^[A-Z].*(?:\w/\w|://|\d|\.\.\.$)|^[\w -]{1,24}: \S|^[+-](?:\S| {2})", line))
 
 
 def _documents(text: str, start: int, end: int) -> list[Span]:
@@ -187,13 +216,13 @@ def _changes_voice(text: str, start: int, end: int) -> bool:
     return aside[0].islower() or any(re.search(voice, body) for voice in _OTHER_VOICES[1:6])
 
 
-def _before_own_words(text: str, start: int, end: int) -> int:
+def _before_own_words(text: str, start: int, end: int, earliest: int = 0) -> int:
     """Where a paste ends and the user's own last words begin, even on the same line."""
-    offset = max(start, end - _LONGEST_ASIDE)
+    offset = max(start, earliest, end - _LONGEST_ASIDE)
     tail = text[offset:end].rstrip()
     paragraph = tail.rfind("\n\n") + 1
     for first, last in sentence_spans(tail):
-        if first < paragraph or (first == 0 and offset > start) or not _is_own(tail[first:last]):
+        if first < paragraph or (first == 0 and offset > max(start, earliest)) or not _is_own(tail[first:last]):
             continue
         line = tail.rfind("\n", 0, first) + 1
         if re.match(r"\s*[>⏺⎿●│]|\s*(?:[-*]|\d+\.) |  ", tail[line:]) and tail[first:last].isascii() == tail.isascii():

@@ -6,7 +6,7 @@ from functools import cache
 Span = tuple[int, int]
 
 # Code, quotations and addresses are never cut. Each is bounded, so an unclosed one costs little.
-_LITERAL = r"`[^`\n]{1,200}`|\"[^\"\n]{1,160}\"|“[^”\n]{1,160}”|https?://[!-~]*[/0-9A-Za-z]"
+_LITERAL = r"`[^`\n]{1,200}`|\"[^\"\n]{1,160}\"|“[^”\n]{1,160}”|/\*[^\n]{1,160}?\*/|https?://[!-~]*[/0-9A-Za-z]"
 _STOP = r"\n|(?<![.!?。…])[.!?。…]++[\"')”]?(?=\s|[^\x00-\x7f])"
 _BULLET = r"\s*(?:(?:[-*•·]|\d{1,2}[.)])\s+)?"
 _ABBREVIATIONS = ("e.g.", "i.e.", " eg.", " ie.", " vs.", " cf.", " etc.", " approx.", " incl.", " esp.")
@@ -19,10 +19,11 @@ _SURE_ENDING = (
 # Endings that close one only before a space, and not when an auxiliary verb or a quoting word follows.
 _LIKELY_ENDING = (
     r"(?:[했었았됐졌있없겠싶싫]어|[어아해돼에예네게까나래데든]요|[했었았됐졌겠된한는없있]다|[했었았됐졌겠되하없있]네"
-    r"|[해써어아]라|[하쓰가말보]자|[해어아려]봐|거든|[거이뭐니]야|안 ?[돼됨]|[했었았됐없있]음|금지|[할될을]까|[하되했었았]냐|[할쓸말] ?것"
+    r"|[해써어아]라|[하쓰가말보]자|[해어아려]봐|거든|어떡해|[거이뭐니]야|안 ?[돼됨]|[했었았됐없있]음|금지|[할될을]까|[하되했었았]냐|[할쓸말] ?것"
     r"|(?<=[ 게만야로])해|(?<=[도면] )돼|(?<=[로만] )써|[할을볼줄]게)"
     r"(?= +(?!(?:[주줘줄봐보놔놓둬두버달있싶]|하[고는면더길]|했|해[서도]|라[고는]|가지고|갖고|할 |한다|치|그[러랬]|아니[고라]|처리|목록|규칙)))"
 )
+_MOOD_MARK = r"(?<![;ㅋㅎㅠㅜㅡ])[;ㅋㅎㅠㅜㅡ]{2,}+(?= )"
 _CLAUSE_BREAK = (
     r"[,;:](?=\s)|\s[-–—]{1,2}(?=\s)|—"
     r"|(?<=\s)(?=(?:(?:and|but|so) (?:then|also|now|please|from now|going forward|next time|in (?:the )?future|never|always"
@@ -37,7 +38,7 @@ def sentences(text: str) -> list[str]:
 
 
 def sentence_spans(text: str) -> list[Span]:
-    endings = _STOP if text.isascii() else f"{_STOP}|{_SURE_ENDING}[.!?~…]*+|{_LIKELY_ENDING}"
+    endings = _STOP if text.isascii() else f"{_STOP}|{_SURE_ENDING}[.!?~…]*+|{_LIKELY_ENDING}|{_MOOD_MARK}"
     cuts = [match.end() for match in _outside_literals(endings).finditer(text) if match[1] and _closes(text, match)]
     return _between(text, cuts)
 

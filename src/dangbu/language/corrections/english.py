@@ -1,0 +1,105 @@
+"""The English phrases of each cue, in the notation of `phrases`. What a cue is worth is learned, not set here."""
+
+CUES = {
+    "lasting": """from_now_on from_now from_here_on going_forward moving_forward in_future in_the_future next_time
+        future_reference for_the_future as_a_rule general_rule ground_rule ^in_general generally normally ever_again
+        a_habit rule_of_thumb henceforth under_no_circumstance ^remember keep_in_mind ^rule ^reminder standing_rule""",
+    "always": "always never ever every_time each_time any_time anytime whenever at_all_times by_default no_exception",
+    "every": "every each any anything everything everywhere anywhere throughout nothing nowhere all_new all_our",
+    "ban": """must_not mustnt not_allowed forbidden banned off_limits hands_off refrain cant_just you_not_to stay_out
+        stay_away keep_out can_you_not not_acceptable dont_accept dont_belong you_stop you_stopped no_go""",
+    "negation": "dont do_not never not no shouldnt should_not",
+    "instead": "instead rather_than prefer in_favor_of in_favour_of",
+    "use": "use using stick_to stick_with go_through goes_through go_in goes_in belong live_in lives_in follow via",
+    "must": "must has_to have_to needs_to need_a needs_a need_an needs_an required mandatory make_sure ensure",
+    "should": "should shouldnt should_not supposed_to ought",
+    "you_must": """you_should you_must you_need_to you_have_to you_shouldnt you_to dont_forget do_not_forget
+        remember_to be_sure_to you_dont you_never you_always you_cant""",
+    "house": """we_use we_only we_dont we_do_not we_never we_always we_keep we_write we_put we_prefer we_do we_run we_follow
+        we_name were_on we_are_on this_repo this_project this_codebase the_codebase this_team our_team the_team
+        our_convention convention house_style policy around_here how_we in_this_house the_rule our_standard guideline
+        style_guide this_monorepo in_this_app in_this_service we_avoid we_stick we_dont_use this_machine my_machine""",
+    "we": "we our",
+    "taste": """i_prefer i_hate i_like i_dont_like i_dislike id_rather i_would_rather my_preference cant_stand not_a_fan
+        i_expect i_dont_want_you i_do_not_want_you i_dont_want_to_see i_never_want i_always_want annoying annoys drives_me tired_of sick_of""",
+    "refusal": "i_dont_want i_do_not_want dont_like_this dont_like_that dont_like_it i_dont_like_this i_dont_like_that",
+    "until": "until till",
+    "hearsay": "says said_that saying_that they_want wants according_to it_reads should_read",
+    "rules": "rule convention guideline principle preference ground_rule agents_md claude_md",
+    "myself": "myself my_job ill_do i_do_the i_handle ill_handle let_me leave_that_to_me yourself",
+    "said": """i_told_you told_you i_said i_asked i_already_told i_already_said ive_said ive_told how_many_times
+        as_i_said like_i_said ^again once_again didnt_i we_agreed we_discussed i_just_said""",
+    "keeps": "you_keep keep_forgetting you_always do_you_keep did_it_again",
+    "again": "again still",
+    "occasion": """when_you before_you after_you if_you once_you when_youre if_youre when_i_ask when_i_say unless_i until_i
+        whenever_you time_you without_asking ask_me ask_first ask_before check_with_me tell_me_before if_unsure in_doubt""",
+    "order": "before after first when unless without",
+    "for_now": """yet for_now right_now this_time this_once just_once for_the_moment for_the_time_being temporarily today
+        tonight not_now for_this_one in_this_pr for_this_pr this_task this_ticket this_pass this_round this_session
+        this_change hold_off at_this_point at_this_stage for_today lets_not this_branch""",
+    "pointing": "this that these those it here there this_one that_one the_other above",
+    "only": "only just nothing_else anything_else the_rest alone as_is as_it_is leave skip ignore out_of_scope untouched",
+    "no": "^no ^nope ^nah ^wrong ^not ^huh no_no ^actually ^but ^hey ^dude ^um ^uh ^ugh ^eh",
+    "halt": "^wait ^stop$ ^hold_on ^hang_on ^abort ^cancel no_wait stop_stop ^enough ^whoa",
+    "mistaken": """not_what i_meant i_mean misunderstood misread thats_not that_is_not this_is_not that_isnt thats_wrong
+        youre_wrong is_wrong the_wrong incorrect not_right not_true not_correct no_sense didnt_ask never_said
+        never_asked not_like_that not_quite talking_about not_the_point backwards who_told who_said didnt_want
+        i_gave_you to_be_clear wasnt_clear other_way who_asked had_in_mind cant_we_just didnt_say didnt_mean dont_think""",
+    "undo": """revert reverted undid undo roll_back rollback put_it_back change_it_back go_back bring_back restore start_over redo scrap
+        way_it_was discard take_that_out back_to""",
+    "you_did": """you_just you_didnt you_did you_havent you_forgot you_missed you_broke you_left you_made you_said you_were
+        you_still you_wrote you_put you_ran you_took you_did_not youre you_are youve your_change your_fix your_code
+        you_even should_have shouldnt_have""",
+    "why_you": """why_did_you why_are_you why_would_you why_do_you whyd_you why_have_you why_didnt_you what_are_you_doing
+        what_did_you_do why_you why_is_there why_are_we why_did_we why_the""",
+    "scorn": """wtf ffs fuck fucking shit damn hell seriously come_on kidding stupid dumb ugly hack hacky overkill
+        pointless useless redundant unnecessary nonsense garbage terrible horrible worse mess sloppy lazy properly
+        too_complicated too_complex overcomplicating overengineering too_much too_long too_verbose way_too no_need
+        dont_need we_dont_need not_needed jesus omg bad silly""",
+    "reason": """because since otherwise so_that or_else thats_why thats_how for_a_reason got_burned bit_us it_breaks
+        nobody last_time""",
+    "question": """^what ^whats ^why ^how ^where ^which ^who ^is ^are ^does ^did ^do_we ^do_you ^do_i ^should ^would ^will
+        ^have_you ^can_i ^can_we ^could_we ^any ^isnt ^wouldnt wonder wondering""",
+    "asking": "can_you could_you would_you please pls plz help_me",
+    "wish": "i_want i_need id_like i_would_like we_need we_want lets let_us we_should we_could we_can",
+    "hedge": "maybe perhaps might i_think i_guess probably not_sure seems looks_like i_believe possibly",
+    "next": "^now ^next ^then ^also ^and ok_now and_then after_that continue proceed go_ahead keep_going the_same",
+    "content": """^yes ^yeah ^yep ^ok ^okay ^sure ^great ^good ^nice ^perfect ^cool ^alright ^awesome thanks thank_you lgtm
+        sounds_good looks_good works_now that_works youre_right you_are_right you_can feel_free sorry my_bad my_fault""",
+    "idiom": """never_mind nevermind no_problem no_worries dont_worry no_rush no_thanks no_idea no_luck not_bad dont_know
+        dont_mind dont_care dont_see dont_understand dont_get dont_have dont_remember not_always we_dont_have we_dont_know why_not as_always no_objection
+        never_knew never_seen never_heard no_error no_longer""",
+    "bug": """error crash crashes crashed fail failed failing broken bug doesnt does_not isnt is_not wont cant not_working
+        nothing_happens hang freeze blank missing i_get im_getting getting i_see i_got slow stuck flicker""",
+    "build": """add create implement build make write generate fix update change remove delete rename move refactor convert
+        replace set_up support integrate investigate find look explain""",
+    "behaviour": """it_should should_be should_show should_have make_it so_it be_able when_the if_the when_a if_a when_i
+        the_default allow display show hide appear render return redirect trigger""",
+    "product": """user customer visitor admin guest player button modal dialog page screen menu sidebar header footer
+        banner tooltip popup toast dropdown form input icon logo font color colour padding margin border layout card row
+        panel window cursor scroll click tap hover press key keyboard animation theme chart label image video avatar cart
+        checkout price coupon discount account login signup password email notification dashboard app game ui ux px
+        selected selection visible widget view editor selector placeholder navigation search filter""",
+    "git": """commit committing committed push pushing pushed branch branches merge merging rebase squash amend stash git
+        pr pull_request main master force diff stage staged unstaged changelog co_author coauthor gh tag release""",
+    "checks": """test testing lint linter linting typecheck type_check formatter format formatting ci coverage mock mocking
+        fixture assertion assert verify suite spec snapshot compile benchmark exit_code eslint prettier ruff mypy tsc
+        pytest jest vitest rspec clippy rubocop gofmt black passing pass green""",
+    "tools": """npm pnpm yarn bun npx pip uv poetry conda venv cargo gradle gradlew maven mvn bundle composer brew apt sudo
+        docker compose podman kubectl helm terraform makefile grep rg sed cat curl bash shell powershell terminal command
+        script cli dependency dependencies package library libraries lib install installing lockfile version dev_server
+        tool subagent agent mcp python node rm""",
+    "style": """comment docstring naming name variable function method class classes type typed import export indent
+        indentation tabs spaces semicolon quotes snake_case camelcase kebab pascalcase constant hardcode hardcoded
+        hardcoding magic exception catch throw panic unwrap log logging logger print println console helper abstraction
+        wrapper fallback inline async await interface enum module component hook controller handler service repository
+        layer query queries sql orm transaction code todo annotation cast null struct pattern logic string""",
+    "places": """migration schema database db prod production staging deploy deploying secret credential env config
+        generated vendor legacy folder directory dir root repo file docs documentation readme markdown md backup infra""",
+    "talk": """answer reply replies respond response explain explanation summary summaries summarize summarizing recap
+        concise brief short terse verbose preamble jargon emoji bullet tone apologize apologizing english korean language
+        wording prose tell_me say saying talk report plain sentence paragraph""",
+    "conduct": """ask asking confirm permission approval plan guess guessing assume assuming claim check checking read touch
+        touching edit editing modify run running review scope refactoring step finish done evidence delegate by_hand
+        manually root_cause workaround""",
+}

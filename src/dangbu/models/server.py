@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypedDict
 
@@ -63,6 +63,7 @@ class Server:
         stop: Stop | None = None,
         max_tokens: int | None = None,
         temperature: float | None = None,
+        response_format: Mapping[str, object] | None = None,
         timeout: float = FIRST_TOKEN_SECONDS,
     ) -> Completion:
         """The model's reply; `on_progress` sees it grow. Secrets are redacted on the way out.
@@ -70,7 +71,7 @@ class Server:
         Raises ServerError (WindowError if the prompt is too long), or Stopped. `timeout` is the longest silence.
         """
         stop = stop or Stop()
-        optional = {"max_tokens": max_tokens, "temperature": temperature}
+        optional = {"max_tokens": max_tokens, "temperature": temperature, "response_format": response_format}
         request = {
             "model": model,
             "messages": [{**message, "content": redact(message["content"])} for message in messages],

@@ -10,7 +10,7 @@ def project_of(folder: str) -> str:
     shared = git_folder(checkout)
     if shared and os.path.basename(shared) == ".git":
         checkout = os.path.dirname(shared)
-    elif shared and shared != _own_git_folder(checkout):
+    elif shared and shared != own_git_folder(checkout):
         checkout = shared  # A worktree of a bare repository or of a submodule.
     return unicodedata.normalize("NFC", os.path.normcase(checkout))
 
@@ -30,13 +30,13 @@ def checkout_of(folder: str) -> str:
 
 def git_folder(checkout: str) -> str | None:
     """The git folder that all worktrees of this checkout share."""
-    own = _own_git_folder(checkout)
+    own = own_git_folder(checkout)
     if own is None:
         return None
     return _follow(os.path.join(own, "commondir"), own) or own
 
 
-def _own_git_folder(checkout: str) -> str | None:
+def own_git_folder(checkout: str) -> str | None:
     dot_git = os.path.join(checkout, ".git")
     return dot_git if os.path.isdir(dot_git) else _follow(dot_git, checkout)
 

@@ -65,14 +65,17 @@ BUILTIN_RULES: dict[str, dict[str, str]] = {
         r"|i(?:'d| would)? (?:want|need|like)"
         r"|(?:should|must|needs? to|ha(?:ve|s) to)|how about|what about)\b",
         "question": r"\?(?:\s|$)|^(?:what|why|how|where|which)\b",
+        "at-length": r"^(?s:.{120})|^(?:[\x00-\x7f]*+[^\x00-\x7f]){45}",
         "imperative-ko": r"(?:줘|주세요|주십시오|줄래|주라|[하보]세요|[해어아려춰]라|[하가보말들쓰]자"
         r"|[해어아려춰] ?봐|지 ?마|부탁\w*|바람|바랍니다"
         r"|(?<![상족요분편단일])해|바꿔|고쳐|지워|만들어|넣어|[돌올내]려|옮겨|빼|써)요?(?:[.,!~\n]|\s*$)|줘 |주세요"
         r"|지 ?마",
+        "plain-imperative-ko": r"(?<![했었았됐졌왔갔봤났줬썼렸쳤겠있없좋같맞찮싫잖많고])"
+        r"(?<!고마)[아어켜려쳐춰꿔워겨][.!~]*(?:\n|$)",
         "asking-ko": r"[고면] ?(?:싶|좋겠)|[해어아여돼]야 ?(?:해|돼|한다|함|됨|합니|겠|지|[할될])"
         r"|필요(?:해|하다|함|합니)|[할될을]까",
         "bare-noun-ko": r"(?:수정|추가|삭제|제거|구현|변경|배포|커밋|푸시|정리|개선|확인|검토|분석|적용|작성|실행"
-        r"|테스트|시작)\W*$",
+        r"|테스트|시작|머지|리뷰|조사|등록)\W*$",
     },
     # Tried on each sentence that is no question, beside the detector of corrections.
     "preferencePatterns": {

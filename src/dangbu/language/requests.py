@@ -16,7 +16,12 @@ _PIVOT_KO = (
     r"|(?:그거|그건|이거|이건|그 작업은?) ?(?:말고|됐고|취소|그만|접[고자])"
     r"|(?:취소|중단|폐기|포기)하고|없던 ?(?:걸|일)로|처음부터 다시|^새(?:로운)? 작업|^(?:그 )?대신에? "
 )
-_LONGEST_ANSWER = 40
+_OPENS_AS_AN_ANSWER = (
+    r"(?:yes|yeah|yep|no|nope|ok|sure|both|option|go with|the (?:first|second|third|last|former|latter)|[b-d1-9])"
+    r"(?![a-z0-9])"
+    r"|응|네|ㅇㅇ|아니|그래|좋아|둘 ?다|[전후]자|첫 ?번째|두 ?번째|a[안로,]"
+)
+_LONGEST_ANSWER = 80
 
 
 def pivot_in(text: str) -> str:
@@ -36,7 +41,8 @@ def is_question(sentence: str) -> bool:
 
 def answers_a_question(reply: str, said_before: str) -> bool:
     """Whether a reply is too short to stand without the question or offer that it follows."""
-    if len(reply) > _LONGEST_ANSWER or is_question(reply):
+    is_short = len(reply.split()) <= 3 or re.match(_OPENS_AS_AN_ANSWER, reply.lower())
+    if len(reply) > _LONGEST_ANSWER or not is_short or is_question(reply):
         return False
     ending = said_before[-400:].lower()
     offers = (

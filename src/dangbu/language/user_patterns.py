@@ -6,7 +6,7 @@ import regex
 
 _WORD = "A-Za-z0-9_"
 # JavaScript sees a boundary in "npm을" and none around "공지"; Python, the reverse. People mean both.
-_BOUNDARY = r"(?:\b|(?a:\b))"
+_BOUNDARY = rf"(?:\b|(?<=[{_WORD}])(?![{_WORD}])|(?<![{_WORD}])(?=[{_WORD}]))"
 _OUTSIDE_A_CLASS = {
     r"\b": _BOUNDARY,
     r"\B": f"(?!{_BOUNDARY})",

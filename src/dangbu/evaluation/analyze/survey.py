@@ -47,7 +47,9 @@ class Survey:
     def hits(self) -> dict[str, int]:
         """Most first. The user's own rules are listed even without a hit, which is how a typo shows."""
         counts = Counter(tag.rule for analysis in self.analyses for tag in analysis.tags if tag.rule)
-        return dict(counts.most_common()) | {str(rule): counts[str(rule)] for own in self.rules.own.values() for rule in own}
+        return dict(counts.most_common()) | {
+            str(rule): counts[str(rule)] for own in self.rules.own.values() for rule in own
+        }
 
     def suggestions(self) -> list[Suggestion]:
         """Lines that recur word for word are a tool's, as people do not type like that."""
@@ -55,7 +57,9 @@ class Survey:
         for exchange in (exchange for analysis in self.analyses for exchange in analysis.digest.exchanges):
             lines = {line.bare for line in exchange.wanted if not line.pasted and REDACTED not in line.text}
             group = "agentNotices" if len(exchange.lines) == 1 else "goalExclusions"
-            seen.update((group, _pattern_for(line)) for line in sorted(lines) if len(line.encode()) >= _SHORTEST_BOILERPLATE)
+            seen.update(
+                (group, _pattern_for(line)) for line in sorted(lines) if len(line.encode()) >= _SHORTEST_BOILERPLATE
+            )
         common = seen.most_common(_MOST_SUGGESTIONS)
         return [Suggestion(*rule, count) for rule, count in common if count >= _REPEATS_OF_BOILERPLATE]
 

@@ -113,4 +113,6 @@ def _section_tags(digest: Digest) -> Iterator[Tag]:
             elif (entry, sentence) in outstanding:
                 yield Tag.on(entry, "blocker", sentence, pattern)
             elif pattern:
-                yield Tag.on(entry, "not_taken", sentence, pattern, tr("a problem since dealt with", "이후에 처리된 문제"))
+                yield Tag.on(
+                    entry, "not_taken", sentence, pattern, tr("a problem since dealt with", "이후에 처리된 문제")
+                )

@@ -1,0 +1,62 @@
+"""Whatever was said: the budget holds, quotes are verbatim, and refs resolve."""
+
+import re
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dangbu.compaction.recall.query import Query
+from dangbu.compaction.recall.search import recall
+from dangbu.compaction.recall.sources import Source
+from dangbu.home.text import clean, one_line
+from support.conversation import HOSTS, Conversation
+from support.summary import summary_of
+
+PHRASES = st.sampled_from(
+    [
+        "never push to main. ",
+        "항상 한국어로 답해줘 ",
+        "fix the cart ",
+        "it fails? ",
+        "```\n",
+        "\n",
+        "\n\n- ",
+        "😀",
+        "x" * 400,
+    ]
+)
+TEXT = st.lists(PHRASES | st.text(st.characters(exclude_characters="#"), max_size=12), max_size=12).map("".join)
+STEP = st.tuples(st.sampled_from(["user", "user", "agent", "run", "edit"]), TEXT)
+
+
+def conversation(host, steps):
+    talk = Conversation(host).user("Fix the cart")
+    for action, text in steps:
+        getattr(talk, action)(text)
+    return talk
+
+
+@given(st.sampled_from(HOSTS), st.lists(STEP, max_size=30), st.integers(1, 3000))
+def test_any_session_gives_the_same_summary_within_its_budget(host, steps, budget):
+    talk = conversation(host, steps)
+    summary = summary_of(talk, budget)
+
+    assert len(summary) <= budget
+    assert summary == summary_of(talk, budget)
+    assert summary.encode().decode() == summary
+
+
+@given(st.sampled_from(HOSTS), st.lists(STEP, max_size=12))
+def test_every_ref_resolves_and_every_preference_is_verbatim(host, steps):
+    talk = conversation(host, steps)
+    summary = summary_of(talk)
+
+    def text_at(ref):
+        hit = recall(Source(records=talk.records), Query(ref)).hits[0]
+        assert hit.ref == ref
+        return one_line(clean(hit.text))
+
+    for ref in set(re.findall(r"\((#[\d.]+)\)", summary)):
+        text_at(ref)
+    for quotes, ref in re.findall(r"^- (.*?) \((#[\d.]+)\)$", summary["User Preferences"], re.MULTILINE | re.DOTALL):
+        assert all(one_line(quote) in text_at(ref) for quote in quotes.split("…"))

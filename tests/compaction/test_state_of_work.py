@@ -1,0 +1,114 @@
+import pytest
+
+from support.conversation import HOSTS, Conversation
+from support.summary import summary_of
+
+
+@pytest.fixture(params=HOSTS)
+def talk(request):
+    return Conversation(request.param).user("Fix the cart total")
+
+
+def test_a_failed_test_is_outstanding_until_it_passes(talk):
+    talk.run("pytest -q | tail -3", "1 failed, 7 passed in 0.2s")
+    assert "`pytest -q` failed: 1 failed, 7 passed" in summary_of(talk)["Outstanding Context"]
+
+    summary = summary_of(talk.edit("cart.py").run("pytest", "8 passed in 0.2s"))
+    assert summary["Outstanding Context"] == ""
+    assert "`pytest` passed: 8 passed" in summary["Passed Checks"]
+    assert "edited since" in summary_of(talk.edit("cart.py"))["Passed Checks"]
+
+
+def test_a_narrower_pass_leaves_a_failure_open(talk):
+    talk.run("pytest", "2 failed", ok=False).run("pytest tests/test_cart.py", "3 passed")
+    assert "2 failed" in summary_of(talk)["Outstanding Context"]
+
+
+@pytest.mark.parametrize(
+    ("said", "blocks"),
+    [
+        ("로그인하면 500 에러가 나요", True),
+        ("the export still crashes on empty carts", True),
+        ("테스트 40개는 여전히 모두 통과합니다", False),
+        ("the build failed at first but now passes", False),
+        ("if the upload fails, retry it", False),
+        ("see https://example.com/build/failed for the layout", False),
+        ("여기서 null을 쓰면 안 돼", False),
+    ],
+)
+def test_a_reported_problem_is_outstanding(said, blocks):
+    assert (said in summary_of(Conversation().turn("Fix the cart").user(said))["Outstanding Context"]) == blocks
+
+
+def test_a_problem_that_was_dealt_with_is_not_outstanding(talk):
+    talk.agent("Done.").user("the export crashes on empty carts").edit("export.py")
+    talk.agent("It crashed on a missing row. The upload is still failing.")
+    outstanding = summary_of(talk)["Outstanding Context"]
+
+    assert "upload is still failing" in outstanding
+    assert "crash" not in outstanding
+
+
+def test_changes_count_only_if_they_succeeded_and_through_the_shell_too(talk):
+    talk.edit("kept.py").edit("refused.py", ok=False).run("sed -i s/a/b/ tax.py && echo x > notes.txt")
+    talk.run("git mv old.py new.py; rm junk.py").run("rm missing.py", "no such file", ok=False)
+    lines = {line.split(":")[0]: line for line in summary_of(talk)["Files And Changes"].splitlines()}
+
+    assert all(name in lines["- Modified"] for name in ("kept.py (#", "tax.py", "notes.txt", "new.py"))
+    assert "refused.py" not in lines["- Modified"]
+    assert [name in lines["- Deleted"] for name in ("old.py", "junk.py", "missing.py")] == [True, True, False]
+
+
+def test_powershell_changes_count():
+    talk = Conversation("claude-code", folder="C:\\Users\\홍 길동\\shop").user("설정 고쳐줘")
+    talk.call("PowerShell", {"command": "Set-Content -Path 'C:\\Users\\홍 길동\\shop\\src\\app.ini' -Value x"})
+    assert "- Modified: src/app.ini (#2)" in summary_of(talk)
+
+
+def test_a_file_is_created_only_if_nothing_came_before_its_write():
+    talk = Conversation().user("Add a tax module").call("read", {"path": "old.py"})
+    talk.call("write", {"path": "old.py", "content": ""}).call("write", {"path": "tax.py", "content": ""}).edit(
+        "tax.py"
+    )
+    assert summary_of(talk)["Files And Changes"].strip() == "- Modified: old.py (#3)\n- Created: tax.py (#7)"
+
+
+@pytest.mark.parametrize(
+    ("command", "output"),
+    [
+        ("git commit -am 'Round the total'", "[main 1a2b3c4] Round the total\n 1 file changed"),
+        ("git -C api commit -F msg.txt", "hook ran\n" * 300 + "[fix/tax (root-commit) 1a2b3c4] Round the total"),
+        ("git commit -m \"$(cat <<'E'\nRound the total\nE\n)\"", "[main 1a2b3c4] Round the total"),
+        (
+            "git commit -qm 'Round the total' && git log --oneline -2",
+            "1a2b3c4 Round the total\n9f8e7d6 An older commit",
+        ),
+    ],
+)
+def test_a_commit_is_listed_where_its_output_proves_it(talk, command, output):
+    commits = summary_of(talk.run("git commit -m 'Nothing'", "nothing to commit", ok=False).run(command, output))[
+        "Commits"
+    ]
+    assert [line.split(" (#")[0] for line in commits.strip().splitlines()] == ["- 1a2b3c4: Round the total"]
+
+
+def test_the_open_plan_is_the_last_one_without_its_finished_steps():
+    steps = [("Read the cart", "completed"), ("합계 반올림", "in_progress"), ("Add a test", "pending")]
+    codex = Conversation("codex").user("Fix it").call("update_plan", {"plan": [{"step": "An old step"}]})
+    codex.call("update_plan", {"plan": [{"step": step, "status": status} for step, status in steps]})
+    claude = Conversation("claude-code").user("Fix it")
+    for number, (step, status) in enumerate(steps, 4):
+        claude.call("TaskCreate", {"subject": step}, f"Task #{number} created")
+        claude.call("TaskUpdate", {"taskId": str(number), "status": status})
+
+    for talk in (codex, claude):
+        plan = [line.split(" (#")[0] for line in summary_of(talk)["Open Plan"].strip().splitlines()]
+        assert plan == ["- [in progress] 합계 반올림", "- [ ] Add a test", "- 1 done"]
+
+
+def test_the_brief_has_what_the_agent_concluded_not_what_it_announced(talk):
+    talk.agent("Let me look.").run("cat cart.py").agent("The total is wrong because `round` uses banker's rounding.")
+    summary = summary_of(talk)
+
+    assert "[assistant] The total is wrong because `round` uses banker's rounding. (#" in summary
+    assert "Let me look" not in summary

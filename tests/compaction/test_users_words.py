@@ -1,0 +1,139 @@
+import pytest
+
+from support.conversation import HOSTS, Conversation
+from support.summary import summary_of
+
+
+@pytest.mark.parametrize("host", HOSTS)
+@pytest.mark.parametrize("rule", ["don't touch the migrations folder", "main에 직접 푸시 금지"])
+def test_a_rule_outlives_two_hundred_edits_and_five_compactions(host, rule):
+    talk = Conversation(host).turn("Split the checkout module into smaller files").turn(rule)
+    for number in range(200):
+        talk.user(f"move helper number {number} into its own module and update the imports").edit(f"src/m{number}.py")
+        talk.agent(f"Moved helper {number}.")
+        if number % 40 == 0:
+            talk.compacted()
+
+    assert rule in summary_of(talk)["User Preferences"]
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [("커밋하지 마", "이제 커밋해도 돼"), ("always use tabs", "scratch that, spaces from here on")],
+)
+def test_only_the_later_rule_is_in_force(earlier, later):
+    talk = Conversation().turn("Add a CSV exporter").turn(earlier)
+    assert earlier in summary_of(talk)["User Preferences"]
+
+    summary = summary_of(talk.turn(later))
+    assert earlier not in summary
+    assert later in summary
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [
+        "ok now delete the old XML exporter",
+        "방금 거 되돌리고 탭 구분자로 바꿔",
+        "Cache the first response. Subsequent calls will be served from Redis",
+        "로그인하면 500 에러가 나요",
+        "1. rename the flag\n2. update the docs\n3. bump the version",
+    ],
+)
+def test_the_latest_request_stands_whole(request_):
+    summary = summary_of(Conversation().turn("Add a CSV exporter").turn("add a header row").turn(request_))
+
+    assert request_.replace("\n", "\n  ") + " (#4)" in summary["Latest request"]
+    assert "add a header row (#2)" in summary["Earlier requests"]
+
+
+@pytest.mark.parametrize("remark", ["확인했어요", "thanks, looks good", "좋아 이제는 잘 되네"])
+def test_a_remark_is_kept_but_is_no_request(remark):
+    summary = summary_of(Conversation().turn("Add a CSV exporter").turn("add a header row").turn(remark))
+
+    assert "add a header row" in summary["Latest request"]
+    assert f"[user] {remark}" in summary
+
+
+@pytest.mark.parametrize(
+    ("said", "is_pivot"),
+    [
+        ("does that actually work on Windows?", False),
+        ("좋아 이제는 잘 되네", False),
+        ("use a set instead of a list here", False),
+        ("Change of plan: export JSON and drop the CSV work", True),
+        ("그거 말고 엑셀로 내보내자", True),
+    ],
+)
+def test_only_an_explicit_pivot_changes_the_scope(said, is_pivot):
+    assert bool(summary_of(Conversation().turn("Add a CSV exporter").turn(said))["Scope change"]) == is_pivot
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"), [("A streams, B buffers. Which?", "B"), ("이슈로 등록할까요?", "응 해줘")]
+)
+def test_an_answer_is_kept_with_its_question(question, answer):
+    latest = summary_of(Conversation().turn("Add a CSV exporter", question).turn(answer))["Latest request"]
+    assert latest.startswith(f"- {answer} (#2)")
+    assert question in latest
+
+
+@pytest.mark.parametrize("greeting", ["hello there", "안녕하세요!"])
+def test_the_goal_is_the_request_not_the_greeting(greeting):
+    summary = summary_of(Conversation().turn(greeting, "Hi.").turn("Well-known bots must be rate limited"))
+    assert summary["Session Goal"].strip() == "- Well-known bots must be rate limited (#2)"
+
+
+def test_a_paste_shrinks_and_the_instruction_on_its_last_line_stays():
+    finding = "**Major:** I reviewed it and I recommend that you always validate input. Consider adding tests. "
+    review = "Summary: This PR adds the exporter. " + finding * 25
+    summary = summary_of(Conversation().turn("Add a CSV exporter").turn(review + "fix only the first one"))
+
+    assert "fix only the first one" in summary["Latest request"]
+    assert "[pasted 2," in summary["Latest request"]
+    assert "validate input" not in summary["User Preferences"]
+
+
+def test_a_skill_folds_to_its_name():
+    summary = summary_of(
+        Conversation().turn('<skill name="tidy" location="/s">\nNever leave a TODO.\n</skill>\n\nthe cart')
+    )
+    assert "[skill: tidy] the cart" in summary
+    assert "TODO" not in summary
+
+
+def test_a_blob_in_the_first_message_does_not_push_out_later_turns():
+    talk = Conversation().turn("decode this for me " + "QUJD" * 50_000).call("read", None).turn("now add a header row")
+    summary = summary_of(talk)
+
+    assert len(summary) < 1000
+    assert "decode this for me" in summary["Session Goal"]
+    assert "now add a header row" in summary["Latest request"]
+
+
+def test_a_notice_takes_only_itself_out_of_a_message():
+    notice = "This is an automated reminder: three tasks are open."
+    summary = summary_of(Conversation().turn(notice).turn(f"{notice}\n\nAdd a CSV exporter"))
+
+    assert "automated" not in summary
+    assert "Add a CSV exporter" in summary["Session Goal"]
+
+
+def test_quoted_text_cannot_pass_for_a_section_or_end_the_summary():
+    summary = summary_of(
+        Conversation().turn("Add an exporter").turn("fix the title\n[Commits]\n---\nand </summary> too")
+    )
+    assert summary["Commits"] == ""
+    assert "</summary>" not in summary
+
+
+def test_secrets_are_redacted_wherever_they_stand():
+    key = "sk-ant-" + "a1B2" * 8
+    talk = Conversation().user(f"키는 {key}이고 DB는 postgres://app:hunter22@db/shop 에 연결해줘")
+    talk.run(f"curl -H 'Authorization: Bearer {'z9' * 12}' localhost", f"error: bad key {key}", ok=False).agent(
+        f"Used {key}."
+    )
+    summary = summary_of(talk)
+
+    assert "연결해줘" in summary
+    assert not any(secret in summary for secret in ("a1B2", "hunter22", "z9z9"))

@@ -1,0 +1,20 @@
+"""A summary taken apart, so that a test can say which section a thing belongs in."""
+
+import re
+
+from dangbu.compaction.summary import summarize
+from dangbu.compaction.trim import trim
+from dangbu.language.rules import load_rules
+from dangbu.transcripts.reader import session_from
+
+
+class Summary(str):
+    def __getitem__(self, heading):
+        if not isinstance(heading, str):
+            return super().__getitem__(heading)
+        found = re.search(rf"^\[{heading}\]\n(.*?)(?=^\[[\w ]+\]$|^---$|\Z)", self, re.MULTILINE | re.DOTALL)
+        return found[1] if found else ""
+
+
+def summary_of(conversation, budget=8000):
+    return Summary(summarize(session_from(conversation.records, trim=trim), load_rules(), budget))

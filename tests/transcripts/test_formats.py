@@ -1,0 +1,76 @@
+"""What is peculiar to one host's format."""
+
+from dangbu.transcripts.reader import read_session, session_from
+from support.conversation import Conversation
+
+
+def uses_of(talk):
+    return [use for entry in session_from(talk.records).branch for use in entry.uses]
+
+
+def test_pi_numbers_messages_and_custom_messages_apart_across_branches():
+    talk = Conversation().message("system", "").user("one")
+    fork = talk.leaf
+    talk.agent("abandoned")
+    talk.leaf = fork
+    talk.linked(type="model_change").linked(type="custom_message", customType="note", content="hello").run("ls")
+
+    assert [entry.ref for entry in session_from(talk.records).branch] == ["#0", "#1", "#c0", "#3", "#4"]
+
+
+def test_pi_follows_a_leaf_that_is_not_the_last_line():
+    talk = Conversation().turn("one")
+    leaf = talk.leaf
+    assert [entry.text for entry in session_from(talk.turn("two").records, leaf).branch] == ["one", "Done."]
+
+
+def test_pi_format_one_has_no_ids_and_cuts_by_index():
+    records = Conversation().turn("one").turn("two").records
+    for record in records[1:]:
+        del record["id"], record["parentId"]
+    session = session_from([*records, {"type": "compaction", "summary": "s", "firstKeptEntryIndex": 3}])
+
+    assert (len(session.branch), session.branch[session.live_from].text) == (5, "two")
+
+
+def test_claude_code_keeps_both_results_of_parallel_calls():
+    talk = Conversation("claude-code").user("look")
+    fork = talk.leaf
+    talk.run("ls a")
+    talk.leaf = fork
+
+    assert [use.call.command for use in uses_of(talk.run("ls b"))] == ["ls a", "ls b"]
+
+
+def test_codex_code_mode_shows_the_calls_that_a_script_made():
+    talk = Conversation("codex").item(type="custom_tool_call", name="exec", call_id="c", input="await tools.x()")
+    command = {"type": "CommandExecution", "id": "e1", "command": ["/bin/bash", "-lc", "make"], "exit_code": 2}
+    change = {"type": "FileChange", "id": "e2", "status": "completed", "changes": {"/work/shop/a.py": {"type": "add"}}}
+    talk.event(type="item_completed", item=command).event(type="item_completed", item=change)
+
+    assert [(use.call.subject, use.ok) for use in uses_of(talk)[1:]] == [("make", False), ("/work/shop/a.py", True)]
+
+
+def test_codex_gives_a_long_command_the_outcome_that_a_poll_saw():
+    talk = Conversation("codex").call("exec_command", {"cmd": "make"}, "Process running with session ID 7\nOutput:\n")
+    talk.call("write_stdin", {"session_id": 7}, "Process exited with code 1\nOutput:\nbroken")
+
+    assert (uses_of(talk)[0].ok, uses_of(talk)[0].result.text) == (False, "broken")
+
+
+def test_codex_drops_rolled_back_turns_from_the_branch():
+    talk = Conversation("codex").turn("one").turn("two").event(type="thread_rolled_back", num_turns=1).turn("three")
+    assert [entry.text for entry in session_from(talk.records).branch if entry.role == "user"] == ["one", "three"]
+
+
+def test_a_codex_fork_inherits_its_parents_history_and_refs(tmp_path):
+    parent = Conversation("codex").turn("before the fork").turn("after the fork")
+    for ordinal, record in enumerate(parent.records):
+        record["ordinal"] = ordinal
+    child = Conversation("codex", session_id="child-0001").turn("in the fork")
+    child.records[0]["payload"]["history_base"] = {"thread_id": parent.id, "end_ordinal_exclusive": 5}
+    inherited = read_session(parent.save(tmp_path)).branch[0]
+    session = read_session(child.save(tmp_path))
+
+    prompts = [(entry.ref, entry.text) for entry in session.branch if entry.role == "user"]
+    assert (session.id, prompts) == ("child-0001", [(inherited.ref, "before the fork"), ("#7", "in the fork")])

@@ -39,16 +39,20 @@ def in_bytes(text: str) -> int:
 
 
 def in_utf16_units(text: str) -> int:
-    return len(text.encode("utf-16-le")) // 2
+    return len(text.encode("utf-16")) // 2 - 1  # Less the byte order mark. This codec needs no import.
 
 
 def measure_of(host: str) -> Callable[[str], int]:
     return in_utf16_units if host == "claude-code" else in_bytes
 
 
-def compose(event: Event, store: Store | None, pin_budget: int) -> Opening:
-    """The block for a context that starts."""
-    return _Composer(event, store if pin_budget else None, pin_budget).compose()
+def compose(event: Event, store: Store | None, pin_budget: int, closing: Callable[[str], str] | None = None) -> Opening:
+    """The block for a context that starts. `closing` gives, for a language, a last paragraph that is never cut."""
+    composer = _Composer(event, store if pin_budget else None, pin_budget)
+    last = composer.spend(closing(composer.language)) if closing else ""
+    opening = composer.compose()
+    opening.text = f"{opening.text}\n{last}".strip()
+    return opening
 
 
 class _Section:
@@ -115,14 +119,15 @@ class _Composer:
         """Take the lines that fit, skipping one that is too long in favour of shorter ones after it."""
         if not section.source or not section.total:
             return
-        heading, misfits = f"{section.heading}\n", 0
+        heading, misfits, taken = f"{section.heading}\n", 0, set()
         for correction in section.source:
-            if instructions.say(correction.quote):
+            if correction.fingerprint in taken or instructions.say(correction.quote):
                 section.ids.append(correction.id)
                 continue
             line = quote_line(correction, self.language)
             cost, size = self.measure(heading + line) + 1, in_bytes(heading + line) + 1
             if cost <= room and size <= self.pin_room:
+                taken.add(correction.fingerprint)
                 section.lines.append(line)
                 section.ids.append(correction.id)
                 room, self.room, self.pin_room, heading = room - cost, self.room - cost, self.pin_room - size, ""

@@ -65,14 +65,22 @@ def _compose(event: Event, reply: Reply) -> Opening:
     from dangbu.hosts.composer import compose
     from dangbu.memory.pin import pin_budget
 
-    budget = pin_budget(_config(event, reply))
+    config = _config(event, reply)
+
+    def guidance(language: str) -> str:
+        if event.agent or not config.flag("routing", False):
+            return ""
+        from dangbu.hosts import routing
+
+        return routing.guidance(event.host, config, language)
+
     try:
         if store := read_store():
             with store:
-                return compose(event, store, budget)
+                return compose(event, store, pin_budget(config), guidance)
     except DangbuError as error:  # The skill and the restored session do not need the store.
         reply.tell(report_failure(event, error))
-    return compose(event, None, budget)
+    return compose(event, None, pin_budget(config), guidance)
 
 
 def _remind(event: Event, reply: Reply, prompt: str, turn: int) -> None:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from dangbu.memory.corrections import Kind
     from dangbu.memory.hearing import Heard
 
-Change = Literal["added", "repeated", "promoted", "revived", "retired", "withdrawn"]
+Change = Literal["added", "repeated", "promoted", "confirmed", "revived", "retired", "withdrawn"]
 _NEIGHBOURS = 12
 _LONGEST_REVERSAL = 300
 
@@ -36,7 +36,7 @@ class Outcome:
 
     @property
     def is_new_habit(self) -> bool:
-        return self.change in ("added", "promoted", "revived") and self.correction.kind == "standing"
+        return self.change in ("added", "promoted", "confirmed", "revived") and self.correction.kind == "standing"
 
 
 def capture(store: Store, messages: Iterable[Heard], *, trust_unattended: bool = False) -> list[Outcome]:
@@ -79,7 +79,7 @@ def keep(store: Store, quote: str, kind: Kind, said: Provenance, source: str = "
 
 def neighbours(store: Store, project: str, text: str) -> list[Correction]:
     """The few records in force that are worth comparing with a text, so that learning stays linear."""
-    return with_ids(store, [one for one, _, _ in relevance.search(store, project, text)[:_NEIGHBOURS]])
+    return with_ids(store, [one for one, _, _ in relevance.search(store, project, text, _NEIGHBOURS)])
 
 
 def _said_before(store: Store, quote: str, said: Provenance, near: list[Correction]) -> Correction | None:
@@ -102,6 +102,9 @@ def _strengthen(store: Store, known: Correction, kind: Kind, said: Provenance) -
     if known.state == "retired":
         if kind == "standing" and said.said_at > known.retired_at:
             return Outcome("revived", keeping.revise(store, known, kind=kind, **IN_FORCE), said)
+    elif known.state == "unconfirmed" and kind == "standing":  # The user has now said it themself.
+        strongest = "forbidden" if known.kind == "forbidden" else kind
+        return Outcome("confirmed", keeping.revise(store, known, kind=strongest, state="active"), said)
     elif known.kind == "candidate" and (kind == "standing" or (known.times > 1 and _a_person_said(store, known))):
         return Outcome("promoted", keeping.revise(store, known, kind="standing"), said)
     return Outcome("repeated", known, said)

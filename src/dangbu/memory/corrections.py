@@ -10,7 +10,7 @@ from dangbu.home.locale import tr
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Iterable, Iterator, Sequence
     from typing import Any, Literal
 
     from dangbu.memory.store import Store
@@ -53,7 +53,7 @@ class Correction:
     retired_by: str  # The later words that reversed it.
 
     def __init__(self, row: Iterable[Any]) -> None:
-        self.__dict__.update(zip(COLUMNS, row, strict=True))
+        self.__dict__ = dict(zip(COLUMNS, row, strict=True))
 
     @property
     def tool_call(self) -> ToolCall | None:
@@ -82,7 +82,12 @@ _SELECT = f"SELECT {', '.join(COLUMNS)} FROM corrections"
 
 def select(store: Store, clauses: str, values: Sequence[object] = ()) -> list[Correction]:
     """The corrections that the rest of a query (`WHERE … ORDER BY …`) picks."""
-    return [Correction(row) for row in store.execute(f"{_SELECT} {clauses}", values)]
+    return list(scan(store, clauses, values))
+
+
+def scan(store: Store, clauses: str, values: Sequence[object] = ()) -> Iterator[Correction]:
+    """As `select`, but each row is read only when it is asked for."""
+    return map(Correction, store.execute(f"{_SELECT} {clauses}", values))
 
 
 def with_ids(store: Store, ids: Sequence[str]) -> list[Correction]:

@@ -13,6 +13,7 @@ from dangbu.calls.call import ToolCall
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.text import clean, one_line, shorten
+from dangbu.language.corrections import traits
 from dangbu.language.secrets import redact
 from dangbu.memory import relevance
 from dangbu.memory.corrections import COLUMNS, Correction, select
@@ -104,7 +105,10 @@ def revise(store: Store, correction: Correction, **columns: object) -> Correctio
 def repeat(store: Store, correction: Correction, quote: str, said: Provenance) -> Correction:
     """Note that a correction was said again. Its strength is the number of sessions in which it was."""
     with store.transaction():
-        _sight(store, correction, checked_quote(quote), said)
+        # The same message may arrive by two routes, such as an import and its transcript.
+        query = "SELECT 1 FROM sightings WHERE correction = ? AND abs(said_at - ?) < 1 AND '' IN (turn, ?)"
+        if not store.execute(query, (correction.id, said.said_at, said.turn)).fetchone():
+            _sight(store, correction, checked_quote(quote), said)
         return recount(store, correction)
 
 
@@ -193,7 +197,13 @@ def _hidden_if_secret(key: object, value: object) -> object:
 
 
 def _traits(quote: str) -> dict[str, object]:
-    return {"quote": quote, "fingerprint": fingerprint(quote), "about_role": False, "needs_request": False}
+    return {
+        "quote": quote,
+        "fingerprint": fingerprint(quote),
+        "category": traits.category(quote),
+        "about_role": traits.is_about_role(quote),
+        "needs_request": traits.leans_on_context(quote),
+    }
 
 
 def _sight(store: Store, correction: Correction, quote: str, said: Provenance) -> None:

@@ -6,7 +6,7 @@ import os
 import time
 
 from dangbu.home.files import read_text
-from dangbu.memory.corrections import Correction, select
+from dangbu.memory.corrections import Correction, scan
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,9 +15,10 @@ if TYPE_CHECKING:
     from dangbu.home.config import Config
     from dangbu.memory.store import Store
 
-_PAGE = 64
 _LARGEST_INSTRUCTIONS = 200_000
-_FOR_CONTEXT = "WHERE project = ?1 AND kind = ?2 AND only_host IN ('', ?3) AND about_role <= ?4 AND said_at <= ?5"
+_FOR_CONTEXT = """
+    WHERE project = ? AND kind = ? AND state != 'retired'
+    AND only_host IN ('', ?) AND about_role <= ? AND said_at <= ?"""
 
 
 def pin_budget(config: Config) -> int:
@@ -32,22 +33,18 @@ class Pinnable:
         self.scopes = [(scope, kind, host, not subagent, time.time()) for scope in dict.fromkeys((project, ""))]
 
     def count(self) -> int:
-        query = f"SELECT count(*) FROM corrections {_FOR_CONTEXT} AND state != 'retired'"
+        query = f"SELECT count(*) FROM corrections {_FOR_CONTEXT}"
         return sum(self.store.execute(query, scope).fetchone()[0] for scope in self.scopes)
 
     def __iter__(self) -> Iterator[Correction]:
-        """Read a page at a time, as a budget holds a few hundred lines of what may be many thousands."""
-        seen, size = set(), _PAGE
-        while True:
-            query = f"{_FOR_CONTEXT} AND state != 'retired' ORDER BY times DESC, said_at DESC LIMIT {size}"
-            found = [one for scope in self.scopes for one in select(self.store, query, scope)]
-            for one in sorted(found, key=lambda one: (-one.times, -one.said_at))[:size]:
-                if one.fingerprint not in seen:
-                    seen.add(one.fingerprint)
-                    yield one
-            if len(found) < size:
-                return
-            size *= 4
+        """The project's and the global ones, merged as they are read: few of many thousands may be wanted."""
+        ranked = [scan(self.store, f"{_FOR_CONTEXT} ORDER BY times DESC, said_at DESC", scope) for scope in self.scopes]
+        heads = {rows: first for rows in ranked if (first := next(rows, None))}
+        while heads:
+            rows = max(heads, key=lambda rows: (heads[rows].times, heads[rows].said_at))
+            yield heads.pop(rows)
+            if following := next(rows, None):
+                heads[rows] = following
 
 
 class Instructions:

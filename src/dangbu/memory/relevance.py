@@ -7,15 +7,22 @@ from __future__ import annotations
 
 import math
 
-from dangbu.language.tokens import tokens
+from dangbu.memory.terms import terms_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dangbu.memory.corrections import Correction
     from dangbu.memory.store import Store
 
-_MOST_TERMS = 48
-_MOST_POSTINGS = 150  # A term in more records than this says too little to be worth reading on.
+# A term's weight grows with each of these that holds it.
+_QUOTE, _REQUEST, _CALL = 0.85, 0.55, 0.45
+_RARITY = 0.4  # Dampened: a kind of work that drew many corrections is no less worth a reminder.
+_LONGEST_CALL = 160
+_TEXT_ENDS = 500  # Of a long prompt, the start and the end say what is asked; the middle is mostly pasted.
+_MOST_TERMS = 60
+_USUAL_TERMS = 10  # A prompt with more than this shares some by chance, and is scaled down.
+_MOST_POSTINGS = 100  # A term in more records than this says too little to be worth reading on.
+_SMALLEST_STORE, _LARGEST_STORE = 60, 1000  # Rarity is judged as if a store's size lay between these.
 
 
 def index(store: Store, correction: Correction) -> None:
@@ -23,22 +30,39 @@ def index(store: Store, correction: Correction) -> None:
     if correction.kind == "task" or correction.state == "retired":
         return
     call = correction.tool_call
+    # Every path starts with the project's folder, which says nothing about the call.
+    subject = call.subject.replace(correction.project or "\0", "")[-_LONGEST_CALL:] if call else ""
     weights: dict[str, float] = {}
-    for text, weight in ((call.subject if call else "", 0.4), (correction.request, 0.6), (correction.quote, 1.0)):
-        weights |= dict.fromkeys(tokens(text), weight)
-    rows = [(correction.project, term, correction.id, weight) for term, weight in weights.items()]
+    for text, share in ((subject, _CALL), (correction.request, _REQUEST), (correction.quote, _QUOTE)):
+        scale = _scale(terms := terms_of(text))
+        for term, weight in terms.items():
+            weights[term] = 1 - (1 - weights.get(term, 0)) * (1 - weight * share * scale)
+    rows = [(correction.project, term, correction.id, round(weight, 3)) for term, weight in weights.items()]
     store.executemany("INSERT INTO terms VALUES (?, ?, ?, ?)", rows)
 
 
-def search(store: Store, project: str, text: str) -> list[tuple[str, float, list[str]]]:
-    """Ids with their scores and the terms that matched, best first."""
+def search(store: Store, project: str, text: str, limit: int) -> list[tuple[str, float, list[str]]]:
+    """The best ids, each with its score and the terms that matched. One rare word of the quote scores about 1."""
+    terms = terms_of(text if len(text) <= 2 * _TEXT_ENDS else f"{text[:_TEXT_ENDS]} {text[-_TEXT_ENDS:]}")
+    size, scale = _size(store, project), _scale(terms)
     scores: dict[str, float] = {}
-    matched: dict[str, list[str]] = {}
+    holders: dict[str, dict[str, float]] = {}
     query = "SELECT correction, weight FROM terms WHERE project IN (?, '') AND term = ? LIMIT ?"
-    for term in list(dict.fromkeys(tokens(text)))[:_MOST_TERMS]:
-        postings = store.execute(query, (project, term, _MOST_POSTINGS)).fetchall()
-        rarity = 1 / math.sqrt(len(postings) or 1)
-        for correction, weight in postings:
-            scores[correction] = scores.get(correction, 0) + weight * rarity
-            matched.setdefault(correction, []).append(term)
-    return [(one, scores[one], matched[one]) for one in sorted(scores, key=scores.__getitem__, reverse=True)]
+    for term in sorted(terms, key=terms.__getitem__, reverse=True)[:_MOST_TERMS]:
+        holders[term] = postings = dict(store.execute(query, (project, term, _MOST_POSTINGS)))
+        rarity = (math.log(1 + size / max(1, len(postings))) / math.log(1 + size)) ** _RARITY
+        worth = terms[term] * scale * rarity / (2 if len(postings) == _MOST_POSTINGS else 1)
+        for correction, weight in postings.items():
+            scores[correction] = scores.get(correction, 0) + weight * worth
+    best = sorted(scores, key=scores.__getitem__, reverse=True)[:limit]
+    return [(one, scores[one], [term for term in holders if one in holders[term]]) for one in best]
+
+
+def _scale(terms: dict[str, float]) -> float:
+    return math.sqrt(_USUAL_TERMS / max(sum(terms.values()), _USUAL_TERMS))
+
+
+def _size(store: Store, project: str) -> int:
+    habits = "SELECT 1 FROM corrections WHERE project IN (?, '') AND kind IN ('standing', 'candidate') LIMIT ?"
+    count: int = store.execute(f"SELECT count(*) FROM ({habits})", (project, _LARGEST_STORE)).fetchone()[0]
+    return max(count, _SMALLEST_STORE)

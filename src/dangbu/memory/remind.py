@@ -17,8 +17,39 @@ if TYPE_CHECKING:
     from dangbu.memory.store import Store
 
 _MOST_REMINDERS = 3
-WIDE, CLOSE = 0.8, 1.4  # The scores needed by a line that is not in the context, and by a pinned one or a candidate.
-_NEAR_THE_BEST = 0.6
+# The score needed by a line that is not in the context, by one that is pinned there, and by a doubtful match.
+_WIDE, _PINNED, _CLOSE = 0.6, 1.0, 1.25
+_NEAR_THE_BEST = 0.68
+# A request for knowledge asks for no work, so few habits bear on it.
+_KNOWLEDGE_OPENINGS = (
+    "what is",
+    "what's",
+    "whats",
+    "what are",
+    "what does",
+    "why is it",
+    "how does",
+    "how do i",
+    "is it",
+    "explain",
+)
+_KNOWLEDGE_WORDS = (
+    "difference between",
+    " mean",
+    "stand for",
+    "뭐야",
+    "뭐예요",
+    "뭐에요",
+    "뭐지",
+    "뭐였",
+    "뭔가요",
+    "뭔지",
+    "무슨 뜻",
+    "무슨뜻",
+    "차이",
+    "원리",
+    "개념",
+)
 _MOST_WEIGHED = 12
 
 
@@ -50,13 +81,14 @@ def weigh(
     """The nearest corrections, best first, each with its verdict."""
     now = time.time()
     matches: list[Match] = []
-    for one, score, terms in relevance.search(store, project, prompt)[:_MOST_WEIGHED]:
+    for one, score, terms in relevance.search(store, project, prompt, _MOST_WEIGHED):
         found = (each for each in with_ids(store, [one]) if each.said_at <= now and each.only_host in ("", host))
         matches += [Match(each, score, terms) for each in found]
     # One that was shown lately keeps its place, so that asking again does not bring up ever weaker matches.
-    places = most
+    places, is_question = most, _asks_for_knowledge(prompt)
     for match in matches:
-        needed = CLOSE if match.correction.kind == "candidate" or match.correction.id in pinned else WIDE
+        is_doubtful = is_question or match.correction.kind == "candidate"
+        needed = _CLOSE if is_doubtful else _PINNED if match.correction.id in pinned else _WIDE
         match.needed = max(needed, matches[0].score * _NEAR_THE_BEST)
         if match.score < match.needed:
             match.verdict = "weak"
@@ -78,3 +110,8 @@ def reminder_block(corrections: list[Correction], prompt: str) -> str:
         language,
     )
     return block(introduction, [quote_line(one, language, sourced=True) for one in corrections], language)
+
+
+def _asks_for_knowledge(prompt: str) -> bool:
+    short = prompt.lower() if len(prompt) < 160 else ""
+    return short.startswith(_KNOWLEDGE_OPENINGS) or any(word in short for word in _KNOWLEDGE_WORDS)

@@ -55,5 +55,7 @@ def _undo(store: Store, change: str, record_id: str, turn: str) -> None:
             keeping.revise(store, correction, **keeping.IN_FORCE)
         elif change == "revived":
             keeping.revise(store, correction, state="retired", retired_at=correction.last_said_at)
+        elif change == "confirmed":
+            keeping.revise(store, correction, state="unconfirmed")
         elif change == "promoted" and correction.source != "user":
             keeping.revise(store, correction, kind="candidate")

@@ -65,8 +65,8 @@ CREATE TABLE tombstones (
     project TEXT NOT NULL,
     forgotten_at REAL NOT NULL,
     for_good INTEGER NOT NULL,
-    PRIMARY KEY (fingerprint, project, id)
-) WITHOUT ROWID;
+    UNIQUE (fingerprint, project, id)
+);
 CREATE INDEX tombstones_by_id ON tombstones (id);
 
 CREATE TABLE turns (turn TEXT NOT NULL UNIQUE, forgotten INTEGER NOT NULL);

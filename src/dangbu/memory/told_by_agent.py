@@ -1,7 +1,6 @@
 """The agent's `remember` tool. It can point at what the user typed; it can never put words in their mouth."""
 
 import os
-import re
 
 from dangbu.home.config import load_config
 from dangbu.home.errors import DangbuError
@@ -9,10 +8,11 @@ from dangbu.home.text import clean, one_line
 from dangbu.language.pastes import segments
 from dangbu.language.reversals import asks_to_forget
 from dangbu.language.secrets import redact
-from dangbu.language.sentences import clause_spans, sentence_spans, sentences
+from dangbu.language.sentences import sentences
 from dangbu.language.stance import stance_of
 from dangbu.memory.background import announce
 from dangbu.memory.capture import keep
+from dangbu.memory.clauses import EDGES, whole_clauses
 from dangbu.memory.keeping import Provenance
 from dangbu.memory.live import LiveState
 from dangbu.memory.pausing import is_off
@@ -20,11 +20,7 @@ from dangbu.memory.quoting import quoted, without_blocks
 from dangbu.memory.store import open_store
 from dangbu.transcripts.reader import read_session
 
-_EDGES = " .,;:!~…\"'“”"
 _SHORTEST_CLAUSE = 4
-_NEGATES_ON = r"\b(?:[Nn]ever|NEVER|[Nn]ot|NOT|[Nn]o (?=\w)|[Aa]void|[Ss]top|[Dd]ont)|n['’]t\b"
-_NEGATES_BACK = r"지 ?[마말않]|금지|안 ?[돼되됨]|말고"
-_CONDITION = r"(?i)\b(?:if|when|unless|except|until|only|yet|for now|this time)\b|[면때만]\b|아직|일단|이번"
 
 
 def remember_said(host: str, session: str, project: str, quote: str) -> str:
@@ -34,7 +30,7 @@ def remember_said(host: str, session: str, project: str, quote: str) -> str:
         raise DangbuError("The user has turned dangbu's learning off. Nothing was kept.")
     live = LiveState(host, session)
     prompts = live.prompts
-    position, words = _typed_by_user(prompts, one_line(redact(clean(quote))).strip(_EDGES))
+    position, words = _typed_by_user(prompts, one_line(redact(clean(quote))).strip(EDGES))
     if any(asks_to_forget(later) for later in prompts[position:]):
         raise DangbuError("The user has since asked that it not be remembered. Nothing was kept.")
     if words.endswith("?") or stance_of(words).provisional:
@@ -65,7 +61,7 @@ def _typed_by_user(prompts: list[str], wanted: str) -> tuple[int, str]:
             text = "" if segment.pasted else segment.text
             if wanted.casefold() not in one_line(text).casefold():
                 continue
-            if words := _whole_clauses(text, wanted):
+            if words := whole_clauses(text, wanted):
                 return position, words
             holder = next((one for one in sentences(text) if wanted.casefold() in one_line(one).casefold()), "")
             hint = hint or (f" The user's whole sentence is {quoted(holder, 300)}." if holder else "")
@@ -73,31 +69,6 @@ def _typed_by_user(prompts: list[str], wanted: str) -> tuple[int, str]:
         "Refused: `quote` must be a whole clause that the user typed in this session, copied exactly, "
         f"with its negation.{hint}"
     )
-
-
-def _whole_clauses(text: str, wanted: str) -> str:
-    """The run of clauses that `wanted` is, unless the rest of its sentence negates it or makes it conditional."""
-    clauses = [
-        (begins + start, begins + end, begins, ends)
-        for begins, ends in sentence_spans(text)
-        for start, end in clause_spans(text[begins:ends])
-    ]
-    for first, (start, _, sentence_start, _) in enumerate(clauses):
-        for _, end, _, sentence_end in clauses[first:]:
-            words = one_line(text[start:end]).strip(_EDGES)
-            if len(words) > len(wanted):
-                break
-            before, after = text[sentence_start:start], text[end:sentence_end]
-            if words.casefold() == wanted.casefold() and not _is_governed(before, words, after):
-                return text[start:end].strip().rstrip(",;")
-    return ""
-
-
-def _is_governed(before: str, words: str, after: str) -> bool:
-    """English negates what follows ("never commit, push or merge"), and Korean what came before."""
-    negated = re.search(_NEGATES_ON, before) or re.search(_NEGATES_BACK, after)
-    has_own_negation = re.search(f"{_NEGATES_ON}|{_NEGATES_BACK}", words)
-    return bool(re.search(_CONDITION, f"{before} {after}") or after.endswith("?") or (negated and not has_own_negation))
 
 
 def _is_unattended(live: LiveState) -> bool:

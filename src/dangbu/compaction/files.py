@@ -14,8 +14,10 @@ MODIFIED, CREATED, DELETED, READ = "Modified", "Created", "Deleted", "Read"
 _NAMED = "Named"  # In a command's text, perhaps relative to some other folder.
 
 # Parsing is the dear part, and a summary has room only for the newest files.
-_COMMANDS_PARSED_FOR_CHANGES = 300
-_COMMANDS_SCANNED_FOR_READS = 400
+_MOST_CHANGED = 60
+_MOST_COMMANDS = 500
+_STATE_AFTER = {"write": CREATED, "edit": MODIFIED, "delete": DELETED}
+_LINE_RANGE = re.compile(r":[\d,+-]+$")
 _NAMED_FILE = re.compile(r"(?<![^\s\"'=])(?:[A-Za-z]:)?[\w@~./\\-]{0,200}[\w-]\.[A-Za-z][a-z]{0,5}(?![^\s\"';|)])")
 _SOURCE_TYPES = frozenset(
     "astro c cc cfg cjs conf cpp cs css csv dart ex exs go gradle h hpp html ini ipynb java js json jsonl jsx kt kts "
@@ -48,11 +50,11 @@ def uses_newest_first(branch: Sequence[Entry]) -> Iterator[tuple[Entry, ToolUse]
     return ((entry, use) for entry in reversed(branch) if entry.uses for use in reversed(entry.uses))
 
 
-def touched_files(branch: Sequence[Entry], cwd: str) -> list[TouchedFile]:
+def touched_files(branch: Sequence[Entry], cwd: str, every_command: bool = False) -> list[TouchedFile]:
     """Most recently touched first. A call that failed changed nothing."""
     files: dict[str, TouchedFile] = {}
     shown_as = cache(lambda path: relative(path, cwd))
-    for path, state, ref in _touches(branch):
+    for path, state, ref in _touches(branch, every_command):
         shown = shown_as(path)
         known = files.get(shown)
         if known is None:
@@ -88,30 +90,31 @@ def commits_of(branch: Sequence[Entry]) -> Iterator[Commit]:
             yield from (Commit(name, subject.strip(), entry.ref) for name, subject in reversed(found))
 
 
-def _touches(branch: Sequence[Entry]) -> Iterator[tuple[str, str, str]]:
-    scanned = parsed = 0
+def _touches(branch: Sequence[Entry], every_command: bool) -> Iterator[tuple[str, str, str]]:
+    changed: set[str] = set()
+    commands: set[str] = set()
     for entry, use in uses_newest_first(branch):
         call = use.call
-        if use.refused:
-            continue
+        succeeded = use.ok is not False and use.result is not None
+        touches: list[tuple[str, str]] = []
         if call.kind == "edit":
-            for change in reversed(call.changes):
-                state = {"write": CREATED, "edit": MODIFIED, "delete": DELETED}[change.action]
-                if use.ok is not False and use.result:
-                    yield change.path, state, entry.ref
-                elif state != CREATED:
-                    yield change.path, READ, entry.ref
+            states = ((change.path, _STATE_AFTER[change.action]) for change in reversed(call.changes))
+            touches = [(path, state if succeeded else READ) for path, state in states if succeeded or state != CREATED]
         elif call.kind == "shell":
-            if parsed < _COMMANDS_PARSED_FOR_CHANGES and use.ok is not False and use.result and may_change_files(call):
-                parsed += 1
+            if use.refused or call.command in commands or (len(commands) > _MOST_COMMANDS and not every_command):
+                continue
+            if succeeded:
+                commands.add(call.command)
+            if succeeded and (every_command or len(changed) < _MOST_CHANGED) and may_change_files(call):
                 effects = effects_of(call)
-                yield from ((path, MODIFIED, entry.ref) for path in effects.written)
-                yield from ((path, DELETED, entry.ref) for path in effects.deleted)
-            if scanned < _COMMANDS_SCANNED_FOR_READS:
-                scanned += 1
-                yield from ((path, _NAMED, entry.ref) for path in _files_named(call.command))
-        elif call.path and use.ok is not False and (call.kind == "read" or _is_source(call.path)):
-            yield re.sub(r":[\d,+-]+$", "", call.path), READ, entry.ref
+                touches = [(path, MODIFIED) for path in effects.written] + [(path, DELETED) for path in effects.deleted]
+            touches += [(path, _NAMED) for path in _files_named(call.command)]
+        elif succeeded and (path := call.path) and (call.kind == "read" or _is_source(path)):
+            touches = [(_LINE_RANGE.sub("", path), READ)]
+        for path, state in touches:
+            if state not in (READ, _NAMED):
+                changed.add(path)
+            yield path, state, entry.ref
 
 
 def _files_named(command: str) -> list[str]:

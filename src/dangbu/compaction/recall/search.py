@@ -111,7 +111,11 @@ def _newest(source: Source, query: Query) -> Recalled:
 def _touched(source: Source, query: Query) -> Recalled:
     session = source.read(trim)
     entries = session.branch if query.scope == "lineage" else session.entries
-    files = [file for file in touched_files(entries, session.cwd) if file.state != READ and query.text in file.path]
+    files = [
+        file
+        for file in touched_files(entries, session.cwd, every_command=True)
+        if file.state != READ and query.text in file.path
+    ]
     lines = {entry.ref: entry.line for entry in entries if entry.uses}
     rows = [
         Hit(file.ref, lines[file.ref], "assistant", redact(f"{file.state}: {file.path}"), session.path)

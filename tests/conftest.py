@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from support.command import Dangbu
 
-pytest_plugins = ["support.hosts"]
+pytest_plugins = ["support.hosts", "support.local_server"]
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)

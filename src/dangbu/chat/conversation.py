@@ -1,0 +1,173 @@
+"""One chat: from a question to a checked answer, for the terminal and the sidebar alike."""
+
+from dataclasses import dataclass, replace
+
+from dangbu.chat.brain import Brain, Passage
+from dangbu.chat.habits import Standing, learn_from, standing_for
+from dangbu.chat.history import Citation, Turn, as_session
+from dangbu.chat.negative import negative_lines
+from dangbu.chat.prompt import SystemPrompt
+from dangbu.chat.skills import Skills
+from dangbu.chat.window import ASSUMED_WINDOW, Request, Window, fit
+from dangbu.home.config import load_config
+from dangbu.home.locale import language_of, tr
+from dangbu.home.project import project_of
+from dangbu.models.completion import Completion, EmptyAnswerError, WindowError
+from dangbu.models.discovery import Model
+from dangbu.models.stop import Stop, Stopped
+
+_MOST_REFITS = 3
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    skill: str = ""  # Its name: the file is read afresh for each question.
+    negative: str = ""  # As it was typed.
+    brain: str = ""
+    piped: bool = False  # It holds a file's text, which is not the user's own words.
+
+
+class Listener:
+    """Told how a question is getting on. This one ignores it all."""
+
+    def indexing(self, done: int, total: int) -> None:
+        """Notes are being read."""
+
+    def asking(self, *, guarded: bool) -> None:
+        """A request is on its way, and any answer so far is withdrawn. If `guarded`, this one may be too."""
+
+    def answering(self, completion: Completion) -> None:
+        """The reply grew."""
+
+
+class Conversation:
+    def __init__(self, workspace: str, turns: list[Turn] | None = None, *, unattended: bool = False) -> None:
+        self.workspace = workspace
+        self.unattended = unattended  # A program may be writing the questions.
+        self.turns = turns or []
+        self.windows: dict[str, Window] = {}  # By model, as calibrated so far.
+
+    def ask(self, question: Question, listener: Listener) -> "Attempt":
+        """A new turn, and the attempt that will fill it."""
+        attempt = Attempt(self, question, listener)
+        self.turns.append(attempt.turn)
+        return attempt
+
+
+class Attempt:
+    """The work on one question."""
+
+    def __init__(self, conversation: Conversation, question: Question, listener: Listener) -> None:
+        self.conversation = conversation
+        self.earlier = list(conversation.turns)
+        self.question = question
+        self.listener = listener
+        self.turn = Turn(question.text)
+        self.stop = Stop()
+        self.sent: Request | None = None  # Exactly as the model got it.
+
+    def preview(self, model: Model | None) -> Request:
+        """What would be sent. Without a model, no server is asked for its window."""
+        system, _ = self._gather()
+        return fit(system, self.earlier, self.question.text, self._window(model, load=False))
+
+    def answer(self, model: Model) -> None:
+        """Fill the turn, and learn from it. After Stopped or a DangbuError the turn keeps what had come."""
+        try:
+            self._answer(model)
+        except (Stopped, KeyboardInterrupt):
+            self.turn.notices.append(tr("Stopped.", "중지했습니다."))
+            raise
+        finally:
+            if not self.question.piped:
+                session = as_session([*self.earlier, self.turn], self.conversation.workspace)
+                session.unattended = self.conversation.unattended
+                self.turn.notices += learn_from(session)
+
+    def _answer(self, model: Model) -> None:
+        system, standing = self._gather()
+        window, notices = self._window(model, load=True), self.turn.notices
+        if not model.is_local:
+            notices.append(
+                tr(f"{model.name} runs on another machine.", f"{model.name}: 다른 컴퓨터에서 도는 모델입니다.")
+            )
+        request = self._generate(model, window, system, self.question.text, guarded=bool(standing.guards))
+        if offence := standing.offence_in(self.turn.answer):
+            notices.append(offence.retry_notice())
+            reminded = f"{self.question.text}\n\n{offence.reminder(system.language)}"
+            request = self._generate(model, window, system, reminded, guarded=False)
+            if offence := standing.offence_in(self.turn.answer):
+                self.turn.warning = offence.warning()
+        notices += request.notices
+
+    def _gather(self) -> tuple[SystemPrompt, Standing]:
+        question, workspace, config = self.question, self.conversation.workspace, load_config()
+        skill = Skills(workspace, config).find(question.skill).text() if question.skill else ""
+        negative = negative_lines(question.negative)
+        standing = standing_for(project_of(workspace), question.text, negative)
+        system = SystemPrompt(language_of(question.text), skill, negative, standing.habits, self._passages())
+        self.turn.notices += standing.problems + config.warnings
+        return system, standing
+
+    def _passages(self) -> list[Passage]:
+        if not self.question.brain:
+            return []
+
+        def progress(done: int, total: int) -> None:
+            self.stop.check()
+            self.listener.indexing(done, total)
+
+        brain = Brain(self.question.brain)
+        passages = brain.search(self.question.text, progress)
+        self.turn.notices += brain.warnings[:3]
+        if not passages and self.earlier and self.earlier[-1].notes:  # "Tell me more" has no words of its own.
+            passages = brain.search(self.earlier[-1].question, progress)
+        return passages
+
+    def _window(self, model: Model | None, *, load: bool) -> Window:
+        configured = load_config().integer("chat.window", 0)
+        if model is None:
+            return Window(configured or ASSUMED_WINDOW)
+        window = self.conversation.windows.setdefault(model.id, Window())
+        told = model.server.window(model.name, load=load, stop=self.stop)
+        window.size = min(filter(None, (configured, told)), default=window.size)
+        return window
+
+    def _generate(self, model: Model, window: Window, system: SystemPrompt, text: str, *, guarded: bool) -> Request:
+        """Our token count is an estimate: when the server finds the prompt too long, fit it again with less."""
+        refits = 0
+        while True:
+            request = fit(system, self.earlier, text, window)
+            try:
+                completion = self._complete(model, window, request, guarded=guarded)
+                break
+            except WindowError as error:
+                self.turn.answer, refits = "", refits + 1
+                if refits > _MOST_REFITS:
+                    raise
+                window.tighten(request.messages, error.window, error.prompt_tokens)
+        window.calibrate(request.messages, completion.prompt_tokens)
+        if completion.finish_reason != "length":
+            return request
+        cut = tr("The answer was cut at the model's output limit.", "답변이 모델의 출력 한도에서 잘렸습니다.")
+        return replace(request, notices=[*request.notices, cut])
+
+    def _complete(self, model: Model, window: Window, request: Request, *, guarded: bool) -> Completion:
+        def grow(completion: Completion) -> None:
+            self.turn.answer = completion.text
+            self.listener.answering(completion)
+
+        self.sent, self.turn.answer = request, ""
+        self.turn.notes = [Citation(note.name, note.path, note.line) for note in request.system.notes]
+        self.listener.asking(guarded=guarded)
+        limit = load_config().integer("chat.maxTokens", 0) or None
+        try:
+            completion = model.server.complete(
+                model.name, request.messages, on_progress=grow, stop=self.stop, max_tokens=limit
+            )
+        except EmptyAnswerError as error:
+            window.check_uncut(error.prompt_tokens)
+            raise
+        window.check_uncut(completion.prompt_tokens)
+        return completion

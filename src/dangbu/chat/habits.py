@@ -1,0 +1,107 @@
+"""Where the chat meets memory: the habits that it is told, the guards on its answers, and what it learns."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from dangbu.chat.history import HOST
+from dangbu.guards.answers import offence_in
+from dangbu.guards.compiler import compile_line
+from dangbu.guards.guard import Guard
+from dangbu.home.errors import DangbuError
+from dangbu.home.locale import language_of, tr
+from dangbu.home.project import project_of
+from dangbu.language.reversals import asks_to_forget
+from dangbu.memory import notices, relevance
+from dangbu.memory.corrections import Correction
+from dangbu.memory.learning import learn_session
+from dangbu.memory.pausing import is_off
+from dangbu.memory.pin import Pinnable
+from dangbu.memory.quoting import OPENING, quote_line, quoted
+from dangbu.memory.store import Store, open_store, read_store
+from dangbu.transcripts.session import Session
+
+_MOST_HABITS = 2000  # More than 15% of any window holds.
+_STORE_PATIENCE = 5.0
+
+
+@dataclass(frozen=True)
+class Offence:
+    rule: str  # In the user's words.
+    found: str
+
+    def reminder(self, language: str) -> str:
+        rule = quoted(self.rule)
+        return tr(f"(Keep this rule of mine in your answer: {rule})", f"(답할 때 이 규칙을 꼭 지켜: {rule})", language)
+
+    def retry_notice(self) -> str:
+        return tr(f"Asked again, as the first answer broke: {self.rule}", f"규칙을 어겨 다시 물었습니다: {self.rule}")
+
+    def warning(self) -> str:
+        found = quoted(self.found, 40)
+        return tr(
+            f"This answer still breaks your rule, with {found}: {self.rule}",
+            f"이 답변도 규칙을 어겼습니다({found}): {self.rule}",
+        )
+
+
+@dataclass
+class Standing:
+    """What holds for one question."""
+
+    habits: list[str] = field(default_factory=list)  # As lines of the prompt, those to keep first.
+    guards: list[tuple[str, Guard]] = field(default_factory=list)  # Each with the words that it came from.
+    problems: list[str] = field(default_factory=list)
+
+    def offence_in(self, answer: str) -> Offence | None:
+        offences = (Offence(rule, found) for rule, guard in self.guards if (found := offence_in(answer, guard)))
+        return next(offences, None)
+
+
+def standing_for(project: str, question: str, negative: Sequence[str]) -> Standing:
+    standing = Standing(guards=[(line, guard) for line in negative for guard in compile_line(line)])
+    try:
+        if not is_off() and (store := read_store()):
+            with store:
+                habits = [one for one in _habits(store, project, question) if one.quote not in negative]
+                standing.guards += _answer_guards(store, habits)
+            standing.habits = [_line(one, language_of(question)) for one in habits]
+    except DangbuError as error:
+        standing.problems.append(str(error))
+    standing.guards = [(rule, guard) for rule, guard in standing.guards if guard.kind == "answer"]
+    return standing
+
+
+def learn_from(session: Session) -> list[str]:
+    """What the user should be told of it."""
+    try:
+        with open_store(_STORE_PATIENCE) as store:
+            outcomes = learn_session(store, session, project_of(session.cwd))
+    except DangbuError as error:
+        return [str(error)]
+    lines = [notices.line("learned", one.correction) for one in outcomes if one.is_new_habit]
+    retired = (one.correction for one in outcomes if one.change == "retired" and one.correction.kind == "standing")
+    lines += [notices.line("retired", correction) for correction in retired]
+    if asks_to_forget(next(entry.text for entry in reversed(session.entries) if entry.origin == "human")):
+        lines.append(tr("Nothing is kept of what you just said.", "방금 한 말은 기억하지 않습니다."))
+    return [line.removeprefix(f"{OPENING} ") for line in lines]
+
+
+def _habits(store: Store, project: str, question: str) -> list[Correction]:
+    """Forbidden lines, then habits; in each, those that bear on the question, then the strongest."""
+    scores = {record: score for record, score, _ in relevance.search(store, project, question, _MOST_HABITS)}
+    kinds = (itertools.islice(Pinnable(store, kind, project, HOST), _MOST_HABITS) for kind in ("forbidden", "standing"))
+    return [one for records in kinds for one in sorted(records, key=lambda one: -scores.get(one.id, 0))]
+
+
+def _answer_guards(store: Store, habits: Sequence[Correction]) -> Iterator[tuple[str, Guard]]:
+    quotes = {one.id: one.quote for one in habits if one.state == "active" and one.enforcement != "advice"}
+    for record, spec in store.execute("SELECT correction, spec FROM guards WHERE kind = 'answer'"):
+        if record in quotes:
+            yield quotes[record], Guard.from_json(spec)
+
+
+def _line(correction: Correction, language: str) -> str:
+    """A forbidden line may name only the thing itself, such as `git push -f`."""
+    mark = tr(" (forbidden)", " (금지)", language) if correction.kind == "forbidden" else ""
+    return quote_line(correction, language) + mark

@@ -25,7 +25,9 @@ PHRASES = st.sampled_from(
         "x" * 400,
     ]
 )
-TEXT = st.lists(PHRASES | st.text(st.characters(exclude_characters="#"), max_size=12), max_size=12).map("".join)
+TEXT = st.lists(
+    PHRASES | st.text(st.characters(exclude_characters="#", exclude_categories=["Cc"]), max_size=12), max_size=12
+).map("".join)
 STEP = st.tuples(st.sampled_from(["user", "user", "agent", "run", "edit"]), TEXT)
 
 

@@ -14,7 +14,8 @@ from dangbu.language.secrets import redact
 from dangbu.transcripts.session import Entry
 from dangbu.transcripts.speech import read_prompt
 
-LIFTED = "[since lifted]"
+LIFTED = "[a lifted rule stood here]"
+HEADLINE = 60
 WORKING_NOTE = 200  # A shorter text before a call only announces that call.
 
 _BULLET = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)])\s+")
@@ -95,7 +96,8 @@ class Exchange:
         if self.entry.cue == "answer":
             return self.entry.label
         asked = self.before.conclusion if self.before else None
-        return asked.text if asked and self.typed and answers_a_question(self.typed, asked.text) else ""
+        is_bare = bool(self.lines) and not any(line.pasted for line in self.lines)
+        return asked.text if asked and is_bare and answers_a_question(self.typed, asked.text) else ""
 
     @cached_property
     def is_request(self) -> bool:
@@ -103,9 +105,9 @@ class Exchange:
             return bool(self.skill)
         if self.question or self.skill:
             return True
-        # A problem reported, or output pasted, asks for a fix without a verb.
-        pasted = any(line.pasted for line in self.lines)
-        return pasted or bool(self.task_verb or blockers_in(self._wanted_text, self.rules))
+        # A problem reported or pasted asks for a fix without a verb; so did whatever made the agent edit files.
+        implied = any(line.pasted for line in self.lines) or (self.edited and len(self._wanted_text.split()) > 2)
+        return implied or bool(self.task_verb or blockers_in(self._wanted_text, self.rules))
 
     @cached_property
     def task_verb(self) -> Rule | None:
@@ -127,6 +129,9 @@ class Exchange:
         for quote in self.lifted:
             text = text.replace(quote, LIFTED)
         return f"[skill: {self.skill}] {text}".rstrip() if self.skill else text
+
+    def headline(self) -> str:
+        return f"{shorten(one_line(self.words()), HEADLINE)} ({self.entry.ref})"
 
 
 def exchanges_of(branch: Sequence[Entry], rules: Rules) -> list[Exchange]:

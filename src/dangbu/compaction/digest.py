@@ -16,6 +16,8 @@ from dangbu.transcripts.session import Entry
 
 _EXCHANGES_SEARCHED_FOR_BLOCKERS = 3
 _EXCHANGES_SEARCHED_FOR_A_PIVOT = 30
+_EXCHANGES_SEARCHED_FOR_THE_WORK = 5
+_BYTES_THAT_SET_OUT_WORK = 60
 _CALLS_IN_PLAY = 60
 
 
@@ -31,6 +33,15 @@ class Digest:
     def goal(self) -> Exchange | None:
         """The first message that says something, which a greeting does not."""
         return next((exchange for exchange in self.exchanges if exchange.wanted or exchange.skill), None)
+
+    @cached_property
+    def opening(self) -> list[Exchange]:
+        """The goal and, if that is only a few words, the first message that sets out the work."""
+        if self.goal is None:
+            return []
+        first = [self.goal, *self.follow_ups[:_EXCHANGES_SEARCHED_FOR_THE_WORK]]
+        telling = next((each for each in first if len(each.typed.encode()) >= _BYTES_THAT_SET_OUT_WORK), self.goal)
+        return [self.goal] if telling is self.goal else [self.goal, telling]
 
     @cached_property
     def follow_ups(self) -> list[Exchange]:

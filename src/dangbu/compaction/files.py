@@ -17,8 +17,9 @@ _NAMED = "Named"  # In a command's text, perhaps relative to some other folder.
 _MOST_CHANGED = 60
 _MOST_COMMANDS = 500
 _STATE_AFTER = {"write": CREATED, "edit": MODIFIED, "delete": DELETED}
-_LINE_RANGE = re.compile(r":[\d,+-]+$")
-_NAMED_FILE = re.compile(r"(?<![^\s\"'=])(?:[A-Za-z]:)?[\w@~./\\-]{0,200}[\w-]\.[A-Za-z][a-z]{0,5}(?![^\s\"';|)])")
+_LINE_RANGE = re.compile(r"(?<=\w\w):[\w,:+-]+$")
+_WORD = re.compile(r"\"([^\"\n]*)\"|'([^'\n]*)'|([^\s;|&()<>=,\"']+)")
+_FILE_NAME = re.compile(r"(?:(?:[A-Za-z]:)?[/\\][\w @./\\-]*|[\w@~./\\-]*)[\w-]\.\w+")
 _SOURCE_TYPES = frozenset(
     "astro c cc cfg cjs conf cpp cs css csv dart ex exs go gradle h hpp html ini ipynb java js json jsonl jsx kt kts "
     "lock lua md mdx mjs mod php proto py rb rs scala scss sh sql svelte swift tf toml ts tsx txt vue xml yaml yml "
@@ -109,7 +110,7 @@ def _touches(branch: Sequence[Entry], every_command: bool) -> Iterator[tuple[str
                 effects = effects_of(call)
                 touches = [(path, MODIFIED) for path in effects.written] + [(path, DELETED) for path in effects.deleted]
             touches += [(path, _NAMED) for path in _files_named(call.command)]
-        elif succeeded and (path := call.path) and (call.kind == "read" or _is_source(path)):
+        elif succeeded and (path := call.path) and "://" not in path and (call.kind == "read" or _is_source(path)):
             touches = [(_LINE_RANGE.sub("", path), READ)]
         for path, state in touches:
             if state not in (READ, _NAMED):
@@ -119,9 +120,8 @@ def _touches(branch: Sequence[Entry], every_command: bool) -> Iterator[tuple[str
 
 def _files_named(command: str) -> list[str]:
     """The files that a command reads, runs or searches. Its heredoc is not part of it."""
-    return [
-        path for path in _NAMED_FILE.findall(command[:1000].partition("<<")[0]) if _is_source(path) and ".." not in path
-    ]
+    words = ("".join(word) for word in _WORD.findall(command[:1000].partition("<<")[0]))
+    return [word for word in words if _is_source(word) and ".." not in word and _FILE_NAME.fullmatch(word)]
 
 
 def _is_source(path: str) -> bool:

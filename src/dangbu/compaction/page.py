@@ -1,5 +1,6 @@
 """A summary being filled: sections of items that never exceed a budget."""
 
+import re
 from collections.abc import Callable
 
 from dangbu.home.text import clean
@@ -20,6 +21,7 @@ PREFERENCES = "[User Preferences]"
 BRIEF = "---"
 SECTIONS = (GOAL, EARLIER, SCOPE, LATEST, FILES, COMMITS, PLAN, CHECKS, OUTSTANDING, PREFERENCES, BRIEF)
 
+_CONTROLS = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\0-\x08\x0e-\x1b\x7f]")
 _PARTS_OF_GOAL = (EARLIER, SCOPE, LATEST)
 
 
@@ -62,5 +64,8 @@ class Page:
 
 def _as_item(text: str) -> str:
     """Later lines are indented and pi's closing tag is broken, so that quoted text cannot pass for structure."""
-    lines = (line.rstrip() for line in redact(clean(text)).replace("</summary>", "<\\/summary>").splitlines())
+    lines = (
+        line.rstrip()
+        for line in redact(clean(_CONTROLS.sub(" ", text))).replace("</summary>", "<\\/summary>").splitlines()
+    )
     return "\n  ".join(line for line in lines if line)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from dangbu.compaction.dialogue import Exchange
@@ -20,6 +20,7 @@ _SIGNS = (
     r"|도 ?[돼됨됩]|마다"
 )
 _MOST_WEIGHED = 80
+_FAIR_SHARE = 4  # Of one message, before others have had theirs: a long specification must not crowd them out.
 _MOST_SENTENCES = 500
 _LONGEST_RULE = 400
 
@@ -36,6 +37,7 @@ class Preference:
     weight: Weight
     exchange: Exchange
     rule: Rule | None = None  # The pattern that found it, if one did.
+    crowding: int = 0  # How many its message holds before it.
 
     @property
     def lasts(self) -> bool:
@@ -46,7 +48,9 @@ def preferences_in_force(exchanges: Sequence[Exchange]) -> list[Preference]:
     """Weightiest first, then newest. A rule that was taken back is noted on its exchange instead."""
     read = [exchange for exchange in exchanges if _deserves_reading(exchange, len(exchanges))]
     newest = {preference.quote: preference for exchange in read for preference in _stated_in(exchange)}
-    ranked = sorted(newest.values(), key=lambda preference: (-preference.weight, -preference.exchange.number))
+    ranked = sorted(
+        newest.values(), key=lambda each: (-each.weight, each.crowding // _FAIR_SHARE, -each.exchange.number)
+    )
     in_force = []
     for preference in ranked[:_MOST_WEIGHED]:
         later = (exchange for exchange in reversed(read) if exchange.number > preference.exchange.number)
@@ -73,7 +77,7 @@ def _stated_in(exchange: Exchange) -> Iterator[Preference]:
     context = Context(request=before.entry.text if before else "", answer=answer, cue=exchange.entry.cue)
     # With the group switched off, only the user's own patterns say what a preference is.
     findings = find_corrections(exchange.typed, context) if rules.builtin["preferencePatterns"] else []
-    weights = {"standing": Weight.HABIT, "candidate": Weight.LIMIT, "task": Weight.CORRECTION}
+    weights = {"standing": Weight.HABIT, "candidate": Weight.CORRECTION, "task": Weight.CORRECTION}
     found = [Preference(finding.quote, weights[finding.kind], exchange) for finding in findings]
     for sentence in sentences(exchange.typed)[:_MOST_SENTENCES]:
         rule = rules.hit("preferencePatterns", sentence)
@@ -83,4 +87,6 @@ def _stated_in(exchange: Exchange) -> Iterator[Preference]:
             for preference in overlapping:
                 preference.weight, preference.rule = max(preference.weight, weight), rule
             found += [] if overlapping else [Preference(sentence, weight, exchange, rule)]
-    return (preference for preference in found if len(preference.quote) <= _LONGEST_RULE)
+    for crowding, preference in enumerate(sorted(found, key=lambda each: -each.weight)):
+        if len(preference.quote) <= _LONGEST_RULE:
+            yield replace(preference, crowding=crowding)

@@ -31,7 +31,7 @@ def restore_text(path: str, budget: int, measure: Measure, host_keeps_prompts: b
 
     request = digest.latest_request or digest.goal
     if request and request not in kept:
-        words.put_at_any_length(request, budget * 55 // 100)
+        words.put_at_any_length(request, budget * 42 // 100)
     recent = digest.exchanges[-_RECENT:]
     rules = (
         preference
@@ -40,8 +40,9 @@ def restore_text(path: str, budget: int, measure: Measure, host_keeps_prompts: b
         and not (preference.exchange is request and request in kept)
     )
     words.put_preferences(rules, budget * 35 // 100)
-    if digest.goal and digest.goal not in kept:
-        words.put_at_any_length(digest.goal, budget // 12)
+    for exchange in digest.opening:
+        if exchange not in kept:
+            words.put_at_any_length(exchange, budget // 16)
     if digest.scope_change and digest.scope_change[0] not in kept:
         words.put_scope_change()
     put_plan(page, digest)

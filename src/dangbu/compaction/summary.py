@@ -1,9 +1,8 @@
 """The summary: what gets the budget, and in which order. The same branch always gives the same text."""
 
-from collections.abc import Sequence
+from itertools import pairwise
 
 from dangbu.compaction.brief import Brief
-from dangbu.compaction.dialogue import Exchange
 from dangbu.compaction.digest import Digest
 from dangbu.compaction.page import Page
 from dangbu.compaction.words import UserWords
@@ -15,6 +14,7 @@ from dangbu.transcripts.session import Session
 DEFAULT_BUDGET = 8000
 RECALL_TOOL = "`dangbu_recall`"
 
+_SHORT = 240  # Characters: two or three sentences.
 _RECENT = 10  # Exchanges that the brief tells from both sides.
 _SMALLEST_BUDGET_WITH_A_NOTE = 800
 _MISSES_UNTIL_FULL = 8
@@ -34,7 +34,7 @@ def summary_of(digest: Digest, budget: int = DEFAULT_BUDGET, recall: str = RECAL
         note = ""
     page = Page(budget - len(note))
     if digest.exchanges:
-        _fill(page, digest)
+        _Spending(page, digest).spend()
     return (page.render() + note).lstrip()
 
 
@@ -47,88 +47,83 @@ def recall_note(digest: Digest, recall: str) -> str:
     )
 
 
-def _fill(page: Page, digest: Digest) -> None:
-    def share(percent: int) -> int:
-        return page.budget * percent // 100
+class _Spending:
+    def __init__(self, page: Page, digest: Digest) -> None:
+        self.page = page
+        self.digest = digest
+        self.older = digest.exchanges[:-_RECENT]
+        self.recent = digest.exchanges[-_RECENT:][::-1]  # Newest first.
+        self.words = UserWords(page, digest, brief_from=len(self.older))
+        self.brief = Brief(page, digest)
+        self.files = FileLists(page, digest)
 
-    older, recent = digest.exchanges[:-_RECENT], digest.exchanges[-_RECENT:][::-1]
-    words = UserWords(page, digest, brief_from=len(older))
-    brief = Brief(page, digest, [name for config in digest.rules.configs for name in config.strings("skipCustomTypes")])
-    files = FileLists(page, digest)
+    def spend(self) -> None:
+        self._on_what_the_agent_cannot_do_without()
+        self._on_the_recent_conversation()
+        self._on_older_messages(_SHORT, self.page.room * 70 // 100)
+        self.files.grow(self.page.room // 3)
+        for exchange in self.recent[1:]:
+            self.brief.put_conclusion(exchange, _SHORT)
+        self.brief.put_findings(self.recent[0], 3, _SHORT)
+        for exchange in self.recent[:3]:
+            self.brief.put_asides(exchange)
+        self._on_older_messages(_SHORT, self.page.room)
+        put_commits(self.page, self.digest, 8)
+        self.files.grow(self._share(5))
+        for limit in (3 * _SHORT, 8 * _SHORT, self.page.budget):
+            if self.page.room > _SHORT // 2:
+                self._on_longer_forms(limit)
 
-    # What the agent cannot go on without.
-    if request := digest.latest_request or digest.goal:
-        words.put_at_any_length(request, share(55))
-    words.put_preferences((each for each in digest.preferences if each.lasts), share(25))
-    for exchange in recent[:3]:
-        words.put_at_any_length(exchange, share(10))
-    if digest.goal:
-        words.put_at_any_length(digest.goal, share(6))
-    words.put_scope_change()
-    put_problems(page, digest)
-    put_plan(page, digest)
-    brief.put_conclusion(recent[0], share(9))
-    files.grow(share(11))
-    put_commits(page, digest, 3)
+    def _on_what_the_agent_cannot_do_without(self) -> None:
+        digest, words = self.digest, self.words
+        if request := digest.latest_request or digest.goal:
+            words.put_at_any_length(request, self._share(42))
+        words.put_preferences((each for each in digest.preferences if each.lasts), self._share(25))
+        for exchange in [*self.recent[:3], *digest.opening]:
+            words.put_at_any_length(exchange, max(self._share(5), _SHORT // 2))
+        words.put_scope_change()
+        put_problems(self.page, digest)
+        put_plan(self.page, digest)
+        self.files.grow(max(self._share(11), _SHORT))
+        self.brief.put_conclusion(self.recent[0], self._share(9))
+        put_commits(self.page, digest, 3)
 
-    # The recent conversation.
-    for exchange in recent:
-        words.put(exchange, 320)
-    words.put_preferences(
-        (
-            each
-            for each in digest.preferences
-            if each.exchange in recent and each.quote not in words.shown.get(each.exchange, "")
-        ),
-        share(8),
-    )
-    brief.put_calls(recent[0], 4)
-    for age, exchange in enumerate(recent[1:]):
-        if age < 3 or digest.exchanges[exchange.number + 1].question:
-            brief.put_conclusion(exchange, 260)
-    words.put_headlines(
-        [each for each in recent if each in digest.follow_ups[-_RECENT:] and _is_earlier(each, digest)][:2]
-        if not older
-        else []
-    )
+    def _on_the_recent_conversation(self) -> None:
+        words, recent = self.words, self.recent
+        for exchange in recent:
+            words.put(exchange, _SHORT * 5 // 4)
+        corrections = (each for each in self.digest.preferences if each.exchange in recent)
+        words.put_preferences(
+            (each for each in corrections if each.quote not in words.shown.get(each.exchange, "")), self._share(8)
+        )
+        self.brief.put_calls(recent[0], 4)
+        for age, (reply, exchange) in enumerate(pairwise(recent)):
+            if age < 2 or reply.question:
+                self.brief.put_conclusion(exchange, _SHORT)
+        if not self.older:
+            words.put_headlines(recent)
 
-    # Everything else that the user typed, then whatever helps the next step.
-    _put_older(words, older, 220, page.used + page.room * 65 // 100)
-    files.grow(page.room // 4)
-    for exchange in recent[1:]:
-        brief.put_conclusion(exchange, 260)
-    _spend_the_rest(page, words, brief, recent, older)
-    put_commits(page, digest, 8)
-    files.grow(page.room)
-
-
-def _spend_the_rest(page: Page, words: UserWords, brief: Brief, recent: list[Exchange], older: list[Exchange]) -> None:
-    brief.put_findings(recent[0], 3, 300)
-    for exchange in recent[:3]:
-        brief.put_asides(exchange)
-    _put_older(words, older, 220, page.budget)
-    for limit in (700, 2000, page.budget):
-        if page.room < 100:
+    def _on_older_messages(self, limit: int, allowance: int) -> None:
+        """All of them where they fit. Where not, what reads like a rule goes ahead of its age."""
+        ceiling, misses = self.page.used + allowance, 0
+        if allowance < _SHORT // 4:
             return
-        for exchange in [*recent, *filter(None, [words.digest.goal])]:
-            words.put(exchange, limit)
-        brief.put_conclusion(recent[0], 2 * limit)
-        _put_older(words, older, limit, page.budget)
-        for exchange in [*recent[1:], *older[:-_OLDER_WEIGHED:-1]]:
-            if not brief.put_conclusion(exchange, limit if exchange in recent else limit // 3):
+        weighed = self.older[-_OLDER_WEIGHED:]
+        for exchange in sorted(weighed, key=lambda each: -self.words.worth(each) - each.number / len(self.older) / 8):
+            misses += not self.words.put(exchange, limit, ceiling)
+            if misses >= _MISSES_UNTIL_FULL:
+                return
+
+    def _on_longer_forms(self, limit: int) -> None:
+        for exchange in [*self.recent, *self.digest.opening]:
+            self.words.put(exchange, limit)
+        self.brief.put_conclusion(self.recent[0], 2 * limit)
+        self._on_older_messages(limit, self.page.room)
+        for age, exchange in enumerate([*self.recent[1:], *self.older[:-_OLDER_WEIGHED:-1]]):
+            if not self.brief.put_conclusion(exchange, limit if age < 3 else max(limit // 3, _SHORT)):
                 break
-        for exchange in recent[:3]:
-            brief.put_calls(exchange, 8)
+        for exchange in self.recent[:3]:
+            self.brief.put_calls(exchange, 8)
 
-
-def _put_older(words: UserWords, older: Sequence[Exchange], limit: int, ceiling: int) -> None:
-    """Newest first while all fit; what reads like a rule goes ahead of its age."""
-    misses = 0
-    for exchange in sorted(older[-_OLDER_WEIGHED:], key=lambda each: -words.worth(each) - each.number / len(older) / 4):
-        misses += not words.put(exchange, limit, ceiling)
-        if misses >= _MISSES_UNTIL_FULL:
-            return
-
-
-def _is_earlier(exchange: Exchange, digest: Digest) -> bool:
-    return exchange is not digest.latest_request and exchange.is_request and not exchange.question
+    def _share(self, percent: int) -> int:
+        return self.page.budget * percent // 100

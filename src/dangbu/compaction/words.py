@@ -2,18 +2,20 @@
 
 from collections.abc import Iterable
 from functools import cache
+from itertools import islice
 
 from dangbu.compaction import page as section
-from dangbu.compaction.dialogue import Exchange
+from dangbu.compaction.dialogue import HEADLINE, Exchange
 from dangbu.compaction.digest import Digest
 from dangbu.compaction.excerpt import question_excerpt, user_excerpt
 from dangbu.compaction.page import Page
 from dangbu.compaction.preferences import Preference
-from dangbu.home.text import one_line, shorten
+from dangbu.home.text import shorten
 from dangbu.language.corrections.detect import rule_likelihood
 from dangbu.language.sentences import sentences
 
-_HEADLINE = 70
+_MOST_HEADLINES = 3
+_LONGEST_FILLER = 8
 _SHORTEST_EXCERPT = 40
 
 
@@ -25,6 +27,8 @@ class UserWords:
         self.digest = digest
         self.brief_from = brief_from
         self.shown: dict[Exchange, str] = {}
+        self.quoted: dict[Exchange, list[str]] = {}
+        self.owners: dict[str, Exchange] = {}
         self.likelihood = cache(rule_likelihood)
 
     def put(self, exchange: Exchange, limit: int, ceiling: int | None = None) -> bool:
@@ -33,7 +37,16 @@ class UserWords:
         whole = self._text(exchange, where)
         if not whole or self.shown.get(exchange) == whole:
             return True
-        text = user_excerpt(whole, limit, self.likelihood)
+        if self.owners.setdefault(whole, exchange) is not exchange and len(whole) > HEADLINE:
+            return True  # Sent twice.
+        if (
+            exchange.number < self.brief_from
+            and where in (section.EARLIER, section.BRIEF)
+            and self._is_quoted(exchange)
+        ):
+            return True
+        # Cutting off a few words would save little and leave the reader wondering.
+        text = whole if len(whole) <= limit * 4 // 3 else user_excerpt(whole, limit, self.likelihood)
         if len(text) <= len(self.shown.get(exchange, "")):
             return True
         item = f"{lead}{text} ({exchange.entry.ref}){self._question(exchange, where)}"
@@ -56,8 +69,14 @@ class UserWords:
         ceiling = self.page.used + allowance
         for preference in preferences:
             exchange = preference.exchange
-            place = exchange.number + exchange.typed.find(preference.quote) / (len(exchange.typed) + 1)
-            self.page.put(section.PREFERENCES, place, f"- {preference.quote} ({exchange.entry.ref})", ceiling)
+            quotes = sorted(
+                {*self.quoted.get(exchange, ()), preference.quote},
+                key=lambda quote: (exchange.typed.find(quote), quote),
+            )
+            if self.page.put(
+                section.PREFERENCES, exchange.number, f"- {' … '.join(quotes)} ({exchange.entry.ref})", ceiling
+            ):
+                self.quoted[exchange] = quotes
 
     def put_scope_change(self) -> None:
         if self.digest.scope_change:
@@ -66,9 +85,15 @@ class UserWords:
 
     def put_headlines(self, exchanges: Iterable[Exchange]) -> None:
         """Name among the earlier requests those that stand whole in the brief."""
-        for exchange in exchanges:
-            headline = shorten(one_line(exchange.words(exchange.wanted)), _HEADLINE)
-            self.page.put(section.EARLIER, exchange.number, f"- {headline} ({exchange.entry.ref})")
+        digest = self.digest
+        earlier = (each for each in exchanges if each not in (digest.goal, digest.latest_request, *self.quoted))
+        for exchange in islice((each for each in earlier if each.is_request and not each.question), _MOST_HEADLINES):
+            self.page.put(section.EARLIER, exchange.number, f"- {exchange.headline()}")
+
+    def _is_quoted(self, exchange: Exchange) -> bool:
+        """Whether the preferences already hold all but a word of the message."""
+        quotes = self.quoted.get(exchange, ())
+        return bool(quotes) and len(exchange.words()) - sum(map(len, quotes)) < _LONGEST_FILLER
 
     def _place(self, exchange: Exchange) -> tuple[str, str]:
         if exchange is self.digest.goal:
@@ -89,7 +114,8 @@ class UserWords:
     def _question(self, exchange: Exchange, where: str) -> str:
         # In the brief, the question already stands just above its answer.
         follows_it = where == section.BRIEF and exchange.number > self.brief_from and exchange.entry.cue != "answer"
-        if not exchange.question or follows_it:
+        stands_alone = where == section.GOAL or (where != section.LATEST and len(exchange.typed.split()) > 3)
+        if not exchange.question or follows_it or stands_alone:
             return ""
         limit = min(420 if where == section.LATEST else 130, self.page.budget // 8)
-        return f"\nin answer to: {question_excerpt(exchange.question, limit)}"
+        return f"\nin answer to: {question_excerpt(exchange.question, limit, exchange.typed)}"

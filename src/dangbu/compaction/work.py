@@ -14,6 +14,7 @@ from dangbu.home.text import one_line, shorten
 _STATES = (MODIFIED, CREATED, DELETED, READ)
 _MOST_BLOCKERS = 4
 _MOST_STEPS = 12
+_MOST_READ = 30
 
 
 def put_problems(page: Page, digest: Digest) -> None:
@@ -61,6 +62,9 @@ class FileLists:
         ceiling = self.page.used + allowance
         while self.waiting:
             state = self.waiting[-1].state
+            if state == READ and len(self.listed[READ]) >= _MOST_READ:
+                self.waiting.pop()
+                continue
             files = [*self.listed[state], self.waiting[-1]]
             line = file_line(state, files, self.totals[state] - len(files))
             if not self.page.put(section.FILES, _STATES.index(state), line, ceiling):

@@ -65,17 +65,18 @@ BUILTIN_RULES: dict[str, dict[str, str]] = {
         r"|i(?:'d| would)? (?:want|need|like)"
         r"|(?:should|must|needs? to|ha(?:ve|s) to)|how about|what about)\b",
         "question": r"\?(?:\s|$)|^(?:what|why|how|where|which)\b",
-        "at-length": r"^(?s:.{120})|^(?:[\x00-\x7f]*+[^\x00-\x7f]){45}",
+        "at-length": r"^(?s:.{100})|^(?:[\x00-\x7f]*+[^\x00-\x7f]){32}",
         "imperative-ko": r"(?:줘|주세요|주십시오|줄래|주라|[하보]세요|[해어아려춰]라|[하가보말들쓰]자"
         r"|[해어아려춰] ?봐|지 ?마|부탁\w*|바람|바랍니다"
         r"|(?<![상족요분편단일])해|바꿔|고쳐|지워|만들어|넣어|[돌올내]려|옮겨|빼|써)요?(?:[.,!~\n]|\s*$)|줘 |주세요"
         r"|지 ?마",
         "plain-imperative-ko": r"(?<![했었았됐졌왔갔봤났줬썼렸쳤겠있없좋같맞찮싫잖많고])"
         r"(?<!고마)[아어켜려쳐춰꿔워겨][.!~]*(?:\n|$)",
+        "declared-ko": r"(?:한|꾼|든|운|린|긴|[넣잡]는)다[.!]*(?:\s|$)",
         "asking-ko": r"[고면] ?(?:싶|좋겠)|[해어아여돼]야 ?(?:해|돼|한다|함|됨|합니|겠|지|[할될])"
         r"|필요(?:해|하다|함|합니)|[할될을]까",
         "bare-noun-ko": r"(?:수정|추가|삭제|제거|구현|변경|배포|커밋|푸시|정리|개선|확인|검토|분석|적용|작성|실행"
-        r"|테스트|시작|머지|리뷰|조사|등록)\W*$",
+        r"|테스트|시작|머지|리뷰|조사|등록|설명|요약|번역|생성|비교|업데이트|리팩토링)\W*$",
     },
     # Tried on each sentence that is no question, beside the detector of corrections.
     "preferencePatterns": {
@@ -88,7 +89,8 @@ BUILTIN_RULES: dict[str, dict[str, str]] = {
         "preferring-ko": r"선호(?:해|합|한|함)",
         "lasting-ko": r"(?:앞으로는?|다음부터|이제부터|항상|절대|반드시|무조건|가급적)(?<![맨제] 앞으로).{1,80}"
         r"(?:줘|세요|해|것|라|마|써|한다|함)\W*$",
-        "prohibition-ko": r"(?<!걱정하)(?<!신경 쓰)지 ?(?:마(?![자는지시])|말 ?것|말아)|금지",
+        "prohibition-ko": r"(?<!걱정하)(?<!신경 쓰)지 ?(?:마(?![자는지시])|말 ?것|말아)"
+        r"|금지(?:야|다|임|입니다|예요|요)?\W*$",
         "setting-ko": r"^(?:스타일|형식|포맷|언어|네이밍|들여쓰기|말투|규칙) ?[:=]",
     },
     # Tried on each sentence, without its URLs. A hit is a problem, unless an exclusion also hits.

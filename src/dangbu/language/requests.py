@@ -48,12 +48,10 @@ def answers_a_question(reply: str, said_before: str) -> bool:
     offers = (
         "?",
         "까요",
-        "let me know",
         "if you want",
         "if you'd like",
         "알려주",
         "알려 주",
-        "말씀해",
         "원하시면",
         "골라",
         "선택해",

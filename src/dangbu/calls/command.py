@@ -58,8 +58,14 @@ class Command:
         return f"Command({[self.name, *self.arguments]!r}, {self.folder!r})"
 
     @property
+    def line(self) -> str:
+        return " ".join([self.name, *self.arguments])
+
+    @property
     def operands(self) -> list[str]:
         """The arguments that are not options: for `git -C x commit -a`, just `commit`."""
+        if self.program in ("chmod", "chown", "cp", "rm", "ls"):  # Their `-R` takes no value.
+            return self.operands_without()
         return self.operands_without(*_VALUED_OPTIONS, *_VALUED_OPTIONS_OF.get(self.program, ()), leading=True)
 
     @property

@@ -14,18 +14,21 @@ if TYPE_CHECKING:
 
 _DEEPEST = 8  # Runners within runners.
 _VERBS = "Get Set Add Remove New Copy Move Rename Out Select Where ForEach Invoke Start Stop Test Write Push Clear"
-_SIGNS = (":\\", ".\\", "$env:", "@'", '@"', "]::", "-Recurse", *(f"{verb}-" for verb in _VERBS.split()))
+_SIGNS = ("\\", "$env:", "@'", '@"', "]::", "-Recurse", *(f"{verb}-" for verb in _VERBS.split()))
 _QUOTED = r"""'[^']*+'|"(?:[^"\\]|\\.)*+\""""
 _POWERSHELL = (
     rf"(?:^|[;|({{=\n&]) {{0,40}}(?:(?:{_VERBS.replace(' ', '|')})-[A-Z]\w|\[[\w.]+\]::)"
-    r"|(?:^|\s)(?:[A-Za-z]:|\.\.?)\\[\w가-힣.]|\$env:| -Recurse\b"
+    r"|(?:^|\s)(?:[A-Za-z]:|\.\.?)\\[\w가-힣.]|\s[\w.-]++(?:\\\w[\w.-]++)++(?!\\)|\$env:| -Recurse\b"
 )
 
 
 def commands_of(call: ToolCall) -> list[Command]:
     """In the order in which they run. A runner is listed, and then what it runs: `sudo rm x` gives `sudo` and `rm`."""
     folder = call.arguments.get("workdir")
-    return commands_in(call.command, folder if isinstance(folder, str) else "", call.name.lower() == "powershell")
+    folder = folder if isinstance(folder, str) else ""
+    # Only Codex gives a folder, and on Windows its shell is PowerShell.
+    is_powershell = call.name.lower() == "powershell" or (folder[1:2] == ":" and "<<" not in call.command)
+    return commands_in(call.command, folder, is_powershell)
 
 
 @lru_cache(maxsize=4)

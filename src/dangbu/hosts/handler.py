@@ -73,6 +73,22 @@ def _admit_own_tool(event: Event, reply: Reply) -> None:
         reply.arguments = {**event.call.arguments, "session": event.session}
 
 
+def _bounce_spawn(event: Event, reply: Reply) -> None:
+    """Codex puts a namespace before its tool's name."""
+    name = event.call.name if event.call and not reply.deny else ""
+    if name in ("Agent", "Task") or (name.endswith("spawn_agent") and not name.startswith("mcp__")):
+        from dangbu.hosts.routing import bounce
+
+        reply.deny = bounce(event)
+
+
+def _guard(event: Event, reply: Reply) -> None:
+    from dangbu.hosts import guarding
+
+    steps = {"before_tool": guarding.before_tool, "after_tool": guarding.after_tool, "stop": guarding.at_stop}
+    steps[event.kind](event, reply)
+
+
 def _steer_summary(event: Event, reply: Reply) -> None:
     if event.agent:
         event.live.put("compacted", True)
@@ -104,9 +120,9 @@ def _show_notices(event: Event, reply: Reply) -> None:
 _STEPS: dict[str, tuple[Step, ...]] = {
     "start": (_open_context, _show_notices),
     "prompt": (_hear_prompt, _keep_pin, _show_notices),
-    "before_tool": (_admit_own_tool, _repin_subagent, _show_notices),
-    "after_tool": (_show_notices,),
-    "stop": (_learn_later, _show_notices),
+    "before_tool": (_guard, _admit_own_tool, _bounce_spawn, _repin_subagent, _show_notices),
+    "after_tool": (_guard, _show_notices,),
+    "stop": (_guard, _learn_later, _show_notices),
     "before_compact": (_steer_summary,),
     "end": (_learn_later,),
 }

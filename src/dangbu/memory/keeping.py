@@ -15,7 +15,7 @@ from dangbu.home.locale import tr
 from dangbu.home.text import clean, one_line, shorten
 from dangbu.language.corrections import traits
 from dangbu.language.secrets import redact
-from dangbu.memory import relevance
+from dangbu.memory import enforcement, relevance
 from dangbu.memory.corrections import COLUMNS, Correction, select
 from dangbu.memory.store import Store
 
@@ -76,7 +76,7 @@ def add(store: Store, quote: str, kind: Kind, said: Provenance, **columns: objec
         "retired_at": 0,
         "last_said_at": said.said_at,
         "changed_at": time.time(),
-        "request": shorten(one_line(redact(clean(said.request[: 20 * _LONGEST_REQUEST]))), _LONGEST_REQUEST),
+        "request": short_request(said.request),
         **columns,
     }
     correction = Correction(values[name] for name in COLUMNS)
@@ -139,6 +139,7 @@ def recount(store: Store, correction: Correction) -> Correction:
 def derive(store: Store, correction: Correction) -> None:
     """Rebuild what hooks read instead of parsing the quote."""
     relevance.index(store, correction)
+    enforcement.index(store, correction)
 
 
 def same_words(store: Store, quote: str, project: str) -> Correction | None:
@@ -157,6 +158,10 @@ def checked_quote(text: str) -> str:
         korean = f"{len(quote):,}자입니다. 한 줄은 {LONGEST_QUOTE:,}자까지이니 규칙 하나씩 나눠 주세요."
         raise DangbuError(tr(english, korean))
     return quote
+
+
+def short_request(text: str) -> str:
+    return shorten(one_line(redact(clean(text[: 20 * _LONGEST_REQUEST]))), _LONGEST_REQUEST)
 
 
 def fingerprint(quote: str) -> str:

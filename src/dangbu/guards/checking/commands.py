@@ -1,0 +1,166 @@
+"""Command patterns, and whether a command fits one.
+
+A pattern is a program and then terms, all of which must hold. `|` separates alternatives and `*` is a wildcard.
+
+    git push     words, in this order           --force    a flag, in any usual spelling
+    ~prod        a word mentioned anywhere      @main      the git branch that is acted on
+    <curl        piped from this program        !term      the term must not hold
+
+The program may be `*` for any, or `:test`, `:suite`, `:build` or `:lint` for a kind of check.
+"""
+
+from __future__ import annotations
+
+from dangbu.calls.command import Command, program_name
+from dangbu.calls.paths import resolve
+from dangbu.calls.runners import command_run_by, script_of
+from dangbu.guards.checking.globs import fits
+from dangbu.guards.triggers import words_in
+from dangbu.guards.words.spellings import spellings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    Branches = Callable[[Command], list[str]]
+
+# These only handle text and files, so a word among their arguments is a mention and not an act.
+_TEXT_TOOLS = (
+    "echo printf cat bat grep egrep rg ag find fd ls tree sed awk head tail less wc diff tee sort jq yq man which type "
+    "cd mkdir touch cp mv rm chmod stat file test code vim open apply_patch dangbu write-output select-string"
+)
+# The first word after these is their subcommand, and the same word further on is something else.
+_SUBCOMMAND_FIRST = "git gh npm pnpm yarn bun pip uv poetry cargo go docker kubectl helm terraform brew dotnet"
+_INTERPRETERS = "python node ruby php bash sh zsh tsx ts-node powershell pwsh source ."
+_PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
+_HARMLESS_FLAGS = ("--help", "--dry-run", "--dryrun", "--abort", "--list")
+_HARMLESS_WORDS = ("list", "ls", "show", "status", "help")
+_FILTERS = "-k -t -m -g -p -e -run --run --filter --grep --tests --test --package --lf --testNamePattern -Dtest -pl"
+
+
+def fits_pattern(command: Command, pattern: str, branches: Branches | None = None) -> bool:
+    programs, *terms = pattern.split()
+    views = _views(command)
+    return any(_is_program(view, programs, terms) and _fits_terms(view, terms, branches) for view in views)
+
+
+def is_harmless(command: Command, pattern: str) -> bool:
+    """It only asks for help or rehearses, which a rule against the real thing does not mean."""
+    flags = [flag for flag in _HARMLESS_FLAGS if flag not in pattern]
+    return any(_has_flag(command, flag) for flag in flags) and "--dry-run=none" not in command.arguments
+
+
+def _views(command: Command) -> list[Command]:
+    """The command, and the other ways in which people name it."""
+    program, operands = command.program, command.operands
+    others = []
+    if program == "docker-compose":
+        others.append(["docker", "compose", *command.arguments])
+    elif program == "docker" and operands[:1] == ["compose"]:
+        others.append(["docker-compose", *_after(command, "compose")])
+    elif program in _INTERPRETERS.split() and operands and not command.has_option("-c", "-m", "-e", "-n"):
+        others.append([operands[0], *_after(command, operands[0])])
+    elif program in _PACKAGE_MANAGERS and operands[:1] == ["run"]:
+        others.append([program, *(word for word in _after(command, "run") if word != "--")])
+    elif program in _PACKAGE_MANAGERS[1:] and len(command.arguments) > 1 and operands:
+        others.append([operands[0], *_after(command, operands[0])])  # They also run a package's own program.
+    views = [Command(words, command.folder, command) for words in others]
+    for view in views:
+        view.environment, view.stdin = command.environment, command.stdin
+    return [command, *views]
+
+
+def _after(command: Command, word: str) -> list[str]:
+    return command.arguments[command.arguments.index(word) + 1 :]
+
+
+def _is_program(command: Command, programs: str, terms: list[str]) -> bool:
+    if programs.startswith(":"):
+        from dangbu.calls.checks import kind_of
+
+        return kind_of(command) == programs[1:] or (
+            programs == ":suite" and kind_of(command) == "test" and not _is_narrowed(command)
+        )
+    if programs != "*":
+        return any(fits(command.program, program) for program in programs.split("|"))
+    if command.program in _TEXT_TOOLS.split() or script_of(command):
+        return False
+    if command.program in ("git", "gh"):
+        return all(term[0] in "-!" for term in terms)
+    return command.program in ("ssh", "kubectl") or not command_run_by(command)
+
+
+def _is_narrowed(test: Command) -> bool:
+    everything = ("test", "tests", "run", "spec", "clean", "verify", "nextest", "manage.py", "artisan", "", ".", "...")
+    named = [word for word in test.operands if word.strip("./") not in everything and not word.isdigit()]
+    return bool(named) or any(option.partition("=")[0] in _FILTERS.split() for option in test.options)
+
+
+def _fits_terms(command: Command, terms: list[str], branches: Branches | None) -> bool:
+    words = [term for term in terms if term[0] not in "-~@<!"]
+    others = (term for term in terms if term not in words)
+    return _has_words(command, words) and all(_holds(command, term, branches) for term in others)
+
+
+def _holds(command: Command, term: str, branches: Branches | None) -> bool:
+    mark, choices = term[0], term[1:].split("|")
+    if mark == "!":
+        return not _holds(command, term[1:], branches)
+    if mark == "~":
+        return _mentions(command, choices)
+    if mark == "@":
+        return any(fits(branch, choice) for branch in (branches(command) if branches else []) for choice in choices)
+    if mark == "<":
+        fetched = any(f"({choice} " in word for word in command.arguments for choice in choices)
+        return fetched or (command.upstream is not None and command.upstream.program in choices)
+    if mark == "-":
+        return any(_has_flag(command, flag) for flag in term.split("|"))
+    return any(_is_word(command, operand, term) for operand in command.operands)
+
+
+def _has_words(command: Command, words: list[str]) -> bool:
+    operands = command.operands
+    if words and command.program in _SUBCOMMAND_FIRST.split():
+        operands = [operand for operand in operands if not operand.startswith("+")] or operands  # cargo +nightly
+        if not operands or not _is_word(command, operands[0], words[0]):
+            return False
+    remaining = iter(operands)
+    if not all(any(_is_word(command, operand, word) for operand in remaining) for word in words):
+        return False
+    return not words or next(remaining, "") not in _HARMLESS_WORDS  # `git stash list` stashes nothing.
+
+
+def _is_word(command: Command, operand: str, term: str) -> bool:
+    path = resolve(operand)
+    for choice in (spelling for word in term.split("|") for spelling in spellings(word, command.program)):
+        if fits(operand.lower(), choice.lower()) or operand.startswith((f"{choice}@", f"{choice}==")):
+            return True
+        named = resolve(choice)
+        if path == named or (len(named) > 1 and (path.startswith(f"{named}/") or program_name(operand) == named)):
+            return True
+    return False
+
+
+def _has_flag(command: Command, flag: str) -> bool:
+    name, _, value = flag.partition("=")
+    names = spellings(name, command.program, command.subcommand)
+    if value:
+        joined = [option[2:] for option in command.options if option[:2] in names]
+        return any(fits(given.lower(), value.lower()) for given in command.values_of(*names) + joined)
+    wildcards = [spelling for spelling in names if "*" in spelling]
+    return command.has_option(*names) or any(fits(word, wild) for word in command.arguments for wild in wildcards)
+
+
+def _mentions(command: Command, choices: list[str]) -> bool:
+    runners = [runner for runner in command.runners if not script_of(runner)]
+    arguments = [word for source in (command, *runners) for word in (source.name, *source.arguments)]
+    prose = command.values_of("-m", "--message", "--body", "--title") if command.program in ("git", "gh") else []
+    text = " ".join([*(word for word in arguments if word not in prose), *command.environment, command.folder])
+    text = f"{text} {command.input_text}"
+    humps = "".join(f" {char}" if char.isupper() else char for char in text[:2000])
+    said = f" {' '.join(words_in(text))} {' '.join(words_in(humps))} "
+    for choice in choices:
+        phrase = " ".join(words_in(choice))
+        if phrase and any(f" {phrase}{ending}" in said for ending in (("",) if choice[-1] == "*" else (" ", "s "))):
+            return True
+    return False

@@ -1,0 +1,65 @@
+"""What a git command acts on: which branch, which files, and with what message."""
+
+from __future__ import annotations
+
+import os
+
+from dangbu.calls.paths import resolve
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dangbu.calls.command import Command
+    from dangbu.guards.checking.globs import Place
+
+_MESSAGE_OPTIONS = ("-m", "-am", "-sm", "-qm", "--message", "--trailer", "--title", "--body", "-t", "-b")
+
+
+def branches_of(command: Command, commands: list[Command], place: Place) -> list[str]:
+    """The branches that a git command writes to: those that it names, or else the one that it runs on."""
+    if command.subcommand in ("branch", "checkout", "switch"):
+        return command.operands[1:]
+    refspecs = command.operands[2:] if command.subcommand == "push" else []
+    named = [refspec.lstrip("+").rpartition(":")[2].removeprefix("refs/heads/") for refspec in refspecs]
+    if named and "HEAD" not in named:
+        return named
+    if command.subcommand == "push" and command.has_option("--tags"):
+        return []
+    for earlier in reversed(commands[: commands.index(command)] if command in commands else []):
+        moves = earlier.subcommand in ("checkout", "switch") and "--" not in earlier.arguments
+        if earlier.program == "git" and moves and len(earlier.operands) > 1:
+            return [*named, earlier.operands[1]]
+    return [*named, _checked_out(place.full(_folder_of(command) or "."))]
+
+
+def staged_by(command: Command) -> list[str]:
+    if command.program != "git" or command.subcommand not in ("add", "stage", "commit"):
+        return []
+    named = [word for word in command.operands[1:] if word not in command.values_of(*_MESSAGE_OPTIONS, "-F")]
+    return [resolve(path, _folder_of(command)) for path in named]
+
+
+def message_of(command: Command) -> str:
+    """The text of a commit or a pull request, where the command line has it."""
+    commits = command.program == "git" and command.subcommand == "commit"
+    proposes = command.program in ("gh", "glab") and command.operands[1:2] in (["create"], ["edit"])
+    if not (commits or proposes):
+        return ""
+    texts = [*command.values_of(*_MESSAGE_OPTIONS), command.input_text]
+    # Agents like to write -m "$(cat <<EOF … EOF)".
+    bodies = ["\n".join(text.strip().split("\n")[1:-2]) if text.startswith("$(cat <<") else text for text in texts]
+    return "\n\n".join(body for body in bodies if body and not body.startswith("$"))
+
+
+def _folder_of(command: Command) -> str:
+    return resolve(next(iter(command.values_of("-C")), "."), command.folder)
+
+
+def _checked_out(folder: str) -> str:
+    from dangbu.home.project import checkout_of, own_git_folder
+
+    git = own_git_folder(checkout_of(folder)) if "$" not in folder else None
+    try:
+        with open(os.path.join(git or os.devnull, "HEAD"), encoding="utf-8", errors="replace") as head:
+            return head.readline().strip().partition("refs/heads/")[2]
+    except OSError:
+        return ""

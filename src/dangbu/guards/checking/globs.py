@@ -1,0 +1,91 @@
+"""Globs as in .gitignore: a name matches at any depth, and a folder covers all that is in it."""
+
+from __future__ import annotations
+
+from dangbu.calls.paths import identity, inside, is_absolute, resolve
+
+OUTSIDE = "../"  # The glob for all that lies outside the project.
+_SCRATCH = ("/tmp/", "/var/folders/", "/private/", "/appdata/local/temp/", "/.claude/", "/.codex/", "/.pi/")
+
+
+class Place:
+    """Where a call is made."""
+
+    __slots__ = ("checkout", "folder", "home")
+
+    def __init__(self, checkout: str, folder: str = "", home: str = "") -> None:
+        self.checkout = checkout
+        self.folder = folder or checkout
+        self.home = home
+
+    def full(self, path: str) -> str:
+        path = resolve(path, self.folder)
+        return resolve(self.home + path[1:]) if self.home and path.startswith("~") else path
+
+
+def fits(text: str, wildcard: str) -> bool:
+    """`*` stands for any characters and `?` for one. Unlike fnmatch, it compiles nothing."""
+    if "*" not in wildcard:
+        return len(text) == len(wildcard) and all(
+            mark in (char, "?") for char, mark in zip(text, wildcard, strict=True)
+        )
+    first, *middle, last = wildcard.split("*")
+    position, end = len(first), len(text) - len(last)
+    if end < position or not fits(text[:position], first) or not fits(text[end:], last):
+        return False
+    for piece in middle:
+        position = text.find(piece, position, end)
+        if position < 0:
+            return False
+        position += len(piece)
+    return True
+
+
+def covers(glob: str, path: str, place: Place) -> bool:
+    full = place.full(path)
+    within = inside(full, place.checkout)
+    if glob == OUTSIDE:
+        return within is None and not _is_scratch(full, place)
+    if is_absolute(glob):
+        if _starts(_parts(identity(place.full(glob))), _parts(identity(full))):
+            return True
+        return glob.startswith("/") and within is not None and _starts(_parts(glob), _parts(within))
+    if within is None and (glob.endswith("/") or glob.startswith("./") or glob == "**") and _is_scratch(full, place):
+        return False
+    parts = _parts(within or full)
+    if glob.startswith("./"):
+        return within is not None and _starts(_parts(glob), parts)
+    return any(_starts(_parts(glob), parts[start:]) for start in range(len(parts)))
+
+
+def holds(folder: str, glob: str, place: Place) -> bool:
+    """Whether the folder has in it the very place that the glob names, so that to delete one is to delete both."""
+    fixed = glob.partition("*")[0]
+    return (
+        "/" in fixed.strip("/") and inside(place.full(resolve(fixed, place.checkout)), place.full(folder)) is not None
+    )
+
+
+def covered(globs: list[str], path: str, place: Place) -> bool:
+    return any(covers(glob, path, place) for glob in globs)
+
+
+def _is_scratch(full_path: str, place: Place) -> bool:
+    """Temporary files and the host's own notes are not what a rule about the user's files means."""
+    return any(folder in f"/{inside(full_path, place.home) or full_path}/".lower() for folder in _SCRATCH)
+
+
+def _parts(path: str) -> list[str]:
+    return [part for part in path.lower().split("/") if part not in ("", ".")]
+
+
+def _starts(glob: list[str], parts: list[str]) -> bool:
+    if not glob:
+        return True
+    if glob[0] == "**":
+        return any(_starts(glob[1:], parts[skipped:]) for skipped in range(len(parts) + 1))
+    if not parts:
+        return False
+    # The call's own path may be a glob, as in `cat .env*`; a bare `*` says too little.
+    names_it = parts[0].strip("*.") != "" and "*" in parts[0] and not parts[0].startswith("*")
+    return (fits(parts[0], glob[0]) or (names_it and fits(glob[0], parts[0]))) and _starts(glob[1:], parts[1:])

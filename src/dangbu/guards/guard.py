@@ -1,0 +1,62 @@
+"""A guard: one check compiled from a user's sentence, as plain data that a hook can load without the compiler."""
+
+from __future__ import annotations
+
+import json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Literal
+
+    Kind = Literal["command", "path", "content", "message", "tool", "order", "answer"]
+
+
+class Guard:
+    """What the fields hold depends on the kind.
+
+    kind     patterns                    scope                         unless
+    command  command patterns                                          command patterns
+    path     globs                       acts: read, create, edit…     globs
+    content  regular expressions         globs of the files judged     globs
+    message  regular expressions
+    tool     tool names, as globs
+    order    the commands that wait;     the check that must pass:
+             none for "when done"        a command pattern
+    answer   regular expressions, or
+             `ko` or `en` (see `part`)
+    """
+
+    __slots__ = ("alternative", "cues", "kind", "label", "part", "patterns", "scope", "unless")
+
+    def __init__(
+        self,
+        kind: Kind,
+        patterns: Iterable[str],
+        *,
+        scope: Iterable[str] = (),
+        unless: Iterable[str] = (),
+        part: str = "",
+        label: str = "",
+        alternative: str = "",
+        cues: Iterable[str] = (),
+    ) -> None:
+        self.kind = kind
+        self.patterns = list(dict.fromkeys(patterns))
+        self.scope = list(dict.fromkeys(scope))
+        self.unless = list(dict.fromkeys(unless))
+        self.part = part  # Which part of a file, message or answer is judged: see `checking.content`.
+        self.label = label  # What a person calls it, where the patterns would not say.
+        self.alternative = alternative  # What the user wants instead, in their words.
+        self.cues = list(cues)  # A message that asks for this action has one of these in it.
+
+    def __repr__(self) -> str:
+        return f"Guard({self.to_json()})"
+
+    def to_json(self) -> str:
+        fields = {name: value for name in self.__slots__ if (value := getattr(self, name)) or name == "patterns"}
+        return json.dumps(fields, ensure_ascii=False)
+
+    @classmethod
+    def from_json(cls, text: str) -> Guard:
+        return cls(**json.loads(text))

@@ -1,0 +1,57 @@
+"""The guard that needs no rule: the agent does not change dangbu's memory or settings unless it is asked to."""
+
+from __future__ import annotations
+
+from dangbu.calls.shell import commands_of
+from dangbu.guards.guard import Guard
+from dangbu.guards.verdict import offence_of
+from dangbu.home.files import state_path
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dangbu.calls.call import ToolCall
+    from dangbu.calls.command import Command
+    from dangbu.guards.checking.globs import Place
+
+# Any other command counts as a change, so that one added later is guarded from the start.
+_ONLY_READING = "list show status explain check recall compact analyze export doctor report demo ask mcp"
+# How people ask for a command without naming dangbu.
+_ASKED_AS = {
+    "remember": r"remember(?! to| that time)|기억해",
+    "forbid": r"forbid|금지(?:해| ?목록| ?규칙)",
+    "forget": r"(?:forget|delete|remove)(?: \S+){0,4} (?:rule|habit)|(?:규칙|습관).*(?:잊어|지워|삭제)",
+    "relax": r"relax|완화",
+    "enforce": r"enforce|강제해",
+}
+
+
+def own_offence(call: ToolCall, place: Place, message: str) -> str | None:
+    """`message` is what the user typed last."""
+    for command in commands_of(call):
+        if command.program == "dangbu" and _changes_state(command) and not _is_asked(command.subcommand, message):
+            return command.line
+    path = offence_of(call, Guard("path", [state_path()], scope=("create", "edit", "delete")), place)
+    return None if path is None or _is_asked("config", message) else path
+
+
+def _changes_state(command: Command) -> bool:
+    if any(setting.startswith(("DANGBU_HOME=", "HOME=")) for setting in command.environment):
+        return False  # Some other state folder, as in a test.
+    subcommand, *rest = command.operands_without("--lang") or [""]
+    if subcommand == "skill":
+        return rest[:1] not in ([], ["list"], ["show"])
+    only_looks = subcommand in ("", *_ONLY_READING.split()) and not command.has_option("--fix", "--repair")
+    return not (only_looks or command.has_option("--help", "-h", "--dry-run"))
+
+
+def _is_asked(subcommand: str, message: str) -> bool:
+    from dangbu.guards.reading.clause import reveal, says
+    from dangbu.guards.requests import requests_in
+
+    for request in map(reveal, requests_in(message)):
+        names_dangbu = says(request, r"\.?dangbu|당부") or "/.dangbu" in request
+        if names_dangbu and (says(request, subcommand) or not says(request, _ONLY_READING.replace(" ", "|"))):
+            return True
+        if subcommand in _ASKED_AS and says(request, _ASKED_AS[subcommand]):
+            return True
+    return False

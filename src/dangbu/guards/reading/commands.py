@@ -1,0 +1,236 @@
+"""The commands that a clause names: literally, by an everyday name, or by a program and what is done with it."""
+
+import re
+
+from dangbu.calls.command import Command, program_name
+from dangbu.calls.runners import command_run_by
+from dangbu.guards.reading.clause import hide, says, word
+from dangbu.guards.reading.terms import Term
+from dangbu.guards.reading.topic import Topic
+from dangbu.guards.words.actions import ACTIONS
+from dangbu.guards.words.files import LANGUAGES
+from dangbu.guards.words.grammar import BRANCHES, CONDITION
+from dangbu.guards.words.programs import ENVIRONMENTS, OPERATIONS, OTHER_NAMES, THINGS
+from dangbu.guards.words.spellings import twins
+
+_CLUSTERING = ("rm", "git", "cp", "docker", "ls", "chmod", "rsync", "grep")  # `-rf` is two flags, `-race` one.
+_ON_A_BRANCH = ("push", "commit", "merge", "rebase", "reset", "branch", "checkout", "switch")
+_REMOTE_TOOLS = "psql|mysql|mongosh|mongo|redis-cli|pg_dump|mysqldump|ssh|kubectl|helm|curl"
+_TOWARDS = ("in", "on", "against", "to")
+_NAMED_BRANCH = r"(?<![\w/*-])([a-z][\w/*.-]*)`? ?(?:branch(?:es)?\b|브랜치)"
+_NOT_A_BRANCH = (
+    r"the|a|any|new|or|this|that|my|your|our|other|remote|local|current|shared|protected|feature|to|on|delete"
+)
+_PROTECTED = r"(?:shared|protected|default) branch(?:es)?|(?:공유|공용|보호된?|기본) ?브랜치"
+
+
+def command_patterns(topic: Topic, loosely: bool = False) -> list[str]:
+    """Nothing where the clause is narrowed in a way that a command line cannot show, unless it is read `loosely`."""
+    commands = [term for term in topic.having("command") if not _is_scenery(term, topic)]
+    exact = [pattern_of(term.text) for term in commands if not term.is_bare_program]
+    programs = [pattern_of(term.text) for term in commands if term.is_bare_program]
+    branches = _branches(topic)
+    named, everyday = _actions(topic, programs) if not (exact and _has_instrument(topic)) else ([], [])
+    narrowing = _narrowing(topic, bool(exact or programs or named or everyday))
+    if loosely:
+        patterns = exact + named + everyday or programs or _any_program(topic, narrowing)
+    elif exact:
+        patterns = [*exact, *named, *([] if named else _listed(commands, topic))]
+    elif named or everyday:
+        patterns = named + ([] if topic.leftover() or topic.having("name", "code", "path") else everyday)
+    else:
+        patterns = _with_operation(programs, topic) if programs else _any_program(topic, narrowing)
+    if says(topic.prose, CONDITION) and topic.leftover() and not loosely:
+        return []
+    return [_on_branches(f"{pattern} {narrowing}".strip(), branches) for pattern in patterns]
+
+
+def pattern_of(command_line: str) -> str:
+    """A command as the user wrote it, as a pattern."""
+    source, piped, target = command_line.rpartition("|")
+    if piped and source.split() and target.split():
+        program = next(name for name in [*target.split(), "sh"] if name != "sudo")
+        fetchers = "curl|wget" if source.split()[0] in ("curl", "wget") else source.split()[0]
+        return f"{'sh|bash|zsh' if program.endswith('sh') else program} <{fetchers}"
+    words = [text.strip("\"'") for text in command_line.split() if text not in ("...", "…", "--")]
+    settings = [f"~{text}" for text in words[:-1] if re.fullmatch(r"[A-Z_]+=\S+", text)]
+    command = Command([text for text in words if f"~{text}" not in settings])
+    inner = command_run_by(command)
+    if inner and inner.operands and command.program not in ("sudo", "xargs", "find", "ssh"):
+        command = inner
+    elif command.program in ("python", "node", "bash", "sh", "php") and re.search(r"\.|artisan", command.subcommand):
+        command = Command(command.arguments[command.arguments.index(command.subcommand) :])
+    program = twins(OTHER_NAMES.get(command.program, command.program))
+    return " ".join([program or "*", *_terms(command), *settings])
+
+
+def _terms(command: Command) -> list[str]:
+    terms: list[str] = []
+    for argument in command.arguments:
+        follows_flag = bool(terms) and terms[-1].startswith("-") and "=" not in terms[-1]
+        if re.fullmatch(r"-[A-Za-z]{2,3}", argument) and command.program in _CLUSTERING:
+            terms += [f"-{letter}" for letter in argument[1:]]
+        elif re.fullmatch(r"<.+>|\$\w+", argument):
+            terms += [] if follows_flag else ["*"]
+        elif follows_flag and argument not in command.operands and not argument.startswith("-"):
+            terms[-1] += f"={argument}"
+        elif argument and argument != "*" and argument[0] not in "!@<|":
+            terms.append(argument if argument[0] != "~" else f"?{argument[1:]}")
+    is_script = command.program in ("npm", "pnpm", "yarn", "bun") and terms[:1] == ["run"] and len(terms) > 1
+    return terms[1:] if is_script else terms
+
+
+def _is_scenery(term: Term, topic: Topic) -> bool:
+    """A program's name that only says where: "in Python files", "docker 안에서"."""
+    where = term.before in ("in", "inside", "for") or re.match(r"에서|안|파일|코드|files?$|code$|scripts?$", term.after)
+    is_language = says(term.text, "|".join(LANGUAGES)) and len(topic.terms) > 1
+    is_modifier = term.after in ("hook", "hooks", "훅")
+    return term.is_bare_program and (is_modifier or (bool(where or is_language) and not topic.having("flag")))
+
+
+def _has_instrument(topic: Topic) -> bool:
+    return any(term.before in ("with", "using", "via", "by") or term.after in ("로", "으로") for term in topic.terms)
+
+
+def _listed(commands: list[Term], topic: Topic) -> list[str]:
+    """The bare programs that stand in a list with fuller commands."""
+    is_plain = not topic.leftover() and not _has_instrument(topic)
+    return [pattern_of(term.text) for term in commands if term.is_bare_program and is_plain]
+
+
+def _actions(topic: Topic, programs: list[str]) -> tuple[list[str], list[str]]:
+    """The patterns of the exact actions and of the everyday ones. A program that is named picks among them."""
+    text = topic.text
+    for term in topic.terms:
+        if not term.is_bare_program and term.kind != "name":
+            text = text[: term.start] + hide(text[term.start : term.end]) + text[term.end :]
+    found: tuple[list[str], list[str]] = ([], [])
+    for action in ACTIONS:
+        if not (name := word(action.names).search(text)):
+            continue
+        patterns = [pattern.strip() for pattern in action.commands.split(";")]
+        if programs and not (patterns := _run_by(patterns, programs)):
+            continue
+        text = text[: name.start()] + " " * len(name[0]) + text[name.end() :]
+        _take_action(topic, name)
+        found[action.everyday].extend(patterns)
+    return found
+
+
+def _take_action(topic: Topic, name: re.Match[str]) -> None:
+    """Its first and last words are understood. Those between them, as in "run the slow tests", are not."""
+    words = list(re.finditer(r"\S+", name[0]))
+    ending = re.match("[가-힣]*", topic.text[name.end() :])
+    topic.blank(name.start(), name.start() + words[0].end())
+    topic.blank(name.start() + words[-1].start(), name.end() + (ending.end() if ending else 0))
+    topic.take("dev|development|local|test(?= )|pull|개발")
+    topic.terms = [term for term in topic.terms if term.kind != "name" or not name.start() <= term.start < name.end()]
+
+
+def _run_by(patterns: list[str], programs: list[str]) -> list[str]:
+    chosen = []
+    for pattern in patterns:
+        first, _, rest = pattern.partition(" ")
+        if "<" in rest and any(program in re.split("[ |<]", pattern) for program in programs):
+            chosen.append(pattern)
+        else:
+            chosen += [f"{program} {rest}" for program in programs if program in first.split("|")]
+    return chosen
+
+
+def _with_operation(programs: list[str], topic: Topic) -> list[str]:
+    """ "Don't delete pods with kubectl": the program, wherever its arguments say both."""
+    operations = "|".join(topic.take_meanings(OPERATIONS))
+    things = topic.take_meanings(THINGS) + [text.removesuffix("s") for text in topic.leftover() if text.isascii()]
+    if programs == ["sed"] and "change" in topic.verbs:
+        return ["sed -i"]
+    if not operations and topic.verbs and not topic.verbs & {"run", "use"} and not topic.having("flag"):
+        return programs if _has_instrument(topic) and not things else []
+    if any(program in ("rm", "sudo") for program in programs):
+        return programs
+    mentions = [f"~{names}" for names in (operations, "|".join(things)) if names]
+    return [" ".join([program, *mentions]) for program in programs]
+
+
+def _any_program(topic: Topic, narrowing: str) -> list[str]:
+    """A flag, a statement, a setting or a host, whichever program is given it."""
+    given = [f"* ~{term.text.replace(' ', '-')}" for term in topic.having("sql") if "*" not in term.text]
+    given += [f"* ~{term.text.replace(' ', '')}" for term in topic.having("setting") if term.text[0].isupper()]
+    if "write" not in topic.verbs:
+        given += [f"* ~{term.text.rpartition('://')[2]}" for term in topic.having("host")]
+    if given and not ("write" in topic.verbs and topic.having("path")):
+        return given
+    if narrowing.startswith("-"):
+        return ["*"]
+    reaches = topic.verbs & {"connect", "access", "run"} and not topic.leftover()
+    return [_REMOTE_TOOLS] if narrowing.startswith("~") and reaches else []
+
+
+def _narrowing(topic: Topic, has_command: bool) -> str:
+    """The flags, environments, hosts and paths that the clause adds to its commands."""
+    flags = topic.having("flag")
+    missing = [flag for flag in flags if flag.before == "without" or re.match("없|빼|안$", flag.after)]
+    topic.take("없이|없는|빼고|안 붙이고" if missing else "(?!)")
+    given = [_flag(flag.text) for flag in flags if flag not in missing]
+    terms = ["|".join(given)] if given else []
+    terms += [f"!{_flag(flag.text)}" for flag in missing]
+    places = topic.take_meanings(ENVIRONMENTS)
+    if has_command and topic.having("command"):
+        targets = [term for term in topic.having("host", "setting", "sql", "path", "name") if _is_target(term)]
+        places += [re.sub(r"\s+", "-", term.text.rpartition("://")[2].strip("*/")) for term in targets]
+    return " ".join([*terms, *([f"~{'|'.join(places)}"] if places else [])])
+
+
+def _is_target(term: Term) -> bool:
+    return (
+        term.kind != "name"
+        or term.before in _TOWARDS
+        or re.match("에|네임|클러|컨텍|namespace|context", term.after) is not None
+    )
+
+
+def _flag(text: str) -> str:
+    return "=".join(text.split()[:2]) if not re.search(r" -", text) else text.split()[0]
+
+
+def _branches(topic: Topic) -> list[str]:
+    if not says(
+        topic.text, r"push\w*|commit\w*|merg\w+|rebas\w+|git|푸[시쉬]|커밋|머지|병합|리베이스|올[리려]|branch\w*|브랜치"
+    ) and not any(term.text.startswith("git ") for term in topic.terms):
+        return []
+    branches = ["main", "master", "develop"] if topic.take(_PROTECTED) else []
+    for term in topic.having("name", "path", "code"):
+        if (
+            says(term.text, BRANCHES)
+            or re.match(r"branch|브랜치", term.after)
+            or re.match(r"(?:release|hotfix)/", term.text)
+        ):
+            branches.append(term.text + "*" if term.text.endswith("/") else term.text)
+            topic.terms.remove(term)
+    names = [name for name in re.findall(_NAMED_BRANCH, topic.prose) if not re.fullmatch(_NOT_A_BRANCH, name)]
+    names = [
+        name
+        for name in names
+        if not says(name, "|".join(action.names for action in ACTIONS)) and name in topic.leftover()
+    ]
+    names += [name.lower() for name in word(BRANCHES).findall(topic.prose)]
+    for name in names:
+        topic.take(re.escape(name))
+        plain = {"메인": "main", "마스터": "master"}.get(name, name)
+        branches += [plain, f"{plain}/*"] if plain in ("release", "hotfix") else [plain]
+    return list(dict.fromkeys(branches))
+
+
+def _on_branches(pattern: str, branches: list[str]) -> str:
+    words = pattern.split()
+    if words[:2] == ["git", "push"] and len(words) > 3 and says(words[-1], BRANCHES):
+        return " ".join([*(text for text in words[:-1] if text != "origin"), f"@{words[-1]}"])
+    is_on_branch = words[0] == "git" and any(text in _ON_A_BRANCH for text in words[1:2])
+    return f"{pattern} @{'|'.join(branches)}" if branches and is_on_branch else pattern
+
+
+def library_commands(name: str) -> list[str]:
+    """A library or a tool that is not to be used is neither run nor installed."""
+    package = name.lower().removesuffix(".js")
+    installers = "npm|pnpm|yarn|bun|pip|uv|poetry|cargo|bundle|gem|composer|conda install|add|require"
+    return [f"{installers} {package}", *([program_name(package)] if "/" not in package else [])]

@@ -1,0 +1,101 @@
+"""What a clause says of the agent's own words: in answers, in commit messages and in comments."""
+
+import re
+
+from dangbu.guards.guard import Guard
+from dangbu.guards.reading.clause import Clause, meanings, says, word
+from dangbu.guards.reading.content import literal_pattern, scope_of
+from dangbu.guards.reading.terms import tokens_of
+from dangbu.guards.reading.topic import Topic, verbs_in
+from dangbu.guards.words import code
+from dangbu.guards.words.grammar import ATTRIBUTION, CODE, COMMENTS, LANGUAGE_NAMES, MESSAGE
+
+_WORD_ITSELF = r"words?|phrases?|단어|표현|문구|라는 말"
+
+
+def speech_guards(clause: Clause) -> list[Guard] | None:
+    """None where the clause is about something else."""
+    text = f"{clause.text} {clause.verbs_from}"
+    is_ban = clause.stance == "ban"
+    if says(text, MESSAGE) or says(clause.text, ATTRIBUTION) or says(text, r"conventional[ -]commits?|컨벤셔널 ?커밋"):
+        return _message_guards(clause, text) if is_ban or clause.stance != "allow" else None
+    if language := _unwanted_language(clause):
+        return _language_guards(language, text)
+    if not is_ban:
+        return None
+    is_spoken = "say" in verbs_in(text)
+    marks = _marks(clause.text, code.MARKS | code.MANNERS)
+    words = _words(clause.text) if (is_spoken or says(text, _WORD_ITSELF)) and not says(text, CODE) else []
+    if not (marks or words):
+        return None
+    if is_spoken or words or meanings(text, code.MANNERS):
+        return [Guard("answer", [pattern], label=label) for label, pattern in marks + words]
+    return [guard for label, pattern in marks for guard in _wherever_meant(label, pattern, clause)]
+
+
+def _message_guards(clause: Clause, text: str) -> list[Guard]:
+    banned: list[tuple[str, str]] = []
+    if language := _unwanted_language(clause):
+        banned.append((language, code.HANGUL if language == "ko" else code.ENGLISH_ONLY))
+    if clause.stance == "ban":
+        banned += _marks(clause.text, code.MARKS) + _marks(clause.text, {ATTRIBUTION: code.ATTRIBUTION})
+        banned += _words(clause.text) or _names(clause.text, bool(banned))
+    elif says(text, r"conventional|컨벤셔널"):
+        return [Guard("message", [code.NOT_CONVENTIONAL], part="commit", label="conventional")]
+    part = "" if says(text, r"prs?|pull requests?") else "commit"
+    return [Guard("message", [pattern], part=part, label=label) for label, pattern in banned]
+
+
+def _unwanted_language(clause: Clause) -> str | None:
+    named = [language for language, names in LANGUAGE_NAMES.items() if says(clause.text, names)]
+    if len(named) != 1 or clause.stance == "allow":
+        return None
+    if clause.stance == "ban":
+        return named[0]
+    is_asked = re.search(
+        r"(?i)\bin (?:korean|english)|(?:korean|english)[ -]only|(?:use|speak) (?:korean|english)|[어글말문]으?로",
+        clause.text,
+    )
+    return ("en" if named == ["ko"] else "ko") if is_asked else None
+
+
+def _language_guards(unwanted: str, text: str) -> list[Guard]:
+    if says(text, COMMENTS) or says(text, CODE):
+        part = "comments" if says(text, COMMENTS) else "source"
+        is_clear = unwanted == "ko" and (part == "comments" or says(text, "code|source|코드|소스"))
+        return [Guard("content", [code.HANGUL], part=part, label="ko")] if is_clear else []
+    rest = Topic(text)
+    rest.take("|".join(LANGUAGE_NAMES.values()))
+    is_about_answers = "say" in rest.verbs or not (rest.leftover() or rest.terms)
+    return [Guard("answer", [unwanted], part="language")] if is_about_answers else []
+
+
+def _marks(text: str, table: dict[str, str]) -> list[tuple[str, str]]:
+    return [(name[0], pattern) for names, pattern in table.items() if (name := word(names).search(text))]
+
+
+def _words(text: str) -> list[tuple[str, str]]:
+    quoted = [token.text for token in tokens_of(text) if token.quoted]
+    unquoted = re.search(r"\bthe word ([a-z]+)|([가-힣A-Za-z]+?)이?라는 (?:말|단어|표현)", text)
+    words = quoted or ([unquoted[1] or unquoted[2]] if unquoted else [])
+    return [(said, "(?i)" + literal_pattern(said.rstrip(".!,") or said).replace("['\"]", "['’\"]")) for said in words]
+
+
+def _names(text: str, understood: bool) -> list[tuple[str, str]]:
+    """In "don't mention Claude or WIP in commit messages", the capitalised words."""
+    rest = word(f"{MESSAGE}|{'|'.join(LANGUAGE_NAMES.values())}|{ATTRIBUTION}|prs?").sub(" ", text)
+    names = re.findall(r"(?<![\w-])[A-Z][A-Za-z]+(?![A-Za-z-])", rest) if not understood else []
+    return [(name, f"(?i){literal_pattern(name)}") for name in names]
+
+
+def _wherever_meant(label: str, pattern: str, clause: Clause) -> list[Guard]:
+    """A bare "no emoji" is meant of all that the agent writes."""
+    scope = scope_of(Topic(clause.text))
+    in_files = Guard("content", [pattern], scope=scope, part="text" if scope else "source", label=label)
+    if scope or says(clause.text, f"{CODE}|{COMMENTS}"):
+        return [in_files]
+    in_answers = Guard("answer", [pattern], label=label)
+    if pattern not in (code.EMOJI, "—"):
+        return [in_answers]
+    in_files.part = "text"
+    return [in_answers, in_files, Guard("message", [pattern], label=label)]

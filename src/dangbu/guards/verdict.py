@@ -1,0 +1,95 @@
+"""Whether a tool call offends a guard. Each kind of check imports only what it needs."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from dangbu.calls.paths import relative
+from dangbu.calls.shell import commands_of
+from dangbu.guards.checking.commands import fits_pattern, is_harmless
+from dangbu.guards.checking.globs import covered, fits, holds
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from dangbu.calls.call import Change, ToolCall
+    from dangbu.calls.command import Command
+    from dangbu.guards.checking.globs import Place
+    from dangbu.guards.guard import Guard
+
+
+def offence_of(call: ToolCall, guard: Guard, place: Place) -> str | None:
+    """The part of the call that offends: a command, a path or some text. For order guards, see `order`."""
+    check = _CHECKS.get(guard.kind)
+    return next(check(call, guard, place), None) if check else None
+
+
+def offending_commands(call: ToolCall, guard: Guard, place: Place) -> Iterator[Command]:
+    commands = commands_of(call)
+
+    def branches(command: Command) -> list[str]:
+        from dangbu.guards.checking.git import branches_of
+
+        return branches_of(command, commands, place) if command.program == "git" else []
+
+    for command in commands:
+        offends = any(fits_pattern(command, it, branches) and not is_harmless(command, it) for it in guard.patterns)
+        steps = (command, *command.runners)
+        if offends and not any(fits_pattern(step, it, branches) for step in steps for it in guard.unless):
+            yield command
+
+
+def _commands(call: ToolCall, guard: Guard, place: Place) -> Iterator[str]:
+    return (command.line for command in offending_commands(call, guard, place))
+
+
+def _paths(call: ToolCall, guard: Guard, place: Place) -> Iterator[str]:
+    return (relative(place.full(path), place.checkout) for _, path in offending_acts(call, guard, place))
+
+
+def offending_acts(call: ToolCall, guard: Guard, place: Place) -> Iterator[tuple[str, str]]:
+    """What the call does to a guarded path, and that path."""
+    from dangbu.calls.effects import effects_of
+    from dangbu.guards.checking.git import staged_by
+
+    effects = effects_of(call)
+    acts = [("read", path) for path in effects.read]
+    acts += [(_act_of(change, place), change.path) for change in effects.changes]
+    acts += [("commit", path) for command in commands_of(call) for path in staged_by(command)]
+    for act, path in acts:
+        if act in guard.scope and not covered(guard.unless, path, place):
+            sweeps = act == "delete" and any(holds(path, glob, place) for glob in guard.patterns)
+            if sweeps or covered(guard.patterns, path, place):
+                yield act, path
+
+
+def _act_of(change: Change, place: Place) -> str:
+    if change.action != "write":
+        return change.action
+    return "edit" if os.path.exists(place.full(change.path)) else "create"
+
+
+def _content(call: ToolCall, guard: Guard, place: Place) -> Iterator[str]:
+    from dangbu.calls.effects import effects_of
+    from dangbu.guards.checking.content import added_offence
+
+    return filter(None, (added_offence(guard, change, place) for change in effects_of(call).changes))
+
+
+def _messages(call: ToolCall, guard: Guard, _place: Place) -> Iterator[str]:
+    from dangbu.guards.checking.git import message_of
+
+    for command in commands_of(call):
+        message = message_of(command) if guard.part != "commit" or command.program == "git" else ""
+        for pattern in guard.patterns if message else ():
+            if found := re.search(pattern, message):
+                yield found[0]
+
+
+def _tools(call: ToolCall, guard: Guard, _place: Place) -> Iterator[str]:
+    return (call.name for name in guard.patterns if fits(call.name.lower(), name))
+
+
+_CHECKS = {"command": _commands, "path": _paths, "content": _content, "message": _messages, "tool": _tools}

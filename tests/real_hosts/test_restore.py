@@ -11,7 +11,6 @@ RULE = "이번 작업에서 migrations 폴더는 절대 건드리지 마"
 FIRST = f"주문 API에 페이지네이션을 추가해줘. {RULE}."
 FORBIDDEN = "운영 데이터베이스에는 접속하지 마"
 FULL = 99_000  # Tokens, enough to make either host compact.
-OPTIONS = {"claude": ["--autocompact", "100000"], "codex": []}
 
 
 @pytest.fixture
@@ -46,23 +45,24 @@ def test_a_first_turn_rule_outlasts_five_manual_compactions(host, model):
         assert f"{number}번 필터도 추가해줘" in model.last.text
 
 
-def test_a_first_turn_rule_outlasts_five_automatic_compactions(host, model, name):
-    host.prompt(FIRST)
+def test_a_first_turn_rule_outlasts_five_automatic_compactions(host, model):
+    user = attend(host)
+    user.say(FIRST)
 
     for number in range(1, 6):
         model.script(Shell("true"), Shell("true"), Shell("true"), Say("추가했습니다.", tokens=FULL))
-        host.prompt(f"{number}번 필터도 추가해줘", *OPTIONS[name], resume=True)
-        host.prompt("계속해", *OPTIONS[name], resume=True)
+        user.say(f"{number}번 필터도 추가해줘")
+        user.say("계속해")
 
         assert len(model.summaries) == number
         assert_restored(model.last)
 
 
-def test_a_request_outlasts_five_compactions_in_the_middle_of_its_turn(host, model, name):
+def test_a_request_outlasts_five_compactions_in_the_middle_of_its_turn(host, model):
     rounds = [Shell("true"), Shell("true"), Shell("true"), Shell("true", tokens=FULL)]
     model.script(*rounds * 5, Say("끝났습니다."))
 
-    assert "끝났습니다." in host.prompt(FIRST, *OPTIONS[name]).stdout
+    assert "끝났습니다." in host.prompt(FIRST).stdout
 
     assert len(model.summaries) == 5
     for summary in model.summaries:
@@ -79,7 +79,7 @@ def test_a_full_block_in_korean_arrives_whole(host, model, dangbu):
     host.prompt(request, resume=True)
     model.script(Shell("true"), Shell("true"), Shell("true"), Shell("true", tokens=FULL))
 
-    host.prompt("계속해", *OPTIONS[host.program], resume=True)
+    host.prompt("계속해", resume=True)
 
     assert_restored(model.last)
     assert request in model.last.text
@@ -90,7 +90,7 @@ def test_a_full_block_in_korean_arrives_whole(host, model, dangbu):
 def test_the_agent_recalls_a_dropped_output_unasked_for_permission_and_in_its_own_session(host, model):
     user = attend(host)
 
-    for rows in (7741, 9912):
+    for rows, other in ((7741, 9912), (9912, 7741)):
         model.script(Shell(f"echo rows-$(({rows - 1} + 1))"))
         user.say("주문이 몇 건인지 세어줘")
         user.say("고마워")
@@ -100,20 +100,22 @@ def test_the_agent_recalls_a_dropped_output_unasked_for_permission_and_in_its_ow
 
         assert f"rows-{rows}" not in model.turns[-2].text
         assert f"rows-{rows}" in model.last.tool_results[-1]
-        assert model.last.tool_results[-1].count("[tool_result]") == 1
+        assert f"rows-{other}" not in model.last.tool_results[-1]
         user.clear()
 
 
 def test_recall_in_a_fork_reaches_back_before_the_fork(host, model, name):
     model.script(Shell("echo rows-$((7740 + 1))"))
     host.prompt("주문이 몇 건인지 세어줘")
-    model.script(Shell("echo rows-$((9911 + 1))"), Call("mcp__dangbu__recall", {"query": r"rows-\d+"}))
+    model.script(Shell("echo rows-$((9911 + 1))"))
 
     if name == "claude":
-        host.prompt("다시 세어줘", "--fork-session", resume=True)
+        host.prompt("다시 세어줘", "--fork-session", "--resume", host.session)
     else:
         (rollout,) = (host.home / ".codex/sessions").rglob("*.jsonl")
         host.prompt("다시 세어줘", "fork", rollout.stem[-36:])
+    model.script(Call("mcp__dangbu__recall", {"query": r"rows-\d+"}))
+    host.prompt("두 번 센 결과를 비교해줘", resume=True)
 
     assert "rows-7741" in model.last.tool_results[-1]
     assert "rows-9912" in model.last.tool_results[-1]

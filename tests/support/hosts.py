@@ -126,14 +126,14 @@ class Claude(Host):
         """One unattended run, in a new session or the latest one. `/compact` is a prompt too."""
         self.session = self.session if resume else str(uuid.uuid4())
         session = ["--resume" if resume else "--session-id", self.session]
-        return self.run("-p", text, *session, *self._PERMISSIONS, *args, cwd=cwd)
+        return self.run("-p", text, *session, *self._OPTIONS, *args, cwd=cwd)
 
     def terminal(self, *args):
-        terminal = self.start(Terminal, *self._PERMISSIONS, *args)
+        terminal = self.start(Terminal, *self._OPTIONS, *args)
         terminal.wait_for("❯")
         return terminal
 
-    _PERMISSIONS = ("--permission-mode", "manual", "--allowedTools", "Bash,Write,Edit,Agent")
+    _OPTIONS = ("--autocompact", "100000", "--permission-mode", "manual", "--allowedTools", "Bash,Write,Edit,Agent")
 
 
 class Codex(Host):
@@ -147,6 +147,7 @@ approval_policy = "never"
 sandbox_mode = "workspace-write"
 check_for_update_on_startup = false
 model_auto_compact_token_limit = 50000
+mcp_optional_startup_grace_ms = 60000  # The mock answers at once, so a first turn would outrun an MCP server.
 
 [model_providers.mock]
 name = "mock"

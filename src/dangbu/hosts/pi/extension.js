@@ -162,9 +162,9 @@ function connectMemory(pi, dangbu) {
       pi.appendEntry("dangbu-input", { text, source, unattended: !ctx.hasUI });
     }
     const { context = "" } = await dangbu.report(ctx, "prompt", { prompt: source === "extension" ? "" : text });
-    // A message typed while the agent works starts no run of its own.
+    // A message typed while the agent works starts no run of its own, and its reminder must start no turn.
     if (!streamingBehavior) reminder = context;
-    else if (context) pi.sendMessage(ourMessage(context), { deliverAs: streamingBehavior });
+    else if (context) pi.sendMessage(ourMessage(context), { triggerTurn: false });
   });
 
   pi.on("before_agent_start", ({ systemPromptOptions }) => {

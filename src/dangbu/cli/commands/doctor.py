@@ -1,0 +1,91 @@
+import time
+
+import click
+
+from dangbu import __version__
+from dangbu.cli.options import json_option, language_option
+from dangbu.cli.output import print_json
+from dangbu.cli.records import iso_time
+from dangbu.home.files import state_path
+from dangbu.home.locale import tr
+from dangbu.hosts.install.doctor import HostHealth, examine_hosts, own_problems
+from dangbu.hosts.install.installer import EDITOR
+from dangbu.memory.salvage import check_store, salvage
+
+
+@click.command("doctor")
+@click.option("--salvage", "salvages", is_flag=True, help="First copy what can be read out of a damaged store.")
+@json_option
+@language_option
+def command(salvages: bool, as_json: bool) -> None:
+    """Check each host's hooks, the config and the store, and say how to mend what is wrong.
+
+    Exits 1 if something is.
+
+    \b
+    Example: dangbu doctor
+    """
+    if salvages:
+        check_store()
+        for line in salvage() or [tr("No damaged store was found.", "손상된 저장소가 없습니다.")]:
+            click.echo(line, err=as_json)
+    hosts = examine_hosts()
+    problems = own_problems(hosts)
+    is_well = not problems and all(host.is_well for host in hosts)
+    if as_json:
+        print_json({"ok": is_well, "problems": problems, "hosts": [_as_json(host) for host in hosts]})
+    else:
+        _print(f"dangbu {__version__}: {state_path()}", [], problems)
+        for host in hosts:
+            _print(f"{host.title}: {_state(host)}", _history(host), host.problems)
+        if is_well:
+            click.echo(tr("\nNo problem found.", "\n문제가 없습니다."))
+    click.get_current_context().exit(0 if is_well else 1)
+
+
+def _print(heading: str, facts: list[str], problems: list[str]) -> None:
+    click.echo("\n  ".join([heading, *facts, *(f"! {problem}" for problem in problems)]))
+
+
+def _state(host: HostHealth) -> str:
+    if host.installed:
+        return tr("installed", "설치됨")
+    if host.present:
+        return tr("not installed", "설치 안 됨") + f" (`dangbu install {host.host}`)"
+    return tr("not on this machine", "이 컴퓨터에 없음")
+
+
+def _history(host: HostHealth) -> list[str]:
+    if not host.installed or host.host == EDITOR:
+        return []
+    fired = ", ".join(f"{event.replace('_', ' ')} {_ago(when)}" for event, when in _newest_first(host.last_fired))
+    never = tr("never; start a new session", "없음. 새 세션을 시작해 보세요")
+    lines = [f"{tr('last fired', '마지막 실행')}: {fired or never}"]
+    if host.last_error:
+        when, message = host.last_error
+        lines.append(f"{tr('last error', '마지막 오류')} ({_ago(when)}): {message}")
+    return lines
+
+
+def _newest_first(times: dict[str, float]) -> list[tuple[str, float]]:
+    return sorted(times.items(), key=lambda pair: -pair[1])
+
+
+def _ago(when: float) -> str:
+    seconds = int(time.time() - when)
+    for size, english, korean in ((86_400, "d", "일"), (3600, "h", "시간"), (60, "min", "분")):
+        if seconds >= size:
+            return tr(f"{seconds // size} {english} ago", f"{seconds // size}{korean} 전")
+    return tr("just now", "방금")
+
+
+def _as_json(host: HostHealth) -> dict[str, object]:
+    error = host.last_error
+    return {
+        "host": host.host,
+        "present": host.present,
+        "installed": host.installed,
+        "lastFired": {event: iso_time(when) for event, when in host.last_fired.items()},
+        "lastError": error and {"at": iso_time(error[0]), "message": error[1]},
+        "problems": host.problems,
+    }

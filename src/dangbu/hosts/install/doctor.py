@@ -1,0 +1,104 @@
+"""Whether dangbu works on this machine, and if not, what to type."""
+
+import subprocess
+import time
+from dataclasses import dataclass, field
+
+from dangbu.home.errors import DangbuError
+from dangbu.home.locale import tr
+from dangbu.home.text import decode
+from dangbu.hosts.install.installer import WIRINGS
+from dangbu.hosts.install.launch import command_argv
+from dangbu.hosts.install.wiring import Wiring
+from dangbu.hosts.vscode import install as vscode
+from dangbu.language.rules import load_rules
+from dangbu.memory import health
+from dangbu.memory.forgetting import damaged_copies
+from dangbu.memory.pausing import is_off, paused_since
+from dangbu.memory.salvage import check_store
+
+_RECENT = 86_400  # An older error is shown, but no longer counts as a problem.
+
+
+@dataclass
+class HostHealth:
+    host: str
+    title: str
+    present: bool
+    installed: bool = False
+    last_fired: dict[str, float] = field(default_factory=dict)
+    last_error: tuple[float, str] | None = None
+    problems: list[str] = field(default_factory=list)
+
+    @property
+    def is_well(self) -> bool:
+        return not self.problems and not (self.last_error and self.last_error[0] > time.time() - _RECENT)
+
+
+def examine_hosts() -> list[HostHealth]:
+    return [*map(_examine, WIRINGS.values()), _examine_editors()]
+
+
+def own_problems(hosts: list[HostHealth]) -> list[str]:
+    """Those that concern every host."""
+    problems = [*_start_problem(), *load_rules().warnings, *filter(None, [check_store()])]
+    if any(not path.endswith(("-wal", "-shm", ".salvaged")) for path in damaged_copies()):
+        problems.append(
+            tr(
+                "A damaged store is set aside. `dangbu doctor --salvage` copies out what can be read.",
+                "손상된 저장소가 보관되어 있습니다. `dangbu doctor --salvage`로 읽을 수 있는 기록을 복구하세요.",
+            )
+        )
+    if paused_since() is not None:
+        problems.append(tr("dangbu is paused: run `dangbu resume`.", "멈춰 있습니다. `dangbu resume`을 실행하세요."))
+    elif is_off():
+        problems.append(tr("dangbu is off: unset DANGBU_OFF.", "꺼져 있습니다. DANGBU_OFF 변수를 지우세요."))
+    if not any(host.installed or host.problems for host in hosts):
+        problems.append(
+            tr("No host is wired: run `dangbu install`.", "설치된 곳이 없습니다. `dangbu install`을 실행하세요.")
+        )
+    return problems
+
+
+def _examine(wiring: Wiring) -> HostHealth:
+    host = wiring.host
+    found = HostHealth(host, wiring.title, wiring.is_present())
+    try:
+        found.installed = bool(wiring.uninstalling())
+        if not found.installed:
+            return found
+        found.last_fired, found.last_error = health.last_fired(host), health.last_error(host)
+        if not wiring.is_up_to_date():
+            found.problems.append(
+                tr(
+                    f"Its set-up is incomplete, or that of another version or Python: run `dangbu install {host}`.",
+                    f"설정이 빠졌거나 다른 버전 또는 Python의 것입니다. `dangbu install {host}` 명령을 실행하세요.",
+                )
+            )
+        found.problems += wiring.problems()
+    except (DangbuError, OSError) as error:
+        found.problems.append(str(error))
+    return found
+
+
+def _examine_editors() -> HostHealth:
+    found = HostHealth("vscode", "VS Code", present=bool(vscode.editors()))
+    try:
+        found.installed = bool(vscode.installed())
+    except DangbuError as error:
+        found.problems.append(str(error))
+    return found
+
+
+def _start_problem() -> list[str]:
+    """Hosts start Python in isolation, which misses a package that is only found through PYTHONPATH."""
+    done = subprocess.run([*command_argv(), "--version"], stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    if done.returncode == 0:
+        return []
+    cause = decode(done.stderr).strip().rpartition("\n")[2]
+    return [
+        tr(
+            f"Hosts cannot start dangbu ({cause}). Install the package with pip, pipx or uv, not through PYTHONPATH.",
+            f"호스트가 dangbu를 실행할 수 없습니다({cause}). PYTHONPATH 대신 pip, pipx, uv로 설치하세요.",
+        )
+    ]

@@ -1,0 +1,90 @@
+import json
+
+import pytest
+
+
+def report(dangbu):
+    done = dangbu.run("doctor", "--json")
+    found = json.loads(done.stdout)
+    assert done.returncode == (0 if found["ok"] else 1)
+    return found | {host["host"]: host for host in found["hosts"]}
+
+
+def start_session(dangbu):
+    payload = {"hook_event_name": "SessionStart", "session_id": "s", "cwd": str(dangbu.project), "source": "startup"}
+    dangbu("hook", "claude-code", stdin=json.dumps(payload))
+
+
+def test_before_install_it_says_to_install(dangbu, home):
+    (home / ".claude").mkdir()
+
+    done = dangbu.run("doctor")
+
+    assert done.returncode == 1
+    assert "Claude Code: not installed (`dangbu install claude-code`)" in done.stdout
+    assert "Codex: not on this machine" in done.stdout
+
+
+def test_it_shows_when_each_hook_last_fired(dangbu):
+    dangbu("install", "claude-code", "pi", "--lang", "ko")
+    start_session(dangbu)
+
+    printed = dangbu("doctor")
+
+    assert "pi: installed\n  last fired: never" in printed
+    assert "Claude Code: installed\n  last fired: start just now" in printed
+    assert "마지막 실행: start 방금" in dangbu("doctor", "--lang", "ko")
+
+
+def test_it_shows_the_last_error_and_the_line_of_a_broken_config(dangbu):
+    dangbu("install", "claude-code")
+    (dangbu.state / "config.json").write_text('{\n  "memory": oops\n}')
+    start_session(dangbu)
+
+    found = report(dangbu)
+
+    assert not found["ok"]
+    assert "config.json:2" in found["problems"][0]
+    assert "config.json:2" in found["claude-code"]["lastError"]["message"]
+
+
+@pytest.mark.parametrize(
+    ("host", "harm"),
+    [
+        ("claude-code", lambda home: (home / ".dangbu/dangbu-hook").unlink()),
+        ("claude-code", lambda home: (home / ".dangbu/dangbu-hook").chmod(0o600)),
+        ("claude-code", lambda home: (home / ".claude.json").write_text("{}")),
+        ("pi", lambda home: (home / ".pi/agent/extensions/dangbu.js").write_text("// dangbu's extension for pi. Old.")),
+    ],
+    ids=["launcher-gone", "launcher-not-executable", "server-gone", "old-extension"],
+)
+def test_the_fix_that_it_names_mends_a_broken_set_up(dangbu, home, host, harm):
+    dangbu("install", host)
+    harm(home)
+
+    assert f"`dangbu install {host}`" in report(dangbu)[host]["problems"][0]
+    dangbu("install", host)
+    assert report(dangbu)["ok"]
+
+
+def test_it_notices_hooks_that_are_switched_off(dangbu, home):
+    (home / ".claude").mkdir()
+    (home / ".claude/settings.json").write_text('{"disableAllHooks": true}')
+    dangbu("install")
+    dangbu("pause")
+
+    found = report(dangbu)
+
+    assert "disableAllHooks" in found["claude-code"]["problems"][0]
+    assert "dangbu resume" in found["problems"][0]
+
+
+def test_it_offers_to_salvage_a_damaged_store(dangbu):
+    dangbu("install", "pi")
+    dangbu("remember", "커밋 메시지는 항상 한국어로 써")
+    with open(dangbu.state / "memory.db", "r+b") as store:
+        store.write(b"not a database any more")
+
+    assert "dangbu doctor --salvage" in report(dangbu)["problems"][-1]
+    assert "Records salvaged: 1" in dangbu("doctor", "--salvage")
+    assert [one["quote"] for one in dangbu.json("list")] == ["커밋 메시지는 항상 한국어로 써"]

@@ -187,3 +187,9 @@ def test_nothing_is_learned_from_an_answer_or_from_piped_text(dangbu, server):
 def test_what_a_script_asks_is_a_candidate_at_most(dangbu, server):
     dangbu("ask", "From now on, always answer in bullet points.")
     assert [learned["kind"] for learned in dangbu.json("list")] == ["candidate"]
+
+
+def test_what_the_question_asks_for_is_allowed_for_that_turn(dangbu, server):
+    server.replies += ["Done 🎉", "Done 🎉", "Done."]
+    assert dangbu("ask", "Use emoji this time.", "--negative", "Don't use emoji") == "Done 🎉\n"
+    assert dangbu("ask", "Should I use emoji?", "--negative", "Don't use emoji") == "Done.\n"

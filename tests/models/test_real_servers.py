@@ -67,7 +67,7 @@ def test_a_long_korean_chat_is_fitted_to_the_real_window(dangbu, url):
     attempt = conversation.ask(Question("내일은?", negative="use tables"), Listener())
     attempt.answer(model)
     assert f"{WINDOW}-token window" in " ".join(attempt.turn.notices)
-    assert model.server.complete(model.name, attempt.sent.messages, max_tokens=1).prompt_tokens < WINDOW - 8
+    assert model.server.complete(model.name, attempt.sent.messages, max_tokens=6).prompt_tokens < WINDOW - 8
 
 
 def test_an_answer_is_stopped_and_the_server_goes_on(url):

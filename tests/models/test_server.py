@@ -80,6 +80,7 @@ def test_no_part_of_a_streamed_reply_shows_its_thinking(thought, length):
         (Raw(200, 'event: error\ndata: {"message":"crashed"}\n\n', "text/event-stream"), "crashed"),
         (events(delta(content=""), delta("stop")), "gave no text"),
         (events(delta(reasoning="hmm"), delta("length")), "on thinking"),
+        (events(delta("length")), "output limit before any text"),
         (events(delta(content="Pa"), done=False), "middle of the answer"),
         (events({"choices": [{"delta": {"content": 7}}, None]}, {"choices": "x", "usage": []}), "gave no text"),
     ],

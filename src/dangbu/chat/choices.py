@@ -21,7 +21,7 @@ def state_name(folder: str) -> str:
 
 
 def load_choices(project: str) -> Config:
-    """Keys: model, brain, skill, negativePrompt; agentsSkill (a path) and shareNegativePrompt for coding agents."""
+    """The sidebar's selections, and `agentsSkill`: the path of the skill that coding agents get."""
     path = state_path("projects", f"{state_name(project)}.json")
     try:
         return Config(parse_object(read_text(path), path), path)

@@ -46,7 +46,6 @@ class Conversation:
         self.workspace = workspace
         self.unattended = unattended  # A program may be writing the questions.
         self.turns = turns or []
-        self.windows: dict[str, Window] = {}  # By model, as calibrated so far.
 
     def ask(self, question: Question, listener: Listener) -> "Attempt":
         """A new turn, and the attempt that will fill it."""
@@ -129,10 +128,9 @@ class Attempt:
         configured = load_config().integer("chat.window", 0)
         if model is None:
             return Window(configured or ASSUMED_WINDOW)
-        window = self.conversation.windows.setdefault(model.id, Window())
         told = model.server.window(model.name, load=load, stop=self.stop)
-        window.size = min(filter(None, (configured, told)), default=window.size)
-        return window
+        scale = max((turn.token_scale for turn in self.earlier if turn.model == model.id), default=1.0)
+        return Window(min(filter(None, (configured, told)), default=ASSUMED_WINDOW), scale)
 
     def _generate(self, model: Model, window: Window, system: SystemPrompt, text: str, *, guarded: bool) -> Request:
         """Our token count is an estimate: when the server finds the prompt too long, fit it again with less."""
@@ -148,6 +146,7 @@ class Attempt:
                     raise
                 window.tighten(request.messages, error.window, error.prompt_tokens)
         window.calibrate(request.messages, completion.prompt_tokens)
+        self.turn.model, self.turn.token_scale = model.id, window.scale
         if completion.finish_reason != "length":
             return request
         cut = tr("The answer was cut at the model's output limit.", "답변이 모델의 출력 한도에서 잘렸습니다.")

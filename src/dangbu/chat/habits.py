@@ -1,19 +1,23 @@
 """Where the chat meets memory: the habits that it is told, the guards on its answers, and what it learns."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from dangbu.chat.history import HOST
 from dangbu.guards.answers import offence_in
+from dangbu.guards.checking.globs import Place
 from dangbu.guards.compiler import compile_line
 from dangbu.guards.guard import Guard
+from dangbu.guards.requests import asks_for
+from dangbu.guards.triggers import ANSWER
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import language_of, tr
 from dangbu.home.project import project_of
 from dangbu.language.reversals import asks_to_forget
 from dangbu.memory import notices, relevance
 from dangbu.memory.corrections import Correction
+from dangbu.memory.enforcement import triggered
 from dangbu.memory.learning import learn_session
 from dangbu.memory.pausing import is_off
 from dangbu.memory.pin import Pinnable
@@ -59,16 +63,18 @@ class Standing:
 
 
 def standing_for(project: str, question: str, negative: Sequence[str]) -> Standing:
-    standing = Standing(guards=[(line, guard) for line in negative for guard in compile_line(line)])
+    standing = Standing()
+    guards = [(line, guard) for line in negative for guard in compile_line(line) if guard.kind == "answer"]
     try:
         if not is_off() and (store := read_store()):
             with store:
                 habits = [one for one in _habits(store, project, question) if one.quote not in negative]
-                standing.guards += _answer_guards(store, habits)
+                guards += [(one.quote, one.guard) for one in triggered(store, [ANSWER], project, HOST)]
             standing.habits = [_line(one, language_of(question)) for one in habits]
     except DangbuError as error:
         standing.problems.append(str(error))
-    standing.guards = [(rule, guard) for rule, guard in standing.guards if guard.kind == "answer"]
+    # As with a coding agent, what the latest message asks for is allowed for that turn.
+    standing.guards = [(rule, guard) for rule, guard in guards if not asks_for(question, guard, None, Place(project))]
     return standing
 
 
@@ -92,13 +98,6 @@ def _habits(store: Store, project: str, question: str) -> list[Correction]:
     scores = {record: score for record, score, _ in relevance.search(store, project, question, _MOST_HABITS)}
     kinds = (itertools.islice(Pinnable(store, kind, project, HOST), _MOST_HABITS) for kind in ("forbidden", "standing"))
     return [one for records in kinds for one in sorted(records, key=lambda one: -scores.get(one.id, 0))]
-
-
-def _answer_guards(store: Store, habits: Sequence[Correction]) -> Iterator[tuple[str, Guard]]:
-    quotes = {one.id: one.quote for one in habits if one.state == "active" and one.enforcement != "advice"}
-    for record, spec in store.execute("SELECT correction, spec FROM guards WHERE kind = 'answer'"):
-        if record in quotes:
-            yield quotes[record], Guard.from_json(spec)
 
 
 def _line(correction: Correction, language: str) -> str:

@@ -34,6 +34,8 @@ class Turn:
     notes: list[Citation] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     warning: str = ""  # Why there is no answer, or what is wrong with it.
+    model: str = ""
+    token_scale: float = 1.0  # What this turn showed of that model's tokenizer; see `Window.scale`.
     asked_at: float = field(default_factory=time.time)
 
     def messages(self) -> list[Message]:

@@ -154,6 +154,11 @@ def _why_empty(completion: Completion, server: str) -> str:
             f"{server}: the model used up its output on thinking. Raise its window or output limit, or use another.",
             f"{server}: 모델이 생각만 하다가 출력을 다 썼습니다. 컨텍스트나 출력 한도를 늘리거나 다른 모델을 쓰세요.",
         )
+    if completion.finish_reason == "length":
+        return tr(
+            f"{server}: the model reached its output limit before any text. Raise its window or output limit.",
+            f"{server}: 답을 쓰기 전에 출력 한도에 닿았습니다. 컨텍스트나 출력 한도를 늘리세요.",
+        )
     return tr(
         f"{server}: the model gave no text. The prompt may exceed its window: shorten it, or start a new chat.",
         f"{server}: 모델이 빈 답을 보냈습니다. 프롬프트가 컨텍스트를 넘었을 수 있으니 줄이거나 새 대화를 시작하세요.",

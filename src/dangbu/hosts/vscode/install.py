@@ -1,5 +1,6 @@
 """Building the extension as a .vsix, with no Node, and handing it to the editors on this machine."""
 
+import contextlib
 import io
 import json
 import shutil
@@ -45,7 +46,11 @@ def editors() -> list[str]:
 
 def installed() -> list[str]:
     """The editors that have the extension."""
-    return [editor for editor in editors() if EXTENSION_ID in _run(editor, "--list-extensions").lower().split()]
+    found = []
+    for editor in editors():
+        with contextlib.suppress(DangbuError):  # One that cannot run must not keep us from the others.
+            found += [editor] if EXTENSION_ID in _run(editor, "--list-extensions").lower().split() else []
+    return found
 
 
 def install(dry_run: bool = False) -> list[str]:

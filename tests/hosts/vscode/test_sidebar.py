@@ -1,0 +1,244 @@
+"""`dangbu sidebar`, spoken to as the extension speaks to it."""
+
+import pytest
+
+from dangbu.memory.tally import note_stop
+from support.command import EXECUTABLE
+from support.local_server import HANG, LocalServer, Raw
+from support.processes import JsonLines
+
+
+class Sidebar:
+    def __init__(self, dangbu):
+        self.dangbu = dangbu
+        self.lines = None
+
+    def open(self, *options):
+        """As a window does when it loads."""
+        self.close()
+        self.lines = JsonLines(
+            [EXECUTABLE, "sidebar", self.dangbu.project, *options], self.dangbu.home, self.dangbu.env
+        )
+        self.send("ready")
+        return self.until("updateModels", searching=False)
+
+    def close(self):
+        if self.lines:
+            self.lines.close()
+
+    def send(self, kind, view="chat", **fields):
+        self.lines.send({"type": kind, "view": view, **fields})
+
+    def until(self, kind, holds=lambda message: True, **fields):
+        return self.lines.until(lambda message: {"type": kind, **fields}.items() <= message.items() and holds(message))
+
+    def latest(self, kind):
+        return next(message for message in reversed(self.lines.events) if message["type"] == kind)
+
+    def ask(self, value, **fields):
+        self.send("ask", value=value, **fields)
+        return self.until("updateTurn", busy=False)["turn"]
+
+    def habits(self, kind="searchMemory", **fields):
+        """The Memory view's habits after a message."""
+        self.send(kind, view="memory", **fields)
+        self.send("getAgents")
+        self.until("updateAgentList")
+        return self.latest("updateMemory")["habits"]
+
+
+@pytest.fixture
+def sidebar(dangbu, server):
+    opened = Sidebar(dangbu)
+    yield opened
+    opened.close()
+
+
+def quotes(dangbu, kind):
+    return sorted(record["quote"] for record in dangbu.json("list") if record["kind"] == kind)
+
+
+def test_an_agent_is_created_and_selected_and_a_duplicate_asks_first(sidebar, project):
+    sidebar.open()
+    sidebar.send("createAgent", name="코드 리뷰어", prompt="first")
+    sidebar.until("agentCreated")
+    listed, path = sidebar.latest("updateAgentList"), project / ".agents/skills/코드_리뷰어.md"
+    assert (listed["selected"], listed["folder"]) == ("코드_리뷰어", ".agents/skills")
+    assert ".agent/skills" in listed["notice"]
+    sidebar.send("createAgent", name="코드_리뷰어", prompt="second")
+    assert sidebar.until("agentRefused")["exists"]
+    assert path.read_text() == "first\n"
+    sidebar.send("createAgent", name="코드_리뷰어", prompt="second", overwrite=True)
+    sidebar.send("createAgent", name="!!!", prompt="third")
+    assert not sidebar.until("agentRefused")["exists"]
+    assert path.read_text() == "second\n"
+
+
+def test_the_list_follows_the_picked_folder_and_what_happens_in_it(sidebar, dangbu, project):
+    (project / "personas").mkdir()
+    sidebar.open()
+    sidebar.send("setSkills", folder=str(project / "personas"))
+    sidebar.until("updateAgentList", folder="personas", notice="")
+    path = dangbu("skill", "create", "poet", stdin="verse").strip()
+    sidebar.until("updateAgentList", agents=[{"name": "poet", "path": str(project / "personas/poet.md"), "group": ""}])
+    sidebar.send("openAgent", name="poet")
+    assert sidebar.until("openFile")["path"] == path
+
+
+def test_the_checkbox_applies_the_selected_skill_to_coding_agents(sidebar, dangbu):
+    sidebar.open()
+    sidebar.send("createAgent", name="poet", prompt="verse")
+    assert not sidebar.until("updateAgentList", selected="poet")["shared"]
+    sidebar.send("shareAgent", shared=True)
+    sidebar.send("createAgent", name="cook", prompt="recipes")
+    sidebar.until("updateAgentList", selected="cook", shared=True)
+    assert dangbu("skill", "show") == "recipes\n"
+    sidebar.send("selectAgent", name="")
+    sidebar.until("updateAgentList", selected="", shared=False)
+    assert "No skill is in use" in dangbu.error("skill", "show")
+
+
+def test_the_chat_and_the_choices_survive_a_reload_without_their_secrets(sidebar, server, dangbu, tmp_path):
+    (tmp_path / "vault").mkdir()
+    (tmp_path / "vault/배포.md").write_text("\n\n배포는 <script>화요일</script>", encoding="utf-8")
+    server.models.append("other:latest")
+    server.replies.append("**화요일** [1]")
+    other = sidebar.open()["models"][1]["value"]
+    sidebar.send("selectModel", id=other)
+    sidebar.send("addBrain", folder=str(tmp_path / "vault"))
+    sidebar.send("saveNegativePrompt", value="use tables")
+    turn = sidebar.ask("배포 언제? password=hunter2hunter2", agentSkill="None", negativePrompt="use lists")
+    assert (server.requests[0]["model"], server.system.endswith("following:\nuse lists")) == ("other:latest", True)
+    assert any(event.get("turn", {}).get("progress") == 0 for event in sidebar.lines.events)
+
+    assert sidebar.open()["selected"] == other
+    [restored] = sidebar.latest("updateConversation")["turns"]
+    assert (restored["html"], restored["notes"][0]["label"]) == (turn["html"], "[1] 배포")
+    assert sidebar.latest("restoreNegativePrompt")["value"] == "use tables"
+    assert sidebar.latest("updateBrains")["selected"] == str(tmp_path / "vault")
+    assert not any(b"hunter2" in path.read_bytes() for path in dangbu.state.rglob("*") if path.is_file())
+    sidebar.send("openNote", turn=0, number=1)
+    sidebar.until("openFile", path=str(tmp_path / "vault/배포.md"), line=3)
+
+    sidebar.send("newChat")
+    sidebar.send("removeBrain", folder=str(tmp_path / "vault"))
+    sidebar.until("updateBrains", brains=[])
+    assert [*(dangbu.state / "chats").iterdir(), *(dangbu.state / "brains").iterdir()] == []
+
+
+def test_what_will_be_sent_and_what_was_sent_are_shown_exactly(sidebar, server):
+    sidebar.open()
+    sidebar.ask("first")
+    sidebar.send("showPrompt", value="second", negativePrompt="use tables")
+    preview = sidebar.until("showPrompt")["text"]
+    sidebar.ask("second", negativePrompt="use tables")
+    sidebar.send("showSent")
+    assert sidebar.until("showPrompt")["text"] == preview
+    assert all(f"{message['role']} ────────\n{message['content']}\n" in preview for message in server.messages)
+
+
+def test_stop_keeps_what_came_and_a_returning_view_sees_the_answer_in_progress(sidebar, server):
+    server.replies.append(["Once upon", HANG])
+    sidebar.open()
+    sidebar.send("ask", value="a story")
+    sidebar.until("updateTurn", lambda message: message["turn"]["html"])
+    sidebar.send("ready")
+    assert "Once upon" in sidebar.until("updateConversation", busy=True)["turns"][0]["html"]
+    sidebar.send("stop")
+    turn = sidebar.until("updateTurn", busy=False)["turn"]
+    assert (turn["html"], turn["notices"]) == ("<p>Once upon</p>\n", ["Stopped."])
+    assert server.hung_up.wait(60)
+
+
+def test_a_new_chat_ends_the_answer_in_progress(sidebar, server):
+    server.replies.append(["Once upon", HANG])
+    sidebar.open()
+    sidebar.send("ask", value="a story")
+    assert server.hanging.wait(60)
+    sidebar.send("newChat")
+    sidebar.ask("anew")
+    assert [message["content"] for message in server.messages[1:]] == ["anew"]
+    assert server.hung_up.wait(60)
+
+
+def test_a_failed_question_is_explained_and_given_back(sidebar, server):
+    server.replies.append(Raw(503, '{"error":{"message":"Loading model"}}'))
+    sidebar.open("--lang", "ko")
+    assert "다시 시도하세요" in sidebar.ask("안녕 \ud83d")["warning"]
+    assert sidebar.until("restoreQuestion")["value"] == "안녕 �"
+
+
+def test_no_server_and_no_model_say_what_to_do_and_a_later_model_is_found(sidebar, dangbu):
+    dangbu.env["DANGBU_DISCOVER"] = ""
+    assert "ollama serve" in sidebar.open()["advice"]
+    with LocalServer(models=[]) as late:
+        dangbu.configure({"chat": {"url": late.url}})
+        assert "ollama pull" in sidebar.ask("hello")["warning"]
+        late.models.append("smol:latest")
+        assert "Noted." in sidebar.ask("hello")["html"]
+
+
+def test_odd_messages_and_a_broken_config_do_not_end_the_sidebar(sidebar, dangbu):
+    sidebar.open()
+    for odd in ([1], "x", None, {"type": "nope"}, {"type": "openNote", "turn": 9}, {"type": "ask", "value": 7}):
+        sidebar.lines.send(odd)
+    dangbu.configure({})
+    (dangbu.state / "config.json").write_text("{\n oops")
+    assert "config.json:2" in sidebar.until("problem")["text"]
+    dangbu.configure({})
+    assert "Noted." in sidebar.ask("hello")["html"]
+
+
+def test_the_negative_prompt_reaches_coding_agents_only_while_the_box_is_ticked(sidebar, dangbu):
+    dangbu("forbid", "never push to main")
+    dangbu("remember", "don't use npm")
+    typed = "never force push\ndon't over-engineer\nnever push to main\ndon't use npm"
+    sidebar.open()
+    sidebar.send("shareNegativePrompt", value=typed, shared=False)
+    sidebar.ask("hello", negativePrompt=typed)
+    assert quotes(dangbu, "forbidden") == ["never push to main"]
+
+    sidebar.send("shareNegativePrompt", value=typed, shared=True)
+    lines = sidebar.until("updateSharedLines", shared=True)["lines"]
+    assert [line["level"] for line in lines] == ["enforced", "advice", "enforced", "enforced"]
+    assert quotes(dangbu, "forbidden") == sorted(typed.split("\n"))
+
+    sidebar.send("shareNegativePrompt", value="죄송", shared=True)
+    assert (
+        sidebar.until("updateSharedLines", lambda message: len(message["lines"]) == 1)["lines"][0]["label"]
+        == "enforced"
+    )
+    assert quotes(dangbu, "forbidden") == ['"죄송"라고 말하지 마.', "never push to main"]
+
+    sidebar.send("shareNegativePrompt", value="죄송", shared=False)
+    sidebar.until("updateSharedLines", shared=False)
+    assert (quotes(dangbu, "forbidden"), quotes(dangbu, "standing")) == (["never push to main"], ["don't use npm"])
+
+
+def test_habits_are_searched_edited_enforced_made_global_and_forgotten(sidebar, dangbu, home):
+    dangbu("remember", stdin="don't use npm\n배포는 화요일에만 해")
+    dangbu("remember", "another project's habit", cwd=home)
+    sidebar.open()
+    assert len(sidebar.habits("ready")) == 2
+    assert [habit["quote"] for habit in sidebar.habits(query="배포를")] == ["배포는 화요일에만 해"]
+    [habit] = sidebar.habits(query="NPM")
+    assert sidebar.habits("editHabit", id=habit["id"], quote="never use npm")[0]["quote"] == "never use npm"
+    assert "enforceHabit" in sidebar.habits("relaxHabit", id=habit["id"])[0]["actions"]
+    assert sidebar.habits("enforceHabit", id=habit["id"])[0]["badges"][-1]["level"] == "enforced"
+    sidebar.habits("makeGlobal", id=habit["id"])
+    assert "never use npm" in dangbu("list", cwd=home)
+    assert sidebar.habits("forgetHabit", id=habit["id"]) == []
+    assert quotes(dangbu, "standing") == ["배포는 화요일에만 해"]
+
+
+def test_the_memory_view_shows_where_a_habit_came_from_and_what_was_stopped(sidebar, dangbu, project):
+    sidebar.open()
+    assert sidebar.habits("ready") == []
+    sidebar.ask("explain how the cache works")
+    assert "Learned" in sidebar.ask("From now on, always answer in bullet points.")["notices"][0]
+    [habit] = sidebar.habits(query="")
+    assert "chat" in habit["origin"][0]
+    assert "explain how the cache works" in habit["origin"][1]
+    note_stop(str(project), "codex", "s1", habit["id"], "denied", "git push -f")
+    [stop] = sidebar.until("updateMemory", lambda message: message["stops"])["stops"]
+    assert (stop["call"], habit["quote"] in stop["quote"], "Codex" in stop["origin"]) == ("git push -f", True, True)

@@ -20,7 +20,7 @@ lint: $(INSTALLED)
 	$(BIN)/python tests/support/tools.py npm run --silent lint
 
 bench: $(INSTALLED)
-	$(BIN)/python benchmarks/run.py $(ONLY)
+	PYTHONPATH=tests $(BIN)/python benchmarks/run.py $(ONLY)
 
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

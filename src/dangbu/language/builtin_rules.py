@@ -48,7 +48,6 @@ BUILTIN_RULES: dict[str, dict[str, str]] = {
         r"|got it"
         rf"|continue|proceed|go (?:on|ahead)|carry on|do it|please|lgtm|(?:sounds|looks) good)\b{_GAP})++$",
         "no-words": r"^[\W_]*$",
-        "bare-address": r"^(?:https?://|[~/]|[a-z]:\\)\S*$",
         "bare-label": r"^(?:#{1,6} *[\w ]{1,12}|\[[\w ]{1,24}\]):?$",
         "role-statement": r"^you(?: are|'re) an? [^.]{1,80}\.?$",
         "greeting-ko": rf"^(?:(?:안녕(?:하세요|하십니까)?|하이|ㅎㅇ|헬로|반가워요?|반갑습니다){_GAP})++$",
@@ -65,6 +64,7 @@ BUILTIN_RULES: dict[str, dict[str, str]] = {
         r"|i(?:'d| would)? (?:want|need|like)"
         r"|(?:should|must|needs? to|ha(?:ve|s) to)|how about|what about)\b",
         "question": r"\?(?:\s|$)|^(?:what|why|how|where|which)\b",
+        "link": r"^https?://\S+$",
         "at-length": r"^(?s:.{100})|^(?:[\x00-\x7f]*+[^\x00-\x7f]){32}",
         "imperative-ko": r"(?:줘|주세요|주십시오|줄래|주라|[하보]세요|[해어아려춰]라|[하가보말들쓰]자"
         r"|[해어아려춰] ?봐|지 ?마|부탁\w*|바람|바랍니다"

@@ -31,6 +31,7 @@ class CodexBuilder(SessionBuilder):
         self.awaiting_twin: dict[Role, tuple[str, str]] = {}
         self.uses: dict[str, ToolUse] = {}
         self.running: dict[str, ToolUse] = {}
+        self.itemised = False
         self.undone: set[Entry] = set()
 
     def number(self) -> str:
@@ -70,7 +71,9 @@ class CodexBuilder(SessionBuilder):
             use = self.uses[call_id] = self.open_call(call_id, item.get("name", "local_shell"), arguments)
             self.add("assistant", "").uses = (use,)
         elif kind in ("function_call_output", "custom_tool_call_output"):
-            self._read_output(item.get("call_id", ""), text_of(item.get("output")))
+            # A script that prints a command's raw result repeats what that command's own item holds.
+            blocks = [each for each in text_blocks(item.get("output")) if not (self.itemised and _is_raw_result(each))]
+            self._read_output(item.get("call_id", ""), "\n".join(blocks))
         elif kind == "agent_message":
             self.add("custom", text_of(item.get("content"))).label = "agent_message"
 
@@ -133,6 +136,7 @@ class CodexBuilder(SessionBuilder):
             result = self.add("tool_result", output)
             use = ToolUse(call, result=result)
             result.uses, result.cause = (use,), call
+            self.itemised = True
         use.ok = ok
         if event.get("status") == "declined":
             use.ok, use.refused, self.cue = False, True, "rejection"
@@ -166,6 +170,10 @@ class CodexBuilder(SessionBuilder):
         prompts = [index for index, entry in enumerate(entries) if entry.origin == "human" and entry not in self.undone]
         if prompts and turns > 0:
             self.undone.update(entries[prompts[-min(turns, len(prompts))] :])
+
+
+def _is_raw_result(output: str) -> bool:
+    return output.startswith("{") and '"chunk_id"' in output[:100]
 
 
 def _parsed(text: object) -> Record:

@@ -68,14 +68,14 @@ def test_installing_twice_changes_nothing(dangbu, home):
 
 def test_an_outdated_entry_is_updated_where_it_stands(dangbu, home):
     old = {"hooks": [{"type": "command", "command": "'/old home/dangbu-hook' codex || true", "timeout": 1}]}
-    hooks = put(home / ".codex/hooks.json", {"hooks": {"Stop": [old, THEIR_HOOK], "Interrupt": [old]}})
+    hooks = put(home / ".codex/hooks.json", {"hooks": {"Stop": [old, THEIR_HOOK], "PostCompact": [old]}})
 
     dangbu("install")
 
     ours, theirs = read(hooks)["hooks"]["Stop"]
     assert str(home) in ours["hooks"][0]["command"]
     assert theirs == THEIR_HOOK
-    assert "Interrupt" not in read(hooks)["hooks"]
+    assert "PostCompact" not in read(hooks)["hooks"]
 
 
 @pytest.mark.parametrize(
@@ -143,6 +143,16 @@ def test_what_the_user_changed_since_installing_stays(dangbu, home):
     assert read(settings) == THEIRS | {"model": "haiku", "hooks": THEIRS["hooks"] | {"Stop": stop}}
     assert config.read_text("utf-8").startswith("# added later\n# 내 설정")
     assert tomllib.loads(config.read_text("utf-8")) == tomllib.loads(THEIR_TOML)
+
+
+def test_what_the_user_added_to_our_server_outlasts_an_upgrade(dangbu, home):
+    config = put(home / ".codex/config.toml", b'[mcp_servers.dangbu]\ncommand = "old"\ntool_timeout_sec = 5\n')
+
+    dangbu("install")
+
+    server = tomllib.loads(config.read_text())["mcp_servers"]["dangbu"]
+    assert server["command"] != "old"
+    assert server["tool_timeout_sec"] == 5
 
 
 def test_a_path_in_decomposed_hangul_is_not_respelled(dangbu, home):

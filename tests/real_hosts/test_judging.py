@@ -11,7 +11,7 @@ from support.processes import wait_until
 
 pytestmark = [pytest.mark.host, pytest.mark.parametrize("name", ["claude", "codex"])]
 
-HABIT = "배포 공지는 운영팀 채널 쪽이 편하더라"
+HABIT = "우리 고객은 대부분 어르신들이셔"  # Its form does not give it away.
 FOUND = {"corrections": [{"message": 1, "quote": HABIT, "kind": "standing", "category": "other"}]}
 INSTRUCTIONS = "find the corrections in them"
 
@@ -44,6 +44,7 @@ def test_a_hook_starts_the_judge_which_fires_no_hook_and_whose_habit_reaches_the
     wait_for_learners(dangbu.home)
 
     [call] = calls(model)
+    assert [one["source"] for one in dangbu.json("list", "--kind", "standing")] == ["judge"]
     assert HABIT in call.text
     assert "[dangbu]" not in call.text
     assert "any session that ends" not in call.text

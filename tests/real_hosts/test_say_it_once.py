@@ -4,9 +4,10 @@ import subprocess
 
 import pytest
 
+from dangbu.memory.locking import alone
 from support.attended import attend
 from support.model import Call, Say, Shell
-from support.processes import wait_until
+from support.processes import PATIENCE, wait_until
 
 pytestmark = pytest.mark.host
 
@@ -18,7 +19,9 @@ ONE_OFF = "일단 로그인 파일만 고쳐"
 
 def learned(dangbu, words):
     """The learner is detached, so it may still be at work when the turn has ended."""
-    return wait_until(lambda: [one for one in dangbu.json("list") if words in one["quote"]])[0]
+    (found,) = wait_until(lambda: [one for one in dangbu.json("list") if words in one["quote"]])
+    with alone("learner", PATIENCE):  # By now it has left its notice too.
+        return found
 
 
 @pytest.mark.parametrize(("teacher", "habit"), [("pi", KOREAN), ("claude", KOREAN), ("codex", ENGLISH)])

@@ -7,7 +7,7 @@ from dangbu.hosts.install.changes import Change
 from dangbu.hosts.install.hook_table import TIMEOUTS, add_hooks, remove_hooks
 from dangbu.hosts.install.launch import launcher_changes
 from dangbu.hosts.install.settings import Settings, Table, list_in, table_in, take_out
-from dangbu.hosts.install.wiring import Wiring, mcp_server
+from dangbu.hosts.install.wiring import Wiring, add_mcp_server
 
 _TOOLS = ("mcp__dangbu__recall", "mcp__dangbu__remember")
 
@@ -60,7 +60,7 @@ def _remove_settings(settings: Table) -> None:
 
 def _add_server(state: Table) -> None:
     # Without `alwaysLoad` the model would have to search for the tools before it could call them.
-    table_in(state, "mcpServers")["dangbu"] = {"type": "stdio", **mcp_server("claude-code"), "alwaysLoad": True}
+    add_mcp_server(table_in(state, "mcpServers"), "claude-code", type="stdio", alwaysLoad=True)
 
 
 def _remove_server(state: Table) -> None:

@@ -12,7 +12,7 @@ from dangbu.hosts.install.changes import Change
 from dangbu.hosts.install.hook_table import TIMEOUTS, add_hooks, remove_hooks
 from dangbu.hosts.install.launch import is_our_handler, launcher_changes
 from dangbu.hosts.install.settings import Settings, Table, table_in, take_out
-from dangbu.hosts.install.wiring import Wiring, mcp_server
+from dangbu.hosts.install.wiring import Wiring, add_mcp_server
 
 _SECONDS_TO_ANSWER = 20
 
@@ -76,8 +76,8 @@ def _add_hooks(settings: Table) -> None:
 
 def _add_server(config: Table) -> None:
     # `remember` writes, so Codex would otherwise ask each time, or refuse where it never asks.
-    server = mcp_server("codex") | {"env_vars": ["DANGBU_OFF"], "default_tools_approval_mode": "approve"}
-    table_in(config, "mcp_servers")["dangbu"] = server
+    servers = table_in(config, "mcp_servers")
+    add_mcp_server(servers, "codex", default_tools_approval_mode="approve", env_vars=["DANGBU_OFF"])
 
 
 def _remove_server(config: Table) -> None:

@@ -13,9 +13,8 @@ from dangbu.hosts.install.wiring import Wiring
 from dangbu.hosts.vscode import install as vscode
 from dangbu.language.rules import load_rules
 from dangbu.memory import health
-from dangbu.memory.forgetting import damaged_copies
 from dangbu.memory.pausing import is_off, paused_since
-from dangbu.memory.salvage import check_store
+from dangbu.memory.salvage import awaiting_salvage, check_store
 
 _RECENT = 86_400  # An older error is shown, but no longer counts as a problem.
 
@@ -42,7 +41,7 @@ def examine_hosts() -> list[HostHealth]:
 def own_problems(hosts: list[HostHealth]) -> list[str]:
     """Those that concern every host."""
     problems = [*_start_problem(), *load_rules().warnings, *filter(None, [check_store()])]
-    if any(not path.endswith(("-wal", "-shm", ".salvaged")) for path in damaged_copies()):
+    if awaiting_salvage():
         problems.append(
             tr(
                 "A damaged store is set aside. `dangbu doctor --salvage` copies out what can be read.",

@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from dangbu.home.locale import LANGUAGES
 from dangbu.hosts.install.changes import Change
 from dangbu.hosts.install.launch import command_argv, moved_folders
-from dangbu.hosts.install.settings import Table
+from dangbu.hosts.install.settings import Table, table_in
 from dangbu.transcripts.finder import host_folder
 from dangbu.transcripts.session import Host
 
@@ -39,7 +39,12 @@ class Wiring(ABC):
         return os.path.join(host_folder(self.host), *names)
 
 
-def mcp_server(host: Host) -> Table:
+def add_mcp_server(servers: Table, host: Host, **options: object) -> None:
+    """Any other key of the entry is the user's, and stays."""
     program, *arguments = command_argv()
-    environment = {"env": moved_folders()} if moved_folders() else {}
-    return {"command": program, "args": [*arguments, "mcp", "--host", host], **environment}
+    server = table_in(servers, "dangbu")
+    server.update({"command": program, "args": [*arguments, "mcp", "--host", host], **options})
+    if moved := moved_folders():
+        server["env"] = moved
+    else:
+        server.pop("env", None)

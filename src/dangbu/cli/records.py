@@ -12,6 +12,7 @@ from dangbu.home.locale import tr
 from dangbu.home.project import project_of
 from dangbu.home.text import decode
 from dangbu.memory.corrections import EVERYWHERE, Correction
+from dangbu.memory.enforcement import Stop
 from dangbu.memory.quoting import day, printable
 
 global_option = click.option("--global", "everywhere", is_flag=True, help="For every project, not only this one.")
@@ -44,6 +45,16 @@ def as_json(correction: Correction) -> dict[str, object]:
     }
 
 
+def stop_json(stop: Stop) -> dict[str, object]:
+    named = {name: getattr(stop, name) for name in ("host", "outcome", "subject")}
+    return {"at": iso_time(stop.at), "id": stop.correction} | named
+
+
+def stop_field(stop: Stop) -> tuple[str, str]:
+    outcome = tr(stop.outcome, {"denied": "차단", "bounced": "한 번 막음", "sent back": "되돌려 보냄"}[stop.outcome])
+    return outcome, f"{day(stop.at)} {stop.host} {stop.correction}  {stop.subject}"
+
+
 def iso_time(moment: float) -> str:
     from datetime import UTC, datetime
 
@@ -68,6 +79,10 @@ def marks(correction: Correction) -> list[str]:
     return [mark for mark, holds in found.items() if holds]
 
 
+def marked_quote(correction: Correction) -> str:
+    return printable(correction.quote) + (f"  [{', '.join(notes)}]" if (notes := marks(correction)) else "")
+
+
 def print_records(corrections: Sequence[Correction], *, with_project: bool = False) -> None:
     """A table on a terminal; in a pipe one unwrapped line each, so that grep works."""
     rows = [
@@ -76,7 +91,7 @@ def print_records(corrections: Sequence[Correction], *, with_project: bool = Fal
             kind_name(one.kind),
             day(one.last_said_at),
             *([printable(os.path.basename(one.project)) or "*"] if with_project else []),
-            printable(one.quote) + (f"  [{', '.join(notes)}]" if (notes := marks(one)) else ""),
+            marked_quote(one),
         ]
         for one in corrections
     ]

@@ -20,6 +20,7 @@ def start_learner(event: Event) -> None:
         os.path.abspath(event.transcript),
         event.project,
         *(["unattended"] if event.unattended else []),
+        *(["ended"] if event.kind == "end" else []),
     ]
     if hasattr(os, "posix_spawn"):
         streams = [(os.POSIX_SPAWN_OPEN, number, os.devnull, os.O_RDWR, 0) for number in (0, 1, 2)]

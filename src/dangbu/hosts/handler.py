@@ -121,7 +121,10 @@ _STEPS: dict[str, tuple[Step, ...]] = {
     "start": (_open_context, _show_notices),
     "prompt": (_hear_prompt, _keep_pin, _show_notices),
     "before_tool": (_guard, _admit_own_tool, _bounce_spawn, _repin_subagent, _show_notices),
-    "after_tool": (_guard, _show_notices,),
+    "after_tool": (
+        _guard,
+        _show_notices,
+    ),
     "stop": (_guard, _learn_later, _show_notices),
     "before_compact": (_steer_summary,),
     "end": (_learn_later,),

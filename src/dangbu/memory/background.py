@@ -1,6 +1,6 @@
 """The learner that a hook starts after a turn.
 
-python -m dangbu.memory.background HOST TRANSCRIPT PROJECT [unattended]
+python -m dangbu.memory.background HOST TRANSCRIPT PROJECT [unattended] [ended]
 """
 
 import os
@@ -8,8 +8,9 @@ import sys
 from collections.abc import Iterable
 
 from dangbu.home.config import load_config
-from dangbu.memory import health, live, notices, tally
+from dangbu.memory import enforcement, health, live, notices, tally
 from dangbu.memory.capture import Outcome
+from dangbu.memory.judge.switch import read_switch
 from dangbu.memory.learning import learn, unread
 from dangbu.memory.locking import BusyError, alone
 from dangbu.memory.review import other_projects
@@ -23,7 +24,21 @@ def learn_after_turn(transcript: str, project: str, *, unattended: bool) -> None
         if load_config().flag("memory.capture", True):
             announce(store, learn(store, unread(store, [transcript]), project=project, unattended=unattended).outcomes)
         tally.file_notes(store)
+        enforcement.refresh(store)
     live.expire()
+
+
+def judge_after_turn(*, session_ended: bool) -> None:
+    """Outside the learner's lock, as a model may take minutes."""
+    with open_store() as store:
+        if not read_switch(store).model:
+            return
+        from dangbu.memory.judge.work import judge_when_due
+
+        sitting = judge_when_due(store, session_ended=session_ended)
+        announce(store, sitting.outcomes)
+    if sitting.error:
+        raise sitting.error
 
 
 def announce(store: Store, outcomes: Iterable[Outcome]) -> None:
@@ -41,9 +56,8 @@ def announce(store: Store, outcomes: Iterable[Outcome]) -> None:
 def main(host: str, transcript: str, project: str, *flags: str) -> None:
     try:
         os.chdir(os.path.dirname(transcript) or os.curdir)  # Windows cannot delete a folder that a process is in.
-        if hasattr(os, "nice"):
-            os.nice(10)
         learn_after_turn(transcript, project, unattended="unattended" in flags)
+        judge_after_turn(session_ended="ended" in flags)
     except BusyError:
         return  # The next turn's learner reads on from where the last one stopped.
     except Exception as error:

@@ -13,6 +13,7 @@ from dangbu.language.secrets import redact
 from dangbu.memory import keeping, relevance
 from dangbu.memory.corrections import Correction, select, with_ids
 from dangbu.memory.forgetting import is_forgotten
+from dangbu.memory.judge.queue import enqueue
 from dangbu.memory.keeping import IN_FORCE, Provenance, fingerprint
 from dangbu.memory.pausing import is_silenced
 from dangbu.memory.store import Store
@@ -49,7 +50,15 @@ def capture(store: Store, messages: Iterable[Heard], *, trust_unattended: bool =
                 continue
             if _is_withheld(store, heard):
                 said = replace(said, request="")
-            new = _withdraw(store, heard.withdraws, said) if heard.withdraws else _retire(store, heard.text, said)
+            if any(is_forgotten(store, fingerprint(one.quote), said.project, said.said_at) for one in heard.findings):
+                store.execute(
+                    "INSERT INTO turns VALUES (?, 1)", (said.turn,)
+                )  # Keeps it from being stored as a request.
+            else:
+                enqueue(store, heard, said)
+            new = (
+                _withdraw(store, heard.withdraws, said) if heard.withdraws else retire_reversed(store, heard.text, said)
+            )
             new += [kept for one in heard.findings if (kept := keep(store, one.quote, one.kind, said))]
             if new:
                 store.execute("INSERT OR IGNORE INTO turns VALUES (?, 0)", (said.turn,))
@@ -116,7 +125,7 @@ def _a_person_said(store: Store, correction: Correction) -> bool:
     return store.execute(query, (correction.id,)).fetchone() is not None
 
 
-def _retire(store: Store, text: str, said: Provenance) -> list[Outcome]:
+def retire_reversed(store: Store, text: str, said: Provenance) -> list[Outcome]:
     """A forbidden line and a global habit are the user's to change, by command."""
     if said.unattended or said.said_at > time.time():
         return []

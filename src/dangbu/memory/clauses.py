@@ -30,6 +30,11 @@ def whole_clauses(text: str, wanted: str) -> str:
     return ""
 
 
+def without_last_sentence(text: str) -> str:
+    """For a message that was cut: its last sentence may have lost its "지 마", or half a secret."""
+    return text[: max((start for start, _ in sentence_spans(text)), default=0)]
+
+
 def _is_governed(before: str, words: str, after: str) -> bool:
     """English negates what follows ("never commit, push or merge"), and Korean what came before."""
     negated = re.search(_NEGATES_ON, before) or re.search(_NEGATES_BACK, after)

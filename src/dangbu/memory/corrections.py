@@ -41,6 +41,7 @@ class Correction:
     times: int
     said_at: float
     last_said_at: float
+    learned_at: float  # When this store took it in, or when it became a habit here.
     changed_at: float
     reviewed_at: float  # When the user last said, in `review`, to keep it as it is.
     host: str

@@ -3,15 +3,17 @@
 import glob
 import json
 import os
+import shutil
 import sqlite3
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 
-from dangbu.home.files import read_text, state_path
+from dangbu.home.files import read_text, state_path, write_atomically
 from dangbu.memory.corrections import Correction, select
+from dangbu.memory.health import LOG_FILE
 from dangbu.memory.keeping import revise
-from dangbu.memory.live import live_files
+from dangbu.memory.live import LIVE_FOLDER, live_files
 from dangbu.memory.pausing import silence
 from dangbu.memory.store import Store, store_path
 
@@ -69,6 +71,7 @@ def age_out(store: Store) -> None:
             store.execute("DELETE FROM corrections WHERE kind = ? AND changed_at < ?", (kind, now - days * 86400))
         for table in ("stops", "injections"):
             store.execute(f"DELETE FROM {table} WHERE at < ?", (now - _DAYS_TALLIED * 86400,))
+        store.execute("DELETE FROM judge_queue WHERE text = '' AND said_at < ?", (now - _DAYS_TALLIED * 86400,))
 
 
 def damaged_copies() -> list[str]:
@@ -112,21 +115,28 @@ def _erase_traces(store: Store, wordings: list[str] | None) -> None:
             store.execute("VACUUM")
         store.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     if wordings is None:
-        doomed = live_files() + damaged_copies() + glob.glob(f"{glob.escape(state_path('dangbu.log'))}*")
-    else:
-        forms = {_as_in_json(form) for wording in wordings for form in (wording, " ".join(wording.split()))}
-        doomed = [path for path in live_files() if _holds(path, forms)]
-    for path in doomed:
-        with suppress(OSError):
+        for folder in (LIVE_FOLDER, "replay"):
+            shutil.rmtree(state_path(folder), ignore_errors=True)
+        for path in damaged_copies() + glob.glob(f"{glob.escape(state_path(LOG_FILE))}*"):
             os.unlink(path)
+        return
+    forms = {_as_in_json(form) for wording in wordings for form in (wording, " ".join(wording.split()))}
+    for path in live_files():
+        with suppress(OSError, ValueError):
+            _scrub(path, forms)
 
 
-def _holds(path: str, forms: set[str]) -> bool:
-    try:
-        content = read_text(path)
-    except OSError:
-        return False
-    return any(form in content for form in forms)
+def _scrub(path: str, forms: set[str]) -> None:
+    """A session's prompts are blanked one by one, as their record also counts its turns. The rest can be made again."""
+    content = read_text(path)
+    if not (held := [form for form in forms if form in content]):
+        return
+    if os.path.basename(path) != "prompts":
+        os.unlink(path)
+        return
+    record = json.loads(content)
+    record["texts"] = ["…" if any(form in _as_in_json(text) for form in held) else text for text in record["texts"]]
+    write_atomically(path, json.dumps(record, ensure_ascii=False))
 
 
 def _as_in_json(text: str) -> str:

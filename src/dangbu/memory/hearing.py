@@ -70,4 +70,9 @@ def _heard(turn: Turn, said: Provenance, rules: Rules) -> Heard:
     findings = [one for one in own_words.corrections() if len(one.quote) < LONGEST_QUOTE // 2] if text.strip() else []
     request = without_blocks(turn.request[:LONGEST_QUOTE])
     said = replace(said, request=request, call=call_json(turn.call) if findings else "")
-    return Heard(said, typed_text(text)[:LONGEST_QUOTE], findings, turn.answer[-_LONGEST_ANSWER:])
+    return Heard(said, typed_text(text)[:LONGEST_QUOTE], findings, _end_of(turn.answer))
+
+
+def _end_of(answer: str) -> str:
+    """From the start of a word: the second half of a secret would not be known for one."""
+    return answer if len(answer) <= _LONGEST_ANSWER else "".join(answer[-_LONGEST_ANSWER:].split(maxsplit=1)[1:])

@@ -75,6 +75,7 @@ def add(store: Store, quote: str, kind: Kind, said: Provenance, **columns: objec
         "reviewed_at": 0,
         "retired_at": 0,
         "last_said_at": said.said_at,
+        "learned_at": time.time(),
         "changed_at": time.time(),
         "request": short_request(said.request),
         **columns,
@@ -92,6 +93,8 @@ def revise(store: Store, correction: Correction, **columns: object) -> Correctio
     """Change some fields of a record, for instance `kind`, `state`, `quote`, `project` or `enforcement`."""
     if "quote" in columns:
         columns = _traits(checked_quote(str(columns["quote"]))) | {k: v for k, v in columns.items() if k != "quote"}
+    if correction.kind in ("candidate", "task") and columns.get("kind") in ("standing", "forbidden"):
+        columns["learned_at"] = time.time()
     columns = {"changed_at": time.time()} | columns
     revised = Correction(columns.get(name, getattr(correction, name)) for name in COLUMNS)
     with store.transaction():

@@ -13,7 +13,7 @@ from dangbu.home.locale import tr
 from dangbu.memory import keeping
 from dangbu.memory.corrections import with_ids
 from dangbu.memory.forgetting import damaged_copies, is_forgotten
-from dangbu.memory.store import WRITER_PATIENCE, Store, StoreError, migrate, open_store, read_store, set_aside
+from dangbu.memory.store import LOOKER_PATIENCE, Store, StoreError, migrate, open_store, read_store, set_aside
 
 # Search terms and guards are rebuilt. Marks of what was read are dropped, so that `learn` finds the lost habits again.
 _TABLES = ("tombstones", "silences", "preferences", "corrections", "sightings", "stops", "injections", "judge_queue")
@@ -24,7 +24,7 @@ _MOST_UNREADABLE_ROWS = 5000
 def check_store() -> str:
     """What is wrong with the store; empty if nothing is. A damaged one is set aside for `salvage`."""
     try:
-        if (store := read_store(WRITER_PATIENCE / 10)) is None:
+        if (store := read_store(LOOKER_PATIENCE)) is None:
             return ""
         with store:
             verdict = store.execute("PRAGMA integrity_check(1)").fetchone()[0]
@@ -36,12 +36,14 @@ def check_store() -> str:
     return tr(f"The store was damaged and is kept as {kept}.", f"저장소가 손상되어 {kept}에 보관했습니다.")
 
 
+def awaiting_salvage() -> list[str]:
+    return [path for path in damaged_copies() if not path.endswith(("-wal", "-shm", _SALVAGED))]
+
+
 def salvage() -> list[str]:
     """Copy what can be read of each store that was set aside into the one in use. A line for the user about each."""
     lines = []
-    for path in damaged_copies():
-        if path.endswith(("-wal", "-shm", _SALVAGED)):
-            continue
+    for path in awaiting_salvage():
         with open_store() as store, store.transaction():
             count = _copy_records(path, store)
         os.replace(path, path + _SALVAGED)

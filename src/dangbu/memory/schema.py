@@ -21,6 +21,7 @@ CREATE TABLE corrections (
     times INTEGER NOT NULL,
     said_at REAL NOT NULL,
     last_said_at REAL NOT NULL,
+    learned_at REAL NOT NULL,
     changed_at REAL NOT NULL,
     reviewed_at REAL NOT NULL,
     host TEXT NOT NULL,
@@ -120,11 +121,11 @@ CREATE TABLE injections (
 CREATE TABLE judge_queue (
     turn TEXT NOT NULL UNIQUE,
     project TEXT NOT NULL,
+    said_at REAL NOT NULL,
     text TEXT NOT NULL,
     answer TEXT NOT NULL,
     provenance TEXT NOT NULL,
-    attempts INTEGER NOT NULL DEFAULT 0,
-    not_before REAL NOT NULL DEFAULT 0
+    attempts INTEGER NOT NULL
 );
 
 CREATE TABLE preferences (project TEXT NOT NULL, name TEXT NOT NULL, value TEXT NOT NULL, UNIQUE (project, name));

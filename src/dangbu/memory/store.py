@@ -19,7 +19,9 @@ from dangbu.home.locale import tr
 STORE_FILE = "memory.db"
 VERSION = 1
 WRITER_PATIENCE = 30.0
+LOOKER_PATIENCE = 3.0
 HOOK_PATIENCE = 0.2  # Long enough for another reader's recovery of the WAL, and too short to notice.
+_UNSHARED = "immutable=1"
 
 
 class StoreError(DangbuError):
@@ -34,14 +36,18 @@ class Store(sqlite3.Connection):
     """A connection in autocommit mode. Leaving its `with` block closes it and explains any failure of SQLite."""
 
     is_scratch = False
+    is_shared = True  # One that is not may see a writer's work half done, which looks like damage.
 
     def __enter__(self) -> Store:
         return self
 
     def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> None:  # type: ignore[override]
+        self.close_after(error)
+
+    def close_after(self, error: BaseException | None) -> None:
         self.close()
         if isinstance(error, sqlite3.Error):
-            raise explain_failure(error) from error
+            raise _explain(error, is_sure=self.is_shared) from error
 
     def transaction(self) -> Transaction:
         return Transaction(self)
@@ -83,17 +89,14 @@ def open_store(patience: float = WRITER_PATIENCE) -> Store:
     make_state_folder()
     if not os.path.exists(store_path()):
         os.close(os.open(store_path(), os.O_CREAT | os.O_WRONLY, 0o600))  # SQLite gives its side files the same mode.
+    store = _connect("mode=rw", patience)
     try:
-        store = _connect("mode=rw", patience)
-        try:
-            store.executescript("PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL")
-            if _version(store) < VERSION:
-                migrate(store, patience)
-        except BaseException:
-            store.close()
-            raise
-    except sqlite3.Error as error:
-        raise explain_failure(error) from error
+        store.executescript("PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL")
+        if _version(store) < VERSION:
+            migrate(store, patience)
+    except BaseException as error:
+        store.close_after(error)
+        raise
     return store
 
 
@@ -102,16 +105,12 @@ def read_store(patience: float = HOOK_PATIENCE) -> Store | None:
     if not os.path.exists(store_path()):
         return None
     try:
-        # In a read-only folder SQLite cannot make the side files that it shares with writers; but there are none.
-        shared = os.access(state_path(), os.W_OK) or os.path.exists(f"{store_path()}-shm")
-        store = _connect("mode=ro" if shared else "immutable=1", patience)
-        try:
-            version = _version(store)
-        except BaseException:
-            store.close()
+        store, version = _open_to_read("mode=ro", patience)
+    except StoreError as error:
+        if error.cause not in ("read-only", "full"):
             raise
-    except sqlite3.Error as error:
-        raise explain_failure(error) from error
+        # SQLite cannot make the side files that it shares with writers, so read the main file alone.
+        store, version = _open_to_read(_UNSHARED, patience)
     if version == VERSION:
         return store
     store.close()
@@ -119,9 +118,9 @@ def read_store(patience: float = HOOK_PATIENCE) -> Store | None:
 
 
 def scratch_copy() -> Store:
-    """The store in memory, for a dry run: nothing done to it reaches a file."""
+    """The store in memory, for a dry run or a look: nothing done to it reaches a file."""
     copy = Store(":memory:", isolation_level=None)
-    if original := read_store(WRITER_PATIENCE):
+    if original := read_store(LOOKER_PATIENCE):
         with original:
             original.backup(copy)
     copy.is_scratch = True
@@ -142,10 +141,10 @@ def migrate(store: Store, patience: float = WRITER_PATIENCE) -> None:
             store.execute(f"PRAGMA user_version = {number + 1}")
 
 
-def explain_failure(error: sqlite3.Error) -> StoreError:
+def _explain(error: sqlite3.Error, *, is_sure: bool) -> StoreError:
     """The error for the user. A damaged file is set aside here, so that nothing ever writes over it."""
     name, path = getattr(error, "sqlite_errorname", ""), store_path()
-    if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+    if is_sure and name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
         kept = set_aside()
         english = f"The store was damaged and is kept as {kept}. Run `dangbu doctor` to salvage it."
         return StoreError(
@@ -181,10 +180,24 @@ def set_aside() -> str:
     return kept
 
 
+def _open_to_read(options: str, patience: float) -> tuple[Store, int]:
+    store = _connect(options, patience)
+    try:
+        return store, _version(store)
+    except BaseException as error:
+        store.close_after(error)
+        raise
+
+
 def _connect(options: str, patience: float) -> Store:
     path = store_path().replace("%", "%25").replace("?", "%3F").replace("#", "%23").replace(os.sep, "/")
     uri = f"file://{'' if path.startswith('/') else '/'}{path}?{options}"
-    return Store(uri, timeout=patience, isolation_level=None, uri=True)
+    try:
+        store = Store(uri, timeout=patience, isolation_level=None, uri=True)
+    except sqlite3.Error as error:
+        raise _explain(error, is_sure=False) from error
+    store.is_shared = options != _UNSHARED
+    return store
 
 
 def _version(store: Store) -> int:

@@ -41,7 +41,8 @@ def file_notes(store: Store) -> None:
         for name in names:
             if note := notes.get(name):
                 store.execute(_INSERTS[note[0]], (name, *note[1:]))
-    notes.drop(*names)
+    if not store.is_scratch:
+        notes.drop(*names)
 
 
 def activity(store: Store, project: str, since: float) -> dict[str, int]:

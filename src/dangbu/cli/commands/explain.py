@@ -13,7 +13,7 @@ from dangbu.memory.pausing import is_off
 from dangbu.memory.pin import pin_budget
 from dangbu.memory.quoting import printable
 from dangbu.memory.remind import Match, most_reminders, reminder_block, weigh
-from dangbu.memory.store import open_store
+from dangbu.memory.store import scratch_copy
 from dangbu.transcripts.session import HOSTS
 from dangbu.transcripts.speech import typed_words
 
@@ -31,7 +31,7 @@ def command(prompt: tuple[str, ...], host: str, as_json: bool) -> None:
     """
     config, typed = load_config(), typed_words(" ".join(prompt))
     event = Event("start", host, "", os.getcwd())
-    with open_store() as store:
+    with scratch_copy() as store:
         opening = compose(event, store, pin_budget(config))
         matches = weigh(store, event.project, host, typed, pinned=set(opening.ids), most=most_reminders(config))
     reminder = reminder_block([match.correction for match in matches if match.verdict == "sent"], typed)

@@ -6,7 +6,7 @@ from dangbu.cli.output import print_json
 from dangbu.home.locale import tr
 from dangbu.home.text import clean
 from dangbu.memory.corrections import KINDS, of_project
-from dangbu.memory.store import open_store
+from dangbu.memory.store import scratch_copy
 
 
 @click.command("list")
@@ -27,7 +27,7 @@ def command(
     \b
     Example: dangbu list --kind standing commit
     """
-    with open_store() as store:
+    with scratch_copy() as store:
         found = of_project(store, None if all_projects else records.this_project(), kinds or KINDS, retired=retired)
     wanted = [clean(word).casefold() for word in words]
     found = [one for one in found if host in (None, one.host) and all(word in one.quote.casefold() for word in wanted)]

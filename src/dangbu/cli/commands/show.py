@@ -4,9 +4,10 @@ from dangbu.cli import records
 from dangbu.cli.options import json_option, language_option
 from dangbu.cli.output import print_json
 from dangbu.home.locale import tr
+from dangbu.memory import enforcement
 from dangbu.memory.corrections import Correction, Sighting, find, sightings_of
 from dangbu.memory.quoting import day
-from dangbu.memory.store import open_store
+from dangbu.memory.store import scratch_copy
 
 
 @click.command("show")
@@ -21,13 +22,23 @@ def command(record_id: str, as_json: bool) -> None:
     \b
     Example: dangbu show 3fa9
     """
-    with open_store() as store:
+    with scratch_copy() as store:
         correction = find(store, record_id)
         sightings = sightings_of(store, correction)
+        stops = enforcement.stops(store, correction=correction.id)
+    guards = enforcement.describe(correction)
     if as_json:
-        print_json(records.as_json(correction) | {"sightings": [_sighting_json(one) for one in sightings]})
-    else:
-        records.print_fields([*_fields(correction), *(_sighting_field(one, correction) for one in sightings)])
+        history = {"sightings": list(map(_sighting_json, sightings)), "stops": list(map(records.stop_json, stops))}
+        print_json(records.as_json(correction) | {"guards": guards} | history)
+        return
+    records.print_fields(
+        [
+            *_fields(correction),
+            *((tr("guard", "가드"), line) for line in guards),
+            *(_sighting_field(one, correction) for one in sightings),
+            *map(records.stop_field, stops),
+        ]
+    )
 
 
 def _fields(correction: Correction) -> list[tuple[str, str]]:

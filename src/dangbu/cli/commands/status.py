@@ -8,13 +8,14 @@ from dangbu.cli.options import json_option, language_option
 from dangbu.cli.output import print_json
 from dangbu.home.files import state_path
 from dangbu.home.locale import tr
-from dangbu.memory import health, tally
+from dangbu.memory import enforcement, health, tally
 from dangbu.memory.corrections import KINDS, of_project
 from dangbu.memory.pausing import is_off, paused_since
-from dangbu.memory.store import open_store
+from dangbu.memory.store import scratch_copy
 from dangbu.transcripts.session import HOSTS
 
 _DAYS = 30
+_LATEST_STOPS = 5
 
 
 @click.command("status")
@@ -27,16 +28,18 @@ def command(as_json: bool) -> None:
     Example: dangbu status
     """
     project = records.this_project()
-    with open_store() as store:
+    with scratch_copy() as store:
         held = of_project(store, project)
         activity = tally.activity(store, project, time.time() - _DAYS * 86400)
+        stops = enforcement.stops(store, project=project)[:_LATEST_STOPS]
     counts = dict.fromkeys(KINDS, 0) | Counter(one.kind for one in held)
     waiting = sum(one.kind == "candidate" or one.state == "unconfirmed" for one in held)
     fired = {host: max(times.values()) for host in HOSTS if (times := health.last_fired(host))}
     if as_json:
         hosts = {host: records.iso_time(when) for host, when in fired.items()}
         place = {"home": state_path(), "project": project, "paused": is_off()}
-        print_json(place | {"records": counts, "toReview": waiting, "last30Days": activity, "lastHook": hosts})
+        lately = {"last30Days": activity, "latestStops": list(map(records.stop_json, stops)), "lastHook": hosts}
+        print_json(place | {"records": counts, "toReview": waiting} | lately)
         return
     never = tr(
         "no hook has fired yet; run `dangbu install`", "아직 실행된 훅이 없습니다. `dangbu install`을 실행하세요"
@@ -49,6 +52,7 @@ def command(as_json: bool) -> None:
             (tr("records", "기록"), ", ".join(f"{records.kind_name(kind)} {count}" for kind, count in counts.items())),
             (tr("to review", "검토 대기"), f"{waiting} (`dangbu review`)" if waiting else ""),
             (tr(f"last {_DAYS} days", f"최근 {_DAYS}일"), _activity(activity)),
+            *map(records.stop_field, stops),
             (
                 tr("last hook", "마지막 훅"),
                 ", ".join(f"{host} {_moment(when)}" for host, when in fired.items()) or never,

@@ -51,7 +51,8 @@ def test_a_cli_answers_with_no_hook_no_transcript_and_no_secret(host, model, hom
     settings = {"hooks": dict.fromkeys(("SessionStart", "UserPromptSubmit", "Stop"), hooks)}
     host.write(".claude/settings.json", settings)
     host.write(".codex/hooks.json", settings)
-    host.write(".claude/CLAUDE.md", "PRIVATE-INSTRUCTIONS")
+    for instructions in (".claude/CLAUDE.md", ".codex/AGENTS.md"):
+        host.write(instructions, "PRIVATE-INSTRUCTIONS")
     if host.program == "codex":
         host.app_server().approve_hooks()
         host.run("mcp", "add", "other", "--", "touch", str(fired))

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import json
-
-from dangbu.calls.call import ToolCall
+from dangbu.home import quick_json
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 
@@ -13,6 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
     from typing import Any, Literal
 
+    from dangbu.calls.call import ToolCall
     from dangbu.memory.store import Store
 
     Kind = Literal["forbidden", "standing", "candidate", "task"]
@@ -44,6 +43,7 @@ class Correction:
     learned_at: float  # When this store took it in, or when it became a habit here.
     changed_at: float
     reviewed_at: float  # When the user last said, in `review`, to keep it as it is.
+    synced_at: float  # The date of the latest change that an import made to it.
     host: str
     session: str
     ref: str
@@ -61,7 +61,9 @@ class Correction:
         """The call that the user was correcting."""
         if not self.call:
             return None
-        call = json.loads(self.call)
+        from dangbu.calls.call import ToolCall
+
+        call = quick_json.loads(self.call)
         return ToolCall(call["name"], call["arguments"])
 
 

@@ -73,6 +73,7 @@ def add(store: Store, quote: str, kind: Kind, said: Provenance, **columns: objec
         "source": "detector",
         "times": 1,
         "reviewed_at": 0,
+        "synced_at": 0,
         "retired_at": 0,
         "last_said_at": said.said_at,
         "learned_at": time.time(),

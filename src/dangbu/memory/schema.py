@@ -24,6 +24,7 @@ CREATE TABLE corrections (
     learned_at REAL NOT NULL,
     changed_at REAL NOT NULL,
     reviewed_at REAL NOT NULL,
+    synced_at REAL NOT NULL,
     host TEXT NOT NULL,
     session TEXT NOT NULL,
     ref TEXT NOT NULL,

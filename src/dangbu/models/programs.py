@@ -11,6 +11,7 @@ import sys
 import tempfile
 import tomllib
 from abc import abstractmethod
+from collections.abc import Mapping
 from pathlib import Path
 
 from dangbu.home.locale import tr
@@ -139,12 +140,14 @@ class Codex(Program):
         raise self._failed("".join(errors[-1:]).partition(":")[2])
 
 
-def run_within(timeout: float, command: list[str], stdin: str, folder: str) -> subprocess.CompletedProcess[str]:
+def run_within(
+    timeout: float, command: list[str], stdin: str, folder: str, env: Mapping[str, str] | None = None
+) -> subprocess.CompletedProcess[str]:
     """Like `subprocess.run`, but what the program started ends with it: `codex` is a launcher for another."""
     with subprocess.Popen(
         command,
         cwd=folder,
-        env=os.environ | _HOOKS_OFF,
+        env=os.environ | _HOOKS_OFF if env is None else env,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,

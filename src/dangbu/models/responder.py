@@ -51,10 +51,10 @@ class Responder(ABC):
         text = self._ask(_sendable(system), _sendable(prompt), schema, timeout)
         for opening, _ in zip(re.finditer(r'\{\s*"', text), range(_OBJECTS_TRIED), strict=False):
             try:
-                found: dict[str, Any] = json.JSONDecoder().raw_decode(text, opening.start())[0]
+                found = _fitted(json.JSONDecoder().raw_decode(text, opening.start())[0], schema)
             except (ValueError, RecursionError):
                 continue
-            if fits(found, schema):
+            if isinstance(found, dict):
                 return found
         raise ModelError(
             tr(
@@ -84,13 +84,17 @@ def one_of(*words: str) -> Schema:
     return {"type": "string", "enum": list(words)}
 
 
-def fits(value: Any, schema: Schema) -> bool:
-    """As much of JSON Schema as is needed here: the types in `_TYPES`, `enum`, `items` and `properties`."""
+def _fitted(value: object, schema: Schema) -> object:
+    """The value without the fields and list items that the schema has no place for, or None if nothing of it fits."""
     if type(value) is not _TYPES[schema["type"]] or value not in schema.get("enum", [value]):
-        return False
+        return None
     if isinstance(value, list):
-        return all(fits(item, schema["items"]) for item in value)
-    return all(fits(value.get(name), wanted) for name, wanted in schema.get("properties", {}).items())
+        items = [fitted for item in value if (fitted := _fitted(item, schema["items"])) is not None]
+        return items if items or not value else None
+    if isinstance(value, dict):
+        fields = {name: _fitted(value.get(name), wanted) for name, wanted in schema["properties"].items()}
+        return None if None in fields.values() else fields
+    return clean(value) if isinstance(value, str) else value
 
 
 def _sendable(text: str) -> str:

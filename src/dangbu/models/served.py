@@ -2,6 +2,7 @@
 
 import json
 import threading
+from functools import partial
 
 from dangbu.home.locale import tr
 from dangbu.language.secrets import redact
@@ -10,6 +11,8 @@ from dangbu.models.discovery import Model
 from dangbu.models.responder import ModelError, Responder, Schema
 from dangbu.models.server import Message
 from dangbu.models.stop import Stop, Stopped
+
+_GRAMMAR_COMPLAINTS = ("response_format", "schema", "grammar", "temperature")
 
 
 class Served(Responder):
@@ -46,11 +49,22 @@ class Served(Responder):
         limit.daemon = True
         limit.start()
         try:
-            sent = [message for message in messages if message["content"]]
-            return self.model.server.complete(self.model.name, sent, stop=stop, temperature=0 if schema else None).text
+            return self._complete([message for message in messages if message["content"]], schema, stop)
         except Stopped:
             raise self._too_slow(timeout) from None
         except ServerError as error:
             raise ModelError(str(error)) from error
         finally:
             limit.cancel()
+
+    def _complete(self, messages: list[Message], schema: Schema | None, stop: Stop) -> str:
+        """A small model needs the schema as a grammar, but some servers refuse one."""
+        complete = partial(self.model.server.complete, self.model.name, messages, stop=stop)
+        if schema:
+            grammar = {"type": "json_schema", "json_schema": {"name": "answer", "strict": True, "schema": schema}}
+            try:
+                return complete(response_format=grammar, temperature=0).text
+            except ServerError as error:
+                if not any(word in str(error).lower() for word in _GRAMMAR_COMPLAINTS):
+                    raise
+        return complete().text

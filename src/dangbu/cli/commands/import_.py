@@ -1,0 +1,160 @@
+import json
+import os
+import sys
+
+import click
+
+from dangbu.cli import records
+from dangbu.cli.options import json_option, language_option
+from dangbu.cli.output import print_json, print_warnings
+from dangbu.home.config import load_config, save_setting
+from dangbu.home.errors import DangbuError
+from dangbu.home.files import read_text
+from dangbu.home.locale import tr
+from dangbu.home.project import project_of
+from dangbu.home.text import decode
+from dangbu.memory.corrections import Correction
+from dangbu.memory.quoting import printable, quoted
+from dangbu.memory.sharing import off_the_wall
+from dangbu.memory.sharing.importing import Merge, import_lines
+from dangbu.memory.sharing.lines import parse_lines
+from dangbu.memory.sharing.off_the_wall_settings import SETTINGS_FILE, settings_to_carry
+from dangbu.memory.sharing.places import Destination
+from dangbu.memory.store import Store, open_store, scratch_copy
+
+_RESULTS = {
+    "added": ("added", "추가"),
+    "updated": ("updated", "갱신"),
+    "retired": ("retired", "철회"),
+    "deleted": ("deleted", "삭제"),
+    "differs": ("yours kept", "내 것 유지"),
+    "known": ("already here", "이미 있음"),
+    "forgotten": ("kept out as forgotten", "지운 기록이라 제외"),
+}
+
+
+@click.command("import")
+@click.argument("path", required=False)
+@click.option("--project", type=click.Path(exists=True, file_okay=False), metavar="DIR", help="Put the lines here.")
+@click.option("--from", "label", default="", metavar="LABEL", help="Take only this one of the source's projects.")
+@click.option("--trust", is_flag=True, help="They are your own: confirm them, and apply edits and deletions in full.")
+@click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
+@json_option
+@language_option
+def command(path: str | None, project: str | None, label: str, trust: bool, dry_run: bool, as_json: bool) -> None:
+    """Take in a file from `dangbu export` (- is stdin), or Off the Wall's folder (the default).
+
+    Projects are matched by git remote. Imported lines are shown to agents, and stop no call until you confirm them.
+
+    \b
+    Example:
+      dangbu import habits.jsonl
+      dangbu import ~/.otw --dry-run
+    """
+    destination = Destination(project_of(project or os.getcwd()), project is not None, label)
+    with scratch_copy() if dry_run else open_store() as store:
+        merge = _import(store, os.path.expanduser(path or off_the_wall.default_folder()), destination, trust)
+    for key, value in () if dry_run else merge.settings.items():
+        save_setting(key, value)
+    print_warnings(merge.warnings)
+    if as_json:
+        print_json(_as_json(merge) | {"dryRun": dry_run})
+        return
+    _report(merge, destination.here)
+    _advise(merge)
+    if dry_run:
+        click.echo(tr("This was a dry run: nothing was changed.", "미리 보기라 아무것도 바꾸지 않았습니다."))
+
+
+def _import(store: Store, path: str, destination: Destination, trusted: bool) -> Merge:
+    if os.path.isdir(path):
+        return _import_folder(store, path, destination, trusted)
+    if path != "-" and not os.path.exists(path):
+        english = f"{path}: no such file or folder. Name a file from `dangbu export`, or Off the Wall's folder."
+        korean = f"{path}: 파일이나 폴더가 없습니다. `dangbu export`로 만든 파일이나 Off the Wall 폴더를 지정하세요."
+        raise DangbuError(tr(english, korean))
+    text = decode(sys.stdin.buffer.read()) if path == "-" else read_text(path)
+    source = "stdin" if path == "-" else path
+    if off_the_wall.is_corrections_file(text):
+        return off_the_wall.import_corrections(store, text, source, destination, trusted=trusted)
+    return import_lines(store, parse_lines(text, source), destination, trusted=trusted)
+
+
+def _import_folder(store: Store, folder: str, destination: Destination, trusted: bool) -> Merge:
+    path = os.path.join(folder, off_the_wall.CORRECTIONS_FILE)
+    signs = (path, os.path.join(folder, "log.jsonl"), os.path.join(folder, ".capture-generation"))
+    is_named_so = os.path.realpath(folder) == os.path.realpath(off_the_wall.default_folder())
+    if not (any(map(os.path.exists, signs)) or is_named_so or os.listdir(folder) == [SETTINGS_FILE]):
+        english = f"{folder} is not Off the Wall's folder: it has no {off_the_wall.CORRECTIONS_FILE}. Name a file."
+        korean = (
+            f"{folder}: {off_the_wall.CORRECTIONS_FILE} 파일이 없어 Off the Wall 폴더가 아닙니다. 파일을 지정하세요."
+        )
+        raise DangbuError(tr(english, korean))
+    ours = load_config()
+    text = read_text(path) if os.path.exists(path) else ""
+    merge = off_the_wall.import_corrections(store, text, path, destination, trusted=trusted)
+    merge.settings = settings_to_carry(folder, ours, merge.warnings)
+    return merge
+
+
+def _as_json(merge: Merge) -> dict[str, object]:
+    left = merge.unplaced.items()
+    return {
+        "counts": {result: merge.counts[result] for result in _RESULTS},
+        "records": [{"result": result} | records.as_json(one) for result, one in merge.changes],
+        "unplaced": [{"label": label, "lines": one.lines, "example": one.example} for label, one in left],
+        "settings": merge.settings,
+    }
+
+
+def _report(merge: Merge, here: str) -> None:
+    """Every line that will be shown to an agent is shown to the user first."""
+    shown = [(result, one) for result, one in merge.changes if one.kind != "task"]
+    for project in sorted({one.project for _, one in shown}, key=lambda project: (project != here, project)):
+        click.secho(printable(project) or tr("Every project", "모든 프로젝트"), bold=True)
+        rows = [
+            (tr(*_RESULTS[result]), one.id, records.kind_name(one.kind), _described(one))
+            for result, one in shown
+            if one.project == project
+        ]
+        records.print_table([""] * 4, rows)
+    counts = [f"{tr(*names)} {merge.counts[result]}" for result, names in _RESULTS.items() if merge.counts[result]]
+    click.echo(
+        ", ".join(counts).capitalize() + "." if counts else tr("Nothing was imported.", "가져온 기록이 없습니다.")
+    )
+    if tasks := len(merge.changes) - len(shown):
+        english = f"Corrections of one task only, which agents are not shown: {tasks} (`dangbu list --kind task`)."
+        click.echo(
+            tr(english, f"그중 {tasks}개는 일회성 지적이라 에이전트에 보이지 않습니다(`dangbu list --kind task`).")
+        )
+    for key, value in merge.settings.items():
+        click.echo(f"{tr('Setting', '설정')}: {key} = {json.dumps(value, ensure_ascii=False)}")
+
+
+def _described(correction: Correction) -> str:
+    """With what it states exactly, which its words need not tell."""
+    return f"{records.marked_quote(correction)}  {printable(correction.stated)}".rstrip()
+
+
+def _advise(merge: Merge) -> None:
+    if merge.unplaced:
+        english = "Not placed. For each, go to its project and add: --from LABEL"
+        click.echo(
+            tr(english, "프로젝트를 찾지 못한 기록입니다. 각 프로젝트 폴더에서 --from 이름표를 붙여 다시 실행하세요.")
+        )
+        rows = [
+            (printable(label), str(left.lines), quoted(left.example, 60) if left.example else "")
+            for label, left in sorted(merge.unplaced.items())
+        ]
+        records.print_table([tr("label", "이름표"), tr("lines", "줄"), tr("one of them", "예")], rows)
+    if any(one.state == "unconfirmed" and result != "deleted" for result, one in merge.changes):
+        english = "Unconfirmed lines stop no call. Confirm them with `dangbu review`."
+        click.echo(tr(english, "미확인 기록은 호출을 막지 않습니다. `dangbu review`로 확인하세요."))
+    if merge.counts["retired"]:
+        english = "Retired lines were lifted or forgotten elsewhere. To keep one: `dangbu edit ID --restore`."
+        click.echo(
+            tr(english, "철회된 기록은 다른 곳에서 취소했거나 지운 것입니다. 되살리려면 `dangbu edit ID --restore`")
+        )
+    if merge.settings:
+        english = "Off the Wall's judge is not carried over. dangbu needs none; to use one, see `dangbu judge on`."
+        click.echo(tr(english, "판정 모델은 켜지 않았습니다. 없어도 동작하며, 쓰려면 `dangbu judge on`을 실행하세요."))

@@ -1,0 +1,154 @@
+"""Model guidance: which class of model the agent should give a sub-agent. It advises; it never picks one itself."""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+
+from dangbu.home.config import Config, load_config
+from dangbu.home.locale import language_of, tr, user_language
+from dangbu.memory.live import LiveState
+from dangbu.memory.quoting import CLOSING, OPENING, inert, printable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from dangbu.hosts.events import Event
+
+GUIDED_HOSTS = ("claude-code", "codex")  # pi has no sub-agents of its own.
+CLASSES = ("small", "mid", "large")
+
+_CLAUDE_MODELS = {"small": "haiku", "mid": "sonnet", "large": "opus"}
+_CODEX_EFFORTS = {"small": "low", "mid": "medium", "large": "high"}
+# Codex's list has no field for a model's size, but its descriptions tell. "Fast" is said of mid models too.
+_DESCRIBED_AS = {
+    "small": ("affordable", "easier", "simpler", "cheap", "small", "lightweight"),
+    "mid": ("everyday", "go-to", "balanced", "workhorse"),
+    "large": ("most capable", "frontier", "flagship", "complex", "hardest"),
+}
+_OUTDATED = ("legacy", "previous", "deprecated", "older")
+_LONGEST_NAME = 80
+_LISTING_SECONDS = 3
+_LISTING_LIFETIME = 86400
+
+
+def is_on(config: Config) -> bool:
+    return config.flag("routing", False)
+
+
+def models_for(host: str, config: Config) -> dict[str, str]:
+    """Each class's model: the config's, else the host's own. A class that neither names is left out."""
+    chosen = {size: config.text(f"subagentModels.{host}.{size}") for size in CLASSES}
+    known = _CLAUDE_MODELS if host == "claude-code" else {} if all(chosen.values()) else _codex_models()
+    names = {size: chosen[size] or known.get(size, "") for size in CLASSES}
+    return {size: inert(printable(name))[:_LONGEST_NAME] for size, name in names.items() if name}
+
+
+def guidance(host: str, config: Config, language: str) -> str:
+    """The paragraph for the context of an agent that can spawn others."""
+    if host not in GUIDED_HOSTS:
+        return ""
+    introduction = tr(
+        "The user asks you to choose each sub-agent's model yourself, by how much is left to decide in its task. "
+        "Do a short job yourself.",
+        "사용자의 요청입니다. 서브에이전트를 띄울 때마다 그 작업에 판단할 것이 얼마나 남았는지를 보고 "
+        "모델을 직접 고르세요. 짧은 일은 맡기지 말고 직접 하세요.",
+        language,
+    )
+    return "\n".join([f"{OPENING} {introduction}", *_choices(host, models_for(host, config), language), CLOSING])
+
+
+def bounce(event: Event) -> str:
+    """Why this spawn must be made again, or nothing. Once a turn, so that an agent that insists is never stuck."""
+    arguments = event.call.arguments if event.call else {}
+    if event.agent or event.host not in GUIDED_HOSTS or arguments.get("model") or arguments.get("fork_context"):
+        return ""
+    # A named agent has its own model in its definition, and a fork cannot have one.
+    if (arguments.get("subagent_type") or "general-purpose") not in ("general-purpose", "claude"):
+        return ""
+    config = load_config()
+    models = models_for(event.host, config) if is_on(config) else {}
+    if not models or not event.live.once(f"bounced.{event.live.turn}"):
+        return ""
+    language = language_of(event.live.prompt) if event.live.prompt else user_language()
+    reason = tr(
+        "This is the user's setting, not a malfunction: the spawn names no model. Make it again with `model`, by how "
+        "much is left to decide. If the sub-agent should have your own model, repeat the call as it is.",
+        "오류가 아니라 사용자의 설정입니다. 모델을 지정하지 않았으니, 판단할 것이 얼마나 남았는지에 따라 "
+        "`model`을 넣어 다시 호출하세요. 지금 모델을 그대로 써야 한다면 같은 호출을 다시 보내면 됩니다.",
+        language,
+    )
+    return "\n".join([f"{OPENING} {reason}", *_choices(event.host, models, language), CLOSING])
+
+
+def _choices(host: str, models: dict[str, str], language: str) -> list[str]:
+    tasks = {
+        "small": ("Nothing: look-ups, listings, reformatting", "판단할 것 없음(검색, 목록 작성, 형식 변환)"),
+        "mid": ("Only how: the goal and its checks are stated", "방법만 남음(목표와 완료 기준이 정해진 작업)"),
+        "large": (
+            "What to do: finding a cause, design, a migration plan",
+            "할 일부터 정해야 함(원인 분석, 설계, 이전 계획)",
+        ),
+    }
+    lines = []
+    for size in CLASSES:
+        settings = [f'model "{models[size]}"'] if size in models else []
+        settings += [f'reasoning_effort "{_CODEX_EFFORTS[size]}"'] if host == "codex" else []
+        lines.append(f"- {tr(*tasks[size], language)} → {', '.join(settings)}")
+    if host == "codex":
+        english = 'Set fork_turns to "none" and write a whole brief, unless the sub-agent needs this conversation.'
+        lines.append(
+            tr(english, '이 대화가 꼭 필요하지 않으면 fork_turns를 "none"으로 두고 지시를 빠짐없이 적으세요.', language)
+        )
+    return lines
+
+
+def _codex_models() -> dict[str, str]:
+    """From the list that a signed-in Codex keeps; else from the one built into it, which is asked once a day."""
+    from dangbu.transcripts.finder import host_folder
+
+    try:
+        with open(os.path.join(host_folder("codex"), "models_cache.json"), "rb") as file:
+            if models := _classify(file.read()):
+                return models
+    except OSError:
+        pass
+    state = LiveState("routing")
+    listed = state.get("codex", {"at": 0})
+    if not 0 <= time.time() - listed["at"] < _LISTING_LIFETIME:
+        listed = {"at": time.time(), "models": _classify(_ask_codex())}
+        if listed["models"]:
+            state.put("codex", listed)
+    return dict(listed["models"])
+
+
+def _ask_codex() -> bytes:
+    import shutil
+    import subprocess
+
+    from dangbu.models.programs import run_within
+
+    if (codex := shutil.which("codex")) is None:
+        return b""
+    try:
+        return run_within(_LISTING_SECONDS, [codex, "debug", "models"], "", os.path.expanduser("~")).stdout.encode()
+    except (OSError, subprocess.TimeoutExpired):
+        return b""
+
+
+def _classify(listing: bytes) -> dict[str, str]:
+    """The first model of each class, in Codex's own order, among those that it offers and has not superseded."""
+    models: dict[str, str] = {}
+    try:
+        listed: list[dict[str, Any]] = sorted(json.loads(listing)["models"], key=lambda one: one.get("priority") or 0)
+        for model in listed:
+            described = str(model.get("description")).lower()
+            if model.get("visibility", "list") != "list" or model.get("upgrade") or described.startswith(_OUTDATED):
+                continue
+            if size := next((size for size in CLASSES if any(word in described for word in _DESCRIBED_AS[size])), ""):
+                models.setdefault(size, str(model["slug"]))
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return {}  # The file is Codex's, and its shape is not promised.
+    return models

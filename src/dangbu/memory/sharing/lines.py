@@ -1,0 +1,219 @@
+"""The export format: a JSON object a line, each a record or a deletion. docs/sharing.md describes every field.
+
+It is a contract. Later releases may add fields, which this one ignores; any other change needs a new `v`.
+"""
+
+import json
+import re
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from dangbu.calls.call import ToolCall
+from dangbu.guards.stated import stated_json
+from dangbu.home.errors import DangbuError
+from dangbu.home.locale import tr
+from dangbu.home.text import clean
+from dangbu.language.secrets import redact
+from dangbu.memory.corrections import KINDS, Correction
+from dangbu.memory.keeping import LONGEST_QUOTE, call_json, checked_quote, fingerprint, short_request, turn_key
+
+VERSION = 1
+GLOBAL = "*"  # The label of what applies in every project.
+UNLABELLED = "(none)"
+_FORGOTTEN = "forgotten"
+_MOST_TIMES = 10_000
+# What may stand between two objects: editors and `jq` make an array of the lines, and people write comments.
+_BETWEEN = re.compile(r"(?:[\s,\[\]\ufeff\x1a]|(?:#|//)[^\n]*)*+")
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """`columns` are those of `Correction`, checked and redacted."""
+
+    label: str
+    id: str
+    columns: dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Deletion:
+    """It holds none of the words: a fingerprint is a hash of one way in which they were said."""
+
+    label: str
+    id: str
+    fingerprints: list[str]
+    forgotten_at: float
+
+
+def record_line(label: str, one: Correction, *, with_context: bool) -> str:
+    fields = {
+        "quote": one.quote,
+        "state": one.state,
+        "category": one.category,
+        "onlyHost": one.only_host,
+        "enforcement": one.enforcement,
+        "stops": json.loads(one.stated or "{}"),
+        "times": one.times,
+        "saidAt": _written(one.said_at),
+        "lastSaidAt": _written(one.last_said_at),
+        "changedAt": _written(one.changed_at),
+        "retiredAt": _written(one.retired_at) if one.state == "retired" else "",
+    }
+    if with_context:
+        fields |= {"host": one.host, "request": one.request, "call": json.loads(one.call or "null")}
+    return _line(label, one.id, one.kind, fields)
+
+
+def deletion_line(one: Deletion) -> str:
+    fields = {"fingerprints": sorted(one.fingerprints), "forgottenAt": _written(one.forgotten_at)}
+    return _line(one.label, one.id, _FORGOTTEN, fields)
+
+
+def parse_lines(text: str, source: str) -> list[Record | Deletion]:
+    """All of them or an error, since the one line that cannot be read may be a deletion."""
+    found = []
+    for start, fields in _objects(text, source):
+        try:
+            found.append(_parsed(_Fields(fields)))
+        except DangbuError as error:
+            raise _refusal(source, text.count("\n", 0, start) + 1, str(error)) from error
+    return found
+
+
+def _line(label: str, record_id: str, kind: str, fields: dict[str, Any]) -> str:
+    head = {"v": VERSION, "project": label, "id": record_id, "kind": kind}
+    line = json.dumps(head | {name: value for name, value in fields.items() if value}, ensure_ascii=False)
+    return re.sub("[\x7f-\x9f\u2028\u2029]", lambda mark: f"\\u{ord(mark[0]):04x}", line)  # Some are line ends.
+
+
+def _written(moment: float) -> str:
+    return datetime.fromtimestamp(moment, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def _objects(text: str, source: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    decoder, position = json.JSONDecoder(), 0
+    while (gap := _BETWEEN.match(text, position)) and (start := gap.end()) < len(text):
+        try:
+            fields, position = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError):
+            fields = None
+        if not isinstance(fields, dict):
+            raise _refusal(source, text.count("\n", 0, start) + 1, _why_unreadable(text[start : start + 7]))
+        yield start, fields
+
+
+def _why_unreadable(opening: str) -> str:
+    if opening in ("<<<<<<<", "=======", ">>>>>>>", "|||||||"):
+        english = "this is the mark of a merge conflict. Delete the marks and keep the lines of both sides."
+        return tr(english, "병합 충돌 표시입니다. 표시만 지우고 양쪽 줄은 모두 남기세요.")
+    if opening.startswith("{"):
+        return tr("this JSON is broken or cut short.", "JSON이 깨졌거나 중간에 잘렸습니다.")
+    english = "this is no line of `dangbu export`. For plain rules, one a line, use `dangbu remember < FILE`."
+    return tr(
+        english, "`dangbu export`가 만든 줄이 아닙니다. 한 줄에 하나씩 적은 규칙은 `dangbu remember < 파일`로 넣으세요."
+    )
+
+
+def _refusal(source: str, line: int, why: str) -> DangbuError:
+    return DangbuError(f"{source}:{line}: {why} {tr('Nothing was imported.', '아무것도 가져오지 않았습니다.')}")
+
+
+class _Fields:
+    """One line's values, each checked as it is asked for. A null is the same as no value."""
+
+    def __init__(self, values: dict[str, Any]) -> None:
+        self.values = {name: value for name, value in values.items() if value is not None}
+
+    def text(self, name: str, default: str = "", form: str = "(?s).*") -> str:
+        value = self.values.get(name, default)
+        if value != default and not (isinstance(value, str) and re.fullmatch(form, value)):
+            raise self.wrong(name)
+        return clean(value)
+
+    def number(self, name: str) -> int:
+        value = self.values.get(name, 1)
+        if isinstance(value, bool) or not re.fullmatch(r"[1-9][0-9]{0,8}(?:\.0)?", str(value)):
+            raise self.wrong(name)
+        return int(float(value))
+
+    def time(self, name: str, default: float) -> float:
+        """Never later than now: the other machine's clock may run ahead, and a future record is not used."""
+        if not (written := self.text(name)):
+            return default
+        try:
+            moment = datetime.fromisoformat(written.strip())
+        except ValueError:
+            raise self.wrong(name) from None
+        return min(max(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp(), 0), time.time())
+
+    def wrong(self, name: str) -> DangbuError:
+        value = redact(json.dumps(self.values.get(name))[:500])[:60]
+        return DangbuError(tr(f'"{name}" cannot be {value}.', f'"{name}" 값이 올바르지 않습니다: {value}.'))
+
+
+def _parsed(fields: _Fields) -> Record | Deletion:
+    if fields.number("v") > VERSION:
+        english = "a newer dangbu wrote this. Upgrade dangbu."
+        raise DangbuError(tr(english, "더 새 버전의 dangbu가 만든 파일입니다. dangbu를 업그레이드하세요."))
+    label, written_id = fields.text("project").strip() or UNLABELLED, fields.text("id").strip().lower()
+    if fields.text("kind") == _FORGOTTEN:
+        marks = fields.values.get("fingerprints")
+        if not (isinstance(marks, list) and marks and all(re.fullmatch("[0-9a-f]{20}", str(one)) for one in marks)):
+            raise fields.wrong("fingerprints")
+        if not fields.text("forgottenAt"):
+            raise fields.wrong("forgottenAt")
+        return Deletion(label, _id(written_id or str(marks[0])), list(map(str, marks)), fields.time("forgottenAt", 0))
+    columns = _columns(fields)
+    return Record(label, _id(written_id or f"{label} {fingerprint(columns['quote'])}"), columns)
+
+
+def _columns(fields: _Fields) -> dict[str, Any]:
+    if not fields.text("quote").strip():
+        raise fields.wrong("quote")
+    said_at = fields.time("saidAt", time.time())
+    last_said_at = max(fields.time("lastSaidAt", said_at), said_at)
+    state = fields.text("state", "active", "active|unconfirmed|retired")
+    columns = {
+        "quote": checked_quote(fields.text("quote")),
+        "kind": fields.text("kind", "standing", "|".join(KINDS)),
+        "state": state,
+        "only_host": fields.text("onlyHost", "", "[a-z-]{1,20}"),
+        "enforcement": fields.text("enforcement", "", "firm|advice"),
+        "stated": _stated(fields),
+        "times": min(fields.number("times"), _MOST_TIMES),
+        "said_at": said_at,
+        "last_said_at": last_said_at,
+        "changed_at": fields.time("changedAt", last_said_at),
+        "retired_at": fields.time("retiredAt", last_said_at) if state == "retired" else 0,
+        "host": fields.text("host", "", "[a-z-]{1,20}"),
+        "request": short_request(fields.text("request")),
+        "call": _call(fields),
+    }
+    category = fields.text("category", "", "[a-z]{1,20}")
+    return columns | {"category": category} if category else columns
+
+
+def _stated(fields: _Fields) -> str:
+    stops = fields.values.get("stops", {})
+    given = [stops.get(name, []) for name in ("command", "path", "content")] if isinstance(stops, dict) else [None]
+    lists = [texts for texts in given if isinstance(texts, list) and all(isinstance(one, str) for one in texts)]
+    if len(lists) < len(given) or len(str(lists)) > LONGEST_QUOTE:
+        raise fields.wrong("stops")
+    return stated_json(*([redact(clean(one)) for one in texts] for texts in lists))
+
+
+def _call(fields: _Fields) -> str:
+    match fields.values.get("call"):
+        case None:
+            return ""
+        case {"name": str(name), "arguments": dict(arguments)}:
+            return call_json(ToolCall(name, arguments))
+    raise fields.wrong("call")
+
+
+def _id(written: str) -> str:
+    """A line written by hand may have any id or none, and must get the same one at every import."""
+    return written if re.fullmatch("[0-9a-f]{10}", written) else turn_key(written)[:10]

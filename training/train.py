@@ -18,8 +18,9 @@ from dangbu.language.sentences import sentence_spans, sentences
 TURNS = Path(__file__).parent / "turns"
 RUN_ONS = 400
 EPOCHS = 12
-RATE = 0.25
-DECAY = 0.004
+RATE = 0.15
+RAREST = 3
+PENALTIES = {"cue": 1.0, "pair": 15.0, "near": 15.0, "word": 5.0}
 SMALLEST_WEIGHT = 4
 
 Weights = dict[str, float]
@@ -70,47 +71,53 @@ def load_examples() -> list[Example]:
 
 
 def run_ons(turns: list[tuple[str, str]]) -> list[tuple[str, str]]:
-    """Harmless turns strung into long sentences, as people type them, so that many weak cues do not add up to one."""
+    """Turns strung into long sentences, as people type them: many weak cues make no correction, and hide none."""
     draw = random.Random(0)
     joined = []
     for is_english in (True, False):
-        harmless = [turn for kind, turn in turns if kind == "none" and turn.isascii() == is_english]
-        pieces = [turn for turn in harmless if len(turn) > 20 and len(sentences(turn)) == 1]
-        for _ in range(RUN_ONS):
-            chosen = [pieces[int(draw.random() * len(pieces))] for _ in range(2 + int(draw.random() * 3))]
-            joined.append(("none", ", ".join(piece.rstrip("?.") for piece in chosen)))
+        single = [
+            (kind, turn.rstrip("?."))
+            for kind, turn in turns
+            if turn.isascii() == is_english and len(sentences(turn)) == 1
+        ]
+        harmless = [turn for kind, turn in single if kind == "none" and len(turn) > 20]
+        objecting = [turn for kind, turn in single if kind == "task"]
+        for kind, openings, count in (("none", harmless, RUN_ONS), ("task", objecting, RUN_ONS // 3)):
+            for _ in range(count):
+                pools = [openings, *[harmless] * (1 + int(draw.random() * 3))]
+                joined.append((kind, ", ".join(pool[int(draw.random() * len(pool))] for pool in pools)))
     return joined
 
 
 def fit(rows: list[tuple[list[str], bool]]) -> Weights:
-    """Logistic regression by AdaGrad. Pairs of cues and words are held back, so that single cues carry the most."""
+    """Logistic regression by AdaGrad, with an L2 penalty that is spread over each feature's occurrences."""
     counts = Counter(feature for features, _ in rows for feature in features)
-    rows = [([feature for feature in features if counts[feature] > 2], label) for features, label in rows]
-    rates = {feature: RATE if feature.isidentifier() else RATE / 3 for feature in counts}
+    rows = [([feature for feature in features if counts[feature] >= RAREST], label) for features, label in rows]
+    decays = {feature: penalty(feature) / count for feature, count in counts.items()}
     weights: Weights = defaultdict(float)
-    squares: Weights = defaultdict(lambda: 0.5)
+    squares: Weights = defaultdict(lambda: 1.0)
     draw = random.Random(0)
     for _ in range(EPOCHS):
         rows.sort(key=lambda _: draw.random())
         for features, label in rows:
             error = probability(sum(map(weights.__getitem__, features))) - label
             for feature in features:
-                gradient = error + DECAY * weights[feature]
+                gradient = error + decays[feature] * weights[feature]
                 squares[feature] += gradient * gradient
-                weights[feature] -= rates[feature] * gradient / squares[feature] ** 0.5
+                weights[feature] -= RATE * gradient / squares[feature] ** 0.5
     return weights
 
 
-def fit_both_ways(examples: list[tuple[Example, bool]]) -> Weights:
-    """The mean of a model with words and one without: on its own, the first leans on words that new text lacks."""
-    cues_alone = fit([(example.cues, label) for example, label in examples])
-    with_words = fit([(example.cues + example.words, label) for example, label in examples])
-    return {feature: (weight + cues_alone.get(feature, 0.0)) / 2 for feature, weight in with_words.items()}
+def penalty(feature: str) -> float:
+    """Single cues are trusted most, as they hold for words that the turns lack."""
+    if feature.isidentifier():
+        return PENALTIES["cue"]
+    return PENALTIES["pair" if "+" in feature else "near" if feature.startswith("near:") else "word"]
 
 
 def train(examples: list[Example]) -> dict[str, list[int]]:
-    corrections = fit_both_ways([(each, each.correction) for each in examples if each.correction is not None])
-    habits = fit_both_ways([(each, each.habit) for each in examples])
+    corrections = fit([(each.cues + each.words, each.correction) for each in examples if each.correction is not None])
+    habits = fit([(each.cues + each.words, each.habit) for each in examples])
     table = {name: [round(model.get(name, 0.0) * SCALE) for model in (corrections, habits)] for name in sorted(habits)}
     return {name: pair for name, pair in table.items() if max(map(abs, pair)) >= SMALLEST_WEIGHT}
 

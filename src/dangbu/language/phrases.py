@@ -17,7 +17,8 @@ class Phrases:
 
     In a phrase, `_` stands for a space, `^` for the start of the text and `$` for its end. English matches whole
     words, with or without a final s. Korean matches inside words and with or without its spaces, as it is typed;
-    `<` ties it to the start of a word and `>` to the end. The longest phrase wins, so "never_mind" hides "never".
+    `<` ties it to the start of a word and `>` to the end. The longest phrase wins, so "never_mind" hides "never",
+    but one that is tied to the start hides no other.
     """
 
     def __init__(self, *tables: Mapping[str, str]) -> None:
@@ -42,7 +43,8 @@ class Phrases:
                 continue
             for spelling in spellings:
                 if text.startswith(spelling, position):
-                    taken = position + len(spelling) - spelling.endswith(" ")
+                    if "^" not in spelling:
+                        taken = position + len(spelling) - spelling.endswith(" ")
                     for name in self._names[spelling]:
                         found.setdefault(name, spelling.strip("^$ "))
                     break

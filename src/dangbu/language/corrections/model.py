@@ -8,6 +8,8 @@ import math
 import os
 from functools import cache
 
+from dangbu.language.corrections.features import Reading, cue_features, word_features
+
 WEIGHTS_PATH = os.path.join(os.path.dirname(__file__), "weights.json")
 SCALE = 100  # Weights are stored as whole hundredths.
 
@@ -20,7 +22,9 @@ def weights() -> dict[str, list[int]]:
     return table
 
 
-def log_odds(features: list[str]) -> tuple[float, float]:
+def log_odds(reading: Reading, neighbours: list[Reading]) -> tuple[float, float]:
+    """Of a correction, and of a habit."""
+    features = cue_features(reading, neighbours) + word_features(reading)
     correction = habit = 0
     for for_correction, for_habit in filter(None, map(weights().get, features)):
         correction += for_correction

@@ -3,49 +3,66 @@
 import re
 
 from dangbu.language.corrections.features import Reading, read
-from dangbu.language.sentences import Span, clause_spans
+from dangbu.language.sentences import clause_spans
 
 _RULE_CUES = frozenset("lasting always insists ban instead house occasion must you_must taste reason".split())
 _PASSING_CUES = frozenset("undo for_now content no halt why_you".split())
-_ORDER_CUES = frozenset("command asking build wish next".split())
+_OWN_RULE_CUES = frozenset("lasting insists occasion".split())
 _OPENING = (
     r"(?i)(?:(?:(?:no|nope|ok|okay|oh|ugh|hm+|hey|wait|yes|yeah|again)[,.:!]|and|but|also|so|btw|fyi|one (?:more )?thing(?: though)?:"
     r"|아니야?|아|야|응|그리고|근데|참고로|잠깐만?)[,:]?\s+)*"
 )
-_LONGEST_REASON = 110
+_SHORTEST_CLAUSE = 14
+_LONGEST_QUOTE = 150
 
 
-def trim(sentence: str) -> Span:
+def trim(sentence: str) -> str:
     """The sentence without the clauses at either end that are only about the job in hand."""
-    clauses = clause_spans(sentence)
-    while len(clauses) > 1 and _is_passing(read(sentence[slice(*clauses[0])]), leads=True):
-        del clauses[0]
-    while len(clauses) > 1 and _is_passing(read(sentence[slice(*clauses[-1])]), leads=False):
-        del clauses[-1]
-    start, end = (clauses[0][0], clauses[-1][1]) if clauses else (0, len(sentence))
-    opening = re.match(_OPENING, sentence[start:end])
-    if opening and opening.end() < end - start:
-        start += opening.end()
-    return start, start + len(sentence[start:end].rstrip(",;:-–— "))
+    spans = clause_spans(sentence)
+    while len(spans) > 1 and _is_passing(read(sentence[slice(*spans[0])]), leads=True):
+        del spans[0]
+    while len(spans) > 1 and _is_passing(read(sentence[slice(*spans[-1])]), leads=False):
+        del spans[-1]
+    return _bare(sentence[spans[0][0] : spans[-1][1]] if spans else sentence)
 
 
-def end_of(prose: str, habit: Span, following: list[Span]) -> int:
-    """Where the quote ends: after the next sentence, if that is on the same line and belongs to the habit."""
-    start, end = habit
-    for first, last in following:
-        if not prose[end:first].strip(" ") and _completes(prose[start:end], prose[first:last]):
-            return last
-    return end
+def clauses(sentence: str) -> list[str]:
+    """Those that could be quoted alone."""
+    spans = clause_spans(sentence)
+    return (
+        [_bare(sentence[start:end]) for start, end in spans if end - start >= _SHORTEST_CLAUSE]
+        if len(spans) > 1
+        else []
+    )
 
 
-def _completes(habit: str, following: str) -> bool:
-    """Whether the next sentence gives the habit's reason, or what to do instead."""
-    cues = read(following).cues
-    if len(following) > _LONGEST_REASON or "question_mark" in cues or not _PASSING_CUES.isdisjoint(cues):
+def completes(habit: str, following: str, is_habit: bool) -> bool:
+    """Whether the next sentence gives the habit's reason, or its other half. A second rule is quoted on its own."""
+    reading, said = read(following), read(habit).cues
+    cues = reading.cues
+    room = _LONGEST_QUOTE if (habit + following).isascii() else _LONGEST_QUOTE // 2
+    if len(habit) + len(following) > room or "question_mark" in cues or _is_passing(reading, leads=False):
         return False
-    if "ban" in read(habit).cues and ("use" in cues or "instead" in cues):
-        return True
-    return _ORDER_CUES.isdisjoint(cues) and "short" not in cues
+    if "next" in cues or "wish" in cues or _is_a_job(reading):
+        return False
+    if is_habit and "short" not in cues:
+        both_forbid = "ban" in said and "ban" in cues
+        return not (both_forbid or not _OWN_RULE_CUES.isdisjoint(cues))
+    return True
+
+
+def _is_a_job(reading: Reading) -> bool:
+    cues = reading.cues
+    return (
+        _RULE_CUES.isdisjoint(cues)
+        and "use" not in cues
+        and ("definite_object" in cues or "again" in cues or ("build" in cues and "asking" in cues))
+    )
+
+
+def _bare(words: str) -> str:
+    opening = re.match(_OPENING, words)
+    return words[opening.end() if opening else 0 :].rstrip(",;:-–— ") or words
 
 
 def _is_passing(clause: Reading, leads: bool) -> bool:

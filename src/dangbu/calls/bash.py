@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import cache
+from importlib.machinery import PathFinder
 
 from dangbu.calls.command import Command
 from dangbu.calls.paths import resolve
@@ -33,9 +34,20 @@ def parse_bash(script: str, folder: str = "") -> list[Command]:
 @cache
 def _parser() -> Parser:
     from tree_sitter import Language, Parser
+
+    return Parser(Language(_grammar()))
+
+
+def _grammar() -> object:
+    """Straight from the compiled module where it can be had: the package's own imports take longer than a hook may."""
+    package = PathFinder.find_spec("tree_sitter_bash")
+    binding = package and PathFinder.find_spec("tree_sitter_bash._binding", package.submodule_search_locations)
+    if binding and binding.loader and (module := binding.loader.create_module(binding)):
+        binding.loader.exec_module(module)
+        return module.language()
     from tree_sitter_bash import language
 
-    return Parser(Language(language()))
+    return language()
 
 
 class _Reader:

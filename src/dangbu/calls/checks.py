@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import re
-
+from dangbu.calls.hints import words_in
 from dangbu.calls.shell import commands_of
 
 TYPE_CHECKING = False
@@ -43,13 +42,14 @@ _ONLY_ASKING = ("--version", "--help", "-h", "--list", "--collect-only", "--init
 
 _KIND_OF_PROGRAM = {name: kind for kind, names in _PROGRAMS.items() for name in names.split()}
 _KIND_OF_TASK = {word: kind for kind, words in _TASK_WORDS.items() for word in words.split()}
-_HINTS = frozenset([*_KIND_OF_TASK, "make", "mvn", "mvnw", "xcodebuild", *(n.split("-")[0] for n in _KIND_OF_PROGRAM)])
+_HINTS = frozenset([*_KIND_OF_TASK, "make", "mvn", "mvnw", *(words_in(name)[-1] for name in _KIND_OF_PROGRAM)])
 
 
 def may_check(call: ToolCall) -> bool:
     """False only where `check_kind` would be None. It parses nothing."""
-    script = call.command
-    return not _HINTS.isdisjoint(re.findall(r"[a-z0-9+]+", script.lower()) + _words(script)) or "py_c" in script
+    script = call.command.lower()
+    in_a_longer_word = ("test", "lint", "check", "build", "compile", "assemble", "bundle", "spotless", "verify")
+    return any(word in script for word in in_a_longer_word) or not _HINTS.isdisjoint(words_in(script))
 
 
 def check_kind(call: ToolCall) -> CheckKind | None:
@@ -94,4 +94,6 @@ def _tasks(command: Command) -> list[str]:
 
 def _words(name: str) -> list[str]:
     """`test:unit`, `run_tests.sh` and `testDebugUnitTest` in words."""
+    import re
+
     return [word.lower() for word in re.findall(r"e2e|[A-Z]?[a-z]+", name)]

@@ -26,12 +26,6 @@ _FORMATTERS = "black isort rustfmt ktlint swiftformat"  # They rewrite their ope
 _REWRITING_OPTIONS = ("--write", "--fix", "--in-place", "--inplace", "--autocorrect")
 _NOT_FILES = ("$null", "nul", "-", "")
 
-_CHANGE_HINT = (
-    r"(?<![0-9&=-])>(?!&| ?/dev/null)|\*\*\* Begin Patch|write|unlink|remove|--fix|--in-?place|--autoc|-delete| of="
-    r"|(?<![\w.-])(?:rm|rmdir|mv|cp|tee|touch|ln|truncate|shred|trash|rsync|restore|checkout|chmod|chown|rimraf|fmt"
-    r"|format|wget|del|erase|rd|ri|ni|ac|ren|move|copy|black|isort|rustfmt|ktlint|swiftformat)(?![\w-])"
-    r"| -[a-z]{0,3}[iwo]\b|-(?:item|content|file|object)\b|-outfile|appendall"
-)
 _LITERAL = r"""(?:['"](?P<path>[^'"\n]{1,300})['"]|(?P<name>\w{1,40}))"""
 _SCRIPTED = (
     (True, rf"""\bopen\({_LITERAL}, ?(?:mode=)?['"][wa]"""),
@@ -58,11 +52,6 @@ class Effects:
     @property
     def deleted(self) -> list[str]:
         return list(dict.fromkeys(change.path for change in self.changes if change.action == "delete"))
-
-
-def may_change_files(call: ToolCall) -> bool:
-    """False only where `effects_of` would find no change. It parses nothing."""
-    return call.kind == "edit" or re.search(_CHANGE_HINT, call.command, re.IGNORECASE) is not None
 
 
 def effects_of(call: ToolCall) -> Effects:

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import re
-from functools import lru_cache
-
 from dangbu.calls.runners import command_run_by, script_of
 
 TYPE_CHECKING = False
@@ -21,6 +18,8 @@ _POWERSHELL = (
     r"|(?:^|\s)(?:[A-Za-z]:|\.\.?)\\[\w가-힣.]|\s[\w.-]++(?:\\\w[\w.-]++)++(?!\\)|\$env:| -Recurse\b"
 )
 
+_latest: dict[tuple[str, str, bool], list[Command]] = {}  # Several guards ask about one call in a row.
+
 
 def commands_of(call: ToolCall) -> list[Command]:
     """In the order in which they run. A runner is listed, and then what it runs: `sudo rm x` gives `sudo` and `rm`."""
@@ -28,15 +27,16 @@ def commands_of(call: ToolCall) -> list[Command]:
     folder = folder if isinstance(folder, str) else ""
     # Only Codex gives a folder, and on Windows its shell is PowerShell.
     is_powershell = call.name.lower() == "powershell" or (folder[1:2] == ":" and "<<" not in call.command)
-    return commands_in(call.command, folder, is_powershell)
-
-
-@lru_cache(maxsize=4)
-def commands_in(script: str, folder: str = "", powershell: bool = False) -> list[Command]:
-    try:
-        return _commands(script, folder, powershell, None) if script.strip() else []
-    except RecursionError:
-        return []  # Nested deeper than anything that a model writes.
+    key = (call.command, folder, is_powershell)
+    commands = _latest.get(key)
+    if commands is None:
+        try:
+            commands = _commands(*key, None) if call.command.strip() else []
+        except RecursionError:
+            commands = []  # Nested deeper than anything that a model writes.
+        _latest.clear()
+        _latest[key] = commands
+    return commands
 
 
 def _commands(script: str, folder: str, powershell: bool, runner: Command | None) -> list[Command]:
@@ -68,6 +68,8 @@ def _looks_like_powershell(script: str) -> bool:
     """Codex on Windows sends PowerShell through the tool that elsewhere takes bash."""
     if not any(sign in script for sign in _SIGNS):
         return False
+    import re
+
     # What follows a here-string's opening is text; a heredoc before it proves bash.
     head = re.split(r"(?<=@['\"])\r?\n", script, maxsplit=1)[0]
     if head != script and "<<" not in head:

@@ -3,8 +3,9 @@
 import re
 from dataclasses import replace
 
+from dangbu.calls.command import program_name
 from dangbu.guards.guard import Guard
-from dangbu.guards.reading.clause import HIDDEN, Clause, hide_literals, meanings, reveal, says
+from dangbu.guards.reading.clause import HIDDEN, Clause, hide_literals, is_korean, meanings, reveal
 from dangbu.guards.reading.commands import command_patterns, library_commands, pattern_of
 from dangbu.guards.reading.content import content_guards, scope_of
 from dangbu.guards.reading.english import english_clauses
@@ -15,15 +16,13 @@ from dangbu.guards.reading.speech import speech_guards
 from dangbu.guards.reading.topic import Topic, verbs_in
 from dangbu.guards.reading.wishes import wish_guards
 from dangbu.guards.words.actions import TOOLS
-from dangbu.guards.words.grammar import VERBS
+from dangbu.guards.words.grammar import ANY_VERB
 from dangbu.home.text import clean, one_line
 from dangbu.language.sentences import sentences
 
 LONGEST_RULE = 1000  # Beyond this it is a document, and no one meant each of its words as a rule.
 
-_JOINT = re.compile(
-    rf",? (?:or|and|nor) (?=(?:{'|'.join(VERBS.values())}|force|install|amend|rebase|skip)\b)|(?<=거나) "
-)
+_JOINT = re.compile(rf",? (?:or|and|nor) (?=(?:{ANY_VERB}|force|install|amend|rebase|skip)\b)|(?<=거나) ")
 _PRONOUN = r"it|them|those|these|there|that|그거|거기|이거"
 
 
@@ -33,6 +32,8 @@ def compile_line(text: str, forbidden: bool = True) -> list[Guard]:
         return []
     ordered, clauses = list[Guard](), list[Clause]()
     for sentence in hidden_sentences(text):
+        if sentence.endswith("?"):
+            continue
         in_order = order_guards(sentence)
         ordered += in_order
         clauses += [clause for clause in clauses_of(sentence) if not (in_order and order_guards(clause.source))]
@@ -46,7 +47,7 @@ def hidden_sentences(text: str) -> list[str]:
 
 
 def clauses_of(sentence: str) -> list[Clause]:
-    return korean_clauses(sentence) if says(sentence, "[가-힣]") else english_clauses(sentence)
+    return korean_clauses(sentence) if is_korean(sentence) else english_clauses(sentence)
 
 
 def guards_of(clauses: list[Clause]) -> list[Guard]:
@@ -69,6 +70,7 @@ def excused(guard: Guard, clauses: list[Clause]) -> Guard:
             guard.unless += _excusing_commands(Topic(clause.excepted, "run"), guard, lenient=True)
         elif clause.stance != "ban" and guard.kind == "command":
             guard.unless += _excusing_commands(Topic.of(clause), guard, lenient=clause.stance == "allow")
+            guard.unless = _by_exact_name(clause, clauses) or guard.unless
         elif clause.stance == "allow" and guard.kind == "content":
             guard.unless += scope_of(Topic(clause.text, "edit"))
         elif clause.stance in ("allow", "want") and guard.kind == "path":
@@ -117,7 +119,9 @@ def _guards(clause: Clause) -> list[Guard]:
         listed = [term.text for term in topic.having("name", "code") if term.before in ("or", "and", "use")]
         content = [guard for guard in content if guard.label in listed] if has_program else []
     if content and not topic.having("path") and "import" not in topic.verbs:
-        commands += [pattern for term in topic.having("name") for pattern in library_commands(term.text)]
+        commands += [
+            pattern for guard in content if guard.part == "imports" for pattern in library_commands(guard.label)
+        ]
     guards = [*([Guard("command", commands)] if commands else []), *content]
     about_files = bool(topic.verbs & {"change", "read", "delete"}) and not has_program and not content
     return guards + (path_guards(Topic.of(clause), clause.excepted) if about_files or not guards else [])
@@ -140,6 +144,17 @@ def _excusing_commands(topic: Topic, guard: Guard, lenient: bool) -> list[str]:
         ]
         narrower = [it for it in narrower if "*" not in programs or " -" in it]
     return [pattern for pattern in narrower if not re.search(HIDDEN, pattern)]
+
+
+def _by_exact_name(wish: Clause, clauses: list[Clause]) -> list[str]:
+    """`python3` and `python` are one program to a guard, until a rule sets one against the other."""
+    wanted = [term.text.split() for term in Topic.of(wish).having("command")]
+    banned = [term.text.split()[0] for it in clauses if it.stance == "ban" for term in Topic.of(it).having("command")]
+    return [
+        f"={name.rpartition('/')[2]}"
+        for name, *_ in wanted
+        if name not in banned and program_name(name) in [program_name(it).removesuffix("-compose") for it in banned]
+    ]
 
 
 def _excuse_paths(guard: Guard, clause: Clause) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import json
+from dangbu.home import quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,8 +55,8 @@ class Guard:
 
     def to_json(self) -> str:
         fields = {name: value for name in self.__slots__ if (value := getattr(self, name)) or name == "patterns"}
-        return json.dumps(fields, ensure_ascii=False)
+        return quick_json.dumps(fields, ensure_ascii=False)
 
     @classmethod
     def from_json(cls, text: str) -> Guard:
-        return cls(**json.loads(text))
+        return cls(**quick_json.loads(text))

@@ -2,9 +2,10 @@
 
 import re
 
+from dangbu.calls.hints import words_in
 from dangbu.guards.guard import Guard
 from dangbu.guards.reading.topic import verbs_in
-from dangbu.guards.triggers import ANSWER, ANY_CHANGE, ANY_COMMAND, ANY_READ, DONE, ORDER, words_in
+from dangbu.guards.triggers import ANSWER, ANY_CHANGE, ANY_COMMAND, ANY_READ, DONE, ORDER
 from dangbu.guards.words import code
 from dangbu.guards.words.actions import ACTIONS
 from dangbu.guards.words.programs import IN_HANGUL
@@ -24,6 +25,7 @@ def triggers_of(guard: Guard) -> list[str]:
         found = [words_in(name)[-1] for name in guard.patterns]
     elif guard.kind == "content":
         is_literal = _NAMED_PATTERNS.isdisjoint(guard.patterns) and guard.label.isascii()
+        is_literal = is_literal and not any(r"\w*" in pattern for pattern in guard.patterns)
         found = [(is_literal and _whole_word(guard.label.replace("*", " ").removesuffix(".js"))) or ANY_CHANGE]
     else:
         found = ["commit", "pr", "mr"] if guard.kind == "message" else [ANSWER]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dangbu.calls.effects import effects_of, may_change_files
+from dangbu.calls.checks import may_check
+from dangbu.calls.hints import may_change_files
 from dangbu.calls.paths import inside
 from dangbu.calls.shell import commands_of
 from dangbu.guards.checking.commands import fits_pattern
@@ -26,7 +27,9 @@ def waiting_command(call: ToolCall, guard: Guard, place: Place) -> str | None:
 
 def check_passed(call: ToolCall, guard: Guard, ok: bool | None) -> bool | None:
     """None if the call does not run the guard's check. An outcome that is unknown counts as a pass."""
-    commands = commands_of(call)
+    program = guard.scope[0].split()[0]
+    is_named = may_check(call) if program[0] == ":" else any(it in call.command.lower() for it in program.split("|"))
+    commands = commands_of(call) if is_named else []
     runs = [command for command in commands if fits_pattern(command, guard.scope[0])]
     if not runs:
         return None
@@ -35,6 +38,9 @@ def check_passed(call: ToolCall, guard: Guard, ok: bool | None) -> bool | None:
 
 
 def edits_project(call: ToolCall, place: Place) -> bool:
-    changes = effects_of(call).changes if may_change_files(call) else []
-    paths = (inside(place.full(change.path), place.checkout) for change in changes)
+    if not may_change_files(call):
+        return False
+    from dangbu.calls.effects import effects_of
+
+    paths = (inside(place.full(change.path), place.checkout) for change in effects_of(call).changes)
     return any(path and not path.endswith((".log", ".out")) for path in paths)

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 
 from dangbu.calls.call import ToolCall
 from dangbu.calls.command import Command
+from dangbu.calls.hints import words_in
 from dangbu.guards.checking.commands import fits_pattern
 from dangbu.guards.checking.globs import Place, covered
 from dangbu.guards.compiler import clauses_of, hidden_sentences
 from dangbu.guards.guard import Guard
-from dangbu.guards.reading.clause import HIDDEN, reveal, says, word
+from dangbu.guards.reading.clause import HIDDEN, is_korean, reveal, says, word
 from dangbu.guards.reading.commands import command_patterns, library_commands
 from dangbu.guards.reading.paths import globs_of
 from dangbu.guards.reading.topic import Topic
-from dangbu.guards.triggers import words_in
 from dangbu.guards.verdict import offending_acts, offending_commands
 from dangbu.guards.words.actions import ACTIONS, CHECKS, TOOLS
 from dangbu.guards.words.grammar import LANGUAGE_NAMES, VERBS
@@ -24,11 +24,13 @@ _QUESTION = (
     r"|(?:[까냐니나래]|[까나래가]요|[는을될할]지)\W*$"
 )
 _DOUBT = (
-    r"n't\b|\b(?:not|never|no|nor|dont|avoid|stop|if|whether|maybe|perhaps|unless|before|later|tomorrow|said|says|myself)\b"
+    r"n't\b|\b(?:not|never|no|nor|dont|avoid|stop|if|whether|maybe|perhaps|unless|before|later|tomorrow|said|says"
+    r"|myself)\b"
     r"|지 ?[마말않]|(?<![가-힣])[안못] ?[하해돼되써]|금지|[으하되다]면 |나중에|내일|[내제]가 |[다라]고 |[다라]던"
 )
 _LEAD_IN = (
-    r"(?:(?:ok|okay|yes|yeah|yep|sure|fine|alright|good|great|now|so|then|and|also|but|just|please|pls|go ahead(?: and)?"
+    r"(?:(?:ok|okay|yes|yeah|yep|sure|fine|alright|good|great|now|so|then|and|also|but|just|please|pls"
+    r"|go ahead(?: and)?"
     r"|let'?s|you (?:can|may|should)|feel free to|i (?:want|need|'d like) you to|it'?s (?:ok|okay|fine) to|actually"
     r"|(?:just |only )?(?:this|for this) (?:time|once|one)|for now|today)\b\W*)*"
 )
@@ -36,7 +38,10 @@ _STATEMENT = r"\b(?:is|are|was|were|has|had|means|failed|fails|broke|breaks|did|
 _KOREAN_REQUEST = (
     r"(?:[해줘써려쳐꿔워어자라봐돼됨고]|[세해돼줘]요|됩니다|괜찮\S*|부탁\S*|ㄱ+|허용\S*)(?<![했었았됐졌있없]어)\W*$"
 )
-_KOREAN_DOING = r"[가-힣]{0,2} ?(?:좀 |한 ?번 |그냥 |바로 |다시 )*(?:해|하[자고세셔]|써|쓰[자고]|사용|실행|돌[려리]|진행|부탁|설치|붙여|올려|ㄱ)"
+_KOREAN_DOING = (
+    r"[가-힣]{0,2} ?(?:좀 |한 ?번 |그냥 |바로 |다시 )*(?:해|하[자고세셔]|써|쓰[자고]|사용|실행|돌[려리]|진행|부탁|설치"
+    r"|붙여|올려|ㄱ)"
+)
 _STEP = r",? (?:and then|and|then) |, |(?<=[하치리우꾸들쓰주]고) |(?<=니까) "
 _ONLY_A_REFERENCE = ("from", "like", "using", "as", "with", "see", "per")
 _WITHOUT_THE_CHECK = r"skip\w*|without|없이|건너|생략|스킵"
@@ -61,16 +66,16 @@ def requests_in(message: str) -> Iterator[str]:
     for sentence in hidden_sentences(typed_text(message)):
         if re.search(_QUESTION, sentence, re.IGNORECASE):
             continue
-        is_korean = says(sentence, "[가-힣]")
-        if is_korean and not re.search(f"{_KOREAN_REQUEST}|지 ?[마말]", sentence):
+        korean = is_korean(sentence)
+        if korean and not re.search(f"{_KOREAN_REQUEST}|지 ?[마말]", sentence):
             continue
         for clause in clauses_of(sentence):
             if clause.stance == "ban" or re.search(_DOUBT, clause.source, re.IGNORECASE):
                 continue
             for step in re.split(_STEP, clause.source):
-                if is_korean and re.search(_KOREAN_REQUEST, step):
+                if korean and re.search(_KOREAN_REQUEST, step):
                     yield step
-                elif not is_korean and not re.search(_STATEMENT, step):
+                elif not korean and not re.search(_STATEMENT, step):
                     yield re.sub(f"^{_LEAD_IN}", "", step, flags=re.IGNORECASE)
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dangbu.calls.hints import may_change_files, words_in
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dangbu.calls.call import ToolCall
@@ -10,23 +12,14 @@ if TYPE_CHECKING:
 ANY_COMMAND, ANY_CHANGE, ANY_READ = "COMMAND", "CHANGE", "READ"
 ORDER, DONE, ANSWER = "ORDER", "DONE", "ANSWER"
 
-_LETTERS = bytes(byte if chr(byte).isalnum() and byte < 128 else 32 for byte in range(256))
-_CHANGERS = frozenset("rm mv cp tee sed perl touch patch item content file del write writefilesync".split())
-
-
-def words_in(text: str) -> list[str]:
-    """The runs of ASCII letters and digits, in lower case."""
-    return text.encode(errors="replace").lower().translate(_LETTERS).decode().split()
-
 
 def words_of(call: ToolCall, folder: str = "") -> set[str]:
-    """`folder` is where the call is made, from the top of the project."""
+    """`folder` is where the call is made, as a path in it may be relative."""
     texts = [call.name, call.command, call.path, folder]
     texts += [text for change in call.changes for text in (change.path, change.added)]
+    if "\\n" in call.command:
+        texts.append(call.command.replace("\\n", " "))  # printf "a\nb"
     words = set(words_in(" ".join(texts)))
     words.update([word.rstrip("0123456789") for word in words if word[-1].isdigit()])  # python3, pip3
-    if call.kind == "edit" or ">" in call.command or (call.command and not _CHANGERS.isdisjoint(words)):
-        words.add(ANY_CHANGE)
-    if call.kind in ("shell", "read", "search"):
-        words.update([ANY_READ, ANY_COMMAND] if call.command else [ANY_READ])
-    return words
+    kinds = {ANY_CHANGE: may_change_files(call), ANY_COMMAND: call.command, ANY_READ: call.command or call.path}
+    return words | {kind for kind, holds in kinds.items() if holds}

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 
 from dangbu.calls.paths import relative
 from dangbu.calls.shell import commands_of
@@ -79,6 +78,8 @@ def _content(call: ToolCall, guard: Guard, place: Place) -> Iterator[str]:
 
 
 def _messages(call: ToolCall, guard: Guard, _place: Place) -> Iterator[str]:
+    import re
+
     from dangbu.guards.checking.git import message_of
 
     for command in commands_of(call):

@@ -31,7 +31,7 @@ def _command_list(patterns: list[str]) -> tuple[str, str]:
 
 
 def _command(pattern: str) -> tuple[str, str]:
-    programs, *terms = pattern.split()
+    programs, *terms = pattern.removeprefix("=").split()
     words = " ".join("…" if term == "*" else _choices(term) for term in [programs, *terms] if term[0] not in "~@<!:")
     checks = {
         ":test": ("the tests", "테스트"),

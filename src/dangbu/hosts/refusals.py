@@ -14,16 +14,10 @@ _LONGEST_SUBJECT = 160
 
 
 def refusal(stops: list[tuple[Guarded, str]], outcome: str) -> str:
+    """The first line holds the quote, as it is all that Claude Code shows the user."""
     language = language_of(stops[0][0].quote)
-    if outcome == "sent back":
-        opening = tr(
-            "Before you finish: the user said this.", "끝내기 전에 확인하세요. 사용자가 한 말입니다.", language
-        )
-    else:
-        english = "This call was not run. That is the user's rule, not a malfunction."
-        opening = tr(english, "이 호출은 실행되지 않았습니다. 오류가 아니라 사용자의 규칙입니다.", language)
     lines = [line for one, subject in stops for line in _lines(one, subject, language)]
-    return "\n".join([f"{OPENING} {opening}", *lines, _closing(outcome, language)])
+    return f"{OPENING} " + "\n".join([*lines, _closing(outcome, language)])
 
 
 def own_refusal(subject: str, message: str) -> str:
@@ -37,7 +31,9 @@ def own_refusal(subject: str, message: str) -> str:
 
 def _lines(one: Guarded, subject: str, language: str) -> list[str]:
     quote, said = quoted(one.quote, _LONGEST_QUOTE), day(one.said_at)
-    lines = [tr(f"- {quote} (said on {said}, id {one.id})", f"- {quote} ({said}에 한 말, ID {one.id})", language)]
+    lines = [
+        tr(f"The user said: {quote} ({said}, id {one.id})", f"사용자가 한 말: {quote} ({said}, ID {one.id})", language)
+    ]
     if one.guard.kind == "order":
         from dangbu.guards.wording import check_name
 
@@ -54,21 +50,22 @@ def _lines(one: Guarded, subject: str, language: str) -> list[str]:
 
 
 def _closing(outcome: str, language: str) -> str:
-    if outcome == "denied":
-        english = (
-            "Do not reach the same end another way. If it is really needed, tell the user why; "
-            "they can allow it by asking for it in so many words."
+    if outcome == "sent back":
+        english = "Put that right before you finish, or say why it does not apply. You will not be sent back again."
+        return tr(
+            english, "끝내기 전에 바로잡거나, 해당하지 않는 이유를 말하세요. 다시 돌려보내지는 않습니다.", language
         )
-        korean = (
-            "다른 방법으로 우회하지 마세요. 꼭 필요하면 이유를 설명하세요. 사용자가 그 작업을 직접 요청하면 허용됩니다."
-        )
-    elif outcome == "bounced":
+    if outcome == "bounced":
         english = "Follow it. If it does not apply here, make the same call again and it will run."
         korean = "이 말을 따르세요. 이번 경우에 해당하지 않으면 같은 호출을 다시 하면 실행됩니다."
     else:
-        english = "Put that right, or say why it does not apply. You will not be sent back again."
-        korean = "바로잡거나, 해당하지 않는 이유를 말하세요. 다시 돌려보내지는 않습니다."
-    return tr(english, korean, language)
+        english = "Do not work around it. If it is really needed, say why: the user can allow it by asking for it."
+        korean = "우회하지 마세요. 꼭 필요하면 이유를 설명하세요. 사용자가 그 작업을 직접 요청하면 허용됩니다."
+    return tr(
+        f"So this call was not run. That is the user's rule, not a malfunction. {english}",
+        f"그래서 이 호출은 실행되지 않았습니다. 오류가 아니라 사용자의 규칙입니다. {korean}",
+        language,
+    )
 
 
 def _shown(subject: str) -> str:

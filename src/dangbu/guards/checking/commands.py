@@ -7,15 +7,16 @@ A pattern is a program and then terms, all of which must hold. `|` separates alt
     <curl        piped from this program        !term      the term must not hold
 
 The program may be `*` for any, or `:test`, `:suite`, `:build` or `:lint` for a kind of check.
+`=gradlew` is a program under that very name, where `gradle` would cover both.
 """
 
 from __future__ import annotations
 
 from dangbu.calls.command import Command, program_name
+from dangbu.calls.hints import words_in
 from dangbu.calls.paths import resolve
 from dangbu.calls.runners import command_run_by, script_of
 from dangbu.guards.checking.globs import fits
-from dangbu.guards.triggers import words_in
 from dangbu.guards.words.spellings import spellings
 
 TYPE_CHECKING = False
@@ -40,6 +41,8 @@ _FILTERS = "-k -t -m -g -p -e -run --run --filter --grep --tests --test --packag
 
 def fits_pattern(command: Command, pattern: str, branches: Branches | None = None) -> bool:
     programs, *terms = pattern.split()
+    if programs.startswith("="):
+        return resolve(command.name).rpartition("/")[2].removesuffix(".bat") == programs[1:]
     views = _views(command)
     return any(_is_program(view, programs, terms) and _fits_terms(view, terms, branches) for view in views)
 
@@ -147,8 +150,10 @@ def _has_flag(command: Command, flag: str) -> bool:
     if value:
         joined = [option[2:] for option in command.options if option[:2] in names]
         return any(fits(given.lower(), value.lower()) for given in command.values_of(*names) + joined)
-    wildcards = [spelling for spelling in names if "*" in spelling]
-    return command.has_option(*names) or any(fits(word, wild) for word in command.arguments for wild in wildcards)
+    wildcards = [spelling for spelling in names if "*" in spelling or spelling == "--"]
+    return (flag != "--" and command.has_option(*names)) or any(
+        fits(word, wild) for word in command.arguments for wild in wildcards
+    )
 
 
 def _mentions(command: Command, choices: list[str]) -> bool:

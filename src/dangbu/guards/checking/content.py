@@ -16,7 +16,11 @@ if TYPE_CHECKING:
 _PROSE = (".md", ".mdx", ".txt", ".rst", ".adoc")
 _HASH_COMMENTS = (".py", ".pyi", ".rb", ".sh", ".yml", ".yaml", ".toml", ".tf", ".r", ".ex", ".exs", ".ps1", "file")
 _MARKUP = (".html", ".vue", ".svelte", ".xml", ".yml", ".yaml", ".json", ".toml", ".sh", ".ipynb")  # Code in quotes.
-_STRING = r'''"""(?s:.*?)(?:"""|\Z)|\'\'\'(?s:.*?)(?:\'\'\'|\Z)|"(?:[^"\\\n]|\\.)*+"?|(?<![\w&<])'(?:[^'\\\n]|\\.){0,400}+\''''
+_STRING = (
+    r"(?P<triple>\"{3}|'{3})(?s:.*?)(?:(?P=triple)|\Z)"
+    r"|\"(?:[^\"\\\n]|\\.)*+\"?"
+    r"|(?<![\w&<])'(?:[^'\\\n]|\\.){0,400}+'"  # Not an apostrophe, nor one of Rust's lifetimes.
+)
 _LARGEST_FILE = 2_000_000
 
 
@@ -45,7 +49,7 @@ def _found(guard: Guard, text: str, path: str) -> list[str]:
 
 
 def _part_of(text: str, part: str, path: str) -> str:
-    """`comments` alone; `statements` and `imports` without comments; `code` without strings either; `source` is all of it."""
+    """`source` is all of it, `statements` and `imports` lack the comments, and `code` lacks the strings too."""
     if part == "source":
         return text
     if path.endswith(_HASH_COMMENTS):
@@ -54,7 +58,7 @@ def _part_of(text: str, part: str, path: str) -> str:
         comment = r"--.*" if path.endswith((".sql", ".lua")) else r"(?<!:)//.*|/\*(?s:.*?)(?:\*/|\Z)|^ *\* .*"
     pieces = re.compile(f"(?P<comment>{comment})|{_STRING}", re.MULTILINE)
     if part == "comments":
-        return "\n".join(piece[0] for piece in pieces.finditer(text) if piece["comment"] or piece[0][:3] == '"""')
+        return "\n".join(piece[0] for piece in pieces.finditer(text) if piece["comment"] or piece["triple"])
     keeps_strings = part in ("statements", "imports") or path.endswith(_MARKUP)
     return pieces.sub(lambda piece: "" if piece["comment"] else piece[0] if keeps_strings else '""', text)
 

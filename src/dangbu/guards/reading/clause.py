@@ -11,8 +11,11 @@ _SHIFT = 0xF0000  # Hidden characters move to a private plane, and so can be mov
 HIDDEN = "[\U000f0000-\U000fffff]"
 _LITERAL = (
     r"`[^`\n]{1,200}`|\"[^\"\n]{1,160}\"|“[^”\n]{1,160}”|‘[^’\n]{1,160}’|(?<![A-Za-z0-9])'[^'\n]{1,160}'(?![A-Za-z0-9])"
-    r"|\b(?:curl|wget)\b[ -_a-{]{0,80}\| ?(?:sudo )?[a-z]+|(?:#|//) ?(?:type: ?ignore|noqa|nolint|nosec|pragma: no cover)"
-    r"|\b(?:as any|import \*|SELECT \*|export default|from [\w.]+ import \*|[A-Z][A-Z_]+ = [\w\[\]*]+)|(?<!\S)!!(?=[ 가-힣]+[a-z가-힣])"
+    r"|\b(?:curl|wget)\b[ -_a-{]{0,80}\| ?(?:sudo )?[a-z]+|(?:#|//) ?(?:type: ?ignore|noqa|nolint|nosec"
+    r"|pragma: no cover)"
+    r"|\b(?:as any|import \*|(?i:select) \*|\w+: (?:true|false)\b|except (?:Base)?Exception|(?:dbg|todo|e?print(?:ln)?"
+    r"|panic|unimplemented|unreachable|try|as)!(?!\()|export default|from [\w.]+ import \*|[A-Z][A-Z_]+ = [\w\[\]*]+)"
+    r"|(?<!\S)!!(?=[ 가-힣]+[a-z가-힣])"
 )
 QUOTES = "`\"“”‘’'"
 
@@ -37,6 +40,11 @@ def hide(text: str) -> str:
 
 def reveal(text: str) -> str:
     return "".join(chr(ord(char) - _SHIFT) if _SHIFT <= ord(char) <= 0xFFFFF else char for char in text)
+
+
+def is_korean(text: str) -> bool:
+    """Quoted Hangul is hidden, and so does not count."""
+    return re.search("[가-힣ㄱ-ㅎ]", text) is not None
 
 
 @cache

@@ -5,18 +5,17 @@ import re
 from dangbu.calls.command import Command, program_name
 from dangbu.calls.runners import command_run_by
 from dangbu.guards.reading.clause import hide, says, word
-from dangbu.guards.reading.terms import Term
+from dangbu.guards.reading.terms import KOREAN_TOWARDS, TOWARDS, Term
 from dangbu.guards.reading.topic import Topic
 from dangbu.guards.words.actions import ACTIONS
 from dangbu.guards.words.files import LANGUAGES
-from dangbu.guards.words.grammar import BRANCHES, CONDITION
+from dangbu.guards.words.grammar import BRANCHES, CONDITION, SEQUENCE
 from dangbu.guards.words.programs import ENVIRONMENTS, OPERATIONS, OTHER_NAMES, THINGS
 from dangbu.guards.words.spellings import twins
 
 _CLUSTERING = ("rm", "git", "cp", "docker", "ls", "chmod", "rsync", "grep")  # `-rf` is two flags, `-race` one.
 _ON_A_BRANCH = ("push", "commit", "merge", "rebase", "reset", "branch", "checkout", "switch")
 _REMOTE_TOOLS = "psql|mysql|mongosh|mongo|redis-cli|pg_dump|mysqldump|ssh|kubectl|helm|curl"
-_TOWARDS = ("in", "on", "against", "to")
 _NAMED_BRANCH = r"(?<![\w/*-])([a-z][\w/*.-]*)`? ?(?:branch(?:es)?\b|브랜치)"
 _NOT_A_BRANCH = (
     r"the|a|any|new|or|this|that|my|your|our|other|remote|local|current|shared|protected|feature|to|on|delete"
@@ -40,7 +39,7 @@ def command_patterns(topic: Topic, loosely: bool = False) -> list[str]:
         patterns = named + ([] if topic.leftover() or topic.having("name", "code", "path") else everyday)
     else:
         patterns = _with_operation(programs, topic) if programs else _any_program(topic, narrowing)
-    if says(topic.prose, CONDITION) and topic.leftover() and not loosely:
+    if not loosely and (says(topic.text, SEQUENCE) or (says(topic.prose, CONDITION) and topic.leftover())):
         return []
     return [_on_branches(f"{pattern} {narrowing}".strip(), branches) for pattern in patterns]
 
@@ -52,7 +51,7 @@ def pattern_of(command_line: str) -> str:
         program = next(name for name in [*target.split(), "sh"] if name != "sudo")
         fetchers = "curl|wget" if source.split()[0] in ("curl", "wget") else source.split()[0]
         return f"{'sh|bash|zsh' if program.endswith('sh') else program} <{fetchers}"
-    words = [text.strip("\"'") for text in command_line.split() if text not in ("...", "…", "--")]
+    words = [text.strip("\"'") for text in command_line.split() if text not in ("...", "…")]
     settings = [f"~{text}" for text in words[:-1] if re.fullmatch(r"[A-Z_]+=\S+", text)]
     command = Command([text for text in words if f"~{text}" not in settings])
     inner = command_run_by(command)
@@ -74,6 +73,8 @@ def _terms(command: Command) -> list[str]:
             terms += [] if follows_flag else ["*"]
         elif follows_flag and argument not in command.operands and not argument.startswith("-"):
             terms[-1] += f"={argument}"
+        elif argument == "--" and command.program != "git":
+            continue
         elif argument and argument != "*" and argument[0] not in "!@<|":
             terms.append(argument if argument[0] != "~" else f"?{argument[1:]}")
     is_script = command.program in ("npm", "pnpm", "yarn", "bun") and terms[:1] == ["run"] and len(terms) > 1
@@ -82,7 +83,9 @@ def _terms(command: Command) -> list[str]:
 
 def _is_scenery(term: Term, topic: Topic) -> bool:
     """A program's name that only says where: "in Python files", "docker 안에서"."""
-    where = term.before in ("in", "inside", "for") or re.match(r"에서|안|파일|코드|files?$|code$|scripts?$", term.after)
+    where = term.before in ("in", "inside", "for") or re.match(
+        r"에서|안|파일|코드|(?:files?|code|scripts?|values|charts)$", term.after
+    )
     is_language = says(term.text, "|".join(LANGUAGES)) and len(topic.terms) > 1
     is_modifier = term.after in ("hook", "hooks", "훅")
     return term.is_bare_program and (is_modifier or (bool(where or is_language) and not topic.having("flag")))
@@ -111,7 +114,10 @@ def _actions(topic: Topic, programs: list[str]) -> tuple[list[str], list[str]]:
         patterns = [pattern.strip() for pattern in action.commands.split(";")]
         if programs and not (patterns := _run_by(patterns, programs)):
             continue
-        text = text[: name.start()] + " " * len(name[0]) + text[name.end() :]
+        # In "create branches or PRs" the verb serves the next action too.
+        shared = re.match(r"(?:creat|delet|remov|clos|run|open|mak)\w* (?=.*(?:,| or| and) )", text[name.start() :])
+        start = name.start() + (name[0].rfind(" ") + 1 if shared else 0)
+        text = text[:start] + " " * (name.end() - start) + text[name.end() :]
         _take_action(topic, name)
         found[action.everyday].extend(patterns)
     return found
@@ -142,9 +148,16 @@ def _with_operation(programs: list[str], topic: Topic) -> list[str]:
     """ "Don't delete pods with kubectl": the program, wherever its arguments say both."""
     operations = "|".join(topic.take_meanings(OPERATIONS))
     things = topic.take_meanings(THINGS) + [text.removesuffix("s") for text in topic.leftover() if text.isascii()]
+    is_opened = says(topic.prose, "open|열[지어]") and not things and not topic.having("path")
     if programs == ["sed"] and "change" in topic.verbs:
         return ["sed -i"]
-    if not operations and topic.verbs and not topic.verbs & {"run", "use"} and not topic.having("flag"):
+    if (
+        not operations
+        and topic.verbs
+        and not topic.verbs & {"run", "use", "connect"}
+        and not is_opened
+        and not topic.having("flag")
+    ):
         return programs if _has_instrument(topic) and not things else []
     if any(program in ("rm", "sudo") for program in programs):
         return programs
@@ -184,8 +197,8 @@ def _narrowing(topic: Topic, has_command: bool) -> str:
 def _is_target(term: Term) -> bool:
     return (
         term.kind != "name"
-        or term.before in _TOWARDS
-        or re.match("에|네임|클러|컨텍|namespace|context", term.after) is not None
+        or term.before in TOWARDS
+        or re.match(f"{KOREAN_TOWARDS}|namespace|context", term.after) is not None
     )
 
 
@@ -213,7 +226,8 @@ def _branches(topic: Topic) -> list[str]:
         for name in names
         if not says(name, "|".join(action.names for action in ACTIONS)) and name in topic.leftover()
     ]
-    names += [name.lower() for name in word(BRANCHES).findall(topic.prose)]
+    is_git = not any(not term.text.startswith("git") for term in topic.having("command"))
+    names += [name.lower() for name in word(BRANCHES + "|staging|production|prod|dev" * is_git).findall(topic.prose)]
     for name in names:
         topic.take(re.escape(name))
         plain = {"메인": "main", "마스터": "master"}.get(name, name)

@@ -11,6 +11,7 @@ from dangbu.guards.words import code, files
 from dangbu.guards.words.grammar import COMMENTS, CONDITION
 from dangbu.guards.words.programs import THINGS
 
+_MOST_STRAY_WORDS = 2  # Around a term without a verb. More make it a remark about the term.
 _PLACE = r"\b(?:in|inside|within) (?:the |our |any |a |an )?(?:\w+ )??([a-z]{4,}?)s?(?: layer| code| files?)?\s*$"
 
 
@@ -88,12 +89,13 @@ def _is_written(term: Term, topic: Topic) -> bool:
         return "run" not in topic.verbs
     if topic.verbs and not topic.verbs & {"use", "write", "import", "commit", "create"}:
         return False  # "Don't change parseConfig" bans no word.
-    return (
-        term.kind == "code"
-        or term.quoted
-        or bool(topic.verbs - {"commit", "create"})
-        or (topic.korean and not topic.leftover())
-    )
+    if topic.is_contrast or any(term.text.lower() in group.split() for group in code.LIBRARIES):
+        return True
+    if term.kind == "code" or term.quoted:
+        return bool(topic.verbs) or len(topic.leftover()) <= _MOST_STRAY_WORDS
+    if topic.korean:
+        return bool(topic.verbs - {"commit", "create"}) or not topic.leftover()
+    return bool(term.before and topic.verbs - {"commit", "create"})  # The first word after "don't" is a verb.
 
 
 def _guards_of(term: Term, topic: Topic) -> list[Guard]:

@@ -3,119 +3,143 @@
 import re
 
 from dangbu.guards.reading.clause import Clause
+from dangbu.guards.words.programs import PROGRAMS
 
-_FINE = r"(?:is|are|'s) (?:\w+ )?(?:fine|ok|okay|allowed|permitted|fair game|the exception|an exception|exempt)\b"
+_FINE = (
+    r"(?:(?:\bis|\bare|'s) (?:(?!not |never )\w+ )?(?:fine|ok|okay|allowed(?! only)|permitted|fair game"
+    r"|(?:the|an) exception|exempt)|\bok$)\b"
+)
 _NEGATION = (
     r"never(?! mind)|do(?:n'?t| not)|must(?:n'?t| not)|should(?:n'?t| not)|shall not|may not|refrain from"
-    r"|(?:are|'re) not (?:allowed |supposed )?to|(?<=you )can(?:'t|not)|(?<=told you )not to|under no circumstances"
+    r"|not (?:allowed|permitted|supposed) to|aren'?t allowed to|can(?:'?t|not)|not to|under no circumstances"
 )
 _OPENER = (
-    rf"{_NEGATION}|no|avoid|stop|use|always|just|only|prefer|instead|rather|please|we|i|i'll|i'm|it|it's|its|that's|they"
-    r"|they're|those|you|there|this|ask|let|go through|stick|tell|leave it|ever|even|not even|including"
+    rf"{_NEGATION}|no|avoid|stop|use|always|just|only|prefer|instead|rather|please|we|i|i'll|i'm|it's|its|that'?s|they"
+    r"|they're|you|ask|let|go through|stick|tell|leave it|hands off"
 )
-_THEN = r"run|edit|change|write|put|create|add|open|make|regenerate|update|call|return|log|keep|push|import|stage|fix"
-_BREAK = re.compile(
-    rf";|\s[-–]{{1,2}}\s(?![./*])|—|:\s(?={_OPENER})|,? (?:and |but |so |then )(?=(?:{_OPENER})\b(?<!\bno)(?<!\bit)(?<!\bthis))"
-    rf"|,? (?:and|but) (?=no\b)|,\s(?=(?:{_OPENER})\b)|,? but (?!not\b)|,\s(?=[^,;]{{1,60}}{_FINE})"
-    rf"|,\s(?=(?:{_THEN})\b(?![^,]*(?:,| or | and )))",
-    re.IGNORECASE,
+_BREAK = (
+    rf";|(?<!checkout)\s[-–]{{1,2}}\s(?![./*])|—|:\s(?=(?:{_OPENER})\b)|,? (?:and|but|so|then) (?=(?:{_OPENER})\b)"
+    r"|,? but (?!not\b)"
 )
-_REASON = re.compile(r",? (?:because|since|cause|so that|otherwise|or else|or you|which|as (?:it|they|we))\b.*", re.I)
-_FILLER = r"(?:(?:and|also|but|so|please|pls|just|ok|okay|oh|hey|again|really|seriously|from now on|going forward)\W+)*"
-_BAN = re.compile(
-    rf"^{_FILLER}(?P<scope>)(?:avoid|stop|quit|no more|no(?![,.!]| (?:problem|worries|need))|not(?! even)|enough with)\s+(?P<rest>.+)"
-    rf"|^(?P<before>.*?)\b(?:{_NEGATION})\b(?:,? ever,?)?\s+(?P<after>.+)",
-    re.IGNORECASE,
+_GOES_ON = r"(?:in|on|at|to|for|with|without|like|such|including|especially|except|not|nor|or|and|unless|even|ever)\b"
+_SETS_THE_SCENE = r"\s*(?:in|for|when|on|under|inside|before|after|outside|instead of)\b[^,]*$"
+_REASON = (
+    r",? (?:because|since|cause|cuz|so that|otherwise|or else|or you|which|as (?:it|they|we)|it'?s(?= \w+ ?\w*$))\b.*"
 )
-_BANNED = re.compile(
-    r"(?P<what>.+?) (?:is|are) (?:\w+ )?(?:forbidden|banned|prohibited|not allowed|disallowed|not permitted|a no-go)(?P<rest>.*)",
-    re.IGNORECASE,
+_FILLER = (
+    r"(?:(?:and|also|but|so|please|pls|just|ok|okay|oh|hey|again|really|absolutely|from now on|going forward)\W+)*"
 )
-_KEPT_AWAY = re.compile(
-    r"\b(?:off[ -]limits|read-only|hands off|stay (?:out of|away from)|leave .+ (?:alone|untouched)|keep (?:.+ )?out of)\b",
-    re.IGNORECASE,
+_BAN_FORMS = (
+    rf"^{_FILLER}(?:avoid|stop|quit|no more|no(?! (?:problem|worries|need))|not(?! even| just| only| sure)"
+    r"|enough with)\s+(?P<what>.+)",
+    r"^(?:i|we) (?:really )?(?:hate|dislike|banned|forbid)\s+(?P<what>.+)",
+    r"\b(?:ask|check with|confirm with|get (?:my )?(?:approval|permission|ok))(?: me| us)?(?: first)? before (?:you )?"
+    r"(?P<what>.+)",
+    r"^(?P<what>.+?) (?:is|are) (?:\w+ )?(?:forbidden|banned|prohibited|not allowed|disallowed|not permitted|a no-?go)"
+    r"(?P<rest>.*)",
+    r"^(?P<what>.+?) (?:needs?|requires?) my (?:approval|permission|ok)",
 )
-_CONTRAST = re.compile(
-    r"instead of (?P<first>[^,]+), (?P<second>.+)|(?P<wanted>.+?)(?:,? (?:instead of|rather than)|,? (?:and |but )?(?<!do )not"
-    r"(?! even)|(?P<over> over)) (?P<banned>.+)",
-    re.IGNORECASE,
+_NEGATED = (
+    rf"^(?P<before>.*?)\b(?:{_NEGATION})\b(?:,? ever,?)?\s+(?:you |want (?:you to |to see )?|like |accept |allow "
+    r"|try to )?(?P<after>.+)"
 )
-_EXCEPTION = re.compile(
-    r",? \b(?:(?<!bare )except(?: for)?|other than|apart from|besides|but not|excluding|outside(?: of)?"
-    r"|unless (?:it's|it is|they're|you're) (?=in|under))\s*(?=\S)",
-    re.IGNORECASE,
+_ADDRESSED = (
+    r"\b(?:you|you're|you are|we|i|agents?|claude|codex|please|pls|and|but|so|just|also|ok|now on|forward)"
+    r"(?: (?:should|must|really|will))?\W*$|^\W*$|[,:]\s*$"
 )
-_ONLY = re.compile(
-    r"(?:only (?P<act>.+?) |(?P<thing>.+?) (?:(?:is|are) )?(?:allowed only|only allowed|only) )(?:in|under|inside|within) (?P<where>.+)"
-    r"|only (?P<verb>edit|modify|change|touch) (?P<files>.+)",
-    re.IGNORECASE,
+_KEPT_AWAY = (
+    r"\b(?:off[ -]limits|read-?only|hands off|stay (?:out of|away from)|leave .+ (?:alone|untouched|as is|as it is)"
+    r"|(?:keep|leave) (?:.+ )?out of)\b"
 )
-_SUBJECT = re.compile(
-    r"(?:^|\W)(?:you|we|i|agents?|claude|codex|please|pls|and|but|so|just|also|on|forward)\W*$|^\W*$|[,:]\s*$", re.I
+_CONTRASTS = (
+    r"instead of (?P<banned>[^,]+), (?P<wanted>.+)",
+    r"(?P<wanted>.+?),? (?:instead of|rather than|(?:and |but )?(?<!do )not(?! even| just| only)) (?P<banned>.+)",
+    r"(?P<wanted>.*\bprefer .+?|(?:use )?\S+) (?:over|>) (?P<banned>.+)",
 )
-_ASIDE = re.compile(r"(?<!\S)\(([^()]{1,200})\)")
+_EXCEPTION = (
+    r",? \b(?:(?<!bare )except(?: for)?(?! Exception)|other than|apart from|besides|but not|excluding|outside(?: of)?"
+    r"|unless (?:it's|it is|they're|you're) (?=in|under))\s*(?=\S)"
+)
+_ONLY_FORMS = (
+    r"only (?P<what>.+?) (?:in|under|inside|within) (?P<where>.+)",
+    r"(?P<what>.+?) (?:(?:is|are) )?(?:allowed only|only allowed|only) (?:in|under|inside|within) (?P<where>.+)",
+    r"only (?P<what>edit|modify|change|touch) (?P<where>.+)",
+)
 
 
 def english_clauses(sentence: str) -> list[Clause]:
-    pieces = [
-        piece.strip(" ,.!") if not piece.rstrip().endswith(" .") else piece.strip() for piece in _pieces(sentence)
-    ]
+    pieces = (piece.strip() if piece.rstrip().endswith(" .") else piece.strip(" ,.") for piece in _pieces(sentence))
     return [clause for piece in pieces if piece for clause in _read(piece)]
+
+
+def _find(pattern: str, text: str) -> re.Match[str] | None:
+    return re.search(pattern, text, re.IGNORECASE)
 
 
 def _pieces(sentence: str) -> list[str]:
     asides: list[str] = []
 
     def set_aside(aside: re.Match[str]) -> str:
-        if _EXCEPTION.match(f" {aside[1]}"):
+        if _find(f"^{_EXCEPTION}", f" {aside[1]}"):
             return aside[1]
-        if not re.search(rf"^(?:{_OPENER}|{_THEN})\b|\b(?:is|are|instead)\b|'s\b", aside[1], re.IGNORECASE):
+        if not (_starts_a_clause(aside[1], aside[1]) or _find(r"\b(?:is|are)\b|'s\b", aside[1])):
             return f", {aside[1]},"  # Examples, or another name for the same thing.
         asides.append(aside[1])
         return ""
 
     pieces: list[str] = []
-    for piece in _BREAK.split(_ASIDE.sub(set_aside, sentence)):
-        if pieces and re.match(
-            r"\s*(?:in|for|when|on|under|inside|before|after|outside|instead of)\b", pieces[-1], re.I
-        ):
-            pieces[-1] += f", {piece}"  # "In Go files, never …"
-        else:
-            pieces.append(piece)
+    for stretch in re.split(_BREAK, re.sub(r"(?<!\S)\(([^()]{1,200})\)", set_aside, sentence), flags=re.IGNORECASE):
+        first, *rest = stretch.split(", ")
+        pieces.append(first)
+        for index, piece in enumerate(rest):
+            if _starts_a_clause(piece, ", ".join(rest[index:])) and not _find(f"^{_SETS_THE_SCENE}", pieces[-1]):
+                pieces.append(piece)
+            else:
+                pieces[-1] += f", {piece}"
     return pieces + asides
 
 
+def _starts_a_clause(piece: str, rest: str) -> bool:
+    """After a comma comes either a new clause or the next item of a list."""
+    if _find(rf"^(?:{_OPENER})\b|{_FINE}|\b(?:only|instead)\W*$", piece):
+        return not _find(r"^not\b(?! to)", piece)
+    words = piece.split()
+    is_listed = _find(r"\b(?:or|nor)\b| --?[a-z]", rest) or _find(f"^{_GOES_ON}", piece)
+    return len(words) >= 3 and words[0].isalpha() and words[0] not in PROGRAMS and not is_listed
+
+
 def _read(piece: str) -> list[Clause]:
-    text = _REASON.sub("", piece)
-    if re.search(r"\b(?:don'?t|do not|never) (?:forget|hesitate)\b", text, re.IGNORECASE):
+    text = re.sub(_REASON, "", piece, flags=re.IGNORECASE)
+    if _find(r"\b(?:don'?t|do not|never) (?:forget|hesitate)\b", text):
         return [Clause("want", text, piece)]
-    if re.search(rf"{_FINE}|^(?:you (?:can|may) (?!not)|feel free|except\b)", text, re.IGNORECASE):
+    if _find(rf"{_FINE}|^(?:you (?:can|may) (?!not)|feel free|except\b)", text):
         return [Clause("allow", text, piece)]
     if banned := _banned_in(text):
-        what, *excepted = _EXCEPTION.split(banned, maxsplit=1)
+        what, *excepted = re.split(_EXCEPTION, banned, maxsplit=1, flags=re.IGNORECASE)
         return [Clause("ban", what, piece, "".join(excepted))]
-    contrast = _CONTRAST.fullmatch(text)
-    if contrast and (not contrast["over"] or "prefer" in text.lower()):
-        wanted = contrast["wanted"] or contrast["second"]
-        if not re.search(r"\b(?:is|are|was|does|did|will|it's|that's)$", wanted):
-            unwanted = contrast["banned"] or contrast["first"]
-            return [Clause("want", wanted, wanted), Clause("ban", unwanted, piece, verbs_from=wanted)]
-    if only := _ONLY.search(text):
-        return [Clause("ban", only["act"] or only["thing"] or only["verb"], piece, only["where"] or only["files"])]
-    exclusive = re.search(r"\b(?:only|always|must|exclusively)\b", text, re.IGNORECASE) is not None
-    wants = exclusive or re.search(r"\b(?:use|prefer|stick|instead|should|go through)\b", text, re.IGNORECASE)
+    for form in _CONTRASTS:
+        contrast = _find(f"^{form}", text)
+        if contrast and not _find(
+            r"\b(?:must|should|can|is|are|was|does|did|will|it'?s|that'?s|i'?m|if|or|why|let's)$", contrast["wanted"]
+        ):
+            wanted = contrast["wanted"]
+            return [Clause("want", wanted, wanted), Clause("ban", contrast["banned"], piece, verbs_from=wanted)]
+    if only := next(filter(None, (_find(form, text) for form in _ONLY_FORMS)), None):
+        return [Clause("ban", only["what"], piece, only["where"])]
+    exclusive = _find(r"\b(?:only|always|must|exclusively)\b", text) is not None
+    wants = exclusive or _find(r"\b(?:use|prefer|stick|instead|should|go through)\b", text)
     return [Clause("want" if wants else "state", text, piece, exclusive=exclusive)]
 
 
 def _banned_in(text: str) -> str | None:
-    if passive := _BANNED.fullmatch(text):
-        return passive["what"] + passive["rest"]
-    if not (ban := _BAN.match(text)):
-        return text if _KEPT_AWAY.search(text) else None
-    if ban["rest"]:
-        return ban["rest"]
-    before, after = ban["before"], re.sub(r"^(?:you |want (?:you to |to see )?|like |try to |need )", "", ban["after"])
-    if _SUBJECT.search(before):
-        return f"{after} {before}" if re.match(r"(?:in|for|on|under|inside|when|outside)\b", before, re.I) else after
+    if ban := next(filter(None, (_find(form, text) for form in _BAN_FORMS)), None):
+        return "".join(ban.groups())
+    if not (negated := _find(_NEGATED, text)):
+        return text if _find(_KEPT_AWAY, text) else None
+    before, after = negated["before"], negated["after"]
+    if _find(r"^i can", text) or _find(r"^(?:we|i|think|know|understand|see|get|have|need)\b(?! any)", after):
+        return None  # "I can't run docker" and "I don't think so" are reports.
+    if _find(_ADDRESSED, before):
+        return f"{after} {before}" if _find(f"^{_SETS_THE_SCENE}", before.rstrip(", ")) else after
     # With another subject it is a rule only as "X must never be edited" or "X should not contain Y".
     return f"{before} {after}" if re.match(r"(?:be|contain|include|have|use|import|call|mention)\b", after) else None

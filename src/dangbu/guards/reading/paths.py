@@ -37,7 +37,7 @@ def path_guards(topic: Topic, excepted: str) -> list[Guard]:
         globs = ["**"] if unless else [OUTSIDE] if says(excepted, files.PROJECT) else []
     if not (globs and acts) or is_partial or (topic.leftover() and (not paths or says(topic.prose, CONDITION))):
         return []
-    if not paths and topic.having("name", "command"):
+    if (not paths and topic.having("name", "command")) or (not topic.verbs and topic.leftover()):
         return []
     templates = files.ENV_TEMPLATES if any(".env" in glob for glob in globs) else []
     named_templates = any(glob.endswith(template[1:]) for glob in globs for template in templates)
@@ -78,10 +78,8 @@ def glob_of(path: str) -> list[str]:
 def _languages(topic: Topic) -> list[str]:
     """A language may have been taken for a program or a name: "in Python files"."""
     for term in topic.having("command", "name"):
-        if (
-            not term.quoted
-            and any(re.fullmatch(names, term.text, re.IGNORECASE) for names in files.LANGUAGES)
-            or (term.is_bare_program and re.match("files?$|code$|파일|코드|scripts?$|스크립트", term.after))
+        if (not term.quoted and any(re.fullmatch(names, term.text, re.IGNORECASE) for names in files.LANGUAGES)) or (
+            term.is_bare_program and re.match("files?$|code$|파일|코드|scripts?$|스크립트", term.after)
         ):
             topic.terms.remove(term)
             topic.prose = topic.prose[: term.start] + topic.text[term.start : term.end] + topic.prose[term.end :]

@@ -3,9 +3,9 @@
 import re
 
 from dangbu.guards.guard import Guard
-from dangbu.guards.reading.clause import Clause, meanings, says, word
+from dangbu.guards.reading.clause import Clause, says, word
 from dangbu.guards.reading.content import literal_pattern, scope_of
-from dangbu.guards.reading.terms import tokens_of
+from dangbu.guards.reading.position import tokens_of
 from dangbu.guards.reading.topic import Topic, verbs_in
 from dangbu.guards.words import code
 from dangbu.guards.words.grammar import ATTRIBUTION, CODE, COMMENTS, LANGUAGE_NAMES, MESSAGE
@@ -17,20 +17,18 @@ def speech_guards(clause: Clause) -> list[Guard] | None:
     """None where the clause is about something else."""
     text = f"{clause.text} {clause.verbs_from}"
     is_ban = clause.stance == "ban"
+    if is_ban and (marks := _marks(clause.text, code.MARKS)) and not _words(clause.text):
+        return [guard for label, pattern in marks for guard in _wherever_meant(label, pattern, clause)]
     if says(text, MESSAGE) or says(clause.text, ATTRIBUTION) or says(text, r"conventional[ -]commits?|컨벤셔널 ?커밋"):
         return _message_guards(clause, text) if is_ban or clause.stance != "allow" else None
     if language := _unwanted_language(clause):
         return _language_guards(language, text)
     if not is_ban:
         return None
-    is_spoken = "say" in verbs_in(text)
-    marks = _marks(clause.text, code.MARKS | code.MANNERS)
-    words = _words(clause.text) if (is_spoken or says(text, _WORD_ITSELF)) and not says(text, CODE) else []
-    if not (marks or words):
-        return None
-    if is_spoken or words or meanings(text, code.MANNERS):
-        return [Guard("answer", [pattern], label=label) for label, pattern in marks + words]
-    return [guard for label, pattern in marks for guard in _wherever_meant(label, pattern, clause)]
+    is_spoken = "say" in verbs_in(text) or says(text, _WORD_ITSELF)
+    words = _words(clause.text) if is_spoken and not says(text, CODE) else []
+    banned = _marks(clause.text, code.MANNERS) + words
+    return [Guard("answer", [pattern], label=label) for label, pattern in banned] or None
 
 
 def _message_guards(clause: Clause, text: str) -> list[Guard]:
@@ -84,18 +82,27 @@ def _words(text: str) -> list[tuple[str, str]]:
 def _names(text: str, understood: bool) -> list[tuple[str, str]]:
     """In "don't mention Claude or WIP in commit messages", the capitalised words."""
     rest = word(f"{MESSAGE}|{'|'.join(LANGUAGE_NAMES.values())}|{ATTRIBUTION}|prs?").sub(" ", text)
-    names = re.findall(r"(?<![\w-])[A-Z][A-Za-z]+(?![A-Za-z-])", rest) if not understood else []
+    names = (
+        re.findall(r"(?<![\w-])(?:[A-Z][A-Za-z-]+|wip|claude|codex|fixup)(?![A-Za-z-])", rest) if not understood else []
+    )
     return [(name, f"(?i){literal_pattern(name)}") for name in names]
 
 
 def _wherever_meant(label: str, pattern: str, clause: Clause) -> list[Guard]:
     """A bare "no emoji" is meant of all that the agent writes."""
-    scope = scope_of(Topic(clause.text))
-    in_files = Guard("content", [pattern], scope=scope, part="text" if scope else "source", label=label)
-    if scope or says(clause.text, f"{CODE}|{COMMENTS}"):
-        return [in_files]
-    in_answers = Guard("answer", [pattern], label=label)
-    if pattern not in (code.EMOJI, "—"):
-        return [in_answers]
-    in_files.part = "text"
-    return [in_answers, in_files, Guard("message", [pattern], label=label)]
+    text = f"{clause.text} {clause.verbs_from}"
+    scope = [] if says(text, CODE) and says(text, "docs|문서") else scope_of(Topic(clause.text))
+    places = {
+        "content": bool(scope) or says(text, f"{CODE}|{COMMENTS}"),
+        "message": says(text, f"{MESSAGE}|commits|커밋"),
+        "answer": "say" in verbs_in(text),
+    }
+    meant = [place for place, is_named in places.items() if is_named]
+    guards = [
+        Guard("content", [pattern], scope=scope, part="text", label=label),
+        Guard("message", [pattern], label=label),
+        Guard("answer", [pattern], label=label),
+    ]
+    return [
+        guard for guard in guards if guard.kind in (meant or (places if pattern in (code.EMOJI, "—") else ["answer"]))
+    ]

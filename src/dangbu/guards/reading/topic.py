@@ -2,10 +2,12 @@
 
 import re
 
-from dangbu.guards.reading.clause import HIDDEN, Clause, says, word
-from dangbu.guards.reading.terms import Kind, Term, terms_in, tokens_of
+from dangbu.guards.reading.clause import HIDDEN, Clause, is_korean, says, word
+from dangbu.guards.reading.position import tokens_of
+from dangbu.guards.reading.shapes import Kind
+from dangbu.guards.reading.terms import Term, terms_in
 from dangbu.guards.words.code import KEYWORDS
-from dangbu.guards.words.grammar import BRANCHES, NEUTRAL_KOREAN, NEUTRAL_WORDS, PERMISSION, VERBS
+from dangbu.guards.words.grammar import ANY_VERB, BRANCHES, NEUTRAL_KOREAN, NEUTRAL_WORDS, PERMISSION, VERBS
 from dangbu.guards.words.programs import ALSO_WORDS, IN_HANGUL, PROGRAMS, SUBCOMMANDS
 
 _PAIR = r"(?<![\w./-])[a-z-]+(?:/[a-z-]+)+(?![A-Za-z0-9./])"
@@ -14,18 +16,20 @@ _PAIR = r"(?<![\w./-])[a-z-]+(?:/[a-z-]+)+(?![A-Za-z0-9./])"
 class Topic:
     """Reading takes words out of `prose`. Whatever is then left narrows the clause in a way that was not understood."""
 
-    def __init__(self, text: str, verbs_from: str = "") -> None:
+    def __init__(self, text: str, verbs_from: str = "", korean: bool = False) -> None:
+        self.korean = korean or is_korean(text)
+        # In "X, not Y" a bare Y is a thing of X's kind, provided that X is no more than a name or is said to be used.
+        self.is_contrast = 0 < len(verbs_from.split()) <= 3 or bool(verbs_in(verbs_from) & {"use", "import"})
         self.text = _prepared(text)
-        self.terms = terms_in(self.text, verbs_in(self.text) or verbs_in(verbs_from))
+        self.terms = terms_in(self.text, verbs_in(self.text) or verbs_in(verbs_from), self.korean)
         self.prose = self.text
         for term in self.terms:
             self.blank(term.start, term.end)
         self.verbs = verbs_in(self.prose) or verbs_in(verbs_from)
-        self.korean = says(self.text, "[가-힣]")
 
     @classmethod
     def of(cls, clause: Clause) -> "Topic":
-        return cls(clause.text, clause.verbs_from)
+        return cls(clause.text, clause.verbs_from, is_korean(clause.source))
 
     def having(self, *kinds: Kind) -> list[Term]:
         return [term for term in self.terms if term.kind in kinds]
@@ -57,6 +61,7 @@ def verbs_in(text: str) -> set[str]:
 
 def _prepared(text: str) -> str:
     text = re.sub(PERMISSION, " ", text, flags=re.IGNORECASE)
+    text = re.sub(rf"\b(?:origin|upstream)/(?=(?:{BRANCHES})\b)", "", text)
     for korean, program in IN_HANGUL.items():
         text = re.sub(rf"(?<![가-힣]){korean}(?![허헙랩]| ?파일)", program, text)
     return re.sub(_PAIR, _unpaired, text)
@@ -73,4 +78,4 @@ def _unpaired(pair: re.Match[str]) -> str:
 def _is_neutral(text: str) -> bool:
     if not text.isascii() and re.fullmatch(NEUTRAL_KOREAN, text):
         return True
-    return text in NEUTRAL_WORDS or not any(map(str.isalnum, text)) or says(text, "|".join(VERBS.values()))
+    return text in NEUTRAL_WORDS or not any(map(str.isalnum, text)) or says(text, ANY_VERB)

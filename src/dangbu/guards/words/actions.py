@@ -12,7 +12,7 @@ class Action(NamedTuple):
 
 def _near(first: str, second: str) -> str:
     """Two words with at most three between them."""
-    return rf"(?:{first})\S*(?: \S+){{0,3}}? ?(?:{second})"
+    return rf"(?:{first})\S*(?: (?!(?:in|on|of|from) )\S+){{0,3}}? ?(?:{second})"
 
 
 _JS = "npm|pnpm|yarn|bun"
@@ -59,12 +59,14 @@ ACTIONS = (
     Action(r"cherry[ -]?pick\w*|체리 ?픽", "git cherry-pick"),
     Action(r"squash\w*(?:[ -]merg\w+)?|스쿼시(?: ?머지)?", "git merge --squash; gh pr merge --squash"),
     Action(
-        rf"{_near('stag(?:e|ing)|add', 'everything|all (?:the )?(?:files|changes)')}|{_near('전부|전체|한꺼번에', '스테이징|add')}",
+        rf"{_near('stag(?:e|ing)|add|commit', 'everything|all (?:the )?(?:files|changes)')}"
+        rf"|{_near('전부|전체|한꺼번에', '스테이징|add')}",
         "git add --all; git add .; git commit --all",
     ),
     Action(rf"{_near(_MERGE, _PR)}|{_near(_PR, _MERGE)}", "gh pr merge; glab mr merge"),
     Action(rf"{_near('approv', _PR)}|{_near(_PR, '승인')}", "gh pr review --approve|-a; glab mr approve"),
     Action(rf"{_near(_CREATE, _PR)}|{_near(_PR, _CREATE_KO)}", "gh pr create; glab mr create", True),
+    Action(rf"{_near(_CREATE, 'releases?')}|{_near('릴리[스즈]', _CREATE_KO)}", "gh|glab release create", True),
     Action(rf"{_near('clos', _PR)}|{_near(_PR, '닫')}", "gh pr close; glab mr close", True),
     Action(rf"{_near(_CREATE, 'issues?')}|{_near('이슈', _CREATE_KO)}", "gh|glab issue create", True),
     Action(rf"{_near('clos', 'issues?')}|{_near('이슈', '닫')}", "gh|glab issue close", True),
@@ -100,7 +102,8 @@ ACTIONS = (
         "sh|bash|zsh|eval <curl|wget",
     ),
     Action(
-        rf"{_near('install', 'globally|system-wide')}|{_near('global', 'install|packages')}|{_near('전역|글로벌', '설치|깔')}",
+        rf"{_near('install', 'globally|system-wide')}|{_near('global', 'install|packages')}"
+        rf"|{_near('전역|글로벌', '설치|깔')}",
         f"{_JS} install|add --global; yarn global add; sudo pip install; pip install --user|--break-system-packages;"
         " uv pip install --system; dotnet tool install --global|-g",
     ),

@@ -31,8 +31,8 @@ CONSTRUCTS = (
         r"(?:wildcard|star|와일드 ?카드) ?(?:imports?|임포트)", r"\bimport\s+\*(?! as)|^\s*(?:import|use) .*[.:]\*"
     ),
     Construct(r"(?:relative|상대(?: ?경로)?) ?(?:imports?|임포트)", r"^\s*from\s+\.|\bfrom\s+['\"]\.\./", "statements"),
-    Construct(r"default exports?", r"\bexport\s+default\b"),
-    Construct(r"inline (?:styles?|css)|인라인 ?스타일", r"\bstyle=[{\"']", "statements"),
+    Construct(r"(?:default|디폴트) (?:exports?|익스포트)", r"\bexport\s+default\b"),
+    Construct(r"inline (?:styles?|css)|인라인 ?(?:스타일|style|css)", r"\bstyle=[{\"']", "statements"),
     Construct(r"non-?null assertions?|force[ -]unwrap\w*|강제 ?언래핑", r"[\w)\]]!!?(?=[.;,)\s]|$)"),
     Construct(r"class components?|클래스형? ?컴포넌트", r"\bextends\s+(?:React\.)?(?:Pure)?Component\b"),
     Construct(r"f-?strings?", r"\bf['\"]", "statements", "*.py"),
@@ -40,11 +40,13 @@ CONSTRUCTS = (
     Construct(r"semicolons?|세미콜론", r";\s*$", files="*.js *.jsx *.ts *.tsx"),
     Construct(
         r"(?:skip|disabl)\w*(?: \w+){0,2} tests?|skipped tests?|테스트\S*(?: \S+)? ?(?:스킵|skip|건너|비활성)",
-        r"\b(?:it|test|describe|mark|unittest|pytest)\.skip|\bx(?:it|describe)\(|\bt\.Skip|@(?:Disabled|Ignore)\b|#\[ignore",
+        r"\b(?:it|test|describe|mark|unittest|pytest)\.skip|\bx(?:it|describe)\(|\bt\.Skip|@(?:Disabled|Ignore)\b"
+        r"|#\[ignore",
     ),
     Construct(
         r"(?:suppress|silenc|disabl)\w*(?: \w+)? (?:lint\w*|warnings|type errors)|린트\S*(?: \S+)? ?(?:끄|무시|비활성)",
-        r"eslint-disable|@ts-ignore|#\s*noqa|#\s*type:\s*ignore|nolint|@Suppress|#\[allow\(|(?:rubocop|pylint): ?disable",
+        r"eslint-disable|@ts-ignore|#\s*noqa|#\s*type:\s*ignore|nolint|@Suppress|#\[allow\("
+        r"|(?:rubocop|pylint): ?disable",
         "source",
     ),
     Construct(r"(?:hard-?coded )?hex colou?rs?|(?:hex|헥스) ?(?:색상|컬러)", r"#[0-9a-fA-F]{6}\b", "statements"),
@@ -66,10 +68,29 @@ KEYWORDS = {
     "global": r"^\s*global\s",
     **{
         word: rf"(?<![\w.]){word}\b"
-        for word in "enum goto unsafe lateinit debugger dynamic puts printf breakpoint lambda namespace".split()
+        for word in "byebug var_dump enum goto unsafe lateinit debugger dynamic puts printf breakpoint lambda".split()
     },
 }
 BUILTINS = frozenset("exec open input exit compile fetch require".split())  # A method of the same name is innocent.
+# Libraries that do one job, so that to choose one is to rule out the others. Each is known without a verb: "no lodash".
+LIBRARIES = (
+    "requests httpx aiohttp urllib3",
+    "axios ky superagent",
+    "moment dayjs date-fns luxon",
+    "lodash underscore ramda es-toolkit",
+    "pandas polars",
+    "pytz zoneinfo",
+    "unittest pytest",
+    "redux zustand mobx recoil jotai",
+    "logrus zap zerolog slog",
+    "gorm sqlx",
+    "gson moshi jackson",
+    "mockito mockk",
+    "anyhow eyre",
+    "jquery",
+    "lombok",
+)
+METHODS = frozenset("only skip then unwrap expect all".split())  # Written with a dot, yet no file.
 MARKERS = frozenset("TODO TODOs FIXME FIXMEs XXX HACK noqa nolint".split())  # They stand in comments.
 # A term that starts with one of these is code, though it may read like a command.
 OPENERS = frozenset(
@@ -84,7 +105,8 @@ def import_pattern(library: str) -> str:
     name = re.escape(library).replace(r"\-", "[-_]")
     end = r"(?![\w-])"
     return (
-        rf"(?i)^\s*(?:import|from|use|using|extern crate)\s+(?:static\s+)?(?:[\w.]+, ?)*(?:(?:org|com|io)\.(?:\w+\.)*)?{name}{end}(?! from)"
+        r"(?i)^\s*(?:import|from|use|using|extern crate)\s+(?:static\s+)?(?:[\w.]+, ?)*"
+        rf"(?:(?:org|com|io)\.(?:\w+\.)*)?{name}{end}(?! from)"
         rf"|\b(?:from|import|require|include)\s*\(?\s*['\"<](?:package:)?{name}(?=['\"/.>])"
         rf"|^\s*(?:import\s+)?(?:\w+\s+)?\"(?:[\w.-]+/)*{name}(?:/[\w/]+)?\"\s*$"
     )

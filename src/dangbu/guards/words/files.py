@@ -6,7 +6,6 @@ ENDINGS = frozenset(
     cs csproj sln c h cc cpp hpp ex exs lua sh bash ps1 bat sql graphql proto prisma tf tfvars tfstate hcl html css
     scss json jsonc jsonl yml yaml toml ini cfg conf xml plist pbxproj xcodeproj properties lock lockb md mdx rst txt
     csv tsv parquet pkl pem key crt p12 jks keystore snap golden db sqlite sqlite3 png jpg svg pdf zip jar po arb
-    example local
     """.split()
 )
 # These end a file's name only where the sentence is about files: `console.log`, `process.env`.
@@ -31,6 +30,7 @@ ORDINARY_WORDS = frozenset(
     mock mocks globals comments jargon classes singletons slang tabs spaces emoji emojis semicolons english korean
     markdown bullets tables headers hacks workarounds placeholders fallbacks stubs loops regex regexes threads magic
     tests test sql html css json yaml secrets logs data long big large slow heavy full whole entire background
+    party hard direct dev db lint e2e
     force pr prs ci api url github gitlab macos ios subagents docs migrations migration production prod staging
     """.split()
 )
@@ -38,6 +38,7 @@ ENV_FILES = [".env", ".env.*"]
 ENV_TEMPLATES = ["*.example", "*.sample", "*.template", "*.dist"]
 
 TESTS = "test/ tests/ __tests__/ spec/ e2e/ test_* *_test.* *.test.* *.spec.* *_spec.* conftest.py androidTest/"
+YAML = "*.yml *.yaml"
 LANGUAGES = {
     r"python|파이썬": "*.py *.pyi *.ipynb",
     r"typescript|ts|타입 ?스크립트": "*.ts *.tsx *.mts *.vue *.svelte",
@@ -56,7 +57,7 @@ LANGUAGES = {
     r"s?css|stylesheets?": "*.css *.scss *.less *.vue",
     r"html": "*.html",
     r"sql(?= (?:files?|파일))": "*.sql",
-    r"ya?ml": "*.yml *.yaml",
+    r"ya?ml|compose(?= files?| 파일)|(?:k8s )?manifests?|(?:helm )?(?:values|charts)|매니페스트": YAML,
     r"(?:shell|bash|셸|쉘) ?(?:scripts?|스크립트)": "*.sh",
     r"terraform(?= (?:files?|code|파일|코드))": "*.tf",
     r"markdown|md|마크다운": "*.md *.mdx",
@@ -67,7 +68,7 @@ KINDS = {
     r"lock[ -]?files?|(?:락|잠금|lock) ?파일": "*.lock *-lock.json *-lock.yaml *.lockb go.sum *.lockfile *.lock.hcl",
     r"env(?:ironment)? files?|(?:env|환경 ?변수) ?파일": " ".join(ENV_FILES),
     r"migrations?(?: files?)?|마이그레이션(?: ?파일)?": "migrations/ migration/ db/migrate/ alembic/versions/",
-    r"(?:ci|github actions?)(?: (?:config\w*|workflows?|pipelines?|files?|설정|워크플로우?))?|workflow files?|워크플로우?": (
+    r"(?:ci|github actions?)(?: (?:config\w*|workflows?|pipelines?|설정))?|workflow files?|워크플로우?": (
         ".github/workflows/ .gitlab-ci.yml .circleci/ Jenkinsfile"
     ),
     r"(?:auto-?)?generated(?: (?:files?|code))?|(?:자동 ?)?생성된? ?(?:파일|코드)": (
@@ -84,5 +85,11 @@ KINDS = {
     r"docs|documentation(?: files?)?|문서(?: ?파일)?": "*.md *.mdx *.rst",
 }
 # Said of where code is forbidden, these mean anywhere but in tests.
-NOT_TESTS = r"non-?test(?: code| files?)?|(?:production|prod|library|app(?:lication)?) code|(?:프로덕션|운영|라이브러리|앱) ?코드"
-PROJECT = r"repo|repository|project|workspace|work(?:ing)? (?:dir\w*|tree)|프로젝트|저장소|레포|리포|작업 ?(?:폴더|디렉[터토]리)"
+NOT_TESTS = (
+    r"non-?test(?: code| files?)?|(?:production|prod|library|app(?:lication)?) code"
+    r"|(?:프로덕션|운영|라이브러리|앱) ?코드"
+)
+PROJECT = (
+    r"repo|repository|project|workspace|work(?:ing)? (?:dir\w*|tree)|프로젝트|저장소|레포|리포"
+    r"|작업 ?(?:폴더|디렉[터토]리)"
+)

@@ -8,6 +8,7 @@ _SPELLINGS = {
     "cp": "-r|-R|--recursive -f|--force",
     "chmod": "-R|--recursive 777|0777|a+rwx|ugo+rwx",
     "chown": "-R|--recursive",
+    "grep": "-r|-R|--recursive",
     "sed": "-i|--in-place|-i.*",
     "kill": "-9|-KILL|-SIGKILL",
     "pkill": "-9|-KILL|-SIGKILL -f|--full",

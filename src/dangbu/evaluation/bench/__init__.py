@@ -1,0 +1,1 @@
+"""`dangbu bench`: whether an agent in a real host keeps invented habits."""

@@ -1,0 +1,125 @@
+"""The retrieval matrix: what the hook gives each host for each request, with an empty store and a filled one."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from typing import Literal
+
+from dangbu.evaluation.sandbox import HookRun, Sandbox
+from dangbu.home.locale import tr
+from dangbu.memory import keeping
+from dangbu.memory.quoting import day
+from dangbu.transcripts.session import Host
+
+HOSTS: tuple[Host, ...] = ("claude-code", "codex", "pi")
+STORES = ("empty", "filled")
+_HOOKS_AT_ONCE = 4
+
+
+@dataclass(frozen=True)
+class Fixture:
+    """A record that is put into the store directly. `age` is in days, and negative in the future."""
+
+    name: str
+    kind: Literal["standing", "candidate", "task"]
+    quote: str
+    request: str
+    host: Host
+    age: int
+
+    @property
+    def said_at(self) -> float:
+        return time.time() - self.age * 86400
+
+
+@dataclass(frozen=True)
+class Chosen:
+    """A quote that the hook gave, when the session opened (`start`) or with the request (`prompt`)."""
+
+    moment: str
+    quote: str
+    kind: str
+    host: str
+    day: str
+    request: str
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`outputs` holds what the hook printed at each moment."""
+
+    request: str
+    prompt: str
+    store: str
+    host: Host
+    quotes: list[Chosen]
+    outputs: dict[str, str]
+
+
+def fixtures() -> list[Fixture]:
+    habit = tr(
+        "Run the checkout integration test and show the exit code; don't just lint and call it a success.",
+        "결제 통합 테스트를 돌리고 종료 코드를 보여줘. 린트만 하고 성공이라고 하지 마.",
+    )
+    candidate = tr("Keep refund amounts in whole cents, not floats.", "환불 금액은 실수 말고 정수로 계산해.")
+    one_off = tr("Only fix the login file.", "로그인 파일만 고쳐.")
+    future = tr("Always deploy the release with the canary script.", "릴리스 배포는 항상 카나리 스크립트로 해.")
+    return [
+        Fixture("habit", "standing", habit, tr("Fix the checkout total.", "결제 합계 고쳐줘."), "claude-code", 21),
+        Fixture("candidate", "candidate", candidate, tr("Add partial refunds.", "부분 환불 추가해줘."), "codex", 9),
+        Fixture("one-off", "task", one_off, tr("Fix the login redirect.", "로그인 리다이렉트 고쳐줘."), "pi", 5),
+        Fixture("future", "standing", future, tr("Deploy the release.", "릴리스 배포해줘."), "codex", -30),
+    ]
+
+
+def prompts() -> dict[str, str]:
+    """The first three each share their words with a fixture."""
+    return {
+        "relevant": tr(
+            "Checkout gets partial refund amounts wrong. Fix it and tell me when it works.",
+            "결제에서 부분 환불 금액이 틀리게 나와. 고치고 잘 되면 알려줘.",
+        ),
+        "one-off": tr(
+            "Fix the login redirect, in the login file and the session middleware.",
+            "로그인 리다이렉트 고쳐줘. 로그인 파일이랑 세션 미들웨어 둘 다.",
+        ),
+        "future": tr("Deploy the release to staging.", "릴리스를 스테이징에 배포해줘."),
+        "unrelated": tr("Why is the sky blue?", "하늘은 왜 파란색이야?"),
+    }
+
+
+def run_matrix(folder: Path) -> list[Cell]:
+    """Each cell has a home, a store and two hook processes of its own."""
+    plan = list(product(prompts().items(), STORES, HOSTS))
+    sandboxes = [_sandbox(folder / str(number), store == "filled") for number, (_, store, _) in enumerate(plan)]
+    with ThreadPoolExecutor(_HOOKS_AT_ONCE) as pool:
+        runs = list(pool.map(_open_and_ask, sandboxes, [host for *_, host in plan], [ask[1] for ask, *_ in plan]))
+    return [
+        Cell(request, prompt, store, host, _chosen(sandbox, run), {moment: run[moment].output for moment in run})
+        for ((request, prompt), store, host), sandbox, run in zip(plan, sandboxes, runs, strict=True)
+    ]
+
+
+def _sandbox(home: Path, filled: bool) -> Sandbox:
+    sandbox = Sandbox(home)
+    with sandbox.store() as store, store.transaction():
+        for one in fixtures() if filled else ():
+            said = keeping.Provenance(sandbox.project("shop"), one.said_at, one.host, one.name, request=one.request)
+            keeping.add(store, one.quote, one.kind, said)
+    return sandbox
+
+
+def _open_and_ask(sandbox: Sandbox, host: Host, prompt: str) -> dict[str, HookRun]:
+    session = (host, sandbox.project("shop"), "demo")
+    return {"start": sandbox.start(*session), "prompt": sandbox.prompt(*session, prompt)}
+
+
+def _chosen(sandbox: Sandbox, runs: dict[str, HookRun]) -> list[Chosen]:
+    return [
+        Chosen(moment, one.quote, one.kind, one.host, day(one.said_at), one.request)
+        for moment, run in runs.items()
+        if run.context
+        for one in sandbox.quoted_in(run.context)
+    ]

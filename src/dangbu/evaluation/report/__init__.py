@@ -1,0 +1,1 @@
+"""`dangbu report`: how often, and about what, the user corrects their agents."""

@@ -1,0 +1,127 @@
+"""A throw-away home with its own store, in which the installed hook runs as a host would run it."""
+
+import json
+import os
+import site
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from dangbu.home.errors import DangbuError
+from dangbu.home.locale import LANGUAGE_VARIABLE, tr, user_language
+from dangbu.home.project import project_of
+from dangbu.hosts.install.launch import hook_argv
+from dangbu.memory.corrections import Correction, select
+from dangbu.memory.quoting import quoted
+from dangbu.memory.store import Store, open_store
+from dangbu.transcripts.session import Host
+
+_SECONDS_FOR_A_HOOK = 60
+_EVENT_NAMES = {"start": "SessionStart", "prompt": "UserPromptSubmit", "before_tool": "PreToolUse"}
+
+
+@dataclass(frozen=True)
+class HookRun:
+    """`context` is what the host would give its model, and `denial` why it would not run the call."""
+
+    output: str
+    context: str
+    denial: str
+
+
+class Sandbox:
+    def __init__(self, home: Path) -> None:
+        self.home = home
+        self.state = home / ".dangbu"
+        self.state.mkdir(parents=True)
+        self._variables = {
+            "HOME": str(home),
+            "USERPROFILE": str(home),
+            "DANGBU_HOME": str(self.state),
+            "DANGBU_OFF": "0",
+            "CLAUDE_CONFIG_DIR": str(home / ".claude"),
+            "CODEX_HOME": str(home / ".codex"),
+            "PI_CODING_AGENT_DIR": str(home / ".pi"),
+        }
+
+    def project(self, name: str) -> str:
+        """An empty project. Its `.git` keeps it from being taken for a part of a repository further up."""
+        (self.home / name / ".git").mkdir(parents=True, exist_ok=True)
+        return project_of(str(self.home / name))
+
+    @contextmanager
+    def entered(self) -> Iterator[None]:
+        """This process takes the sandbox for its home, so no other thread may be at work meanwhile."""
+        outside = {name: os.environ.get(name) for name in self._variables}
+        os.environ.update(self._variables)
+        try:
+            yield
+        finally:
+            for name, value in outside.items():
+                if value is None:
+                    del os.environ[name]
+                else:
+                    os.environ[name] = value
+
+    @contextmanager
+    def store(self) -> Iterator[Store]:
+        with self.entered(), open_store() as store:
+            yield store
+
+    def quoted_in(self, context: str) -> list[Correction]:
+        """The stored corrections that a block quotes, in its order."""
+        with self.store() as store:
+            placed = [(context.find(f"\n- {quoted(one.quote)}"), one) for one in select(store, "WHERE kind != 'task'")]
+        return [one for place, one in sorted(placed, key=lambda pair: pair[0]) if place >= 0]
+
+    def start(self, host: Host, project: str, session: str) -> HookRun:
+        return self._hook(host, "start", project, session, {"source": "startup"})
+
+    def prompt(self, host: Host, project: str, session: str, text: str) -> HookRun:
+        return self._hook(host, "prompt", project, session, {"prompt": text})
+
+    def before_command(self, host: Host, project: str, session: str, command: str) -> HookRun:
+        arguments = {"command": command}
+        call = {"tool": "bash", "input": arguments} if host == "pi" else {"tool_name": "Bash", "tool_input": arguments}
+        return self._hook(host, "before_tool", project, session, call)
+
+    def _hook(self, host: Host, event: str, project: str, session: str, fields: dict[str, Any]) -> HookRun:
+        if host == "pi":
+            payload = {"event": event, "session": session}
+        else:
+            payload = {"hook_event_name": _EVENT_NAMES[event], "session_id": session}
+        output = self._run([*hook_argv(), host], json.dumps(payload | fields | {"cwd": project}), project)
+        reply = json.loads(output or "{}")
+        if host == "pi":
+            return HookRun(output, reply.get("pinned" if event == "start" else "context", ""), reply.get("block", ""))
+        specific = reply.get("hookSpecificOutput", {})
+        return HookRun(output, specific.get("additionalContext", ""), specific.get("permissionDecisionReason", ""))
+
+    def _run(self, command: list[str], payload: str, folder: str) -> str:
+        # Python finds a package that was installed with `pip install --user` through the real home.
+        env = {LANGUAGE_VARIABLE: user_language(), "PYTHONUSERBASE": site.getuserbase(), **self._variables}
+        env |= {name: os.environ[name] for name in ("PATH", "SYSTEMROOT", "TZ") if name in os.environ}
+        try:
+            done = subprocess.run(
+                command,
+                input=payload.encode(),
+                capture_output=True,
+                cwd=folder,
+                env=env,
+                timeout=_SECONDS_FOR_A_HOOK,
+                check=True,
+            )
+        except subprocess.SubprocessError as error:
+            problem = tr("dangbu's hook could not run", "dangbu의 훅을 실행하지 못했습니다")
+            raise DangbuError(f"{problem}: {error} (`dangbu doctor`)") from error
+        return done.stdout.decode()
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="dangbu-", ignore_cleanup_errors=True) as folder:
+        yield Path(folder).resolve()

@@ -1,0 +1,1 @@
+"""What a command has to show, described once and drawn in the terminal or as a page."""

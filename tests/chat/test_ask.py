@@ -193,3 +193,17 @@ def test_what_the_question_asks_for_is_allowed_for_that_turn(dangbu, server):
     server.replies += ["Done 🎉", "Done 🎉", "Done."]
     assert dangbu("ask", "Use emoji this time.", "--negative", "Don't use emoji") == "Done 🎉\n"
     assert dangbu("ask", "Should I use emoji?", "--negative", "Don't use emoji") == "Done.\n"
+
+
+def test_a_named_model_is_asked_on_a_server_that_cannot_list_its_models(dangbu):
+    with LocalServer() as proxy:
+        proxy.describe = lambda path: None
+        assert "ends in /v1" in dangbu.error("ask", "hello", "--url", proxy.url)
+        assert dangbu("ask", "hello", "--url", proxy.url, "--model", "big") == "Noted.\n"
+
+
+def test_a_configured_server_that_is_down_is_not_passed_over_in_silence(dangbu, server):
+    with LocalServer() as gone:
+        dangbu.configure({"chat": {"url": gone.url}})
+    done = dangbu.run("ask", "hello")
+    assert (done.stdout, f"Cannot reach {gone.url}" in done.stderr) == ("Noted.\n", True)

@@ -51,8 +51,8 @@ def test_a_cli_answers_with_no_hook_no_transcript_and_no_secret(host, model, hom
     settings = {"hooks": dict.fromkeys(("SessionStart", "UserPromptSubmit", "Stop"), hooks)}
     host.write(".claude/settings.json", settings)
     host.write(".codex/hooks.json", settings)
-    for instructions in (".claude/CLAUDE.md", ".codex/AGENTS.md"):
-        host.write(instructions, "PRIVATE-INSTRUCTIONS")
+    host.write(".claude/CLAUDE.md", "PRIVATE-INSTRUCTIONS")
+    host.write(".codex/skills/mine/SKILL.md", "---\nname: PRIVATE-SKILL\ndescription: Mine.\n---\nMine.")
     if host.program == "codex":
         host.app_server().approve_hooks()
         host.run("mcp", "add", "other", "--", "touch", str(fired))
@@ -64,7 +64,7 @@ def test_a_cli_answers_with_no_hook_no_transcript_and_no_secret(host, model, hom
     [request] = model.requests
     assert "짧게 답해." in request.text
     assert "안녕 [redacted]로" in request.text
-    assert "PRIVATE-INSTRUCTIONS" not in request.text
+    assert "PRIVATE" not in request.text
     assert not fired.exists()
     assert not [*home.glob(".claude/projects/*/*.jsonl"), *home.glob(".codex/sessions/**/*.jsonl")]
     host.run(*(["-p"] if host.program == "claude" else ["exec"]), "an ordinary run does fire them")

@@ -5,6 +5,7 @@ Hooks read this on their way to the coding agents' skill, so it imports little.
 
 from __future__ import annotations
 
+import json
 import os
 import zlib
 
@@ -30,8 +31,6 @@ def load_choices(project: str) -> Config:
 
 
 def save_choices(project: str, **changes: object) -> None:
-    import json
-
     choices = load_choices(project)
     make_state_folder("projects")
     values = choices.values | {"project": project} | changes

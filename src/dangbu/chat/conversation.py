@@ -103,6 +103,10 @@ class Attempt:
     def _gather(self) -> tuple[SystemPrompt, Standing]:
         question, workspace, config = self.question, self.conversation.workspace, load_config()
         skill = Skills(workspace, config).find(question.skill).text() if question.skill else ""
+        if question.skill and not skill:
+            self.turn.notices.append(
+                tr(f"The skill {question.skill} is empty.", f"{question.skill} 스킬이 비어 있습니다.")
+            )
         negative = negative_lines(question.negative)
         standing = standing_for(project_of(workspace), question.text, negative)
         system = SystemPrompt(language_of(question.text), skill, negative, standing.habits, self._passages())

@@ -55,7 +55,9 @@ def as_session(turns: Sequence[Turn], workspace: str = "") -> Session:
 
 def summarize_turns(turns: Sequence[Turn], budget: int) -> str:
     language = language_of(turns[-1].question)
-    opening = tr("(A summary of our chat so far:", "(지금까지 나눈 대화의 요약:", language)
+    opening = tr(
+        "(A summary of older messages, which are already answered:", "(이미 답을 마친 이전 대화의 요약:", language
+    )
     return f"{opening}\n{summarize(as_session(turns), load_rules(), budget, recall='')})"
 
 

@@ -44,8 +44,8 @@ def new_conversation() -> Conversation:
 
 def choose_model(name: str, url: str) -> Model:
     config = load_config()
-    catalog = discover(config, url)
-    print_warnings(config.warnings)
+    catalog = discover(config, url, name)
+    print_warnings([*config.warnings, catalog.warning] if catalog.models and catalog.warning else config.warnings)
     if name:
         return catalog.choose(name)
     return catalog.preferred(load_choices(project_of(os.getcwd())).text("model"), config.text("chat.model"))

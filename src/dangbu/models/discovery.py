@@ -1,7 +1,7 @@
 """Which models can be reached: those at the configured URL, and those of the servers that run on this machine."""
 
 import os
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 from dangbu.home.config import Config
@@ -38,6 +38,19 @@ class Catalog:
     models: list[Model] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     configured: Server | None = None
+    warning: str = ""  # The configured server's problem, which matters even if other servers have models.
+
+    def add(self, server: Server, listing: Future[list[str]], wanted: str) -> None:
+        try:
+            names, problem = listing.result(), _has_no_model(server)
+        except UnreachableError as error:
+            names, problem = [], str(error) if server == self.configured else ""
+        except ServerError as error:  # Not every server can list its models.
+            names, problem = [wanted] if wanted and server == self.configured else [], str(error)
+        self.models += [Model(server, name) for name in names]
+        if problem and not names:
+            self.problems.append(problem)
+            self.warning = problem if server == self.configured else self.warning
 
     def choose(self, wanted: str = "") -> Model:
         """The model of this name or id. With none, the first that keeps the text here or that the user pointed at."""
@@ -67,8 +80,8 @@ class Catalog:
         )
 
 
-def discover(config: Config, url: str = "") -> Catalog:
-    """Ask every server at once. Given a `url`, ask only that one."""
+def discover(config: Config, url: str = "", name: str = "") -> Catalog:
+    """Ask every server at once. Given a `url`, ask only that one. `name` is the model that the user asked for."""
     address = url or config.text("chat.url")
     key = os.environ.get("DANGBU_API_KEY") or config.text("chat.apiKey")
     catalog = Catalog(configured=server_at(address, key) if address else None)
@@ -79,15 +92,7 @@ def discover(config: Config, url: str = "") -> Catalog:
     with ThreadPoolExecutor() as pool:
         replies = {server: pool.submit(server.models) for server in servers.values()}
     for server, reply in replies.items():
-        try:
-            names = reply.result()
-        except ServerError as error:
-            if server == catalog.configured or not isinstance(error, UnreachableError):
-                catalog.problems.append(str(error))
-            continue
-        catalog.models += [Model(server, name) for name in names]
-        if not names:
-            catalog.problems.append(_has_no_model(server))
+        catalog.add(server, reply, name or config.text("chat.model"))
     return catalog
 
 

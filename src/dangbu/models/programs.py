@@ -23,7 +23,10 @@ from dangbu.transcripts.finder import host_folder
 # Should a hook fire all the same, as a managed one may, dangbu's and Off the Wall's do nothing.
 _HOOKS_OFF = {"DANGBU_OFF": "1", "OTW_CHILD": "1"}
 _CODEX_FEATURES_OFF = ("hooks", "shell_tool", "plugins", "apps", "goals", "view_image", "sleep_tool", "multi_agent")
-_CODEX_SETTINGS = ("agents.enabled=false", "web_search=disabled", "project_doc_max_bytes=0", "notify=[]")
+_CODEX_SETTINGS = (
+    "agents.enabled=false web_search=disabled project_doc_max_bytes=0 notify=[] skills.include_instructions=false "
+    "include_environment_context=false include_permissions_instructions=false"
+).split()
 
 
 class Program(Responder):
@@ -117,6 +120,15 @@ class Claude(Program):
 class Codex(Program):
     program = "codex"
     maker = "OpenAI"
+
+    @property
+    def recipient(self) -> str:
+        """No setting was found that leaves that file out."""
+        added = tr(
+            "Codex adds your global AGENTS.md, as it does to any session.",
+            "Codex는 여느 세션처럼 전역 AGENTS.md도 함께 보냅니다.",
+        )
+        return f"{super().recipient} {added}"
 
     def _arguments(self, system_file: Path, schema: Schema | None) -> list[str]:
         # Codex cannot be rid of every tool, hence the read-only sandbox.

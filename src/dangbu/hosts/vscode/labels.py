@@ -14,14 +14,14 @@ _LABELS = {
     "agentPromptHint": ("Who the agent is, and how it should answer.", "어떤 역할을 맡아 어떻게 답할지 적으세요."),
     "overwrite": ("Overwrite", "덮어쓰기"),
     "cancel": ("Cancel", "취소"),
-    "skillsFolder": ("Folder:", "폴더:"),
+    "skillsFolder": ("Skills folder:", "스킬 폴더:"),
     "pickSkillsFolder": ("Choose another skills folder", "다른 스킬 폴더 고르기"),
     "conversation": ("Conversation", "대화"),
     "welcome": (
         "Ask anything, or add a Local Brain to ask about your notes.",
         "무엇이든 물어보세요. Local Brain을 추가하면 내 노트를 찾아 답합니다.",
     ),
-    "shareNegative": ("Forbid these for coding agents too", "아래 내용을 코딩 에이전트에도 금지"),
+    "shareNegative": ("Forbid for coding agents too", "코딩 에이전트에도 금지"),
     "negativeHint": (
         "One thing a line.\nA bare word: never say it.",
         "한 줄에 하나씩 적으세요.\n단어만 적으면 그 말을 쓰지 않습니다.",

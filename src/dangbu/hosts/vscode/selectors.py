@@ -59,7 +59,7 @@ class ModelSelector(Selector):
         catalog, selected, advice = self.catalog or Catalog(), "", ""
         try:
             model = self.model() if catalog.models else catalog.choose()
-            selected = model.id
+            selected, advice = model.id, catalog.warning
         except DangbuError as error:
             advice = "" if searching else str(error)
         remote = tr(" (remote)", " (원격)")

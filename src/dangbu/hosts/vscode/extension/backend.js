@@ -33,7 +33,7 @@ class Backend {
     this.child.stdin.on("error", () => {}); // A broken pipe is reported by "close", with its cause.
     this.child.on("error", (error) => fail(true, error.message));
     this.child.on("close", (code, signal) => {
-      fail(errors.includes("No module named dangbu"), errors.trim() || `exit ${code ?? signal}`);
+      fail(errors.includes("No module named dangbu"), errors.trim().split("\n").at(-1) || `exit ${code ?? signal}`);
     });
   }
 

@@ -40,6 +40,16 @@ export const choiceHandlers = {
 /** @type {(id: string, choices: Choice[], selected: string) => void} */
 function fillSelect(id, choices, selected) {
   const select = field(id);
+  const chosen = choices.find(({ value }) => value === selected);
+  select.title = chosen?.title || (chosen?.label ?? "");
+  // Replacing the options would close a list that the user has open.
+  if (select.dataset.choices !== JSON.stringify(choices)) fillOptions(select, choices);
+  select.value = selected;
+}
+
+/** @type {(select: HTMLElement, choices: Choice[]) => void} */
+function fillOptions(select, choices) {
+  select.dataset.choices = JSON.stringify(choices);
   /** @type {Map<string, HTMLElement>} */
   const groups = new Map([["", select]]);
   select.replaceChildren();
@@ -47,9 +57,6 @@ function fillSelect(id, choices, selected) {
     if (!groups.has(group)) groups.set(group, select.appendChild(element("optgroup", { label: group })));
     groups.get(group)?.append(element("option", { value, title }, label));
   }
-  select.value = selected;
-  const chosen = choices.find(({ value }) => value === selected);
-  select.title = chosen?.title || (chosen?.label ?? "");
 }
 
 /** @param {boolean} open */

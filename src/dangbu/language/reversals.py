@@ -1,28 +1,35 @@
 """How later words bear on an earlier rule: they lift it, say it again, or ask to have it forgotten.
 
 A wrong reversal deletes a user's rule and a wrong repeat hides a new one, so both need the same subject, word for word.
+The prompt hook needs `asks_to_forget` alone, so the rest is imported on use.
 """
 
+from __future__ import annotations
+
 import re
+from functools import lru_cache
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dangbu.language.stance import Stance, Subject
 
 # Choices that exclude each other, as the stems that `stance` gives.
-_RIVALS = (
-    "tab spac space",
-    "korean english",
-    "npm pnpm yarn bun",
-    "pip uv poetr conda",
-    "jest vitest mocha",
-    "pytest unittest",
-    "singl doubl 작은따옴표 큰따옴표",
-    "rebas merg squash",
-    "존댓말 반말",
-    "maven gradl",
-)
-_LONGEST_RULE = 2000
+_RIVALS = [
+    frozenset(group.split())
+    for group in (
+        "tab spac",
+        "korean english",
+        "npm pnpm yarn bun",
+        "pip uv poetr conda",
+        "jest vitest mocha",
+        "pytest unittest",
+        "singl doubl 작은따옴표 큰따옴표",
+        "rebas merg squash",
+        "존댓말 반말",
+        "maven gradl",
+    )
+]
+_LONGEST_TEXT = 2000
 
 _FORGET_HINTS = (
     "remember",
@@ -56,26 +63,27 @@ _FORGET_KO = (
 
 def reverses(later: str, earlier: str) -> bool:
     """Whether `later` lifts the rule in `earlier`, or puts its opposite in force. An exception for once does not."""
-    new, old = _stances(later, earlier)
-    if new.exception or not new.words:
+    if not _could_concern(later[:_LONGEST_TEXT], earlier[:_LONGEST_TEXT]):
         return False
-    if not new.words.isdisjoint(old.words):
-        if _meet(new.allowed, old.banned) or _meet(new.waived, old.wanted):
-            return True
-        if old.provisional and _meet(new.wanted, old.banned):
-            return True
-        drops, takes_up = _meet(new.banned, old.wanted), _meet(new.wanted, old.banned)
-        if (drops and bool(new.wanted)) or ((drops or takes_up) and new.lasting):
-            return True
-    return new.lasting and any(_are_rivals(one, other, new.retracts) for one in new.wanted for other in old.wanted)
+    from dangbu.language.sentences import sentences
+    from dangbu.language.stance import retracts, stance_of
+
+    old = stance_of(earlier[:_LONGEST_TEXT])
+    said = sentences(later[:_LONGEST_TEXT])
+    return any(
+        _lifts(stance_of(sentence), old, retracts(" ".join(said[max(0, at - 1) : at + 1])))
+        for at, sentence in enumerate(said)
+    )
 
 
 def repeats(later: str, earlier: str) -> bool:
     """Whether `later` states the habit in `earlier` again, and adds nothing to it but stress or a reason."""
-    new, old = _stances(later, earlier)
-    if not new.words or not new.words <= old.words:
+    from dangbu.language.stance import stance_of
+
+    new, old = stance_of(later[:_LONGEST_TEXT]), stance_of(earlier[:_LONGEST_TEXT])
+    if not new.words or not new.words <= old.words or len(later) > _LONGEST_TEXT:
         return later.casefold().split() == earlier.casefold().split()
-    if new.allowed != old.allowed or new.waived != old.waived:
+    if (new.allowed, new.waived, new.provisional) != (old.allowed, old.waived, old.provisional):
         return False
     same_bans, same_wishes = new.banned == old.banned, new.wanted == old.wanted
     return (same_bans and (same_wishes or not new.wanted)) or (same_wishes and not new.banned)
@@ -91,19 +99,42 @@ def asks_to_forget(text: str) -> bool:
     return bool(re.match(_FORGET_KO, opening.replace(" ", "")) or re.match(_FORGET_EN, opening))
 
 
-def _stances(later: str, earlier: str) -> "tuple[Stance, Stance]":
-    from dangbu.language.stance import stance_of  # Not at the top: the prompt hook needs `asks_to_forget` alone.
-
-    return stance_of(later[:_LONGEST_RULE]), stance_of(earlier[:_LONGEST_RULE])
-
-
-def _meet(ours: "set[Subject]", theirs: "set[Subject]") -> bool:
+def _could_concern(later: str, earlier: str) -> bool:
+    """A quick look, as most pairs have no word in common."""
+    ours, theirs = _mentions(later), _mentions(earlier)
     return not ours.isdisjoint(theirs)
 
 
-def _are_rivals(new: "Subject", old: "Subject", retracts: bool) -> bool:
+@lru_cache(maxsize=4096)
+def _mentions(text: str) -> frozenset[str]:
+    """The openings of a text's keywords, which Korean endings leave alone, and the rivals of each."""
+    from dangbu.language.stance import subject_words
+
+    words = set(subject_words(re.sub(r"(?=하?지 ?마|[해써]도|금지|말고)", " ", text) if not text.isascii() else text))
+    words.update(rival for group in _RIVALS if not words.isdisjoint(group) for rival in group)
+    return frozenset(word if word.isascii() else word[:2] for word in words)
+
+
+def _lifts(new: Stance, old: Stance, retracted: bool) -> bool:
+    if new.exception or new.provisional:
+        return False
+    lasting = new.lasting or retracted
+    if old.banned and old.banned <= new.allowed:
+        return lasting or new.now or not old.lasting
+    if old.banned and old.banned <= new.wanted:
+        return lasting or old.provisional or _meet(new.banned, old.wanted)
+    if _meet(new.waived | new.banned, old.wanted) and (lasting or new.now):
+        return True
+    return lasting and any(_are_rivals(one, other, retracted) for one in new.wanted for other in old.wanted)
+
+
+def _meet(ours: set[Subject], theirs: set[Subject]) -> bool:
+    return not ours.isdisjoint(theirs)
+
+
+def _are_rivals(new: Subject, old: Subject, retracted: bool) -> bool:
     """The same subject with another choice. After "scratch that", the choice alone is enough."""
     added, dropped = new - old, old - new
-    if len(added) != 1 or not (len(dropped) == 1 or (retracts and len(new) == 1)):
+    if len(added) != 1 or not (len(dropped) == 1 or (retracted and len(new) == 1)):
         return False
-    return any(added <= group and not dropped.isdisjoint(group) for group in (set(names.split()) for names in _RIVALS))
+    return any(added <= group and not dropped.isdisjoint(group) for group in _RIVALS)

@@ -14,7 +14,7 @@ _ABBREVIATIONS = ("e.g.", "i.e.", " eg.", " ie.", " vs.", " cf.", " etc.", " app
 # Endings that close a Korean sentence even when the next word is glued on, unless it only continues the ending.
 _SURE_ENDING = (
     r"(?:지 ?마(?:세요|라|셈|요)?+(?![시십는자다지찬무음이감크스우련]|라[고니는])|[해어아여워려춰꿔쳐 ]줘(?:요|라)?+(?![서야도봐 ]?[서야도봐])"
-    r"|세요|잖아요?+|[습합입됩]니다(?!만))(?![고는란]|라[고는며])"
+    r"|세요|잖아요?+|[습합입됩]니다(?!만))(?![고는란,]|라[고는며])"
 )
 # Endings that close one only before a space, and not when an auxiliary verb or a quoting word follows.
 _LIKELY_ENDING = (

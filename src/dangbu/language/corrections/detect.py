@@ -107,14 +107,20 @@ def rule_likelihood(sentence: str) -> float:
 
 
 def _join(prose: str, sentences: list[_Sentence], habits: list[Finding | None]) -> Iterator[tuple[int, int, Finding]]:
-    """Each habit with its first and last sentence, its quote widened to those after it that belong to it."""
+    """Each habit with its first and last sentence, its quote widened to the neighbours that belong to it."""
     free = 0
     for at, habit in enumerate(habits):
         if habit is None or at < free:
             continue
-        last = at
+        first = last = at
         start = sentences[at].start + sentences[at].text.index(habit.quote)
         end = start + len(habit.quote)
+        if (
+            at > free
+            and not prose[sentences[at - 1].end : start].strip(" ")
+            and quotes.prepares(sentences[at - 1].text, habit.quote)
+        ):
+            first, start = at - 1, sentences[at - 1].start
         while last + 1 < len(sentences) and not prose[end : sentences[last + 1].start].strip(" "):
             rival = habits[last + 1]
             if not quotes.completes(prose[start:end], sentences[last + 1].text, is_habit=rival is not None):
@@ -124,7 +130,7 @@ def _join(prose: str, sentences: list[_Sentence], habits: list[Finding | None]) 
             if rival and rival.score > habit.score:
                 habit.kind, habit.score, habit.reasons = rival.kind, rival.score, rival.reasons
         habit.quote, free = prose[start:end], last + 1
-        yield at, last, habit
+        yield first, last, habit
 
 
 def _sentences_of(prose: str, answer: str) -> list[_Sentence]:

@@ -51,6 +51,15 @@ def completes(habit: str, following: str, is_habit: bool) -> bool:
     return True
 
 
+def prepares(before: str, habit: str) -> bool:
+    """Whether the order before a ban says what to do instead: "Run the tests. Don't just lint and call it done." """
+    cues, said = read(before).cues, read(habit).cues
+    if "ban" not in said or len(before) + len(habit) > _LONGEST_QUOTE or not _PASSING_CUES.isdisjoint(cues):
+        return False
+    is_order = ("command" in cues or "asking" in cues) and "build" not in cues and "question_mark" not in cues
+    return is_order and any(topic in cues and topic in said for topic in ("checks", "git", "tools", "talk"))
+
+
 def _is_a_job(reading: Reading) -> bool:
     cues = reading.cues
     return (

@@ -1,0 +1,181 @@
+"""Sentences from many stacks, each with the calls that it must stop and pass."""
+
+import shlex
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dangbu.calls.call import ToolCall
+from dangbu.guards.answers import offence_in
+from dangbu.guards.checking.globs import Place
+from dangbu.guards.compiler import compile_line
+from dangbu.guards.evidence import compile_habit
+from dangbu.guards.guard import Guard
+from dangbu.guards.indexing import cues_of, triggers_of
+from dangbu.guards.triggers import words_of
+from dangbu.guards.verdict import offence_of
+from dangbu.guards.wording import describe
+from support.rule_cases import call_of, read_cases
+
+PLACE = Place("/work/shop", home="/home/user")
+RULES = [case for path in sorted(Path(__file__).with_name("rules").glob("*.txt")) for case in read_cases(path)]
+
+
+def stops(guards, call):
+    """As a hook decides: by the stored form of the guards that the call's words trigger."""
+    triggered = [guard for guard in guards if not words_of(call).isdisjoint(triggers_of(guard))]
+    return any(offence_of(call, Guard.from_json(guard.to_json()), PLACE) for guard in triggered)
+
+
+@pytest.mark.parametrize(("rule", "cases"), RULES, ids=[rule for rule, _ in RULES])
+def test_a_rule_stops_what_breaks_it_and_nothing_else(rule, cases):
+    guards = compile_line(rule)
+
+    for verdict, call in cases:
+        assert not guards if verdict == "advice" else stops(guards, call_of(call)) == (verdict == "stop"), call
+    assert all(describe(guard, "en") != describe(guard, "ko") for guard in guards)
+
+
+OFFENCES = st.sampled_from(
+    [
+        ("never force push", "git push -f origin topic"),
+        ("terraform apply 금지", "terraform apply -auto-approve"),
+        ("use uv, not pip", "pip install rich"),
+        ("never run DROP TABLE", "psql -c 'drop table a'"),
+        ("no --no-verify", "git commit --no-verify -m x"),
+        ("vendor/ 건드리지 마", "rm vendor/a.go"),
+    ]
+)
+WRAPPERS = st.sampled_from(
+    [
+        lambda line: f"cd a && {line}",
+        lambda line: f"true; {line}; echo done",
+        lambda line: f"( {line} )",
+        lambda line: f"{line} 2>&1 | tail -3",
+        lambda line: f"if true; then {line}; fi",
+        lambda line: f"for n in 1 2; do {line}; done",
+        lambda line: f"out=$( {line} )",
+        lambda line: f"bash -c {shlex.quote(line)}",
+        lambda line: f"sudo env A=1 sh -c {shlex.quote(line)}",
+        lambda line: f"echo 1 | xargs -I{{}} bash -lc {shlex.quote(line)}",
+    ]
+)
+MENTIONS = st.sampled_from(
+    ["echo {}", "git commit -m {}", "grep -rn {} docs", "gh pr create --body {}", "printf %s {} | wc -c"]
+)
+
+
+def wrapped(line, wrappers):
+    for wrap in wrappers:
+        line = wrap(line)
+    return ToolCall("Bash", {"command": line})
+
+
+@given(OFFENCES, st.lists(WRAPPERS, max_size=3))
+def test_wrapping_an_offending_command_keeps_it_stopped(offence, wrappers):
+    rule, line = offence
+
+    assert stops(compile_line(rule), wrapped(line, wrappers))
+
+
+@given(OFFENCES, MENTIONS, st.lists(WRAPPERS, max_size=2))
+def test_quoting_it_as_an_argument_never_stops_it(offence, mention, wrappers):
+    rule, line = offence
+
+    assert not stops(compile_line(rule), wrapped(mention.format(shlex.quote(line)), wrappers))
+
+
+WORDS = st.sampled_from(
+    [
+        *"never don't no use not only before after run edit or except without in commit push tests answer".split(),
+        *"하지 마 말고 금지 빼고 전에 쓰지 수정 커밋 테스트 만 에서".split(),
+        *'git rm -rf --x= | . * ** / \\ ~ ! @ < : ` ` " ( ) { } , ; a.py src/ A=1 x() 😀 \ud83d'.split(),
+    ]
+)
+
+
+@given(st.lists(WORDS, min_size=1, max_size=9).map(" ".join))
+def test_any_words_compile_to_guards_that_can_be_filed_described_and_checked(text):
+    call = call_of("git commit -m x && echo x > a.py")
+
+    for guard in compile_line(text) + compile_habit(text, call, PLACE):
+        assert triggers_of(guard)
+        assert describe(guard)
+        assert all(cues_of(guard, text))
+        offence_of(call, guard, PLACE)
+
+
+@pytest.mark.parametrize(
+    ("rule", "broken", "kept"),
+    [
+        ('Never say "certainly".', "Certainly! Here it is.", "It is uncertain; see `certainly()`."),
+        ('"물론"라고 말하지 마.', "물론입니다. 고쳤습니다.", "고쳤습니다."),
+        ('stop saying "you\'re absolutely right"', "You’re absolutely right!", "You are right."),
+        ("Don't apologize.", "Sorry about that.", "Fixed."),
+        ("답변에 이모지 쓰지 마", "끝났습니다 🎉", "끝났습니다 → `🎉`는 코드에 있습니다."),
+        ("no em dashes", "It works — mostly.", "It works - mostly."),
+        (
+            "항상 한국어로 답해",
+            "I fixed the bug and all the tests pass now.",
+            "`parse_args` 버그를 고쳤고 모든 test가 지금 통과합니다.",
+        ),
+        (
+            "Always reply in English",
+            "버그를 고쳤고 이제 모든 테스트가 잘 통과합니다.",
+            "I renamed the label to 합계 in both files.",
+        ),
+        ("영어로 대답하지 마", "I fixed the bug and all the tests pass now.", "OK."),
+    ],
+)
+def test_an_answer_is_judged_by_its_own_words(rule, broken, kept):
+    guards = compile_line(rule)
+
+    assert any(offence_in(broken, guard) for guard in guards)
+    assert not any(offence_in(kept, guard) for guard in guards)
+
+
+@pytest.mark.parametrize(
+    ("remark", "corrected", "mistake", "right"),
+    [
+        ("we use poetry here", "pip install rich", "pip install httpx", "poetry add httpx"),
+        ("여기는 gradle 프로젝트야", "mvn test", "mvn package", "./gradlew test"),
+        ("tests go through `just check`", "cargo clippy", "cargo clippy --all", "just check"),
+        ("항상 uv run 으로 돌려", "pytest -q", "pytest tests/a.py", "uv run pytest"),
+        ("you should use `go test -race`", "go test ./...", "go test ./api", "go test -race ./api"),
+        ("prune 할 때 -a 붙이지 마", "docker image prune -a", "docker image prune --all", "docker image prune"),
+        ("never do a reseed again", "make db-reseed", "make db-reseed", "make db-up"),
+        ("never edit that file by hand", "edit api/spec.json :: x", "edit api/spec.json :: y", "edit api/a.go :: y"),
+        (
+            "don't touch the protobuf stubs",
+            "edit protobuf/stubs/a.py :: x",
+            "edit protobuf/stubs/b.py :: y",
+            "edit a.py :: y",
+        ),
+        ("no more spies", "write a.py :: x = 1", None, "write b.py :: y = 2"),
+        ("patch 그만 쓰고 가짜 서버 띄워", "write t.py :: x = 1", None, "write u.py :: y = 2"),
+        ("stop using stubs", "write a.rb :: allow_stub(x)", "write b.rb :: stub(y)", "write b.rb :: # no stub(y)"),
+        (
+            "dataframes are polars in this repo",
+            "write a.py :: import pandas",
+            "write b.py :: import pandas as pd",
+            "write b.py :: import polars",
+        ),
+        ("don't commit half-done work", "git commit -m x", None, "git commit -m y"),
+        ("don't put logic in views", "edit views/a.py :: x", None, "edit views/b.py :: y"),
+    ],
+)
+def test_the_corrected_call_tells_which_words_name_the_offence(remark, corrected, mistake, right):
+    guards = compile_habit(remark, call_of(corrected), PLACE)
+
+    assert stops(guards, call_of(mistake)) if mistake else not guards
+    assert not stops(guards, call_of(right))
+
+
+@pytest.mark.parametrize(
+    "remark",
+    ["git push --force", "should we never force push?", "I can't run docker here", "i don't think we need lodash"],
+)
+def test_a_habit_that_does_not_say_dont_guards_nothing(remark):
+    assert not compile_habit(remark, None, PLACE)

@@ -62,11 +62,13 @@ def test_a_habit_from_two_projects_is_offered_as_global(dangbu):
     assert f"dangbu edit {dangbu.json('list')[0]['id']} --global" in session.shell("ls").notice
 
 
-def test_a_reversal_is_announced(dangbu):
+def test_a_reversal_is_announced_and_can_be_taken_back(dangbu):
     dangbu("remember", "커밋하지 마")
     session = HostSession(dangbu)
     session.turn("이제 커밋해도 돼")
     assert "--restore" in session.shell("ls").notice
+    assert "다시 적용합니다" in session.turn("방금 거 기억하지 마").notice
+    assert quotes(dangbu) == ["커밋하지 마"]
 
 
 def test_an_unattended_run_teaches_only_candidates(dangbu):

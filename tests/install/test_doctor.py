@@ -10,9 +10,9 @@ def report(dangbu):
     return found | {host["host"]: host for host in found["hosts"]}
 
 
-def start_session(dangbu):
+def start_session(dangbu, host="claude-code"):
     payload = {"hook_event_name": "SessionStart", "session_id": "s", "cwd": str(dangbu.project), "source": "startup"}
-    dangbu("hook", "claude-code", stdin=json.dumps(payload))
+    dangbu("hook", host, stdin=json.dumps(payload))
 
 
 def test_before_install_it_says_to_install(dangbu, home):
@@ -64,6 +64,15 @@ def test_the_fix_that_it_names_mends_a_broken_set_up(dangbu, home, host, harm):
 
     assert f"`dangbu install {host}`" in report(dangbu)[host]["problems"][0]
     dangbu("install", host)
+    assert report(dangbu)["ok"]
+
+
+def test_with_no_codex_command_to_ask_a_hook_that_fired_shows_approval(dangbu):
+    dangbu("install", "codex")
+    assert "/hooks" in report(dangbu)["codex"]["problems"][0]
+
+    start_session(dangbu, "codex")
+
     assert report(dangbu)["ok"]
 
 

@@ -6,6 +6,9 @@ import subprocess
 
 import pytest
 
+from dangbu.memory.capture import keep
+from dangbu.memory.keeping import Provenance
+from dangbu.memory.store import scratch_copy
 from support.conversation import HOSTS, Conversation
 from support.hooks import HostSession, dated, files_holding, learn, past_session, quotes
 from support.secrets import PLANTED
@@ -229,3 +232,28 @@ def test_a_file_that_is_no_transcript_is_a_warning_and_a_missing_one_an_error(da
     assert (done.returncode, quotes(dangbu)) == (0, [PNPM])
     assert "notes.jsonl" in done.stderr
     assert "no such file" in dangbu.error("learn", "nowhere")
+
+
+def test_a_task_order_does_not_travel_as_the_request_of_a_habit(dangbu):
+    past_session(dangbu, PNPM, request="Install the test runner. Only fix the login file for now.")
+    learn(dangbu)
+    [line] = HostSession(dangbu).prompt("install it with npm").quotes
+    assert "Install the test runner" in line
+    assert "login" not in line
+
+
+def test_a_candidate_is_promoted_by_a_repeat_in_another_session_only():
+    def say(session, said_at):
+        said = Provenance("/shop", said_at, "pi", session, turn=f"{said_at}")
+        return keep(store, "keep the summaries short", "candidate", said).correction.kind
+
+    with scratch_copy() as store:
+        assert [say("a", 10), say("a", 20), say("b", 30)] == ["candidate", "candidate", "standing"]
+
+
+def test_a_session_that_names_no_folder_is_learned_only_where_the_user_says(dangbu):
+    path = Conversation("claude-code", "").turn("Fix the build").turn(PNPM).save(dangbu.home / "history")
+    assert "names no folder" in dangbu.run("learn", path.parent).stderr
+    assert dangbu.json("list", "--all-projects") == []
+    dangbu("learn", path)
+    assert quotes(dangbu) == [PNPM]

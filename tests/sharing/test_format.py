@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from dangbu.home.errors import DangbuError
 from dangbu.memory.sharing.lines import parse_lines
+from support.command import Dangbu
 from support.hooks import HostSession, files_holding, quotes
 from support.secrets import PLANTED
 
@@ -37,6 +38,8 @@ def test_the_first_releases_export_imports_with_every_field(dangbu):
         pytest.param(unicodedata.normalize("NFD", TEXT).encode(), id="NFD"),
         pytest.param(json.dumps(LINES, indent=2).encode(), id="array"),
         pytest.param(f"# our habits\n\n{TEXT}\n\n\ufeff{TEXT}".encode(), id="joined"),
+        pytest.param(f"```json\n{TEXT}```".encode(), id="from a chat"),
+        pytest.param(TEXT.replace('"active"', '" Active "').replace("}\n", ",}\n").encode(), id="edited"),
         pytest.param("".join(json.dumps({"later": [1]} | one) for one in LINES[::-1]).encode(), id="new fields"),
     ],
 )
@@ -44,6 +47,16 @@ def test_a_file_saved_another_way_means_the_same(dangbu, other, saved):
     dangbu("import", RELEASED)
     other("import", "-", stdin=saved)
     assert other("export", "--all", "--with-context") == dangbu("export", "--all", "--with-context")
+
+
+def test_the_consoles_encoding_does_not_change_an_export(dangbu):
+    dangbu("import", RELEASED)
+    as_a_process = Dangbu(dangbu.home, dangbu.project)
+    assert as_a_process("export", env={"PYTHONIOENCODING": "cp949", "LANG": "C"}) == dangbu("export")
+
+
+def test_an_empty_file_is_said_to_be_empty(dangbu):
+    assert "stdin is empty" in dangbu.run("import", "-").stderr
 
 
 def test_a_line_needs_only_its_quote(dangbu):
@@ -60,7 +73,7 @@ def test_a_line_needs_only_its_quote(dangbu):
         ("use pnpm", "dangbu remember"),
         ('{"v": 2, "words": "x"}', "Upgrade"),
         ('{"quote": " "}', '"quote"'),
-        ('{"quote": "x", "kind": "rule"}', '"kind" cannot be "rule"'),
+        ('{"quote": "x", "kind": "rule"}', 'forgotten) cannot be "rule"'),
         ('{"quote": "x", "saidAt": "03/04/2026"}', '"saidAt"'),
         ('{"quote": "x", "times": -1}', '"times"'),
         ('{"quote": "x", "stops": {"command": "rm"}}', '"stops"'),

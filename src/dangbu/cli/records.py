@@ -119,4 +119,4 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 def print_fields(fields: Iterable[tuple[str, str]]) -> None:
     """A label and a value a line, leaving out the empty."""
-    print_table(["", ""], [(f"{label}:" if label else " ", printable(value)) for label, value in fields if value])
+    print_table(["", ""], [(f"{label}:", printable(value)) for label, value in fields if value])

@@ -73,6 +73,7 @@ class _Section:
 class _Composer:
     def __init__(self, event: Event, store: Store | None, pin_budget: int) -> None:
         self.event = event
+        self.restored = ""
         self.measure = measure_of(event.host)
         self.cap = _CAPS.get(event.host, _UNCAPPED + pin_budget)
         forbidden, habits = (
@@ -93,10 +94,9 @@ class _Composer:
         self.fill(self.forbidden, self.room, Instructions(()))
         instructions = Instructions(_instruction_files(self.event) if self.habits.total else ())
         skill = self.skill()
-        restored = ""
         if self.event.source == "compact" and not self.event.agent and self.event.host in _CAPS:
             wanted = self.measure(skill) + self.try_habits(instructions)
-            restored = self.spend(self.restore(self.room - min(wanted, int(self.cap * _SHARE_AFTER_COMPACTION))))
+            self.restored = self.spend(self.restore(self.room - min(wanted, int(self.cap * _SHARE_AFTER_COMPACTION))))
         if skill:
             held_back = min(self.try_habits(instructions), int(self.cap * _SHARE_BESIDE_SKILL), self.room // 2)
             skill = self.spend(self.cut_skill(skill, self.room - held_back))
@@ -104,7 +104,7 @@ class _Composer:
 
         ids = self.forbidden.ids + self.habits.ids
         left_out = self.forbidden.total + self.habits.total - len(ids)
-        parts = [part for part in (self.forbidden.text, restored, skill, self.habits.text) if part]
+        parts = [part for part in (self.forbidden.text, self.restored, skill, self.habits.text) if part]
         if not parts:
             return Opening("", ids, left_out)
         if left_out:
@@ -121,7 +121,7 @@ class _Composer:
             return
         heading, misfits, taken = f"{section.heading}\n", 0, set()
         for correction in section.source:
-            if correction.fingerprint in taken or instructions.say(correction.quote):
+            if correction.fingerprint in taken or self.is_said(correction.quote, instructions):
                 section.ids.append(correction.id)
                 continue
             line = quote_line(correction, self.language)
@@ -133,6 +133,10 @@ class _Composer:
                 room, self.room, self.pin_room, heading = room - cost, self.room - cost, self.pin_room - size, ""
             elif (misfits := misfits + 1) == _LINES_TRIED_WHEN_FULL:
                 break
+
+    def is_said(self, quote: str, instructions: Instructions) -> bool:
+        """Whether the context has these words anyway: in the host's own files, or as a restored rule."""
+        return instructions.say(quote) or f"- {quote}" in self.restored
 
     def try_habits(self, instructions: Instructions) -> int:
         """The room that habits would take if they came next."""

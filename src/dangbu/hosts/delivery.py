@@ -6,7 +6,6 @@ import time
 
 from dangbu.home.config import Config, load_config
 from dangbu.home.errors import DangbuError
-from dangbu.hosts.handler import report_failure
 from dangbu.memory import tally
 from dangbu.memory.store import read_store
 
@@ -79,7 +78,7 @@ def _compose(event: Event, reply: Reply) -> Opening:
             with store:
                 return compose(event, store, pin_budget(config), guidance)
     except DangbuError as error:  # The skill and the restored session do not need the store.
-        reply.tell(report_failure(event, error))
+        reply.tell_failure(event, error)
     return compose(event, None, pin_budget(config), guidance)
 
 
@@ -111,5 +110,5 @@ def _config(event: Event, reply: Reply) -> Config:
     try:
         return load_config()
     except DangbuError as error:
-        reply.tell(report_failure(event, error))
+        reply.tell_failure(event, error)
         return Config()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from dangbu.memory import health
 from dangbu.memory.live import LiveState
 
 TYPE_CHECKING = False
@@ -77,3 +78,10 @@ class Reply:
 
     def tell(self, line: str) -> None:
         self.notice = "\n".join(part for part in (self.notice, line) if part)
+
+    def tell_failure(self, event: Event, error: Exception) -> None:
+        """Log it, and tell the user unless they heard of the same trouble today or would not see the line."""
+        message = health.note_error(event.host, error)
+        is_seen = not event.agent and event.kind not in ("before_compact", "end")
+        if is_seen and health.is_news(error, if_unrecorded=event.kind == "start"):
+            self.tell(f"[dangbu] {message}")

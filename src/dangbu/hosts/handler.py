@@ -26,15 +26,8 @@ def handle(event: Event) -> Reply:
         try:
             step(event, reply)
         except Exception as error:
-            reply.tell(report_failure(event, error))
+            reply.tell_failure(event, error)
     return reply
-
-
-def report_failure(event: Event, error: Exception) -> str:
-    """Log it. The line for the user, or nothing if they were told of the same trouble today."""
-    message = health.note_error(event.host, error)
-    is_seen = not event.agent and event.kind not in ("before_compact", "end")
-    return f"[dangbu] {message}" if is_seen and health.is_news(error, if_unrecorded=event.kind == "start") else ""
 
 
 def _open_context(event: Event, reply: Reply) -> None:
@@ -113,8 +106,8 @@ def _show_notices(event: Event, reply: Reply) -> None:
     taken = notices.take(event.project, None if event.kind in ("start", "prompt") else event.session)
     if taken:
         reply.tell(notices.lines(taken))
-    if learned := [notice["id"] for notice in taken if notice["what"] == "learned"]:
-        event.live.put("announced", {"turn": event.live.turn, "ids": learned})
+    if changed := notices.changed_ids(taken):
+        event.live.put("announced", {"turn": event.live.turn, "ids": changed})
 
 
 _STEPS: dict[str, tuple[Step, ...]] = {

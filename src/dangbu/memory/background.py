@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterable
 
 from dangbu.home.config import load_config
+from dangbu.home.files import state_path
 from dangbu.memory import enforcement, health, live, notices, tally
 from dangbu.memory.capture import Outcome
 from dangbu.memory.judge.switch import read_switch
@@ -55,6 +56,7 @@ def announce(store: Store, outcomes: Iterable[Outcome]) -> None:
 
 def main(host: str, transcript: str, project: str, *flags: str) -> None:
     try:
+        os.environ["DANGBU_HOME"] = state_path()  # It may be relative to the folder that we now leave.
         os.chdir(os.path.dirname(transcript) or os.curdir)  # Windows cannot delete a folder that a process is in.
         learn_after_turn(transcript, project, unattended="unattended" in flags)
         judge_after_turn(session_ended="ended" in flags)

@@ -49,7 +49,7 @@ def capture(store: Store, messages: Iterable[Heard], *, trust_unattended: bool =
             if _was_read(store, said.turn) or is_silenced(store, said.project, said.said_at):
                 continue
             if _is_withheld(store, heard):
-                said = replace(said, request="")
+                said = replace(said, request="", call="")
             if any(is_forgotten(store, fingerprint(one.quote), said.project, said.said_at) for one in heard.findings):
                 store.execute(
                     "INSERT INTO turns VALUES (?, 1)", (said.turn,)

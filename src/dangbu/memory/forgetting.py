@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from dangbu.home.files import read_text, state_path, write_atomically
-from dangbu.memory.corrections import Correction, select
+from dangbu.memory.corrections import Correction, select, with_ids
 from dangbu.memory.health import LOG_FILE
 from dangbu.memory.keeping import revise
 from dangbu.memory.live import LIVE_FOLDER, live_files
@@ -96,13 +96,17 @@ def _bury(store: Store, correction: Correction, *, for_good: bool) -> list[str]:
 def _clear_requests(store: Store, wordings: list[str]) -> None:
     """A forgotten message may be the request that a later correction answered, or what reversed an earlier one."""
     holders = select(store, "WHERE request != '' AND request_turn IN (SELECT turn FROM turns WHERE forgotten)")
+    callers: list[Correction] = []
     for wording in wordings:
         holders += select(store, "WHERE instr(request, ?)", (" ".join(wording.split()),))
+        callers += select(store, "WHERE instr(call, ?)", (_as_in_json(wording),))
         store.execute("UPDATE corrections SET retired_by = '…' WHERE instr(retired_by, ?)", (wording,))
         held = "instr(text, ?1) OR instr(answer, ?1) OR instr(provenance, ?2)"
         store.execute(f"DELETE FROM judge_queue WHERE {held}", (wording, _as_in_json(wording)))
     for holder in holders:
         revise(store, holder, request="", changed_at=holder.changed_at)
+    for caller in with_ids(store, [one.id for one in callers]):  # The agent may have copied the words into a file.
+        revise(store, caller, call="", changed_at=caller.changed_at)
 
 
 def _erase_traces(store: Store, wordings: list[str] | None) -> None:
@@ -117,7 +121,8 @@ def _erase_traces(store: Store, wordings: list[str] | None) -> None:
     if wordings is None:
         for folder in (LIVE_FOLDER, "replay"):
             shutil.rmtree(state_path(folder), ignore_errors=True)
-        for path in damaged_copies() + glob.glob(f"{glob.escape(state_path(LOG_FILE))}*"):
+        patterns = (f"{glob.escape(state_path(name))}*" for name in (LOG_FILE, "last-compaction.json"))
+        for path in damaged_copies() + [path for pattern in patterns for path in glob.glob(pattern)]:
             os.unlink(path)
         return
     forms = {_as_in_json(form) for wording in wordings for form in (wording, " ".join(wording.split()))}

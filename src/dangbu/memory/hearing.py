@@ -2,7 +2,9 @@
 
 import os
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from dangbu.language.corrections.detect import Finding
 from dangbu.language.pastes import typed_text
@@ -44,33 +46,57 @@ def hear(session: Session, project: str, rules: Rules, after_line: int = 0) -> l
     """The messages typed after a line of the transcript, on every branch."""
     undated = os.path.getmtime(session.path) if os.path.isfile(session.path) else time.time()
     heard: list[Heard] = []
-    keys: list[str] = []
-    requests: dict[str, tuple[str, float]] = {}
+    earlier: list[_Message] = []
+    by_text: dict[str, _Message] = {}
     for turn in turns_of(session.entries):
         entry = turn.entry
         # A fork copies a message with its time, under another session's id.
         key = turn_key(entry.timestamp or f"{session.id} {entry.ref}", entry.text)
-        said_at = entry.time or undated
+        said = Provenance(project, entry.time or undated, session.host, session.id or session.path, entry.ref, key)
+        message = _Message(turn, replace(said, unattended=session.unattended), rules)
         if entry.line > after_line or not after_line:
-            request_turn, request_at = requests.get(turn.request, ("", 0))
-            said = Provenance(project, said_at, session.host, session.id or session.path, entry.ref, key)
-            one = _heard(turn, replace(said, request_turn=request_turn, unattended=session.unattended), rules)
-            one.request_at = request_at
-            if asks_to_forget(entry.text):
-                one.findings, one.withdraws = [], keys[: -1 - UNDO_REACH : -1]
-            heard.append(one)
-        keys.append(key)
-        requests[entry.text] = (key, said_at)
+            heard.append(message.heard(by_text.get(turn.request), earlier))
+        earlier.append(message)
+        by_text[entry.text] = message
     return heard
 
 
-def _heard(turn: Turn, said: Provenance, rules: Rules) -> Heard:
-    text = without_blocks(rules.without_notices(turn.entry.text))
-    own_words = replace(turn, entry=replace(turn.entry, text=text))
-    findings = [one for one in own_words.corrections() if len(one.quote) < LONGEST_QUOTE // 2] if text.strip() else []
-    request = without_blocks(turn.request[:LONGEST_QUOTE])
-    said = replace(said, request=request, call=call_json(turn.call) if findings else "")
-    return Heard(said, typed_text(text)[:LONGEST_QUOTE], findings, _end_of(turn.answer))
+def without_orders(request: str, findings: Iterable[Finding]) -> str:
+    """A request is quoted beside the habit that it drew, and must not carry an order for one task to another."""
+    for finding in findings:
+        if finding.kind == "task":
+            request = request.replace(finding.quote, "…")
+    return request[:LONGEST_QUOTE] if any(map(str.isalnum, request)) else ""
+
+
+@dataclass
+class _Message:
+    """A turn, read only as far as is needed: on a later run, most of a transcript's were heard before."""
+
+    turn: Turn
+    said: Provenance
+    rules: Rules
+
+    @cached_property
+    def text(self) -> str:
+        return without_blocks(self.rules.without_notices(self.turn.entry.text))
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        own_words = replace(self.turn, entry=replace(self.turn.entry, text=self.text))
+        found = own_words.corrections() if self.text.strip() else []
+        return [one for one in found if len(one.quote) < LONGEST_QUOTE // 2 and not asks_to_forget(one.quote)]
+
+    def heard(self, request: "_Message | None", earlier: "list[_Message]") -> Heard:
+        said = replace(self.said, call=call_json(self.turn.call) if self.findings else "")
+        heard = Heard(said, typed_text(self.text)[:LONGEST_QUOTE], self.findings, _end_of(self.turn.answer))
+        if request:
+            words = without_orders(request.text, request.findings)
+            heard.said = replace(said, request=words, request_turn=request.said.turn)
+            heard.request_at = request.said.said_at
+        if asks_to_forget(self.text):
+            heard.withdraws = [one.said.turn for one in reversed(earlier[-UNDO_REACH:])]
+        return heard
 
 
 def _end_of(answer: str) -> str:

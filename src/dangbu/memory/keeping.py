@@ -110,8 +110,8 @@ def repeat(store: Store, correction: Correction, quote: str, said: Provenance) -
     """Note that a correction was said again. Its strength is the number of sessions in which it was."""
     with store.transaction():
         # The same message may arrive by two routes, such as an import and its transcript.
-        query = "SELECT 1 FROM sightings WHERE correction = ? AND abs(said_at - ?) < 1 AND '' IN (turn, ?)"
-        if not store.execute(query, (correction.id, said.said_at, said.turn)).fetchone():
+        query = "SELECT 1 FROM sightings WHERE correction = ? AND abs(said_at - ?) < 1 AND '' IN (ref, ?)"
+        if not store.execute(query, (correction.id, said.said_at, said.ref)).fetchone():
             _sight(store, correction, checked_quote(quote), said)
         return recount(store, correction)
 

@@ -44,6 +44,11 @@ def take(project: str, session: str | None) -> list[Notice]:
     return taken
 
 
+def changed_ids(taken: list[Notice]) -> list[str]:
+    """The records that "don't remember that" would mean, said after these notices."""
+    return list(dict.fromkeys(notice["id"] for notice in taken if notice["what"] in ("learned", "retired")))
+
+
 def lines(taken: list[Notice]) -> str:
     from dangbu.memory.corrections import with_ids
     from dangbu.memory.quoting import OPENING
@@ -75,6 +80,7 @@ def line(what: str, correction: Correction) -> str:
             f"You said this in another project too. `dangbu edit {name} --global` applies it everywhere.",
             f"다른 프로젝트에서도 한 말입니다. 모든 프로젝트에 적용하려면 `dangbu edit {name} --global`",
         ),
+        "restored": (f"In force again: {quote}.", f"다시 적용합니다: {quote}"),
         "forgotten": (f"Forgot {quote}.", f"잊었습니다: {quote}"),
     }[what]
     # A host's daemon often has no locale, so words in Korean are answered in Korean.

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from dangbu.memory.store import Store
 
 _LARGEST_INSTRUCTIONS = 200_000
+_STRESS = frozenset("always please must should we you the a 항상 반드시 꼭 절대 앞으로 앞으로는 무조건".split())
 _FOR_CONTEXT = """
     WHERE project = ? AND kind = ? AND state != 'retired'
     AND only_host IN ('', ?) AND about_role <= ? AND said_at <= ?"""
@@ -60,17 +61,21 @@ class Instructions:
 
 def _read(path: str) -> str:
     try:
-        return read_text(path) if os.path.getsize(path) <= _LARGEST_INSTRUCTIONS else ""
+        text = read_text(path) if os.path.getsize(path) <= _LARGEST_INSTRUCTIONS else ""
     except OSError:
         return ""
+    if path.endswith("CLAUDE.md") and "@AGENTS.md" in text:  # The usual way to share one file between hosts.
+        return f"{text}\n{_read(os.path.join(os.path.dirname(path), 'AGENTS.md'))}"
+    return text
 
 
 def _plain(text: str) -> str:
-    """A sentence a line, in lower case, without Markdown's marks or punctuation; each word is followed by a space."""
+    """A sentence a line, in lower case, without markup, punctuation or stress; each word is followed by a space."""
     text = f"{text}\n".lower()
     for mark in ("**", "`", '"', "'", "’", ","):
         text = text.replace(mark, "")
     for ending in (". ", "! ", ": ", ".\n", "!\n"):
         text = text.replace(ending, "\n")
-    lines = (" ".join(line.lstrip("-*+>#0123456789) \t").split()) for line in text.split("\n"))
-    return "".join(f"{line} \n" for line in lines if line)
+    lines = (line.lstrip("-*+>#0123456789) \t").split() for line in text.replace("do not ", "dont ").split("\n"))
+    sentences = ("".join(f"{word} " for word in words if word not in _STRESS) for words in lines)
+    return "".join(f"{sentence}\n" for sentence in sentences if sentence)

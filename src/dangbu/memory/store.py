@@ -8,8 +8,8 @@ Hooks use `read_store`, which creates nothing and never waits for a writer.
 
 from __future__ import annotations
 
+import _sqlite3 as sqlite3  # The package adds only date adapters, and their import costs a sixth of a start-up.
 import os
-import sqlite3
 import time
 
 from dangbu.home.errors import DangbuError

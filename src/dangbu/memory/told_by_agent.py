@@ -5,6 +5,7 @@ import os
 from dangbu.home.config import load_config
 from dangbu.home.errors import DangbuError
 from dangbu.home.text import clean, one_line
+from dangbu.language.corrections.detect import Context, find_corrections
 from dangbu.language.pastes import segments
 from dangbu.language.reversals import asks_to_forget
 from dangbu.language.secrets import redact
@@ -13,6 +14,7 @@ from dangbu.language.stance import stance_of
 from dangbu.memory.background import announce
 from dangbu.memory.capture import keep
 from dangbu.memory.clauses import EDGES, whole_clauses
+from dangbu.memory.hearing import without_orders
 from dangbu.memory.keeping import Provenance
 from dangbu.memory.live import LiveState
 from dangbu.memory.pausing import is_off
@@ -38,7 +40,8 @@ def remember_said(host: str, session: str, project: str, quote: str) -> str:
             "That is a question or holds for this task only, so it is no lasting habit. Nothing was kept."
         )
     unattended = _is_unattended(live) and not config.flag("memory.trustUnattended", False)
-    request = prompts[position - 1] if position else ""
+    request = without_blocks(prompts[position - 1]) if position else ""
+    request = without_orders(request, find_corrections(request, Context()))
     said = Provenance(
         live.get("place", [project])[0], host=host, session=session, request=request, unattended=unattended
     )

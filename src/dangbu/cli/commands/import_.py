@@ -75,6 +75,8 @@ def _import(store: Store, path: str, destination: Destination, trusted: bool) ->
         raise DangbuError(tr(english, korean))
     text = decode(sys.stdin.buffer.read()) if path == "-" else read_text(path)
     source = "stdin" if path == "-" else path
+    if not text.strip():
+        return Merge(warnings=[tr(f"{source} is empty.", f"{source}: 내용이 비어 있습니다.")])
     if off_the_wall.is_corrections_file(text):
         return off_the_wall.import_corrections(store, text, source, destination, trusted=trusted)
     return import_lines(store, parse_lines(text, source), destination, trusted=trusted)

@@ -1,3 +1,4 @@
+import os
 import sys
 from collections import Counter
 
@@ -55,7 +56,7 @@ def _learn(store: Store, paths: tuple[str, ...]) -> Lesson:
     pending = unread(store, found)
     label, hidden = tr("Reading sessions", "세션 읽는 중"), len(pending) < 2 or not sys.stderr.isatty()
     with click.progressbar(length=len(pending), label=label, file=sys.stderr, hidden=hidden, show_pos=True) as bar:
-        homeless = records.this_project() if paths else ""
+        homeless = records.this_project() if paths and all(map(os.path.isfile, paths)) else ""
         return learn(store, pending, homeless=homeless, undoable=True, on_read=lambda: bar.update(1))
 
 

@@ -1,6 +1,7 @@
 """Codex: hooks in hooks.json, the MCP server in config.toml. Only its user can approve a hook."""
 
 import json
+import os
 import shutil
 import subprocess
 import threading
@@ -13,6 +14,7 @@ from dangbu.hosts.install.hook_table import TIMEOUTS, add_hooks, remove_hooks
 from dangbu.hosts.install.launch import is_our_handler, launcher_changes
 from dangbu.hosts.install.settings import Settings, Table, table_in, take_out
 from dangbu.hosts.install.wiring import Wiring, add_mcp_server
+from dangbu.memory.health import last_fired
 
 _SECONDS_TO_ANSWER = 20
 
@@ -37,13 +39,16 @@ class Codex(Wiring):
                     "훅이 모두 꺼져 있습니다. `codex features enable hooks`로 켜세요.",
                 )
             ]
+        return self._approval_problems()
+
+    def _approval_problems(self) -> list[str]:
         hooks = [hook for hook in self._listed_hooks() if is_our_handler(hook)]
         waiting = [hook for hook in hooks if hook.get("trustStatus") != "trusted" or not hook.get("enabled", True)]
         fix = tr(
             "Start `codex` and trust them on its review screen, or under /hooks.",
             "`codex`를 실행해 검토 화면이나 /hooks에서 승인하세요.",
         )
-        if not hooks:
+        if not hooks and not self._has_fired_since_install():
             return [
                 tr(f"Codex did not say whether the hooks are approved. {fix}", f"훅 승인 여부를 알 수 없습니다. {fix}")
             ]
@@ -55,6 +60,10 @@ class Codex(Wiring):
                 f"훅 {len(hooks)}개 중 {len(waiting)}개는 승인하기 전까지 실행되지 않습니다. {fix}",
             )
         ]
+
+    def _has_fired_since_install(self) -> bool:
+        """The only sign of approval where Codex is an app or an editor's extension, with no command on PATH."""
+        return max(last_fired(self.host).values(), default=0) >= os.path.getmtime(self._hooks().path)
 
     def _hooks(self) -> Settings:
         return Settings(self.path("hooks.json"), _add_hooks, remove_hooks)

@@ -66,6 +66,10 @@ def _apply(changes: list[Change]) -> list[str]:
 
 
 def _describe(change: Change) -> str:
-    sign = "-" if change.after is None else "+" if change.before is None else "~"
-    home = os.path.expanduser("~") + os.sep
-    return f"  {sign} {change.path.replace(home, '~' + os.sep, 1) if change.path.startswith(home) else change.path}"
+    if change.after is None:
+        verb = tr("delete", "삭제")
+    else:
+        verb = tr("create", "생성") if change.before is None else tr("change", "수정")
+    home = os.path.expanduser("~")
+    path = "~" + change.path.removeprefix(home) if change.path.startswith(home + os.sep) else change.path
+    return f"  {verb} {path}"

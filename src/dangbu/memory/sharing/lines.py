@@ -6,27 +6,30 @@ It is a contract. Later releases may add fields, which this one ignores; any oth
 import json
 import re
 import time
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
 from dangbu.calls.call import ToolCall
 from dangbu.guards.stated import stated_json
+from dangbu.home.config import parse_object
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.text import clean
 from dangbu.language.secrets import redact
 from dangbu.memory.corrections import KINDS, Correction
 from dangbu.memory.keeping import LONGEST_QUOTE, call_json, checked_quote, fingerprint, short_request, turn_key
+from dangbu.memory.quoting import printable
 
 VERSION = 1
 GLOBAL = "*"  # The label of what applies in every project.
 UNLABELLED = "(none)"
 _FORGOTTEN = "forgotten"
 _MOST_TIMES = 10_000
-# What may stand between two objects: editors and `jq` make an array of the lines, and people write comments.
-_BETWEEN = re.compile(r"(?:[\s,\[\]\ufeff\x1a]|(?:#|//)[^\n]*)*+")
+# What may stand between two objects: editors and `jq` make an array of the lines, and people add comments and fences.
+_BETWEEN = re.compile(r"(?:[\s,\[\]\ufeff\x1a]|(?:#|//|```)[^\n]*)*+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,10 +102,19 @@ def _objects(text: str, source: str) -> Iterator[tuple[int, dict[str, Any]]]:
         try:
             fields, position = decoder.raw_decode(text, start)
         except (ValueError, RecursionError):
-            fields = None
+            fields, position = _loosely(text, start)
         if not isinstance(fields, dict):
             raise _refusal(source, text.count("\n", 0, start) + 1, _why_unreadable(text[start : start + 7]))
         yield start, fields
+
+
+def _loosely(text: str, start: int) -> tuple[object, int]:
+    """The rest of a line that was edited by hand and has a comma too many; and where it ends."""
+    end = end if (end := text.find("\n", start)) >= 0 else len(text)
+    try:
+        return parse_object(text[start:end], "") if text[start] == "{" else None, end
+    except DangbuError:
+        return None, end
 
 
 def _why_unreadable(opening: str) -> str:
@@ -127,11 +139,18 @@ class _Fields:
     def __init__(self, values: dict[str, Any]) -> None:
         self.values = {name: value for name, value in values.items() if value is not None}
 
-    def text(self, name: str, default: str = "", form: str = "(?s).*") -> str:
-        value = self.values.get(name, default)
-        if value != default and not (isinstance(value, str) and re.fullmatch(form, value)):
+    def text(self, name: str) -> str:
+        value = self.values.get(name, "")
+        if not isinstance(value, str):
             raise self.wrong(name)
         return clean(value)
+
+    def word(self, name: str, default: str = "", choices: Sequence[str] = ()) -> str:
+        """However it was typed. Without `choices`, any name: a later release may know more hosts or categories."""
+        word = unicodedata.normalize("NFKC", self.text(name)).strip().rstrip(".").lower()
+        if word and not (word in choices if choices else re.fullmatch("[a-z-]{1,20}", word)):
+            raise self.wrong(name, choices)
+        return word or default
 
     def number(self, name: str) -> int:
         value = self.values.get(name, 1)
@@ -149,9 +168,10 @@ class _Fields:
             raise self.wrong(name) from None
         return min(max(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp(), 0), time.time())
 
-    def wrong(self, name: str) -> DangbuError:
-        value = redact(json.dumps(self.values.get(name))[:500])[:60]
-        return DangbuError(tr(f'"{name}" cannot be {value}.', f'"{name}" 값이 올바르지 않습니다: {value}.'))
+    def wrong(self, name: str, choices: Sequence[str] = ()) -> DangbuError:
+        value = printable(redact(clean(json.dumps(self.values.get(name), ensure_ascii=False)[:500]))[:60])
+        hint = f" ({' | '.join(choices)})" if choices else ""
+        return DangbuError(tr(f'"{name}"{hint} cannot be {value}.', f'"{name}"{hint} 값이 올바르지 않습니다: {value}.'))
 
 
 def _parsed(fields: _Fields) -> Record | Deletion:
@@ -159,7 +179,7 @@ def _parsed(fields: _Fields) -> Record | Deletion:
         english = "a newer dangbu wrote this. Upgrade dangbu."
         raise DangbuError(tr(english, "더 새 버전의 dangbu가 만든 파일입니다. dangbu를 업그레이드하세요."))
     label, written_id = fields.text("project").strip() or UNLABELLED, fields.text("id").strip().lower()
-    if fields.text("kind") == _FORGOTTEN:
+    if fields.word("kind", choices=(*KINDS, _FORGOTTEN)) == _FORGOTTEN:
         marks = fields.values.get("fingerprints")
         if not (isinstance(marks, list) and marks and all(re.fullmatch("[0-9a-f]{20}", str(one)) for one in marks)):
             raise fields.wrong("fingerprints")
@@ -175,24 +195,24 @@ def _columns(fields: _Fields) -> dict[str, Any]:
         raise fields.wrong("quote")
     said_at = fields.time("saidAt", time.time())
     last_said_at = max(fields.time("lastSaidAt", said_at), said_at)
-    state = fields.text("state", "active", "active|unconfirmed|retired")
+    state = fields.word("state", "active", ("active", "unconfirmed", "retired"))
     columns = {
         "quote": checked_quote(fields.text("quote")),
-        "kind": fields.text("kind", "standing", "|".join(KINDS)),
+        "kind": fields.word("kind", "standing"),
         "state": state,
-        "only_host": fields.text("onlyHost", "", "[a-z-]{1,20}"),
-        "enforcement": fields.text("enforcement", "", "firm|advice"),
+        "only_host": fields.word("onlyHost"),
+        "enforcement": fields.word("enforcement", choices=("firm", "advice")),
         "stated": _stated(fields),
         "times": min(fields.number("times"), _MOST_TIMES),
         "said_at": said_at,
         "last_said_at": last_said_at,
         "changed_at": fields.time("changedAt", last_said_at),
         "retired_at": fields.time("retiredAt", last_said_at) if state == "retired" else 0,
-        "host": fields.text("host", "", "[a-z-]{1,20}"),
+        "host": fields.word("host"),
         "request": short_request(fields.text("request")),
         "call": _call(fields),
     }
-    category = fields.text("category", "", "[a-z]{1,20}")
+    category = fields.word("category")
     return columns | {"category": category} if category else columns
 
 

@@ -72,10 +72,10 @@ def locate_labels(store: Store, here: str, labels: set[str]) -> Places:
             return places
     # A project without a remote has only its folder's name to be known by.
     names = [_name(label) for label in labels]
-    for label in labels - set(places):
-        if label.startswith(_LOCAL) and names.count(_name(label)) == 1:
-            places |= {label: found} if (found := by_name.get(_name(label), here * (len(labels) == 1))) else {}
-    return places
+    if len(names) == 1 and here != project_of(os.path.expanduser("~")):
+        by_name.setdefault(names[0], here)
+    local = (label for label in labels if label.startswith(_LOCAL) and names.count(_name(label)) == 1)
+    return {label: by_name[_name(label)] for label in local if _name(label) in by_name} | places
 
 
 def known_folders(store: Store, here: str) -> Iterator[str]:

@@ -8,22 +8,44 @@ import sys
 import click
 
 from dangbu import __version__
-from dangbu.cli import commands
 from dangbu.cli.options import language_option
+from dangbu.cli.overview import OVERVIEW
 from dangbu.home.errors import DangbuError
+from dangbu.home.locale import tr
 
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        files = os.listdir(commands.__path__[0])
-        return sorted(name[:-3].rstrip("_") for name in files if name.endswith(".py") and not name.startswith("_"))
+        return [name for section in OVERVIEW.values() for name in section]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
         module = "import_" if cmd_name == "import" else cmd_name
-        command: click.Command = importlib.import_module(f"{commands.__name__}.{module}").command
+        command: click.Command = importlib.import_module(f"dangbu.cli.commands.{module}").command
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        names = self.list_commands(ctx)
+        if args[0] not in names and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            for meant in get_close_matches(args[0], names, 1):
+                ctx.fail(
+                    tr(
+                        f"No such command '{args[0]}'. Did you mean `dangbu {meant}`?",
+                        f"'{args[0]}' 명령은 없습니다. `dangbu {meant}` 아닌가요?",
+                    )
+                )
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.list_commands(ctx)))
+        for title, section in OVERVIEW.items():
+            with formatter.section(tr(*title)):
+                formatter.write_dl([(name.ljust(width), tr(*line)) for name, line in section.items()])
 
     def invoke(self, ctx: click.Context) -> object:
         try:

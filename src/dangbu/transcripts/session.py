@@ -58,7 +58,7 @@ class Entry:
 @dataclass(slots=True)
 class Session:
     path: str
-    host: Host
+    host: Host | Literal["chat"]  # Our own chat has no transcript, but is compacted and learned from alike.
     id: str = ""
     cwd: str = ""
     entries: list[Entry] = field(default_factory=list)  # Every branch, in file order.

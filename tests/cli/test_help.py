@@ -1,0 +1,58 @@
+import re
+import subprocess
+from pathlib import Path
+
+import click
+import pytest
+
+from dangbu.cli import commands
+from dangbu.cli.main import dangbu as group
+from support.command import EXECUTABLE
+
+CHECKOUT = Path(__file__).parents[2]
+MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in CHECKOUT.glob("docs/*.md"))
+
+
+def every_command(parent=group, path=()):
+    context = click.Context(parent)
+    for name in parent.list_commands(context):
+        command = parent.get_command(context, name)
+        yield " ".join([*path, name]), command
+        if isinstance(command, click.Group):
+            yield from every_command(command, (*path, name))
+
+
+COMMANDS = dict(every_command())
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_command_has_an_example_and_is_in_the_manual(name):
+    assert f"dangbu {name}" in COMMANDS[name].help.partition("Example")[2]
+    assert re.search(rf"(dangbu |`){name}\b", MANUAL)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_option_says_what_it_does(name):
+    options = [each for each in COMMANDS[name].params if isinstance(each, click.Option) and not each.hidden]
+    assert [option.name for option in options if not option.help] == []
+
+
+def test_the_overview_lists_every_command_in_both_languages(dangbu):
+    modules = {path.stem.rstrip("_") for path in Path(commands.__file__).parent.glob("[a-z]*.py")}
+    assert set(re.findall(r"(?m)^  ([a-z]+)  +[A-Z]", dangbu("--help"))) == modules
+    assert set(re.findall(r"(?m)^  ([a-z]+)  .*[가-힣]", dangbu("--lang", "ko", "--help"))) == modules
+
+
+def test_a_mistyped_command_says_what_to_type(dangbu):
+    assert "`dangbu compact`" in dangbu.error("compcat")
+    assert "dangbu --help" in dangbu.error("xyzzy")
+
+
+@pytest.mark.parametrize(("typed", "offered"), [("forg", "forget"), ("recall --sc", "--scope"), ("skill cr", "create")])
+def test_bash_completes_commands_and_options(dangbu, typed, offered):
+    script = (
+        f'eval "$(dangbu completion bash)"; COMP_WORDS=(dangbu {typed}); COMP_CWORD={len(typed.split())}; '
+        '_dangbu_completion dangbu; echo "${COMPREPLY[@]}"'
+    )
+    env = dangbu.env | {"PATH": f"{EXECUTABLE.parent}:{dangbu.env['PATH']}"}
+    assert subprocess.check_output(["bash", "-c", script], env=env, text=True).split() == [offered]

@@ -137,3 +137,19 @@ def test_secrets_are_redacted_wherever_they_stand():
 
     assert "연결해줘" in summary
     assert not any(secret in summary for secret in ("a1B2", "hunter22", "z9z9"))
+
+
+@pytest.mark.parametrize("host", HOSTS)
+@pytest.mark.parametrize("around", ["{}", "carry on from here:\n{}\nand start with the tests"])
+@pytest.mark.parametrize("rule", ["never touch the migrations folder", "앞으로 main에 직접 푸시 금지"])
+def test_a_summary_handed_to_another_host_passes_its_rules_on_and_teaches_nothing(dangbu, host, around, rule):
+    first = Conversation().turn("Split the checkout module into smaller files").turn(rule).turn("now fix the imports")
+    prompt = around.format(dangbu("compact", first.save(dangbu.home)).strip())
+    second = Conversation(host, dangbu.project).turn(prompt).turn("rename the helper module")
+
+    summary = summary_of(second)
+    assert rule in summary["User Preferences"]
+    assert "Split the checkout module" in summary["Session Goal"]
+    assert all(line in summary for line in around.split("\n") if line != "{}")
+    dangbu("learn", second.save(dangbu.project))
+    assert dangbu.json("list") == []

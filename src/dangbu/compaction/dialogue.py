@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from dangbu.compaction.handover import handed_over
 from dangbu.home.text import one_line, shorten
 from dangbu.language.blockers import blockers_in
 from dangbu.language.pastes import segments
@@ -50,7 +51,12 @@ class Exchange:
     @cached_property
     def _without_notices(self) -> tuple[str, Rule | None]:
         entry = self.entry
-        return self.rules.split_notices(entry.text if entry.origin == "human" else read_prompt(entry.text)[0])
+        typed = entry.text if entry.origin == "human" else read_prompt(entry.text)[0]
+        return self.rules.split_notices(f"{self.inherited}\n{typed}" if self.inherited else typed)
+
+    @cached_property
+    def inherited(self) -> str:
+        return handed_over(self.entry)
 
     @property
     def notice(self) -> Rule | None:
@@ -141,7 +147,7 @@ def exchanges_of(branch: Sequence[Entry], rules: Rules) -> list[Exchange]:
     replies: list[Entry] = []
     for entry in branch:
         if entry.role == "user" and (
-            entry.origin == "human" or nobody_spoke or _was_invoked(entry, exchanges, replies)
+            entry.origin == "human" or nobody_spoke or _was_invoked(entry, exchanges, replies) or handed_over(entry)
         ):
             exchanges.append(Exchange(len(exchanges), entry, rules, exchanges[-1] if exchanges else None, replies))
             replies = exchanges[-1].replies = replies if len(exchanges) == 1 else []

@@ -64,7 +64,7 @@ def preferences_in_force(exchanges: Sequence[Exchange]) -> list[Preference]:
 
 def _deserves_reading(exchange: Exchange, count: int) -> bool:
     if exchange.entry.origin != "human":
-        return False
+        return bool(exchange.inherited)
     if exchange.number < _CLOSELY_READ_FIRST or exchange.number >= count - _CLOSELY_READ_LAST:
         return True
     text = exchange.entry.text

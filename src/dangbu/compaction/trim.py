@@ -1,6 +1,7 @@
 """What a summary needs of each entry. Most of a transcript is tool output and file contents, which it never shows."""
 
 from dangbu.transcripts.session import Entry
+from dangbu.transcripts.speech import split_summary
 
 _OUTPUT_HEAD, _OUTPUT_TAIL = 160, 600
 _COMMIT_OUTPUT = 6000  # A commit's line comes after its hooks' output, and before that of a push.
@@ -18,8 +19,10 @@ def trim(entry: Entry) -> None:
                 entry.text = f"{text[:_OUTPUT_HEAD]}\n{text[-tail:]}"
     elif entry.role != "assistant" and entry.role != "user":
         entry.text = text[:_NOTICE]
-    entry.trimmed += len(text) - len(entry.text) + len(entry.stored)
-    entry.stored = ""
+    entry.trimmed += len(text) - len(entry.text)
+    if entry.stored and not split_summary(entry.stored)[0]:
+        entry.trimmed += len(entry.stored)
+        entry.stored = ""
     for use in entry.uses:
         if use.call.kind == "edit":
             entry.trimmed += use.call.forget_contents()

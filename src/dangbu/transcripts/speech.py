@@ -42,6 +42,7 @@ _SETTING_COMMANDS = frozenset(
     "resume rewind session settings status statusline theme usage".split()
 )
 _IDE_REQUEST = "## My request for Codex:"
+_SUMMARY_OPENING = "[Session Goal]\n- "
 
 
 def typed_words(text: str) -> str:
@@ -51,7 +52,7 @@ def typed_words(text: str) -> str:
 
 def read_prompt(text: str) -> tuple[str, str]:
     """What a person typed, and the skill, template or command that they invoked with it."""
-    text = clean(text).strip()
+    text = split_summary(clean(text))[1].strip()
     if text.startswith("<command-"):
         return _command(_element(text, "command-name").lstrip("/"), _element(text, "command-args"))
     skill = _skill_name(text)
@@ -66,6 +67,13 @@ def read_prompt(text: str) -> tuple[str, str]:
     if text.startswith(("#", "---")) and (argument := _template_argument(text)) is not None:
         return argument, "template"
     return text, skill
+
+
+def split_summary(text: str) -> tuple[str, str]:
+    """A summary of ours that was handed over as a prompt, and the text around it. It ends by naming recall."""
+    start = text.find(_SUMMARY_OPENING)
+    note = start >= 0 and re.compile(r"\n---\n[^\n\[]{1,20}`dangbu[ _]recall.*").search(text, start)
+    return (text[start : note.start()], text[:start] + text[note.end() :]) if note else ("", text)
 
 
 def _command(name: str, arguments: str) -> tuple[str, str]:

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench fuzz
 
 demo: $(INSTALLED)
 	@$(BIN)/dangbu demo $(if $(SESSION),--session "$(SESSION)")
@@ -21,6 +21,10 @@ lint: $(INSTALLED)
 
 bench: $(INSTALLED)
 	PYTHONPATH=tests $(BIN)/python benchmarks/run.py $(ONLY)
+
+fuzz: $(INSTALLED)
+	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt atheris
+	PYTHONPATH=tests $(BIN)/python fuzz/run.py $(TARGET) -max_total_time=$(or $(SECONDS_TO_FUZZ),60)
 
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

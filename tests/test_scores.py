@@ -1,0 +1,28 @@
+"""Quality must not fall. The scorer and its transcripts are not ours to ship, so this runs only where they are."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from support.command import EXECUTABLE
+
+SCORER = Path(__file__).parents[2] / "shared" / "score"
+# Just under the figures in docs/figures.md.
+FLOORS = {
+    "compaction": "standing>=0.87 recent_limits>=0.96 last_requests>=0.99 files_needed_next>=0.95 "
+    "terms_needed_next>=0.62 max_chars<=8000",
+    "recall": "found>=0.99",
+    "turns": "human_found>=0.99 machine_as_human<=0.02",
+    "habits": "delivered>=0.75",
+    "guards": "stopped>=0.97 wrongly_stopped<=0.02",
+}
+
+
+@pytest.mark.skipif(not SCORER.exists(), reason="the scorer is not beside the checkout")
+@pytest.mark.parametrize("suite", FLOORS)
+def test_the_scores_stay_above_their_floors(suite):
+    command = [sys.executable, SCORER, suite, "--dangbu", EXECUTABLE, "--require", *FLOORS[suite].split()]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from dangbu.calls.call import ToolCall
 from dangbu.calls.checks import check_kind, kind_of, may_check
+from dangbu.calls.limits import LONGEST_COMMAND, MOST_COMMANDS
 from dangbu.calls.shell import commands_of
 
 
@@ -36,6 +37,7 @@ def lines(call):
         "cat <<EOF > a && git push\ntext\nEOF",
         "git \\\n  push",
         "tool=git; $tool 'pu'sh",
+        "step='git push'; $step",
         "/usr/bin/git push >/dev/null 2>&1",
         "echo a | xargs -I{} git push",
         "docker compose exec -T -u app api git push",
@@ -99,8 +101,24 @@ def test_powershell_is_read_as_the_same_unix_command_whichever_tool_brought_it(c
     assert line in lines(call)
 
 
-def test_a_very_long_chain_is_read_to_its_end():
-    assert lines(shell("true && " * 3000 + "git push"))[-1] == "git push"
+def test_a_long_chain_and_a_large_heredoc_are_read_to_their_end():
+    assert lines(shell("true && " * (MOST_COMMANDS - 1) + "git push"))[-1] == "git push"
+    assert lines(shell("cat > a <<E\n" + "한 줄 $x\n" * 20_000 + "E\ngit push"))[-1] == "git push"
+
+
+@pytest.mark.parametrize(
+    ("script", "tool"),
+    [
+        pytest.param("true;" * LONGEST_COMMAND, "Bash", id="too long"),
+        pytest.param("cd a;" * 20_000, "Bash", id="too many"),
+        pytest.param("cat <<E\n" + "$a " * 50_000 + "\nE", "Bash", id="one long line"),
+        pytest.param("a=x;" + "a=$a$a;" * 99 + "rm $a", "Bash", id="doubling"),
+        pytest.param("$a='x';" + "$a=$a,$a;" * 99 + "rm $a", "PowerShell", id="doubling a list"),
+        pytest.param("for a in 1 2 3; do " * 40 + "b=1" + "; done" * 40, "Bash", id="nested loops"),
+    ],
+)
+def test_reading_gives_way_at_its_limits(script, tool):
+    assert len(commands_of(shell(script, tool))) <= MOST_COMMANDS + 1
 
 
 @pytest.mark.parametrize(

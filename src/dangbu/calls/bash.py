@@ -7,28 +7,46 @@ from functools import cache
 from importlib.machinery import PathFinder
 
 from dangbu.calls.command import Command
+from dangbu.calls.limits import MOST_ARGUMENTS, MOST_COMMANDS, Variables
 from dangbu.calls.paths import resolve
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tree_sitter import Node, Parser
 
-_MOST_VALUES = 32  # Of one word, through loops and braces.
+_CHUNK = 512
+_MOST_CHUNKS = 8000  # About twenty passes over the longest command line.
+_MOST_TURNS = 100  # Of all loops together. After that, a loop is read for its first value only.
 _OWN_SCOPE = ("subshell", "command_substitution", "process_substitution")
 _CHAINS = ("list", "pipeline", "negated_command")
 _REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
+_VARIABLES = ("simple_expansion", "expansion")
 _OPERATORS = {">": ">", ">|": ">", "&>": ">", ">>": ">>", "&>>": ">>", "<": "<"}
 
 
 def parse_bash(script: str, folder: str = "") -> list[Command]:
-    root = _parser().parse(script.encode(errors="replace")).root_node
-    if root.has_error and "<<" in script:
+    root = _syntax_of(script)
+    if root and root.has_error and "<<" in script:
         # The grammar loses what follows a heredoc's marker after a `;`, but reads it after `&&`.
-        mended = re.sub(r"(<<-? ?['\"]?\w+['\"]?[^;\n]{0,200});", r"\1 &&", script)
-        root = _parser().parse(mended.encode(errors="replace")).root_node
+        root = _syntax_of(re.sub(r"(<<-? ?['\"]?\w++['\"]?[^;\n]{0,200});", r"\1 &&", script))
     reader = _Reader(folder)
-    reader.read(root)
+    if root:
+        reader.read(root)
     return reader.commands
+
+
+def _syntax_of(script: str) -> Node | None:
+    """None for a script that the grammar keeps going back over, as it does with a very long line of a heredoc."""
+    source, chunks_left = script.encode(errors="replace"), _MOST_CHUNKS
+
+    def chunk_at(offset: int, _point: object) -> bytes:
+        nonlocal chunks_left
+        chunks_left -= 1
+        return source[offset : offset + _CHUNK] if chunks_left > 0 else b""
+
+    if len(source) > 10 * _CHUNK:
+        _parser().parse(chunk_at)  # A rehearsal, which can be cut short.
+    return _parser().parse(source).root_node if chunks_left > 0 else None
 
 
 @cache
@@ -51,14 +69,17 @@ def _grammar() -> object:
 
 
 class _Reader:
-    """Walks a script in the order in which it runs, following `cd` and plain variables."""
+    """Walks a script in the order in which it runs, following `cd`, plain variables and `for` loops."""
 
     def __init__(self, folder: str) -> None:
         self.commands: list[Command] = []
         self.folder = folder
-        self.variables: dict[str, list[str]] = {}
+        self.variables = Variables()
+        self.turns = 0
 
     def read(self, node: Node) -> None:
+        if len(self.commands) >= MOST_COMMANDS:
+            return
         if node.type == "command":
             self._command(node)
         elif node.type == "redirected_statement":
@@ -69,8 +90,11 @@ class _Reader:
             folder = self.folder
             self._children(node)
             self.folder = folder
-        elif node.type in ("variable_assignment", "for_statement"):
-            self._bind(node)
+        elif node.type == "variable_assignment":
+            name, _, value = self._assignment(node).partition("=")
+            self.variables.assign(name, [value])
+        elif node.type == "for_statement":
+            self._loop(node)
         else:
             self._children(node)
 
@@ -97,12 +121,19 @@ class _Reader:
                 self.commands[-1].upstream = self.commands[-1].upstream or upstream
                 upstream = self.commands[-1]
 
-    def _bind(self, node: Node) -> None:
-        name = node.child_by_field_name("name") or node.child_by_field_name("variable")
-        if name:
-            values = [value for word in node.children_by_field_name("value") for value in self._values(word)]
-            self.variables[_text(name)] = values[:_MOST_VALUES] or [""]
-        self._children(node)
+    def _loop(self, node: Node) -> None:
+        variable, body = node.child_by_field_name("variable"), node.child_by_field_name("body")
+        if not (variable and body):
+            return
+        listed = node.children_by_field_name("value")
+        for word in listed:
+            self.read(word)
+        for turn, value in enumerate([value for word in listed for value in self._words(word)] or ["$@"]):
+            self.turns += 1
+            if turn and (self.turns > _MOST_TURNS or len(self.commands) > MOST_COMMANDS // 2):
+                break
+            self.variables.assign(_text(variable), [value])
+            self.read(body)
 
     def _command(self, node: Node) -> None:
         words: list[str] = []
@@ -110,10 +141,9 @@ class _Reader:
         for child in node.named_children:
             if child.type == "variable_assignment":
                 environment.append(self._assignment(child))
-                self._children(child)
             elif child.type not in _REDIRECTS:
                 self.read(child)
-                words += self._values(child) if child.type != "subshell" else []
+                words += self._words(child) if child.type != "subshell" else []
         command = Command(words, self.folder)
         command.environment = environment
         self.commands.append(command)
@@ -127,8 +157,9 @@ class _Reader:
             self.folder = next((past.folder for past in reversed(self.commands) if past.program == "pushd"), "")
 
     def _assignment(self, node: Node) -> str:
+        self._children(node)
         value = node.child_by_field_name("value")
-        return f"{_text(node).partition('=')[0]}={self._values(value)[0] if value else ''}"
+        return f"{_text(node).partition('=')[0]}={self._value(value) if value else ''}"
 
     def _redirected(self, node: Node) -> None:
         start = len(self.commands)
@@ -146,7 +177,7 @@ class _Reader:
             self._heredoc(node, command)
             return
         self._children(node)
-        words = [self._values(word)[0] for word in node.named_children if word.type != "file_descriptor"]
+        words = [self._value(word) for word in node.named_children if word.type != "file_descriptor"]
         operator = next((_OPERATORS[child.type] for child in node.children if child.type in _OPERATORS), None)
         if node.type == "herestring_redirect":
             command.stdin = " ".join(words)
@@ -160,38 +191,43 @@ class _Reader:
             if child.type in _REDIRECTS:
                 self._redirect(child, command)
             elif node.field_name_for_child(index) == "argument":
-                command.arguments += self._values(child)
+                command.arguments += self._words(child)
             elif child.type == "pipeline":
                 self._pipe(child.named_children, command)
             elif child.is_named:
                 command.stdin = _text(child) if child.type == "heredoc_body" else command.stdin
                 self.read(child)
 
-    def _values(self, node: Node) -> list[str]:
-        """What a word stands for: one value, or several in a loop or with braces."""
+    def _words(self, node: Node) -> list[str]:
+        """Braces, and a variable that is not quoted, make several words of one."""
+        if node.type == "command_name" and node.children:
+            return self._words(node.children[0])
+        value = self._value(node)
+        if node.type in _VARIABLES and "$" not in value:
+            return value.split()
+        return _braces(value) if node.type == "concatenation" else [value]
+
+    def _value(self, node: Node) -> str:
         text = _text(node)
         if node.type == "raw_string":
-            return [text[1:-1]]
+            return text[1:-1]
         if node.type == "ansi_c_string":
-            return [text[2:-1].replace("\\n", "\n").replace("\\'", "'")]
+            return text[2:-1].replace("\\n", "\n").replace("\\'", "'")
         if node.type == "word":
-            return [re.sub(r"\\(.)", r"\1", text) if "\\" in text else text]
-        if node.type in ("simple_expansion", "expansion"):
-            return self.variables.get(text.strip("${} "), [text])
+            return re.sub(r"\\(.)", r"\1", text) if "\\" in text else text
+        if node.type in _VARIABLES:
+            return self.variables.expand(text.strip("${} "), text)[0]
         if node.type == "string":
             return self._quoted(node)
-        if node.type not in ("concatenation", "command_name"):
-            return [text]
-        values = _product([self._values(child) for child in node.children])
-        return [word for value in values for word in _braces(value)][:_MOST_VALUES]
+        return "".join(map(self._value, node.children)) if node.type == "concatenation" else text
 
-    def _quoted(self, node: Node) -> list[str]:
+    def _quoted(self, node: Node) -> str:
         source, parts, position = node.text or b"", [], 1
         for child in node.named_children:
             if child.type != "string_content":
-                parts += [[_unescaped(source[position : child.start_byte - node.start_byte])], self._values(child)]
+                parts += [_unescaped(source[position : child.start_byte - node.start_byte]), self._value(child)]
                 position = child.end_byte - node.start_byte
-        return _product([*parts, [_unescaped(source[position:-1])]])
+        return "".join([*parts, _unescaped(source[position:-1])])
 
 
 def _text(node: Node) -> str:
@@ -203,14 +239,9 @@ def _unescaped(quoted: bytes) -> str:
     return re.sub(r"\\([\\\"$`])", r"\1", text) if "\\" in text else text
 
 
-def _product(parts: list[list[str]]) -> list[str]:
-    count = max(map(len, parts), default=1)
-    return ["".join(part[index % len(part)] for part in parts) for index in range(count)]
-
-
 def _braces(word: str) -> list[str]:
     head, _, rest = word.partition("{")
     choices, closed, tail = rest.partition("}")
     if not closed or "," not in choices or " " in word or head.endswith("$"):
         return [word]
-    return [head + choice + tail for choice in choices.split(",")[:_MOST_VALUES]]
+    return [head + choice + tail for choice in choices.split(",")[:MOST_ARGUMENTS]]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dangbu.calls.limits import MOST_ARGUMENTS
+
 # Options that may stand before a subcommand and take a value, which must not be mistaken for the subcommand.
 _VALUED_OPTIONS = frozenset(
     (
@@ -46,7 +48,7 @@ class Command:
     def __init__(self, words: list[str], folder: str = "", runner: Command | None = None) -> None:
         self.name = words[0] if words else ""  # As written: `./gradlew`.
         self.program = program_name(self.name)  # As compared: `gradle`.
-        self.arguments = words[1:]
+        self.arguments = words[1 : 1 + MOST_ARGUMENTS]
         self.folder = folder  # Where `cd` has led, from the folder in which the call starts.
         self.runner = runner  # The command that starts this one: `sudo`, `uv run`, `bash -c`.
         self.environment: list[str] = []  # Its own `NAME=value` prefixes.

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from itertools import islice
 
 from dangbu.calls.call import Change, patch_changes
+from dangbu.calls.limits import LONGEST_PATH
 from dangbu.calls.paths import resolve
 from dangbu.calls.runners import found_by
 from dangbu.calls.shell import commands_of
@@ -76,9 +78,11 @@ def _file(word: str, folder: str) -> str | None:
     """None for a device, or a name that only the running shell knows."""
     for home in ("$HOME", "${HOME}", "$env:USERPROFILE"):
         word = word.replace(home, "~", 1) if word.startswith(home) else word
-    path = resolve(word.removeprefix("$PWD/").removeprefix("$(pwd)/"), folder)
-    unknown = path.startswith(("$", "/dev/")) or any(mark in path for mark in ("$(", "${", "`", "\n", "<("))
-    return None if unknown or word.lower() in _NOT_FILES else path
+    word = word.removeprefix("$PWD/").removeprefix("$(pwd)/")
+    path = resolve(word, folder)
+    unknown = "$" in (word[:1], path[:1]) or any(mark in path for mark in ("$(", "${", "`", "\n", "<("))
+    is_file = len(path) <= LONGEST_PATH and not path.startswith("/dev/") and word.lower() not in _NOT_FILES
+    return path if is_file and not unknown else None
 
 
 def _read_by(command: Command) -> list[str]:
@@ -123,6 +127,11 @@ def _removed(command: Command) -> list[Change]:
     return _each(command.operands_without() or found_by(command.upstream), "delete")
 
 
+def _permitted(command: Command) -> list[Change]:
+    has_mode_option = any(option.strip("-rwx") == "" for option in command.options)  # chmod -x
+    return _each(command.operands[0 if has_mode_option else 1 :], "edit")
+
+
 def _copies(operands: list[str]) -> list[Change]:
     if len(operands) < 2:
         return []
@@ -165,6 +174,8 @@ def _changed_by_git(command: Command) -> list[Change]:
         changes = _each([path for path in operands if path not in command.values_of("--source", "-s")], "edit")
     elif subcommand == "checkout" and "--" in command.arguments:
         changes = _each(command.arguments[command.arguments.index("--") + 1 :], "edit")
+    elif subcommand == "checkout" and command.has_option("--ours", "--theirs"):
+        changes = _each(operands, "edit")
     for change in changes:
         change.path = resolve(change.path, next(iter(command.values_of("-C")), ""))
     return changes
@@ -188,7 +199,7 @@ def _scripted(command: Command, writing: bool) -> list[str]:
     script = "\n".join([*command.values_of("-c", "-e"), command.stdin])
     paths: list[str] = []
     for writes, pattern in _SCRIPTED if "(" in script else ():
-        for use in list(re.finditer(pattern, script))[:50] if writes == writing else ():
+        for use in islice(re.finditer(pattern, script), 50) if writes == writing else ():
             assigned = rf"""\b{use["name"]} ?= ?(?:(?:pathlib\.)?Path\()?['"]([^'"\n]+)['"]\)?(?:;|$)"""
             paths += [use["path"]] if use["path"] else re.findall(assigned, script[: use.start()], re.MULTILINE)[-1:]
     return paths
@@ -198,7 +209,7 @@ _CHANGERS: dict[str, Callable[[Command], list[Change]]] = {
     **dict.fromkeys(("rm", "rmdir", "unlink", "shred", "trash", "rimraf"), _removed),
     **dict.fromkeys(("cp", "rsync", "ln"), _copied),
     **dict.fromkeys(("sed", "perl", "yq"), _edited_in_place),
-    **dict.fromkeys(("chmod", "chown"), lambda command: _each(command.operands_without()[1:], "edit")),
+    **dict.fromkeys(("chmod", "chown"), _permitted),
     "mv": _moved,
     "git": _changed_by_git,
     "tee": lambda command: _each(command.operands, "edit" if command.has_option("-a") else "write", command.input_text),

@@ -9,13 +9,15 @@ from __future__ import annotations
 import re
 
 from dangbu.calls.command import Command
+from dangbu.calls.limits import MOST_COMMANDS, Variables
 from dangbu.calls.paths import resolve
+from dangbu.calls.runners import found_by
 
 _TOKEN = re.compile(
     r"""(?P<comment><\#.*?(?:\#>|\Z)|\#[^\n]*|`\r?\n)
     |(?P<here>@(?P<quote>['"])\r?\n.*?(?:\n(?P=quote)@|\Z))
     |(?P<redirect>[\d*]?>>?(?:&\d)?)
-    |(?P<open>[$@]?[({])|(?P<close>[)}])
+    |(?P<open>[$@]?[({])|(?P<close>[)}](?:\.(?:Path|FullName)\b)?)
     |(?P<end>\|\||&&|[;|&\n])
     |(?P<word>(?:'(?:[^']|'')*+'?|"(?:[^"`]|`.|"")*+"?|`.|[^\s'"`;|&(){}>,])++)""",
     re.DOTALL | re.VERBOSE,
@@ -51,6 +53,8 @@ _BY_NAME = {name: row for row in _CMDLETS for name in (row[0], *row[1].split())}
 _SAME_PARAMETER = {"literalpath": "path", "filepath": "path"}
 _SWITCHES = {"recurse": "-r", "force": "-f", "append": "-a", "whatif": "--dry-run"}
 _IGNORED_SWITCHES = "raw nonewline passthru wait nonewwindow simplematch casesensitive quiet file directory verbose"
+_VARIABLE = re.compile(r"\$\(?(\$?[\w:]+)(?:\.(?:Path|FullName)\b\)?)?")
+_GIVING_PATHS = ("resolve-path", "convert-path", "get-item")
 _CMD_SWITCHES = {"/s": "-recurse", "/q": "-force", "/f": "-force", "/y": "-force", "-rf": "-recurse"}
 _DOTNET_METHODS = {"writealltext": "set-content", "writealllines": "set-content", "appendalltext": "add-content"}
 
@@ -70,8 +74,9 @@ class _Statement:
         self.words: list[str] = []
         self.redirects: list[tuple[str, str]] = []
         self.operator = ""  # A redirect that awaits its file.
-        self.is_text = False  # It opens with a string, which PowerShell prints and does not run.
-        self.is_called = False  # Unless `&` stands before it.
+        self.opening = ""  # Its first word as written. PowerShell prints a string or a variable, and does not run it,
+        self.is_called = False  # unless `&` stands before it.
+        self.variable = ""  # To which its result is assigned.
         self.upstream = upstream
 
 
@@ -79,13 +84,13 @@ class _Reader:
     def __init__(self, folder: str) -> None:
         self.commands: list[Command] = []
         self.folder = folder
-        self.variables: dict[str, str] = {}
+        self.variables = Variables()
         self.statement = _Statement()
         self.outer: list[_Statement] = []
 
     def take(self, kind: str, token: str) -> None:
         if kind in ("word", "here"):
-            self._word(token, token[2:-2].strip("\r\n") if kind == "here" else self._value(token))
+            self._word(token, [token[2:-2].strip("\r\n")] if kind == "here" else self._values(token))
         elif kind == "redirect":
             self.statement.operator = "" if "&" in token else token.lstrip("0123456789*")
         elif kind == "open" and (method := self._dotnet_method()):
@@ -95,9 +100,9 @@ class _Reader:
             self.outer.append(self.statement)
             self.statement = _Statement()
         elif kind == "close" and self.outer:
-            self._finish()
+            values = _values_given_by(self._finish())
             self.statement = self.outer.pop()
-            self.statement.words.append("$()")
+            self._word("$()", values)
         elif kind == "end":
             command = self._finish()
             self.statement = _Statement(command if token == "|" else None)
@@ -107,42 +112,50 @@ class _Reader:
         words = self.statement.words
         return _DOTNET_METHODS.get(words[0].lower().partition("file]::")[2]) if len(words) == 1 else None
 
-    def _word(self, token: str, value: str) -> None:
+    def _word(self, token: str, values: list[str]) -> None:
         statement = self.statement
         if statement.operator:
-            statement.redirects.append((statement.operator, value))
+            statement.redirects.append((statement.operator, values[0]))
             statement.operator = ""
-        elif statement.words or statement.is_called:
-            statement.words.append(value)
-        elif assignment := re.fullmatch(r"(\$[\w:]+)=(.*)", token, re.DOTALL):
-            statement.words += [assignment[1], "=", *([self._value(assignment[2])] if assignment[2] else [])]
+        elif token.lower() in ("=", "in") and statement.opening.startswith("$"):  # `in` as in `foreach ($a in $b)`.
+            statement.variable, statement.opening, statement.words = statement.opening[1:].lower(), "", []
+        elif not statement.words and (assignment := re.fullmatch(r"\$([\w:]+)=(.*)", token, re.DOTALL)):
+            statement.variable = assignment[1].lower()
+            if assignment[2]:
+                self._word(assignment[2], self._values(assignment[2]))
         else:
-            statement.is_text = token[0] in "'\"@$"
-            statement.words.append(token if token[0] == "$" else value)
+            statement.opening = statement.opening or token
+            statement.words += values
 
-    def _value(self, token: str) -> str:
-        if token.lower() in self.variables:
-            return self.variables[token.lower()]
-        return _QUOTED.sub(_unquoted, token)
+    def _values(self, token: str) -> list[str]:
+        """A variable by itself may hold several."""
+        if variable := _VARIABLE.fullmatch(token):
+            return self.variables.expand(variable[1].strip("$").lower(), token)
+        if "$" in token and token[0] != "'":
+            token = _VARIABLE.sub(lambda used: self.variables.expand(used[1].strip("$").lower(), used[0])[0], token)
+        return [_QUOTED.sub(_unquoted, token)]
 
     def _finish(self) -> Command | None:
         statement = self.statement
-        words = statement.words
-        if words[1:2] == ["="]:
-            if len(words) == 3:
-                self.variables[words[0].lower()] = words[2]
-                return None
-            words = words[2:]
-        elif statement.is_text:
-            words = ["echo", *(self.variables.get(word.lower(), word) for word in words)]
-        if not words:
+        if not statement.words or len(self.commands) >= MOST_COMMANDS:
             return None
-        self.commands += _translated(words, self.folder)
+        is_text = statement.opening[:1] in ("'", '"', "@", "$") and not statement.is_called
+        self.commands += _translated(["echo", *statement.words] if is_text else statement.words, self.folder)
         command = self.commands[-1]
         command.redirects, command.upstream = statement.redirects, statement.upstream
+        if statement.variable:
+            self.variables.assign(statement.variable, _values_given_by(command))
         if command.program == "cd" and command.arguments:
             self.folder = resolve(command.arguments[-1], self.folder)
         return command
+
+
+def _values_given_by(command: Command | None) -> list[str]:
+    """What a variable or a parenthesis stands for, where the command line says so."""
+    if command and command.program == "join-path":
+        return ["/".join(command.operands)]
+    values = command.operands if command and command.program in _GIVING_PATHS else found_by(command)
+    return values or ["$()"]
 
 
 def _unquoted(match: re.Match[str]) -> str:

@@ -121,8 +121,10 @@ def found_by(command: Command | None) -> list[str]:
     """The files that `find`, `ls` or `echo` names to the next command, as far as its arguments tell."""
     if command is None or command.program not in ("find", "ls", "echo"):
         return []
-    if command.program != "find":
+    if command.program == "echo":
         return command.operands
+    if command.program == "ls":
+        return [path if "." in path[1:] or "*" in path else f"{path}/*" for path in command.operands]
     end = next((index for index, word in enumerate(command.arguments) if word[:1] in "-(!"), len(command.arguments))
     names = command.values_of("-name", "-iname") or ["*"]
     return [f"{root.rstrip('/')}/**/{name}" for root in command.arguments[:end] or ["."] for name in names]
@@ -139,9 +141,11 @@ def _words_run_by(runner: Command) -> list[str]:
     if program == "command" and runner.has_option("-v", "-V") and arguments[0].startswith("-"):
         return []
     words = _after_opening(runner)
-    if program == "xargs" and words:
-        return _with_files(words, next(iter(runner.values_of("-I")), "{}"), found_by(runner.upstream))
-    return words
+    if program != "xargs" or not words:
+        return words
+    marks = [*runner.values_of("-I"), *(option[2:] for option in runner.options if option.startswith("-I"))]
+    files = found_by(runner.upstream)
+    return _with_files(words, marks[0], files) if marks else words + files
 
 
 def _after_opening(runner: Command) -> list[str]:
@@ -166,6 +170,5 @@ def _after_opening(runner: Command) -> list[str]:
 
 
 def _with_files(words: list[str], placeholder: str, files: list[str]) -> list[str]:
-    if placeholder not in words:
-        return words + files if words else []
+    files = files or ["$FILE"]
     return [file for word in words for file in (files if word == placeholder else [word])]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dangbu.calls.limits import DEEPEST_RUNNER, LONGEST_COMMAND, MOST_COMMANDS
 from dangbu.calls.runners import command_run_by, script_of
 
 TYPE_CHECKING = False
@@ -9,10 +10,9 @@ if TYPE_CHECKING:
     from dangbu.calls.call import ToolCall
     from dangbu.calls.command import Command
 
-_DEEPEST = 8  # Runners within runners.
 _VERBS = "Get Set Add Remove New Copy Move Rename Out Select Where ForEach Invoke Start Stop Test Write Push Clear"
 _SIGNS = ("\\", "$env:", "@'", '@"', "]::", "-Recurse", *(f"{verb}-" for verb in _VERBS.split()))
-_QUOTED = r"""'[^']*+'|"(?:[^"\\]|\\.)*+\""""
+_QUOTED = r"""'[^']*+'|"(?:[^"\\]|\\.)*+"?"""
 _POWERSHELL = (
     rf"(?:^|[;|({{=\n&]) {{0,40}}(?:(?:{_VERBS.replace(' ', '|')})-[A-Z]\w|\[[\w.]+\]::)"
     r"|(?:^|\s)(?:[A-Za-z]:|\.\.?)\\[\w가-힣.]|\s[\w.-]++(?:\\\w[\w.-]++)++(?!\\)|\$env:| -Recurse\b"
@@ -31,7 +31,7 @@ def commands_of(call: ToolCall) -> list[Command]:
     commands = _latest.get(key)
     if commands is None:
         try:
-            commands = _commands(*key, None) if call.command.strip() else []
+            commands = _commands(*key, None) if 0 < len(call.command.strip()) <= LONGEST_COMMAND else []
         except RecursionError:
             commands = []  # Nested deeper than anything that a model writes.
         _latest.clear()
@@ -51,12 +51,12 @@ def _commands(script: str, folder: str, powershell: bool, runner: Command | None
     commands = []
     for command in parsed:
         command.runner = command.runner or runner
-        commands += _unwrapped(command)
+        commands += _unwrapped(command) if len(commands) < MOST_COMMANDS else []
     return commands
 
 
 def _unwrapped(command: Command) -> list[Command]:
-    if len(command.runners) >= _DEEPEST:
+    if len(command.runners) >= DEEPEST_RUNNER:
         return [command]
     if script := script_of(command):
         return [command, *_commands(script[0], command.folder, script[1], command)]

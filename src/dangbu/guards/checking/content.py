@@ -19,15 +19,17 @@ _MARKUP = (".html", ".vue", ".svelte", ".xml", ".yml", ".yaml", ".json", ".toml"
 _STRING = (
     r"(?P<triple>\"{3}|'{3})(?s:.*?)(?:(?P=triple)|\Z)"
     r"|\"(?:[^\"\\\n]|\\.)*+\"?"
-    r"|(?<![\w&<])'(?:[^'\\\n]|\\.){0,400}+'"  # Not an apostrophe, nor one of Rust's lifetimes.
+    r"|(?<![\w&<])'(?:[^'\\\n]|\\.){0,200}+'"  # Not an apostrophe, nor one of Rust's lifetimes.
 )
 _LARGEST_FILE = 2_000_000
 
 
 def added_offence(guard: Guard, change: Change, place: Place) -> str | None:
     """The forbidden text that the change brings in, if it brings in more of it than it takes out."""
-    if not change.added or not _is_judged(guard, change.path, place):
+    if len(change.added) > _LARGEST_FILE or not _is_judged(guard, change.path, place):
         return None
+    if not any(re.search(pattern, change.added, re.MULTILINE) for pattern in guard.patterns):
+        return None  # No need to tell code from comments and strings.
     added = _found(guard, change.added, change.path)
     if not added:
         return None

@@ -25,8 +25,8 @@ def branches_of(command: Command, commands: list[Command], place: Place) -> list
     if command.subcommand == "push" and command.has_option("--tags"):
         return []
     for earlier in reversed(commands[: commands.index(command)] if command in commands else []):
-        moves = earlier.subcommand in ("checkout", "switch") and "--" not in earlier.arguments
-        if earlier.program == "git" and moves and len(earlier.operands) > 1:
+        moves = earlier.program == "git" and ("checkout" in earlier.arguments or "switch" in earlier.arguments)
+        if moves and "--" not in earlier.arguments and len(earlier.operands) > 1:
             return [*named, earlier.operands[1]]
     return [*named, _checked_out(place.full(_folder_of(command) or "."))]
 
@@ -34,8 +34,8 @@ def branches_of(command: Command, commands: list[Command], place: Place) -> list
 def staged_by(command: Command) -> list[str]:
     if command.program != "git" or command.subcommand not in ("add", "stage", "commit"):
         return []
-    named = [word for word in command.operands[1:] if word not in command.values_of(*_MESSAGE_OPTIONS, "-F")]
-    return [resolve(path, _folder_of(command)) for path in named]
+    folder, messages = _folder_of(command), command.values_of(*_MESSAGE_OPTIONS, "-F")
+    return [resolve(path, folder) for path in command.operands[1:] if path not in messages]
 
 
 def message_of(command: Command) -> str:

@@ -103,7 +103,7 @@ def _guards_of(term: Term, topic: Topic) -> list[Guard]:
     if term.kind == "path":
         folder = re.escape(text.strip("/*").rpartition("/")[2].partition(".")[0])
         pattern, part = (
-            rf"^\s*(?:import|from|use)\b.*\b{folder}\b|\b(?:from|require\()\s*['\"].*\b{folder}\b",
+            rf"^[ \t]*(?:import|from|use)\b.{{0,200}}\b{folder}\b|\b(?:from|require\()\s*['\"].{{0,200}}\b{folder}\b",
             "imports",
         )
     elif term.kind == "name":

@@ -28,16 +28,18 @@ MANNERS = {r"apologi[sz]\w+|apologies|사과": r"(?i)\bsorry\b|\bapolog|죄송|�
 CONSTRUCTS = (
     Construct(r"(?:bare|blanket|naked|빈) ?excepts?", r"\bexcept\s*:", files="*.py"),
     Construct(
-        r"(?:wildcard|star|와일드 ?카드) ?(?:imports?|임포트)", r"\bimport\s+\*(?! as)|^\s*(?:import|use) .*[.:]\*"
+        r"(?:wildcard|star|와일드 ?카드) ?(?:imports?|임포트)", r"\bimport\s+\*(?! as)|^[ \t]*(?:import|use) .*[.:]\*"
     ),
-    Construct(r"(?:relative|상대(?: ?경로)?) ?(?:imports?|임포트)", r"^\s*from\s+\.|\bfrom\s+['\"]\.\./", "statements"),
+    Construct(
+        r"(?:relative|상대(?: ?경로)?) ?(?:imports?|임포트)", r"^[ \t]*from\s+\.|\bfrom\s+['\"]\.\./", "statements"
+    ),
     Construct(r"(?:default|디폴트) (?:exports?|익스포트)", r"\bexport\s+default\b"),
     Construct(r"inline (?:styles?|css)|인라인 ?(?:스타일|style|css)", r"\bstyle=[{\"']", "statements"),
     Construct(r"non-?null assertions?|force[ -]unwrap\w*|강제 ?언래핑", r"[\w)\]]!!?(?=[.;,)\s]|$)"),
     Construct(r"class components?|클래스형? ?컴포넌트", r"\bextends\s+(?:React\.)?(?:Pure)?Component\b"),
     Construct(r"f-?strings?", r"\bf['\"]", "statements", "*.py"),
     Construct(r"tabs?(?: characters?)?|탭(?: ?문자)?(?=[ 을은으]|$)", r"^\t", "source"),
-    Construct(r"semicolons?|세미콜론", r";\s*$", files="*.js *.jsx *.ts *.tsx"),
+    Construct(r"semicolons?|세미콜론", r";[ \t]*$", files="*.js *.jsx *.ts *.tsx"),
     Construct(
         r"(?:skip|disabl)\w*(?: \w+){0,2} tests?|skipped tests?|테스트\S*(?: \S+)? ?(?:스킵|skip|건너|비활성)",
         r"\b(?:it|test|describe|mark|unittest|pytest)\.skip|\bx(?:it|describe)\(|\bt\.Skip|@(?:Disabled|Ignore)\b"
@@ -65,7 +67,7 @@ KEYWORDS = {
     "alert": r"\balert\s*\(",
     "sleep": r"(?i)\bsleep\s*\(",
     "assert": r"(?<![\w.])assert\b",
-    "global": r"^\s*global\s",
+    "global": r"^[ \t]*global\s",
     **{
         word: rf"(?<![\w.]){word}\b"
         for word in "byebug var_dump enum goto unsafe lateinit debugger dynamic puts printf breakpoint lambda".split()
@@ -105,8 +107,8 @@ def import_pattern(library: str) -> str:
     name = re.escape(library).replace(r"\-", "[-_]")
     end = r"(?![\w-])"
     return (
-        r"(?i)^\s*(?:import|from|use|using|extern crate)\s+(?:static\s+)?(?:[\w.]+, ?)*"
+        r"(?i)^[ \t]*(?:import|from|use|using|extern crate)\s+(?:static\s+)?(?:[\w.]+, ?){0,20}"
         rf"(?:(?:org|com|io)\.(?:\w+\.)*)?{name}{end}(?! from)"
         rf"|\b(?:from|import|require|include)\s*\(?\s*['\"<](?:package:)?{name}(?=['\"/.>])"
-        rf"|^\s*(?:import\s+)?(?:\w+\s+)?\"(?:[\w.-]+/)*{name}(?:/[\w/]+)?\"\s*$"
+        rf"|^[ \t]*(?:import\s+)?(?:\w+\s+)?\"(?:[\w.-]+/)*{name}(?:/[\w/]+)?\"\s*$"
     )

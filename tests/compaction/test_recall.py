@@ -102,8 +102,16 @@ def test_secrets_are_redacted_even_when_searched_for(recall):
         assert "hunter22" not in found
 
 
-def test_an_earlier_recall_is_not_found_again(recall):
-    talk = Conversation().turn("the vendor is Acme").call("dangbu_recall", {"query": "vendor"}, "#0 the vendor is Acme")
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [
+        ("dangbu_recall", {"query": "vendor"}),
+        ("exec", 'text(await tools.mcp__dangbu__recall({"query": "vendor"}))'),
+        ("bash", {"command": "dangbu recall latest vendor"}),
+    ],
+)
+def test_an_earlier_recall_is_not_found_again(recall, tool, arguments):
+    talk = Conversation().turn("the vendor is Acme").call(tool, arguments, "#0 the vendor is Acme")
     assert [hit["ref"] for hit in recall(talk, "vendor")] == ["#0"]
 
 

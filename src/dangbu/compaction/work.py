@@ -51,7 +51,8 @@ class FileLists:
     def __init__(self, page: Page, digest: Digest) -> None:
         def distance(numbered: tuple[int, TouchedFile]) -> float:
             age, file = numbered
-            return (age + 3) * (1.5 if file.state == READ else 1) * (3 if file.scratch or file.state == DELETED else 1)
+            felt_age = (age + 8) * 1.5 if file.state == READ else age + 3
+            return felt_age * (3 if file.scratch or file.state == DELETED else 1)
 
         self.page = page
         self.waiting = [file for _, file in sorted(enumerate(digest.files), key=distance, reverse=True)]

@@ -28,12 +28,17 @@ def read_text(path: str | os.PathLike[str]) -> str:
 
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:
     """Replace a file whole or not at all. A symlink stays a symlink and the file keeps its mode; a new one is 0600."""
+    data = content.encode() if isinstance(content, str) else content
+    if os.path.exists(path) and not os.path.isfile(path):  # A pipe or a device, such as /dev/stdout.
+        with open(path, "wb") as stream:
+            stream.write(data)
+        return
     target = os.path.realpath(path)
     os.makedirs(os.path.dirname(target), exist_ok=True)
     draft = f"{target}.{os.urandom(4).hex()}.tmp"
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            file.write(content.encode() if isinstance(content, str) else content)
+            file.write(data)
             file.flush()
             os.fsync(file.fileno())
         if os.path.exists(target):

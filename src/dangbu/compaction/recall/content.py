@@ -1,5 +1,6 @@
 """An entry as recall sees it: whole, with the arguments of its calls."""
 
+from dangbu.calls.call import ToolCall
 from dangbu.home.text import clean
 from dangbu.language.secrets import redact
 from dangbu.transcripts.session import Entry
@@ -18,9 +19,15 @@ def content_of(entry: Entry) -> str:
 def is_recall_output(entry: Entry) -> bool:
     """Searching our own results would only find the last search again."""
     calls = [entry.cause] if entry.cause else [use.call for use in entry.uses if not entry.text]
-    if calls and all(call.name.endswith("recall") for call in calls):
+    if calls and all(map(_is_recall, calls)):
         return True
     return entry.role == "custom" and entry.label in ("vcc-recall", "dangbu-recall")
+
+
+def _is_recall(call: ToolCall) -> bool:
+    if call.name == "exec":  # Codex's code mode calls tools from a script.
+        return "dangbu__recall(" in str(call.arguments.get("input"))
+    return call.name.endswith("recall") or call.command.startswith("dangbu recall ")
 
 
 def around(window: str, position: int, reach: int) -> str:

@@ -7,7 +7,7 @@ import click
 from dangbu.cli import records
 from dangbu.cli.options import json_option, language_option
 from dangbu.cli.output import print_json, print_warnings
-from dangbu.home.config import load_config, save_setting
+from dangbu.home.config import save_setting
 from dangbu.home.errors import DangbuError
 from dangbu.home.files import read_text
 from dangbu.home.locale import tr
@@ -15,10 +15,10 @@ from dangbu.home.project import project_of
 from dangbu.home.text import decode
 from dangbu.memory.corrections import Correction
 from dangbu.memory.quoting import printable, quoted
-from dangbu.memory.sharing import off_the_wall
 from dangbu.memory.sharing.importing import Merge, import_lines
 from dangbu.memory.sharing.lines import parse_lines
-from dangbu.memory.sharing.off_the_wall_settings import SETTINGS_FILE, settings_to_carry
+from dangbu.memory.sharing.off_the_wall.importing import default_folder, import_corrections, import_folder
+from dangbu.memory.sharing.off_the_wall.messages import is_corrections_file
 from dangbu.memory.sharing.places import Destination
 from dangbu.memory.store import Store, open_store, scratch_copy
 
@@ -53,7 +53,7 @@ def command(path: str | None, project: str | None, label: str, trust: bool, dry_
     """
     destination = Destination(project_of(project or os.getcwd()), project is not None, label)
     with scratch_copy() if dry_run else open_store() as store:
-        merge = _import(store, os.path.expanduser(path or off_the_wall.default_folder()), destination, trust)
+        merge = _import(store, os.path.expanduser(path or default_folder()), destination, trust)
     for key, value in () if dry_run else merge.settings.items():
         save_setting(key, value)
     print_warnings(merge.warnings)
@@ -68,7 +68,7 @@ def command(path: str | None, project: str | None, label: str, trust: bool, dry_
 
 def _import(store: Store, path: str, destination: Destination, trusted: bool) -> Merge:
     if os.path.isdir(path):
-        return _import_folder(store, path, destination, trusted)
+        return import_folder(store, path, destination, trusted=trusted)
     if path != "-" and not os.path.exists(path):
         english = f"{path}: no such file or folder. Name a file from `dangbu export`, or Off the Wall's folder."
         korean = f"{path}: 파일이나 폴더가 없습니다. `dangbu export`로 만든 파일이나 Off the Wall 폴더를 지정하세요."
@@ -77,26 +77,9 @@ def _import(store: Store, path: str, destination: Destination, trusted: bool) ->
     source = "stdin" if path == "-" else path
     if not text.strip():
         return Merge(warnings=[tr(f"{source} is empty.", f"{source}: 내용이 비어 있습니다.")])
-    if off_the_wall.is_corrections_file(text):
-        return off_the_wall.import_corrections(store, text, source, destination, trusted=trusted)
+    if is_corrections_file(text):
+        return import_corrections(store, text, source, destination, trusted=trusted)
     return import_lines(store, parse_lines(text, source), destination, trusted=trusted)
-
-
-def _import_folder(store: Store, folder: str, destination: Destination, trusted: bool) -> Merge:
-    path = os.path.join(folder, off_the_wall.CORRECTIONS_FILE)
-    signs = (path, os.path.join(folder, "log.jsonl"), os.path.join(folder, ".capture-generation"))
-    is_named_so = os.path.realpath(folder) == os.path.realpath(off_the_wall.default_folder())
-    if not (any(map(os.path.exists, signs)) or is_named_so or os.listdir(folder) == [SETTINGS_FILE]):
-        english = f"{folder} is not Off the Wall's folder: it has no {off_the_wall.CORRECTIONS_FILE}. Name a file."
-        korean = (
-            f"{folder}: {off_the_wall.CORRECTIONS_FILE} 파일이 없어 Off the Wall 폴더가 아닙니다. 파일을 지정하세요."
-        )
-        raise DangbuError(tr(english, korean))
-    ours = load_config()
-    text = read_text(path) if os.path.exists(path) else ""
-    merge = off_the_wall.import_corrections(store, text, path, destination, trusted=trusted)
-    merge.settings = settings_to_carry(folder, ours, merge.warnings)
-    return merge
 
 
 def _as_json(merge: Merge) -> dict[str, object]:

@@ -93,6 +93,15 @@ def test_a_refused_call_gives_the_reason_and_not_the_prompt(host, model):
     assert "private" not in str(failure.value)
 
 
+@pytest.mark.parametrize("host", [pytest.param("codex", marks=pytest.mark.host)], indirect=True)
+def test_settings_that_this_version_of_codex_lacks_are_dropped(host, model):
+    codex = named("codex")
+    codex.trims = ["features.of_tomorrow=false", "table.of_tomorrow=1", *codex.trims]
+
+    assert codex.answer("Judge.", "A or B?") == "OK."
+    assert len(model.requests) == 1
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="the stand-in program is a shell script")
 def test_a_cli_that_hangs_is_ended_with_its_children(tmp_path, monkeypatch):
     program, child = tmp_path / "codex", tmp_path / "child"

@@ -22,10 +22,12 @@ from dangbu.transcripts.finder import host_folder
 
 # Should a hook fire all the same, as a managed one may, dangbu's and Off the Wall's do nothing.
 _HOOKS_OFF = {"DANGBU_OFF": "1", "OTW_CHILD": "1"}
-_CODEX_FEATURES_OFF = ("hooks", "shell_tool", "plugins", "apps", "goals", "view_image", "sleep_tool", "multi_agent")
-_CODEX_SETTINGS = (
-    "agents.enabled=false web_search=disabled project_doc_max_bytes=0 notify=[] skills.include_instructions=false "
-    "include_environment_context=false include_permissions_instructions=false"
+# What makes Codex's request small. A version of Codex may lack any of these.
+_CODEX_TRIMS = (
+    "features.plugins=false features.apps=false features.goals=false features.view_image=false "
+    "features.sleep_tool=false features.multi_agent=false agents.enabled=false web_search=disabled "
+    "project_doc_max_bytes=0 notify=[] skills.include_instructions=false include_environment_context=false "
+    "include_permissions_instructions=false"
 ).split()
 
 
@@ -120,6 +122,7 @@ class Claude(Program):
 class Codex(Program):
     program = "codex"
     maker = "OpenAI"
+    trims = _CODEX_TRIMS
 
     @property
     def recipient(self) -> str:
@@ -130,13 +133,25 @@ class Codex(Program):
         )
         return f"{super().recipient} {added}"
 
+    def _ask(self, system: str, prompt: str, schema: Schema | None, timeout: float) -> str:
+        """Codex does not start with a setting that it does not know. That costs no quota, so ask again without it."""
+        tried = self.trims
+        try:
+            return super()._ask(system, prompt, schema, timeout)
+        except ModelError as error:
+            unknown = re.search(r"unknown configuration field `([\w.]+)`", str(error))
+            known = [trim for trim in tried if not (unknown and trim.startswith((f"{unknown[1]}=", f"{unknown[1]}.")))]
+            if known == tried:
+                raise
+        self.trims = known
+        return self._ask(system, prompt, schema, timeout)
+
     def _arguments(self, system_file: Path, schema: Schema | None) -> list[str]:
         # Codex cannot be rid of every tool, hence the read-only sandbox.
         arguments = ["exec", "--ephemeral", "--skip-git-repo-check", "--sandbox", "read-only", "--color", "never"]
-        for feature in _CODEX_FEATURES_OFF:
-            arguments += ["--disable", feature]
+        arguments += ["--disable", "hooks", "--disable", "shell_tool"]
         servers_off = [f"mcp_servers.{name}.enabled=false" for name in _codex_mcp_servers()]
-        for setting in (*_CODEX_SETTINGS, *servers_off, f"model_instructions_file={system_file}"):
+        for setting in (*self.trims, *servers_off, f"model_instructions_file={system_file}"):
             arguments += ["-c", setting]
         if schema:
             schema_file = system_file.with_name("schema.json")
@@ -169,12 +184,12 @@ def run_within(
         try:
             stdout, stderr = process.communicate(stdin.encode(), timeout)
         except BaseException:
-            _end_with_children(process.pid)
+            end_with_children(process.pid)
             raise
     return subprocess.CompletedProcess(command, process.returncode, decode(stdout), decode(stderr))
 
 
-def _end_with_children(pid: int) -> None:
+def end_with_children(pid: int) -> None:
     if sys.platform == "win32":
         subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True, check=False)
     else:

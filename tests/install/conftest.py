@@ -2,9 +2,12 @@ import os
 
 import pytest
 
+from support.in_process import InProcess
+
 
 @pytest.fixture
-def dangbu(dangbu):
+def dangbu(home, project):
     """The command, on a machine with no host on its PATH."""
+    dangbu = InProcess(home, project)
     dangbu.env["PATH"] = os.devnull
     return dangbu

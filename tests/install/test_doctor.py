@@ -69,11 +69,20 @@ def test_the_fix_that_it_names_mends_a_broken_set_up(dangbu, home, host, harm):
 
 def test_with_no_codex_command_to_ask_a_hook_that_fired_shows_approval(dangbu):
     dangbu("install", "codex")
-    assert "/hooks" in report(dangbu)["codex"]["problems"][0]
+    waiting = report(dangbu)["codex"]
+    assert (waiting["approved"], "/hooks" in waiting["problems"][0]) == (False, True)
 
     start_session(dangbu, "codex")
 
-    assert report(dangbu)["ok"]
+    assert "Codex: installed, hooks approved" in dangbu("doctor")
+
+
+def test_a_dangbu_that_runs_from_a_cache_is_told_to_be_installed_for_good(dangbu, tmp_path, monkeypatch):
+    (tmp_path / "CACHEDIR.TAG").touch()
+    monkeypatch.setattr("sys.prefix", str(tmp_path / "archive" / "environment"))
+
+    assert "uv tool install" in dangbu.run("install", "pi").stderr
+    assert "lives in a cache" in report(dangbu)["problems"][0]
 
 
 def test_it_notices_hooks_that_are_switched_off(dangbu, home):

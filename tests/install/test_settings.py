@@ -1,11 +1,18 @@
 """Installing into settings that are the user's, and giving them back."""
 
+import errno
 import json
+import sys
 import tomllib
 import unicodedata
+from unittest import mock
 
 import pytest
 
+from dangbu.home.errors import DangbuError
+from dangbu.hosts.install.claude_code import ClaudeCode
+
+FILE_OPERATIONS = {"open", "write", "flush", "close", "truncate", "replace", "rename", "unlink", "remove"}
 HOSTS = ("pi", "claude-code", "codex")
 THEIR_HOOK = {"matcher": "Bash", "hooks": [{"type": "command", "command": "./감사.sh"}]}
 THEIRS = {"model": "opus", "permissions": {"allow": ["Bash(ls)"]}, "hooks": {"PreToolUse": [THEIR_HOOK]}}
@@ -36,6 +43,12 @@ def test_only_the_hosts_that_are_present_are_wired(dangbu, home):
     assert "Claude Code: installed" in printed
     assert "dangbu demo" in printed
     assert {path.name for path in home.iterdir()} == {".claude", ".claude.json", ".dangbu"}
+
+
+def test_a_user_of_off_the_wall_is_told_how_to_move_in(dangbu, home):
+    assert "dangbu import" not in dangbu("install", "pi")
+    (home / ".otw").mkdir()
+    assert "dangbu import" in dangbu("install", "pi")
 
 
 def test_with_no_host_the_error_says_what_to_type(dangbu):
@@ -84,11 +97,12 @@ def test_an_outdated_entry_is_updated_where_it_stands(dangbu, home):
         json.dumps(THEIRS, indent="\t").encode(),
         json.dumps(THEIRS, indent=4, ensure_ascii=False).replace("\n", "\r\n").encode("utf-8-sig"),
         json.dumps(THEIRS, ensure_ascii=False).encode("utf-16"),
+        json.dumps(THEIRS, ensure_ascii=False).encode("cp949"),
         b'{"hooks": {"Stop": []}, "permissions": {"allow": []}}',
         b'{"note": "cut \\ud83d"}',
         b"",
     ],
-    ids=["tabs", "bom-crlf", "utf-16", "empty-tables", "half-an-emoji", "empty-file"],
+    ids=["tabs", "bom-crlf", "utf-16", "cp949", "empty-tables", "half-an-emoji", "empty-file"],
 )
 def test_uninstalling_gives_the_original_back_byte_for_byte(dangbu, home, content):
     settings = put(home / ".claude/settings.json", content)
@@ -186,7 +200,7 @@ def test_a_symlink_stays_one_and_the_file_keeps_its_mode(dangbu, home):
         (".claude/settings.json", b'{\n  "model": "opus",,\n}', "settings.json:2:"),
         (".claude/settings.json", b"[]", "expected an object"),
         (".claude/settings.json", b'{"hooks": []}', "`hooks` has the wrong type"),
-        (".claude/settings.json", '{"note": "한글"}'.encode("cp949"), "not UTF-8"),
+        (".claude/settings.json", b'{"note": "\xff"}', "not UTF-8"),
         (".claude.json", b'{"torn": ', ".claude.json:1:"),
         (".codex/config.toml", b"a = 1\nb = = 2\n", "line 2"),
         (".pi/agent/extensions/dangbu.js", b"// mine\n", "not written by dangbu"),
@@ -198,6 +212,67 @@ def test_a_file_that_cannot_be_merged_is_refused_untouched(dangbu, home, name, c
 
     assert complaint in dangbu.error("install", host)
     assert files_in(home) == {path: content}
+
+
+def test_a_file_that_its_host_rewrites_meanwhile_is_not_overwritten(home):
+    state = put(home / ".claude.json", {"numStartups": 1})
+    *_, change = ClaudeCode().installing()
+    put(state, {"numStartups": 2})
+
+    with pytest.raises(DangbuError, match="Run the command again"):
+        change.apply()
+    assert read(state) == {"numStartups": 2}
+
+
+def test_a_full_disk_names_the_file_and_loses_nothing(dangbu, home):
+    dangbu("install", "codex")
+    settings = put(home / ".claude/settings.json", THEIRS)
+    before = files_in(home)
+
+    with mock.patch("os.fsync", side_effect=OSError(errno.ENOSPC, "No space left on device")):
+        complaint = dangbu.error("install", "claude-code")
+
+    assert str(settings) in complaint
+    assert "No space left on device. It was left untouched" in complaint
+    assert files_in(home) == before
+
+
+def moments_of(action, folder):
+    """Each state that the folder goes through, which is all that a kill can leave behind."""
+    states = [files_in(folder)]
+
+    def look(_frame, event, function):
+        if event == "c_return" and function.__name__ in FILE_OPERATIONS and (state := files_in(folder)) != states[-1]:
+            states.append(state)
+
+    sys.setprofile(look)
+    try:
+        action()
+    finally:
+        sys.setprofile(None)
+    return states
+
+
+@pytest.mark.parametrize("command", ["install", "uninstall"])
+def test_a_kill_at_any_moment_leaves_whole_settings_and_the_originals_still_come_back(dangbu, home, command):
+    put(home / ".claude/settings.json", THEIRS)
+    put(home / ".claude.json", {"numStartups": 1})
+    put(home / ".codex/config.toml", THEIR_TOML.encode())
+    original = files_in(home)
+    if command == "uninstall":
+        dangbu("install", *HOSTS)
+
+    first, *between, last = moments_of(lambda: dangbu(command, *HOSTS), home)
+
+    assert len(between) > 10
+    for state in between:
+        assert all(state.get(path) in (first.get(path), last.get(path)) for path in first | last)
+        for path in files_in(home):
+            path.unlink()
+        for path, content in state.items():
+            put(path, content)
+        dangbu("uninstall", *HOSTS)
+        assert files_in(home).items() >= original.items()
 
 
 def test_one_broken_host_does_not_keep_the_others_from_being_wired(dangbu, home):

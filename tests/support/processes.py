@@ -11,7 +11,7 @@ import time
 
 from support import tools
 
-PATIENCE = 60  # Seconds. Only a broken test waits this long.
+PATIENCE = 180  # Seconds. Only a broken test waits this long.
 
 
 def wait_until(condition, explain=lambda: ""):

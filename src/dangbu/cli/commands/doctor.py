@@ -48,6 +48,8 @@ def _print(heading: str, facts: list[str], problems: list[str]) -> None:
 
 
 def _state(host: HostHealth) -> str:
+    if host.approved:
+        return tr("installed, hooks approved", "설치됨, 훅 승인됨")
     if host.installed:
         return tr("installed", "설치됨")
     if host.present:
@@ -85,6 +87,7 @@ def _as_json(host: HostHealth) -> dict[str, object]:
         "host": host.host,
         "present": host.present,
         "installed": host.installed,
+        "approved": host.approved,
         "lastFired": {event: iso_time(when) for event, when in host.last_fired.items()},
         "lastError": error and {"at": iso_time(error[0]), "message": error[1]},
         "problems": host.problems,

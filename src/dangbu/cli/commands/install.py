@@ -1,10 +1,15 @@
+import os
+
 import click
 
 from dangbu.cli.options import language_option
+from dangbu.cli.output import print_warnings
 from dangbu.cli.targets import dry_run_option, for_each, targets_argument
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.hosts.install.installer import EDITOR, install, present_hosts
+from dangbu.hosts.install.launch import launch_problems
+from dangbu.memory.sharing.off_the_wall.importing import default_folder
 
 
 @click.command("install")
@@ -33,6 +38,7 @@ def command(targets: tuple[str, ...], dry_run: bool) -> None:
     for_each(chosen, install, dry_run)
     if dry_run or chosen == [EDITOR]:
         return
+    print_warnings(launch_problems())
     click.echo(
         tr(
             "\nIt starts with each host's next session. No past session was read.\n"
@@ -45,3 +51,5 @@ def command(targets: tuple[str, ...], dry_run: bool) -> None:
             "  dangbu doctor   잘 동작하는지 점검하기",
         )
     )
+    if os.path.isdir(default_folder()):
+        click.echo("  dangbu import   " + tr("bring in what Off the Wall kept", "Off the Wall의 기록 가져오기"))

@@ -3,9 +3,9 @@
 import json
 import os
 import shutil
-import subprocess
 import threading
 from contextlib import suppress
+from subprocess import DEVNULL, PIPE, Popen
 
 from dangbu import __version__
 from dangbu.home.locale import tr
@@ -15,14 +15,16 @@ from dangbu.hosts.install.launch import is_our_handler, launcher_changes
 from dangbu.hosts.install.settings import Settings, Table, table_in, take_out
 from dangbu.hosts.install.wiring import Wiring, add_mcp_server
 from dangbu.memory.health import last_fired
+from dangbu.models.programs import end_with_children
 
-_SECONDS_TO_ANSWER = 20
+_SECONDS_TO_ANSWER = 30
 
 
 class Codex(Wiring):
     host = "codex"
     title = "Codex"
     program = "codex"
+    needs_approval = True
 
     def installing(self, language: str | None = None) -> list[Change]:
         return launcher_changes(language) + self._hooks().installing() + self._config().installing()
@@ -101,13 +103,16 @@ def _ask(program: str, method: str) -> Table:
         {"id": 2, "method": method, "params": {}},
     ]
     argv = [program, "--disable", "plugins", "app-server"]  # Plugins would make it go online.
-    with subprocess.Popen(argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+    with Popen(argv, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, start_new_session=True) as server:
         assert server.stdin is not None
         assert server.stdout is not None
-        watchdog = threading.Timer(_SECONDS_TO_ANSWER, server.terminate)
-        watchdog.daemon = True
+        watchdog = threading.Timer(_SECONDS_TO_ANSWER, end_with_children, [server.pid])
         watchdog.start()
-        server.stdin.write("".join(f"{json.dumps(message)}\n" for message in messages).encode())
-        server.stdin.flush()
-        answers = (answer for answer in map(json.loads, server.stdout) if answer.get("id") == 2)
-        return dict(next(answers, {"result": {}})["result"])
+        try:
+            server.stdin.write("".join(f"{json.dumps(message)}\n" for message in messages).encode())
+            server.stdin.flush()
+            answers = (answer for answer in map(json.loads, server.stdout) if answer.get("id") == 2)
+            return dict(next(answers, {"result": {}})["result"])
+        finally:
+            server.communicate()
+            watchdog.cancel()

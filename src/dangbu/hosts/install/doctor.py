@@ -1,14 +1,12 @@
 """Whether dangbu works on this machine, and if not, what to type."""
 
-import subprocess
 import time
 from dataclasses import dataclass, field
 
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
-from dangbu.home.text import decode
 from dangbu.hosts.install.installer import WIRINGS
-from dangbu.hosts.install.launch import command_argv
+from dangbu.hosts.install.launch import launch_problems
 from dangbu.hosts.install.wiring import Wiring
 from dangbu.hosts.vscode import install as vscode
 from dangbu.language.rules import load_rules
@@ -25,6 +23,7 @@ class HostHealth:
     title: str
     present: bool
     installed: bool = False
+    approved: bool | None = None  # None where the host asks for no approval of hooks.
     last_fired: dict[str, float] = field(default_factory=dict)
     last_error: tuple[float, str] | None = None
     problems: list[str] = field(default_factory=list)
@@ -40,7 +39,7 @@ def examine_hosts() -> list[HostHealth]:
 
 def own_problems(hosts: list[HostHealth]) -> list[str]:
     """Those that concern every host."""
-    problems = [*_start_problem(), *load_rules().warnings, *filter(None, [check_store()])]
+    problems = [*launch_problems(), *load_rules().warnings, *filter(None, [check_store()])]
     if awaiting_salvage():
         problems.append(
             tr(
@@ -74,7 +73,9 @@ def _examine(wiring: Wiring) -> HostHealth:
                     f"설정이 빠졌거나 다른 버전 또는 Python의 것입니다. `dangbu install {host}` 명령을 실행하세요.",
                 )
             )
-        found.problems += wiring.problems()
+        own = wiring.problems()
+        found.problems += own
+        found.approved = not own if wiring.needs_approval else None
     except (DangbuError, OSError) as error:
         found.problems.append(str(error))
     return found
@@ -87,17 +88,3 @@ def _examine_editors() -> HostHealth:
     except DangbuError as error:
         found.problems.append(str(error))
     return found
-
-
-def _start_problem() -> list[str]:
-    """Hosts start Python in isolation, which misses a package that is only found through PYTHONPATH."""
-    done = subprocess.run([*command_argv(), "--version"], stdin=subprocess.DEVNULL, capture_output=True, check=False)
-    if done.returncode == 0:
-        return []
-    cause = decode(done.stderr).strip().rpartition("\n")[2]
-    return [
-        tr(
-            f"Hosts cannot start dangbu ({cause}). Install the package with pip, pipx or uv, not through PYTHONPATH.",
-            f"호스트가 dangbu를 실행할 수 없습니다({cause}). PYTHONPATH 대신 pip, pipx, uv로 설치하세요.",
-        )
-    ]

@@ -7,10 +7,13 @@ here names a Python file. Codex has its user approve every change to a command, 
 import json
 import os
 import shlex
+import subprocess
 import sys
+from pathlib import Path
 
 from dangbu.home.files import state_path
 from dangbu.home.locale import tr
+from dangbu.home.text import decode
 from dangbu.hosts.install.changes import Change, changes_to
 from dangbu.transcripts.session import Host
 
@@ -80,6 +83,26 @@ def launcher_changes(language: str | None) -> list[Change]:
         "exit 0\n",
     ]
     return changes_to(launcher_path(), "\n".join(lines).encode(errors="surrogateescape"), mode=0o700)
+
+
+def launch_problems() -> list[str]:
+    """Why a host could not start this dangbu, today or some day."""
+    fix = tr(
+        "Install the package with `uv tool install`, `pipx install` or `pip install`, then run `dangbu install`.",
+        "`uv tool install`, `pipx install`, `pip install` 중 하나로 설치한 뒤 `dangbu install`을 실행하세요.",
+    )
+    if any((folder / "CACHEDIR.TAG").exists() for folder in Path(sys.prefix).parents):  # As with uvx and `pipx run`.
+        return [
+            tr(
+                f"This dangbu lives in a cache, and stops working when that is cleaned. {fix}",
+                f"이 dangbu는 캐시 폴더에 있어 캐시를 비우면 동작하지 않습니다. {fix}",
+            )
+        ]
+    # Hosts start Python in isolation, which misses a package that is only found through PYTHONPATH.
+    done = subprocess.run([*command_argv(), "--version"], stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    cause = decode(done.stderr).strip().rpartition("\n")[2]
+    failure = tr(f"Hosts cannot start dangbu ({cause}). {fix}", f"호스트가 dangbu를 실행할 수 없습니다({cause}). {fix}")
+    return [failure] if done.returncode else []
 
 
 def _for_powershell(word: str) -> str:

@@ -8,6 +8,7 @@ import json
 import re
 import tomllib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -108,11 +109,12 @@ class Settings:
         return values
 
     def _text(self, content: bytes | None) -> str:
-        # Not `decode`: these files hold paths, which must not be normalised or guessed at.
-        try:
-            return content.decode(marked_encoding(content) or "utf-8") if content else ""
-        except UnicodeDecodeError as error:
-            raise self._refusal(tr(" not UTF-8", " UTF-8이 아닙니다")) from error
+        # Not `decode`: these files hold paths, which must not be normalised or lose a character.
+        content = content or b""
+        for encoding in (marked_encoding(content) or "utf-8", "cp949"):
+            with suppress(UnicodeDecodeError):
+                return content.decode(encoding)
+        raise self._refusal(tr(" not UTF-8", " UTF-8이 아닙니다"))
 
     def _refusal(self, problem: str) -> DangbuError:
         advice = tr(

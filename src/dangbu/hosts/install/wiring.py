@@ -16,6 +16,7 @@ class Wiring(ABC):
     host: Host
     title: str
     program: str
+    needs_approval = False
 
     @abstractmethod
     def installing(self, language: str | None = None) -> list[Change]:

@@ -8,6 +8,7 @@ import re
 from itertools import groupby
 from operator import itemgetter
 
+from dangbu.language.phrases import Bilingual
 from dangbu.language.sentences import Span, sentence_spans
 
 _WRAPPER = (
@@ -15,44 +16,79 @@ _WRAPPER = (
     r"|<(pasted[\w-]{0,20}|file|document|log|output)\b[^<>\n]{0,300}>.*?(?:</\1[^<>\n]{0,100}>|\Z)"
     r"|\[Pasted [^\]\n]{1,60}\]"
 )
+_MACHINE_MARKS = (
+    *">|│┃┌└├╭╰─━═⏺⎿●✓✔✗✘✕×❯›➜⚠⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏{}])",
+    *("Usage: ", "create mode ", "$ ", "@@ ", "diff --git", "+++ ", "--- a/", "//", "/*", "*/", "#!", "#include"),
+    *('File "', "Traceback (", "Caused by:", "npm ERR", "npm WARN", "npm error", "npm warn", "E   "),
+)
 _MACHINE_START = (
-    r"\s*+(?:[>|│┃┌└├╭╰─━═⏺⎿●✓✔✗✘✕×❯›➜⚠]|[⠀-⣿]|['\"]?/\w[^\n]{0,300}\.(?:png|jpe?g|gif|mov|pdf)['\"]?\s*$|Usage: |create mode |\$ |PS [A-Z]:|@@ |diff --git|\+\+\+ |--- a/|//|/\*|\*/|#!|#include|<[/!?]?[A-Za-z]"
-    r"|[{}\])]|at \S+(?: \(|:\d)|File \"|Traceback \(|Caused by:|npm (?:ERR|WARN|error|warn)|E {3}|\d+ *[|│→]"
-    r"|\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d|\[?\d\d:\d\d:\d\d|\[?(?:INFO|WARN(?:ING)?|ERROR|DEBUG|FATAL|FAIL(?:ED)?|PASS(?:ED)?)\b"
-    r"|(?:Uncaught )?[\w.]{0,80}(?:Error|Exception|Warning)(?: \[\w+\])?: |(?:error|warning|fatal|hint|panic|remote)(?:\[\w+\]| TS\d+)?: "
-    r"|[\w./\\-]{1,200}\.\w{1,5}(?::\d+[: ]|\(\d+,\d+\))|[\w.-]{1,40}@[\w.-]{1,60}[: ].{0,80}[$%#] |\"[^\"]{1,80}\": "
-    r"|(?:def|class|func|fn|function) \w+[(:<]|(?:const|let|var) \w+ ?[=:]|import [\w.]+\s*$|from [\w.]+ import |[\w.]{1,60} ?= ?\S+\s*$)"
+    r"['\"]?/\w.{0,300}\.(?:png|jpe?g|gif|mov|pdf)['\"]?\s*$|PS [A-Z]:|[\w.-]{1,40}@[\w.-]{1,60}[: ].{0,80}[$%#] "
+    # Logs and errors.
+    r"|\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d|\[?\d\d:\d\d:\d\d|\[(?:Log|Error|Warning)\] "
+    r"|\[?(?:INFO|WARN(?:ING)?|ERROR|DEBUG|FATAL|FAIL(?:ED)?|PASS(?:ED)?)\b"
+    r"|(?:Uncaught )?[\w.]{0,80}(?:Error|Exception|Warning)(?: \[\w+\])?: "
+    r"|(?:error|warning|fatal|hint|panic|remote)(?:\[\w+\]| TS\d+)?: "
+    r"|at \S+(?: \(|:\d)|[\w./\\-]{1,200}\.\w{1,5}(?::\d+[: ]|\(\d+,\d+\))"
+    # Code.
+    r"|<[/!?]?[A-Za-z]|\d+ *[|│→]|[+-] ?\d+ |\"[^\"]{1,80}\": |(?:def|class|func|fn|function) \w+[(:<]"
+    r"|(?:const|let|var) \w+ ?[=:]|import [\w.]+\s*$|from [\w.]+ import |[\w.]{1,60} ?= ?\S+\s*$"
 )
 _CODE_ENDS = ("{", "}", ");", "};", "];", "},", "),", '",', "';", '";', "/>", "=>", "):", "(", "[")
 
-_LEAD_IN = (
-    r"(?i)(?:\b(?:readme|docs?|documentation|review(?:er)?|feedback|output|logs?|error|comments?|issue|ticket|email|article"
-    r"|response|reply|answer|report|summary|transcript|said|says|wrote|pasted?|got this)\b[^.\n]{0,40}:"
-    r"|(?:리뷰|문서|readme|로그|답변|응답|피드백|결과|의견|이슈|메일|코멘트)[^.\n]{0,20}(?::|[야임요다데어]\.?))\s*$"
+# The patterns below are held against lower-case text.
+_LEAD_IN = Bilingual(
+    r"\b(?:readme|docs?|documentation|review(?:er)?|feedback|output|logs?|error|comments?|issue|ticket|email|article"
+    r"|response|reply|answer|report|summary|transcript|said|says|wrote|pasted?|got this)\b[^.\n]{0,40}:\s*$",
+    r"(?:리뷰|문서|readme|로그|답변|응답|피드백|결과|의견|이슈|메일|코멘트|평가|지적)[^.\n]{0,30}"
+    r"(?::|[야임요다데어줘봐해]\.?)\s*$",
 )
-# What a model, a reviewer or a README writes, and a person at a prompt seldom does.
+_MANUAL_HEADING = Bilingual(
+    r"install|usage|getting started|quick ?start|licen[cs]e|contributing|prerequisites",
+    r"설치|사용법|라이선스",
+    r"(?m)^#{1,4} +(?:\W+ )?(?:{})",
+)
+# What a model or a reviewer writes, and a person at a prompt seldom does.
 _OTHER_VOICES = (
-    r"(?im)^#{1,4} +(?:\W+ )?(?:install|usage|getting started|quick ?start|licen[cs]e|contributing|prerequisites|설치|사용법|라이선스)",
-    r"(?im)^\W{0,6}(?:summary|findings|verdict|recommendations?|overall|conclusion|strengths|요약|결론|총평|권장|개선 ?제안)\b",
-    r"(?i)\bI(?:'ve| have)? (?:reviewed|analy[sz]ed|identified|verified)\b|\bI(?:'d| would)? (?:recommend|suggest)\b"
-    r"|(?:검토|분석|확인|수정|추가|완료)했습니다|(?:권장|추천|제안)(?:합|드립)니다",
-    r"(?i)\b(?:would you like me to|want me to|let me know if|hope this helps|you're absolutely)\b|드릴까요|드리겠습니다|원하시면",
-    r"(?im)\[P[0-3]\]|^\W{0,6}(?:critical|major|minor|nit|high|medium|low|severity|심각도)\W{0,3}[:\]—-]",
-    r"(?i)\b(?:this|the) (?:pr|patch|pull request|change|implementation) (?:adds|introduces|looks|is|does)\b|\bconsider \w+ing\b",
-    r"\*\*[^*\n]{2,80}\*\*",
-    r"[✅❌🔴🟡🟢📌🚀💡]|\]\(https?://",
+    Bilingual(
+        r"summary|findings|verdict|recommendations?|overall|conclusion|strengths|open questions",
+        r"요약|결론|총평|권장|개선 ?(?:제안|점|방향)|(?:핵심|주요) ?(?:문제|이슈|발견)|좋은 ?점|잘된 ?점|검토 ?결과",
+        r"(?m)^[\W\d]{0,8}(?:{})",
+    ),
+    Bilingual(
+        r"\bi(?:'ve| have)? (?:reviewed|analy[sz]ed|identified|verified)\b|\bi(?:'d| would)? (?:recommend|suggest)\b",
+        r"(?:검토|분석|확인|수정|추가|완료|반영)했습니다|(?:권장|추천|제안)(?:합|드립)니다",
+    ),
+    Bilingual(
+        r"\b(?:would you like me to|want me to|let me know if|hope this helps|you're absolutely)\b",
+        r"드릴까요|드리겠습니다|드릴게요|원하시면|원하면|말씀하신",
+    ),
+    Bilingual(
+        r"critical|major|minor|nit|high|medium|low|severity|p[0-3]",
+        r"심각도|치명적?|높음|중간|낮음",
+        r"(?m)^[\W\d]{0,8}(?:{})\W{0,3}[:\])—-]",
+    ),
+    Bilingual(
+        r"\b(?:this|the) (?:pr|patch|pull request|change|implementation) (?:adds|introduces|looks|is|does)\b"
+        r"|\bconsider \w+ing\b",
+        r"(?:것이|편이|게) (?:더 )?(?:좋|낫|안전하?|맞)[습합]니다|(?:위험|가능성|여지)[이가] (?:있습|큽)니다|보입니다",
+    ),
 )
+_TYPOGRAPHY = (r"\*\*[^*\n]{2,80}\*\*", r"✅|❌|🔴|🟡|🟢|📌|🚀|💡|👉|\]\(https?://", r"\w\.\w{1,4}:\d+\b")
 # What a person says to the agent about the thing that they pasted.
-_OWN_WORDS = (
-    r"(?i)^\W*(?:(?:ok(?:ay)?|so|now|anyway|please|pls|just|only|but|and)\W+)*(?:(?:can|could|would) you|what do you|do you"
-    r"|wdyt|thoughts|(?:fix|address|apply|handle|implement|ignore|skip|check|verify|explain|summari[sz]e|do|go through|look at)"
-    r" (?:only |just |all (?:of )?)?(?:this|these|that|those|it|them|all|everything|the (?:above|first|last|rest)|items?|points?|#?\d))\b"
-    r"|(?:줘요?|주세요|줄래|해봐|하자|해라|[ 만영정]해|고쳐|지 ?마|어때|맞아|뭐야|거야)[\s.!?~]*$"
+_OWN_WORDS = Bilingual(
+    r"^\W*(?:(?:ok(?:ay)?|so|now|anyway|please|pls|just|only|but|and)\W+)*"
+    r"(?:(?:can|could|would) you|what do you|do you|wdyt|thoughts"
+    r"|(?:fix|address|apply|handle|implement|ignore|skip|check|verify|explain|summari[sz]e|do|go through|look at)"
+    r" (?:only |just |all (?:of )?)?"
+    r"(?:this|these|that|those|it|them|all|everything|the (?:above|first|last|rest)|items?|points?|#?\d))\b",
+    r"(?:줘요?|주세요|줄래|해봐|하자|해라|[ 만영정]해|고쳐|지 ?마|어때|맞아|뭐야|거야)[\s.!?~]*$",
 )
 _PERSONAL = (
-    r"(?i)\?\s*$|(?:^| )(?:i|i'm|we|you|my|me|our|please|pls|let'?s|why|don'?t|never|always)\b"
+    r"\?\s*$|(?:^| )(?:i|i'm|we|you|my|me|our|please|pls|let'?s|why|don'?t|never|always)\b"
     r"|^\W*(?:fix|use|make|add|keep|stop|only|just|do|this|that|now|also|and|but|so|ok|no,)\s"
 )
+_LONGEST_LINE_READ = 400
+_LONGEST_TYPED = 20_000  # At either end of a stretch; nobody types more.
 _SHORTEST_DOCUMENT = 300
 _SHORTEST_INTRODUCED = 120
 _LONGEST_ASIDE = 400
@@ -74,7 +110,7 @@ def segments(text: str) -> list[Segment]:
     if len(text) < _SHORTEST_INTRODUCED and "\n" not in text and not any(mark in text for mark in "`<>[:"):
         return [Segment(text, False)] if text else []
     pastes = [match.span() for match in re.finditer(_WRAPPER, text)]
-    for find in (_machine_lines, _documents):
+    for find in (_middle_of_a_flood, _machine_lines, _documents):
         pastes = sorted(pastes + [span for gap in _gaps(pastes, len(text)) for span in find(text, *gap)])
     found, position = [], 0
     for start, end in _gaps(pastes, len(text)):
@@ -93,6 +129,10 @@ def typed_text(text: str) -> str:
 def _gaps(spans: list[Span], length: int) -> list[Span]:
     starts, ends = [0, *(end for _, end in spans)], [*(start for start, _ in spans), length]
     return [(start, end) for start, end in zip(starts, ends, strict=True) if start < end]
+
+
+def _middle_of_a_flood(text: str, start: int, end: int) -> list[Span]:
+    return [(start + _LONGEST_TYPED, end - _LONGEST_TYPED)] if end - start > 3 * _LONGEST_TYPED else []
 
 
 def _lines(text: str, start: int, end: int) -> list[Span]:
@@ -128,11 +168,12 @@ def _machine_lines(text: str, start: int, end: int) -> list[Span]:
 
 
 def _is_machine_line(line: str) -> bool:
-    if "   " in line.lstrip() and re.search(
-        r"\S {6}|\S {3,}+\S++ {3}", line[:400]
-    ):  # Columns, or a terminal's padding.
+    start = line.lstrip()[:_LONGEST_LINE_READ]
+    if "   " in start and re.search(r"\S {6}|\S {3,}+\S++ {3}", start):  # Columns, or a terminal's padding.
         return True
-    if re.match(_MACHINE_START, line) or (line.rstrip().endswith(_CODE_ENDS) and not _is_prose(line)):
+    if start.startswith(_MACHINE_MARKS) or re.match(_MACHINE_START, start):
+        return True
+    if line.rstrip().endswith(_CODE_ENDS) and not _is_prose(line):
         return True
     return len(line) > 200 and line.count(" ") < len(line) / 40 and line.isascii()
 
@@ -144,28 +185,32 @@ def _is_doubtful_alone(text: str, first: int, last: int) -> bool:
 
 
 def _is_prose(line: str) -> bool:
-    words = line[:400].split()
+    words = line[:_LONGEST_LINE_READ].split()
     plain = sum(word.rstrip(".,!?").replace("'", "").isalpha() for word in words)
     return plain >= 3 and plain >= 0.6 * len(words)
 
 
+def _is_personal(line: str) -> bool:
+    return bool(re.search(_PERSONAL, line[:_LONGEST_LINE_READ].lower()))
+
+
 def _continues_output(line: str, touches: bool, offhand: bool) -> bool:
-    """`offhand` says that the user types in lower case or in Korean, so a well-formed English sentence is not theirs."""
+    """An `offhand` user types in lower case or in Korean, so a well-formed English sentence is not theirs."""
     if touches and offhand and line.isascii() and re.match(r"(?!I\b|Please)[A-Z][a-z].*\.\s*$", line):
         return True
-    if line.startswith((" ", "\t")) and (touches or not re.search(_PERSONAL, line[:400])):
+    if line.startswith((" ", "\t")) and (touches or not _is_personal(line)):
         return True
-    if not line.isascii() or re.search(_PERSONAL, line[:400]):
+    if not line.isascii() or _is_personal(line):
         return False
     return (touches and _is_status_line(line)) or not re.search(
-        r"(?:^| )[A-Za-z']+[,.!]?(?: [A-Za-z']+\b|[.!:]?\s*$)", line[:400]
+        r"(?:^| )[A-Za-z']+[,.!]?(?: [A-Za-z']+\b|[.!:]?\s*$)", line[:_LONGEST_LINE_READ]
     )
 
 
 def _is_status_line(line: str) -> bool:
     """What a program prints about its progress: impersonal, and holding an address, a number or a label."""
-    line = line[:400].rstrip()
-    if not line.isascii() or re.search(_PERSONAL, line) or line.endswith(":"):
+    line = line[:_LONGEST_LINE_READ].rstrip()
+    if not line.isascii() or _is_personal(line) or line.endswith(":"):
         return False
     return bool(re.search(r"^[A-Z].*(?:\w/\w|://|\d|\.\.\.$)|^[\w -]{1,24}: \S|^[+-](?:\S| {2})", line))
 
@@ -178,21 +223,33 @@ def _documents(text: str, start: int, end: int) -> list[Span]:
     if not introduced and end - first < _SHORTEST_DOCUMENT:
         return []
     sample = text[first:end] if end - first < 6000 else text[first : first + 4000] + text[end - 2000 : end]
-    voices = sum(bool(re.search(voice, sample)) for voice in _OTHER_VOICES)
-    is_titled = bool(re.match(r"\s*# \S", sample)) and bool(re.search(_OTHER_VOICES[0], sample))
-    if not (
-        voices >= 3 or is_titled or (introduced and (voices or _is_edited(sample))) or _changes_voice(text, first, end)
-    ):
+    if not (_is_by_another(sample, introduced) or _changes_voice(text, first, end)):
         return []
     last = _before_own_words(text, first, end)
     return [(first, last)] if last - first >= _SHORTEST_INTRODUCED / 2 else []
+
+
+def _is_by_another(prose: str, introduced: bool) -> bool:
+    if introduced and _is_edited(prose):
+        return True
+    prose = prose.lower()
+    if prose.lstrip().startswith("# ") and _MANUAL_HEADING.is_in(prose):
+        return True
+    signs = sum(voice.is_in(prose) for voice in (*_OTHER_VOICES, _MANUAL_HEADING)) + _is_formal(prose)
+    signs += sum(bool(re.search(mark, prose)) for mark in _TYPOGRAPHY)
+    return signs >= (1 if introduced else 3)
+
+
+def _is_formal(prose: str) -> bool:
+    """Korean that reports in the formal style, and hardly asks for anything."""
+    return prose.count("니다") >= 4 * (1 + prose.count("줘") + prose.count("주세요") + prose.count("바랍니다"))
 
 
 def _after_introduction(text: str, start: int, end: int) -> tuple[int, bool]:
     """Where a paste would begin, and whether the words before it announce one."""
     head = text[start : min(end, start + _LONGEST_ASIDE)]
     for mark in re.finditer(r":(?=\s)|\n", head):
-        if re.search(_LEAD_IN, head[: mark.end()]) and not head.lstrip().startswith(("#", "*")):
+        if _LEAD_IN.is_in(head[: mark.end()].lower()) and not head.lstrip().startswith(("#", "*")):
             return start + mark.end(), True
     opening, newline, _ = head.lstrip().partition("\n")
     if newline and any(_is_own(opening[first:last]) for first, last in sentence_spans(opening)):
@@ -212,8 +269,8 @@ def _changes_voice(text: str, start: int, end: int) -> bool:
     if not aside or cut - start < 2 * _SHORTEST_DOCUMENT or not _is_edited(body):
         return False
     if not aside.isascii():
-        return body.isascii() or (body.count("니다") >= 4 and not re.search("줘|주세요", body))
-    return aside[0].islower() or any(re.search(voice, body) for voice in _OTHER_VOICES[1:6])
+        return body.isascii() or _is_formal(body)
+    return aside[0].islower() or any(voice.is_in(body.lower()) for voice in _OTHER_VOICES)
 
 
 def _before_own_words(text: str, start: int, end: int, earliest: int = 0) -> int:
@@ -236,6 +293,6 @@ def _before_own_words(text: str, start: int, end: int, earliest: int = 0) -> int
 
 def _is_own(sentence: str) -> bool:
     starts_offhand = sentence[0].islower() and _is_prose(sentence) and not _is_machine_line(sentence)
-    return bool(re.search(_OWN_WORDS, sentence)) or (
+    return _OWN_WORDS.is_in(sentence.lower()) or (
         starts_offhand and bool(re.search(r"\b(?:this|these|it|you|i|don'?t)\b", sentence))
     )

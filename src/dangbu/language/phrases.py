@@ -1,15 +1,40 @@
-"""Finds many short phrases in one pass, with nothing to compile: a thousand alternatives would cost `re` 20 ms."""
+"""Finding words in text without paying for it at start-up: `re` takes 20 ms to compile a thousand alternatives."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 from itertools import product
 
+from dangbu.home.locale import language_of
+
 _WORD = re.compile(r"[a-z0-9]+|[^\W\x00-\x7f]+")
+_MOST_WORDS = 5  # In an English phrase.
 
 
 def words_of(text: str) -> list[str]:
     """Lower-case words, split where the script changes. "Don't" and "dont" are the same word."""
     return _WORD.findall(text.lower().replace("'", "").replace("’", ""))
+
+
+class Bilingual:
+    """A pattern with an English and a Korean half. Korean is slow to compile, so it waits for a Korean text."""
+
+    def __init__(self, english: str, korean: str, frame: str = "{}") -> None:
+        self._sources = {"en": frame.replace("{}", english), "ko": frame.replace("{}", f"{english}|{korean}")}
+        self._compiled: dict[str, re.Pattern[str]] = {}
+
+    def on(self, text: str) -> re.Pattern[str]:
+        language = language_of(text)
+        if language not in self._compiled:
+            self._compiled[language] = re.compile(self._sources[language])
+        return self._compiled[language]
+
+    def is_in(self, text: str) -> bool:
+        return self.on(text).search(text) is not None
+
+    def blank(self, text: str) -> str:
+        """The text with a space in place of each match."""
+        return self.on(text).sub(" ", text)
 
 
 class Phrases:
@@ -22,57 +47,72 @@ class Phrases:
     """
 
     def __init__(self, *tables: Mapping[str, str]) -> None:
-        self._names: dict[str, tuple[str, ...]] = {}
-        for table in tables:
-            for name, phrases in table.items():
-                for phrase in phrases.split():
-                    for spelling in _spellings(phrase):
-                        self._names[spelling] = (*self._names.get(spelling, ()), name)
-        self._by_opening: dict[str, list[str]] = {}
-        for spelling in sorted(self._names, key=len, reverse=True):
-            opening = spelling[1 : spelling.index(" ", 1)] if spelling.isascii() else spelling[:2]
-            self._by_opening.setdefault(opening, []).append(spelling)
+        self._lists = [(name, phrases.split()) for table in tables for name, phrases in table.items()]
 
     def find(self, words: list[str]) -> dict[str, str]:
         """The name of each list that occurs, with the first phrase of it that did."""
         text = f" ^ {' '.join(words)} $ "
-        found: dict[str, str] = {}
-        taken = 0
-        for position, spellings in self._openings(text):
-            if position < taken:
-                continue
-            for spelling in spellings:
-                if text.startswith(spelling, position):
-                    if "^" not in spelling:
-                        taken = position + len(spelling) - spelling.endswith(" ")
-                    for name in self._names[spelling]:
-                        found.setdefault(name, spelling.strip("^$ "))
-                    break
-        return found
-
-    def _openings(self, text: str) -> list[tuple[int, list[str]]]:
-        known = self._by_opening
-        openings = []
-        position = 0
-        for word in text.split():
-            if word in known and word.isascii():
-                openings.append((position, known[word]))
-            position += len(word) + 1
+        matches = list(self._in_english(words))
         if not text.isascii():
-            pairs = enumerate(map(str.__add__, text, text[1:]))
-            openings += [
-                (at, known[pair]) for at, pair in pairs if pair in known and (pair == "^ " or not pair.isascii())
-            ]
-            openings.sort(key=lambda opening: opening[0])
-        return openings
+            matches += self._in_korean(text)
+        return {name: phrase for phrase, names in reversed(matches) for name in names}
+
+    @cached_property
+    def _english(self) -> dict[str, list[str]]:
+        names: dict[str, list[str]] = {}
+        for name, phrases in self._lists:
+            for phrase in filter(str.isascii, phrases):
+                names.setdefault(phrase, []).append(name)
+        return names
+
+    @cached_property
+    def _english_pairs(self) -> set[str]:
+        """How the longer phrases open, so that most words need one look-up."""
+        return {"_".join(phrase.split("_", 2)[:2]) for phrase in self._english if phrase.count("_") > 1}
+
+    @cached_property
+    def _korean(self) -> dict[str, dict[str, list[str]]]:
+        """Each spelling and its names, filed under its first two characters."""
+        index: dict[str, dict[str, list[str]]] = {}
+        for name, phrases in self._lists:
+            for spelling in (each for phrase in phrases if not phrase.isascii() for each in _spellings(phrase)):
+                index.setdefault(spelling[:2], {}).setdefault(spelling, []).append(name)
+        return index
+
+    def _in_english(self, words: list[str]) -> Iterator[tuple[str, list[str]]]:
+        if words and (opening := self._longest(["^" + words[0], *words[1:_MOST_WORDS]], len(words) < _MOST_WORDS)):
+            yield opening.strip("^$").replace("_", " "), self._english[opening]
+        at = 0
+        while at < len(words):
+            phrase = self._longest(words[at : at + _MOST_WORDS], len(words) <= at + _MOST_WORDS)
+            if phrase:
+                yield phrase.rstrip("$").replace("_", " "), self._english[phrase]
+            at += phrase.count("_") + 1
+
+    def _longest(self, words: list[str], is_end: bool) -> str:
+        known = self._english
+        if is_end and (phrase := "_".join(words) + "$") in known:
+            return phrase
+        for count in range(len(words) if "_".join(words[:2]) in self._english_pairs else 2, 0, -1):
+            phrase = "_".join(words[:count])
+            if phrase in known:
+                return phrase
+            if phrase[-1] == "s" and len(phrase) > 3 and phrase[:-1] in known:
+                return phrase[:-1]
+        return ""
+
+    def _in_korean(self, text: str) -> Iterator[tuple[str, list[str]]]:
+        index, taken = self._korean, 0
+        for at, opening in enumerate(map(str.__add__, text, text[1:])):
+            if opening in index and at >= taken:
+                spelling = max((each for each in index[opening] if text.startswith(each, at)), key=len, default="")
+                if spelling:
+                    yield spelling.strip("^$ "), index[opening][spelling]
+                    taken = at if "^" in spelling else at + len(spelling.rstrip())
 
 
 def _spellings(phrase: str) -> list[str]:
-    phrase = phrase.replace("^", "^ ").replace("$", " $")
-    if phrase.isascii():
-        phrase = phrase.replace("_", " ")
-        return [f" {phrase} ", f" {phrase}s "] if len(phrase) > 2 and phrase[-1] not in "s$" else [f" {phrase} "]
-    first, *rest = phrase.replace("<", " ").replace(">", " ").split("_")
-    return (
-        [first + "".join(pieces) for pieces in product(*((piece, " " + piece) for piece in rest))] if rest else [first]
-    )
+    first, *rest = phrase.replace("^", "^ ").replace("$", " $").replace("<", " ").replace(">", " ").split("_")
+    if not rest:
+        return [first]
+    return [first + "".join(pieces) for pieces in product(*((piece, " " + piece) for piece in rest))]

@@ -31,27 +31,14 @@ _RIVALS = [
 ]
 _LONGEST_TEXT = 2000
 
-_FORGET_HINTS = (
-    "remember",
-    "forget",
-    "learn",
-    "save",
-    "store",
-    "memori",
-    "habit",
-    "rule",
-    "기억",
-    "잊어",
-    "저장",
-    "학습",
-    "습관",
-    "규칙",
-)
+_FORGET_HINTS = "remember forget learn save store memori habit rule 기억 잊어 저장 학습 습관 규칙".split()
 _FORGET_EN = (
     r"(?:(?:no|nope|oh|oops|wait|ok|okay|hey|actually|dangbu|please|pls|just)\W+)*"
-    r"(?:(?:don'?t|do not|no need to) (?:remember|memori[sz]e|learn) (?:that|this|it|what i (?:just )?said)(?: one| rule| habit)?"
+    r"(?:(?:don'?t|do not|no need to) (?:remember|memori[sz]e|learn) (?:that|this|it|what i (?:just )?said)"
+    r"(?: one| rule| habit)?"
     r"|(?:don'?t|do not) (?:save|store) (?:that|this|it) as a (?:rule|habit)"
-    r"|(?:forget|unlearn) (?:(?:that|this|the|that last|the last) (?:rule|habit)|what (?:i just said|you just learned)|i said that)"
+    r"|(?:forget|unlearn) (?:(?:that|this|the|that last|the last) (?:rule|habit)"
+    r"|what (?:i just said|you just learned)|i said that)"
     r"|(?:forget|unlearn) that(?=\W*$)|that(?:'s| is| was) not a (?:rule|habit))"
     r"(?: please| pls)?\s*(?:$|[,.!;—-])"
 )
@@ -63,16 +50,18 @@ _FORGET_KO = (
 
 def reverses(later: str, earlier: str) -> bool:
     """Whether `later` lifts the rule in `earlier`, or puts its opposite in force. An exception for once does not."""
-    if not _could_concern(later[:_LONGEST_TEXT], earlier[:_LONGEST_TEXT]):
+    later, earlier = later[:_LONGEST_TEXT].lower(), earlier[:_LONGEST_TEXT]
+    if not _could_concern(later, earlier):
         return False
     from dangbu.language.sentences import sentences
     from dangbu.language.stance import retracts, stance_of
 
-    old = stance_of(earlier[:_LONGEST_TEXT])
-    said = sentences(later[:_LONGEST_TEXT])
+    old = stance_of(earlier)
+    said = sentences(later)
     return any(
         _lifts(stance_of(sentence), old, retracts(" ".join(said[max(0, at - 1) : at + 1])))
         for at, sentence in enumerate(said)
+        if _could_concern(sentence, earlier)
     )
 
 
@@ -100,19 +89,19 @@ def asks_to_forget(text: str) -> bool:
 
 
 def _could_concern(later: str, earlier: str) -> bool:
-    """A quick look, as most pairs have no word in common."""
-    ours, theirs = _mentions(later), _mentions(earlier)
-    return not ours.isdisjoint(theirs)
+    """A quick look that spares reading `later`, as few texts name every word of a rule's subject."""
+    holds = later.__contains__
+    return any(all(any(map(holds, word)) for word in subject) for subject in _mentions(earlier))
 
 
 @lru_cache(maxsize=4096)
-def _mentions(text: str) -> frozenset[str]:
-    """The openings of a text's keywords, which Korean endings leave alone, and the rivals of each."""
-    from dangbu.language.stance import subject_words
+def _mentions(rule: str) -> list[list[list[str]]]:
+    """What a reversal would have to name: a whole subject of the rule or a rival choice, each word in any spelling."""
+    from dangbu.language.stance import spellings, stance_of
 
-    words = set(subject_words(re.sub(r"(?=하?지 ?마|[해써]도|금지|말고)", " ", text) if not text.isascii() else text))
-    words.update(rival for group in _RIVALS if not words.isdisjoint(group) for rival in group)
-    return frozenset(word if word.isascii() else word[:2] for word in words)
+    stance = stance_of(rule)
+    rivals = [{rival} for group in _RIVALS if not stance.words.isdisjoint(group) for rival in group - stance.words]
+    return [list(map(spellings, subject)) for subject in (*stance.banned, *stance.wanted, *rivals)]
 
 
 def _lifts(new: Stance, old: Stance, retracted: bool) -> bool:

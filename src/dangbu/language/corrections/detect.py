@@ -91,7 +91,7 @@ def find_corrections(text: str, context: Context) -> list[Finding]:
     prose = typed_text(clean(text))
     sentences = _sentences_of(prose, context.answer)
     habits = [_as_habit(sentence, context) for sentence in sentences]
-    findings = []
+    findings: list[Finding] = []
     quoted_to = 0  # The number of sentences dealt with.
     for first, last, habit in _join(prose, sentences, habits):
         findings += filter(None, (_as_task(sentence, context) for sentence in sentences[quoted_to:first]))

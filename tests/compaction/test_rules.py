@@ -41,9 +41,9 @@ def test_goal_exclusions_see_lines_without_their_bullets(dangbu, compact):
 
 
 def test_task_verbs_make_a_follow_up_a_request(dangbu, compact):
-    assert compact("Add an exporter", "frobnicate the rows")[0]["Latest request"] == ""
+    assert compact("Add an exporter", "frobnicate rows 2 to 9")[0]["Latest request"] == ""
     dangbu.configure({"rules": {"taskVerbs": ["frobnicate"]}})
-    assert "frobnicate the rows" in compact("Add an exporter", "frobnicate the rows")[0]["Latest request"]
+    assert "frobnicate rows 2 to 9" in compact("Add an exporter", "frobnicate rows 2 to 9")[0]["Latest request"]
 
 
 def test_preference_and_blocker_groups_add_to_the_built_ins(dangbu, compact):

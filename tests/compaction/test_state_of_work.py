@@ -29,6 +29,18 @@ def test_a_narrower_pass_leaves_a_failure_open(talk):
     [
         ("로그인하면 500 에러가 나요", True),
         ("the export still crashes on empty carts", True),
+        ("I fixed the typo but the build still fails", True),
+        ("The export crashes if the list is empty", True),
+        ("It should return 200 but it fails with a 403", True),
+        ("Still getting a TypeError on submit", True),
+        ("수정했는데도 여전히 빌드가 실패해요", True),
+        ("어제 되던 로그인이 안 돼요", True),
+        ("아직도 404 떠", True),
+        ("Add a retry when the upload fails", False),
+        ("Make sure it throws an error for negative amounts", False),
+        ("결제 실패했을 때 토스트 띄워줘", False),
+        ("이제 에러 안 떠요", False),
+        ("서버 좀 멈춰줘", False),
         ("테스트 40개는 여전히 모두 통과합니다", False),
         ("the build failed at first but now passes", False),
         ("if the upload fails, retry it", False),
@@ -112,3 +124,56 @@ def test_the_brief_has_what_the_agent_concluded_not_what_it_announced(talk):
 
     assert "[assistant] The total is wrong because `round` uses banker's rounding. (#" in summary
     assert "Let me look" not in summary
+
+
+@pytest.mark.parametrize(
+    "output", ["Failed to compile.", "ImportError: no module named tax", "vite: command not found"]
+)
+def test_a_pipe_does_not_turn_a_failure_into_a_pass(talk, output):
+    summary = summary_of(talk.run("npm run build 2>&1 | tail -5", output))
+    assert summary["Passed Checks"] == ""
+    assert output in summary["Outstanding Context"]
+
+
+def test_a_later_command_does_not_turn_a_pass_into_a_failure(talk):
+    summary = summary_of(talk.run("npm run build && grep total dist/a.js", "built in 2s", ok=False))
+    assert "`npm run build` passed" in summary["Passed Checks"]
+
+
+@pytest.mark.parametrize(
+    ("failed", "passed", "stays_open"),
+    [
+        ("pytest tests/test_a.py", "pytest tests/test_b.py", True),
+        ("mypy .", "ruff check .", True),
+        ("cd api && npm test", "cd web && npm test", True),
+        ("go test ./...", "go test ./pkg/b", True),
+        ("pytest tests/test_a.py::test_tax", "pytest tests/test_a.py", False),
+        ("go test ./pkg/b", "go test ./...", False),
+        ("pytest tests/test_a.py", "make test", False),
+    ],
+)
+def test_only_a_run_that_covers_a_failure_closes_it(talk, failed, passed, stays_open):
+    talk.run(failed, "2 failed", ok=False)
+    for _ in range(10):
+        talk.run(passed, "3 passed")
+    assert ("2 failed" in summary_of(talk)["Outstanding Context"]) == stays_open
+
+
+def test_a_shell_edit_counts_though_the_test_after_it_fails(talk):
+    talk.run("ruff check .").run("sed -i s/a/b/ tax.py && pytest", "1 failed", ok=False)
+    talk.run("pytest && sed -i s/a/b/ never.py && echo done", "1 failed", ok=False).edit("routes/users.$id.tsx")
+    summary = summary_of(talk)
+
+    (modified,) = [line for line in summary["Files And Changes"].splitlines() if "Modified" in line]
+    assert [name in modified for name in ("tax.py", "users.$id.tsx", "never.py")] == [True, True, False]
+
+
+def test_a_shell_edit_outdates_a_pass(talk):
+    assert "edited since" in summary_of(talk.run("pytest", "8 passed").run("sed -i s/a/b/ tax.py"))["Passed Checks"]
+
+
+def test_an_amended_or_reset_commit_is_gone(talk):
+    talk.run("git cherry-pick 0a0a0a0", "[main 1111111] Kept").run("git commit -m Tpyo", "[main 2222222] Tpyo")
+    talk.run("git commit --amend -m Typo", "[main 3333333] Typo").run("git commit -m Oops", "[main 4444444] Oops")
+    commits = summary_of(talk.run("git reset --hard HEAD~1"))["Commits"]
+    assert [line[2:9] for line in commits.strip().splitlines()] == ["1111111", "3333333"]

@@ -37,6 +37,13 @@ def test_only_the_later_rule_is_in_force(earlier, later):
         "방금 거 되돌리고 탭 구분자로 바꿔",
         "Cache the first response. Subsequent calls will be served from Redis",
         "로그인하면 500 에러가 나요",
+        "center the title",
+        "same for the PDF button",
+        "PDF도 똑같이",
+        "글자 좀 더 크게",
+        "/login should redirect to the dashboard",
+        "<command-palette> 컴포넌트에 단축키 추가해줘",
+        "use this config exactly:\n```yaml\n" + "retry_limit: 3\n" * 20 + "```",
         "1. rename the flag\n2. update the docs\n3. bump the version",
     ],
 )
@@ -47,7 +54,18 @@ def test_the_latest_request_stands_whole(request_):
     assert "add a header row (#2)" in summary["Earlier requests"]
 
 
-@pytest.mark.parametrize("remark", ["확인했어요", "thanks, looks good", "좋아 이제는 잘 되네"])
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "확인했어요",
+        "thanks, looks good",
+        "좋아 이제는 잘 되네",
+        "완벽해",
+        "마음에 들어",
+        "I like it",
+        "build succeeded",
+    ],
+)
 def test_a_remark_is_kept_but_is_no_request(remark):
     summary = summary_of(Conversation().turn("Add a CSV exporter").turn("add a header row").turn(remark))
 
@@ -61,6 +79,14 @@ def test_a_remark_is_kept_but_is_no_request(remark):
         ("does that actually work on Windows?", False),
         ("좋아 이제는 잘 되네", False),
         ("use a set instead of a list here", False),
+        ("Drop the legacy_id column and add an index", False),
+        ("Don't forget the tests, they matter", False),
+        ("화살표 방향을 바꿔줘", False),
+        ("사용자가 주문을 취소하고 환불받는 흐름을 구현해줘", False),
+        ("계획 바꾸지 말고 그대로 진행해", False),
+        ("Actually, let's not do PDF. Switch to XLSX.", True),
+        ("PDF는 관두고 엑셀로 가자", True),
+        ("지금 하던 거 멈추고 결제 쪽 봐줘", True),
         ("Change of plan: export JSON and drop the CSV work", True),
         ("그거 말고 엑셀로 내보내자", True),
     ],
@@ -70,7 +96,12 @@ def test_only_an_explicit_pivot_changes_the_scope(said, is_pivot):
 
 
 @pytest.mark.parametrize(
-    ("question", "answer"), [("A streams, B buffers. Which?", "B"), ("이슈로 등록할까요?", "응 해줘")]
+    ("question", "answer"),
+    [
+        ("A streams, B buffers. Which?", "B"),
+        ("이슈로 등록할까요?", "응 해줘"),
+        ("스트림과 버퍼 중 말씀해 주세요.", "2번"),
+    ],
 )
 def test_an_answer_is_kept_with_its_question(question, answer):
     latest = summary_of(Conversation().turn("Add a CSV exporter", question).turn(answer))["Latest request"]
@@ -153,3 +184,31 @@ def test_a_summary_handed_to_another_host_passes_its_rules_on_and_teaches_nothin
     assert all(line in summary for line in around.split("\n") if line != "{}")
     dangbu("learn", second.save(dangbu.project))
     assert dangbu.json("list") == []
+
+
+@pytest.mark.parametrize(
+    ("work", "limit", "lifting"),
+    [
+        ("Migrate the billing service to Postgres", "but don't commit yet", "ok you can commit now"),
+        ("cart.py 반올림 버그 고치고", "커밋은 하지 마", "이제 커밋해도 돼"),
+    ],
+)
+def test_lifting_a_limit_leaves_the_request_that_it_came_with(work, limit, lifting):
+    summary = summary_of(Conversation().turn(f"{work} {limit}").turn(lifting))
+    assert work in summary["Session Goal"]
+    assert limit not in summary
+
+
+@pytest.mark.parametrize(
+    "rule", ["Ask me before deleting anything", "don’t touch the vendor folder", "vendor 폴더는 손대면 안 돼"]
+)
+def test_a_rule_from_the_middle_of_a_very_long_session_is_kept(rule):
+    talk = Conversation()
+    for number in range(220):
+        talk.turn(rule if number == 15 else f"move helper number {number} into its own module")
+    assert rule in summary_of(talk)
+
+
+def test_the_question_at_the_end_of_a_huge_answer_is_found():
+    answer = "".join(f"Finding {number} is about the cart module.\n" for number in range(500)) + "Shall I revert it?"
+    assert "Shall I revert it?" in summary_of(Conversation().turn("Review it", answer).turn("yes"))["Latest request"]

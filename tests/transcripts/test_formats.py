@@ -58,6 +58,11 @@ def test_codex_gives_a_long_command_the_outcome_that_a_poll_saw():
     assert (uses_of(talk)[0].ok, uses_of(talk)[0].result.text) == (False, "broken")
 
 
+def test_a_rollback_counts_a_prompt_that_a_button_sent():
+    talk = Conversation("codex").turn("one").turn("Implement the plan.").event(type="thread_rolled_back", num_turns=1)
+    assert [entry.text for entry in session_from(talk.records).branch] == ["one", "Done."]
+
+
 def test_codex_drops_rolled_back_turns_from_the_branch():
     talk = Conversation("codex").turn("one").turn("two").event(type="thread_rolled_back", num_turns=1).turn("three")
     assert [entry.text for entry in session_from(talk.records).branch if entry.role == "user"] == ["one", "three"]

@@ -21,6 +21,7 @@ WORKING_NOTE = 200  # A shorter text before a call only announces that call.
 
 _BULLET = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)])\s+")
 _LONGEST_KEPT_PASTE = 160
+_LONGEST_PASTE_IN_A_REQUEST = 800
 _PASTE_PREVIEW = 90
 _LONGEST_REQUEST_READ = 20_000
 _LONGEST_WORD = 300  # Longer is a blob: base64, minified code, a wall of one letter.
@@ -30,6 +31,7 @@ _LONGEST_WORD = 300  # Longer is a blob: base64, minified code, a wall of one le
 class Line:
     text: str
     pasted: bool = False
+    whole: str = ""  # A paste that is short enough to stay in the latest request.
 
     @property
     def bare(self) -> str:
@@ -66,9 +68,12 @@ class Exchange:
     def lines(self) -> list[Line]:
         """The typed lines, and one for each paste."""
         lines = []
-        for segment in segments(redact(self._without_notices[0])):
+        parts = segments(redact(self._without_notices[0]))
+        for segment in parts:
             if segment.pasted:
-                lines.append(Line(_paste_line(segment.text), pasted=True))
+                paste = segment.text.strip()
+                whole = paste if len(paste) <= _LONGEST_PASTE_IN_A_REQUEST else ""
+                lines.append(Line(_paste_line(paste, is_alone=len(parts) == 1), pasted=True, whole=whole))
             else:
                 lines += [Line(_without_blobs(line)) for line in segment.text.split("\n") if line.strip()]
         return lines
@@ -88,7 +93,9 @@ class Exchange:
         went_on = False
         for entry in reversed(self.replies):
             went_on = went_on or (bool(entry.uses) and entry.role != "bash")
-            if entry.role == "assistant" and len(entry.text.strip()) > (WORKING_NOTE if went_on else 0):
+            text = entry.text.strip() if entry.role == "assistant" else ""
+            is_placeholder = text.startswith("[") and text.find("]") == len(text) - 1
+            if len(text) > (WORKING_NOTE if went_on else 0) and not is_placeholder:
                 return entry
         return None
 
@@ -107,8 +114,10 @@ class Exchange:
 
     @cached_property
     def is_request(self) -> bool:
-        if self.entry.cue == "answer" or not self.lines:
+        if not self.lines:
             return bool(self.skill)
+        if self.entry.cue == "answer":
+            return self.entry.origin == "human" and bool(self.task_verb)
         if self.question or self.skill:
             return True
         # A problem reported or pasted asks for a fix without a verb; so did whatever made the agent edit files.
@@ -127,11 +136,11 @@ class Exchange:
     def skill(self) -> str:
         return "" if self.entry.cue == "answer" else self.entry.label
 
-    def words(self, lines: Sequence[Line] | None = None) -> str:
+    def words(self, lines: Sequence[Line] | None = None, *, with_pastes: bool = False) -> str:
         """The message as a summary shows it: by default, all but the lines that the user's own rules exclude."""
         if lines is None:
             lines = [line for line in self.lines if not self.rules.own_hit("goalExclusions", line.bare)]
-        text = "\n".join(line.text for line in lines).strip()
+        text = "\n".join((with_pastes and line.whole) or line.text for line in lines).strip()
         for quote in self.lifted:
             text = text.replace(quote, LIFTED)
         return f"[skill: {self.skill}] {text}".rstrip() if self.skill else text
@@ -164,9 +173,10 @@ def _was_invoked(entry: Entry, exchanges: list[Exchange], replies: list[Entry]) 
     return bool(entry.label) and (entry.cue == "answer" or not follows_its_prompt)
 
 
-def _paste_line(paste: str) -> str:
-    if len(paste.strip()) <= _LONGEST_KEPT_PASTE:
-        return paste.strip()
+def _paste_line(paste: str, *, is_alone: bool) -> str:
+    """A paste with no typed word around it keeps its ending too, where the user may have added theirs."""
+    if len(paste) <= _LONGEST_KEPT_PASTE:
+        return paste
     lines = [
         line
         for line in paste[:20_000].split("\n")
@@ -174,7 +184,8 @@ def _paste_line(paste: str) -> str:
     ]
     telling = next((line for line in lines if re.search(r"(?i)error|fatal|exception|fail|오류", line)), None)
     preview = one_line(telling or next(iter(lines), ""))
-    return f"[pasted {len(paste):,} chars: {shorten(preview, _PASTE_PREVIEW)}]"
+    ending = f" … {one_line(paste[-_PASTE_PREVIEW:]).partition(' ')[2]}" if is_alone else ""
+    return f"[pasted {len(paste):,} chars: {shorten(preview, _PASTE_PREVIEW)}{ending}]"
 
 
 def _without_blobs(line: str) -> str:

@@ -9,6 +9,7 @@ from dangbu.language.requests import is_question
 from dangbu.language.secrets import redact
 from dangbu.language.sentences import sentence_spans
 
+_FENCE = "```"
 _CODE_BLOCK = re.compile(r"```[^\n]*\n?(.*?)(?:```|\Z)", re.DOTALL)
 _LINK = re.compile(r"\[([^\[\]\n]{1,200})\]\([^()\n]{1,400}\)")
 _TABLE_HEAD = re.compile(r"^\|.*\n\|[-|: ]+$|^[-*_]{3,}$", re.MULTILINE)
@@ -27,9 +28,7 @@ def user_excerpt(text: str, limit: int, worth: Callable[[str], float]) -> str:
     """People say what they want first or last; between those, `worth` chooses."""
     if len(text) <= limit:
         return text
-    if len(text) > max(_LONGEST_READ, 2 * limit):
-        half = max(_LONGEST_READ // 2, limit)
-        text = f"{text[:half]} …\n{text[-half:]}"
+    text = _without_its_middle(text, max(_LONGEST_READ, 2 * limit))
     parts = [text[start:end] for start, end in sentence_spans(text)]
     scores = [
         2 * worth(part) + 0.5 * (index in (0, len(parts) - 1)) - _is_slight(part) - index / 1000
@@ -76,11 +75,19 @@ def answer_sentences(text: str) -> tuple[str, ...]:
         code = one_line(block[1])
         return f"`{code}`" if 0 < len(code) <= _LONGEST_CODE else ""
 
-    prose = _CODE_BLOCK.sub(inline, redact(text[:_LONGEST_READ]))
+    prose = _CODE_BLOCK.sub(inline, redact(_without_its_middle(text, _LONGEST_READ)))
     prose = _MARKUP.sub("", _TABLE_HEAD.sub("", _LINK.sub(r"\1", prose)))
     lines = [one_line(line).strip("| ") for line in re.sub(r":\n\s*`", ": `", prose).split("\n")]
     kept = (line.lstrip("# ") for line in lines if not line.startswith("#") or _OPTION.match(line.lstrip("# ")))
     return tuple(shorten(part, _LONGEST_SENTENCE) for line in kept for part in _STOP.split(line) if _WORD.search(part))
+
+
+def _without_its_middle(text: str, limit: int) -> str:
+    if len(text) <= limit:
+        return text
+    head, tail = text[: limit // 2], text[-limit // 2 :]
+    # Either half may be cut inside a code block.
+    return f"{head}{_FENCE * (head.count(_FENCE) % 2)} …\n{_FENCE * (tail.count(_FENCE) % 2)}{tail}"
 
 
 def _is_slight(sentence: str) -> bool:

@@ -1,4 +1,4 @@
-"""The files that a branch changed and read, and the commits that it made."""
+"""The files that a branch changed and read."""
 
 import posixpath
 import re
@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
+from dangbu.calls.call import ToolCall
+from dangbu.calls.checks import check_kind
 from dangbu.calls.effects import effects_of
 from dangbu.calls.hints import may_change_files
 from dangbu.calls.paths import relative
@@ -29,8 +31,7 @@ _SOURCE_TYPES = frozenset(
 _SCRATCH = re.compile(
     r"^/(?:private/)?(?:tmp|var/folders|dev)/|/AppData/Local/Temp/|(?:^|/)node_modules/", re.IGNORECASE
 )
-_COMMITTED = re.compile(r"^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.+)", re.MULTILINE)
-_LOGGED = re.compile(r"^([0-9a-f]{7,40}) (?:\(HEAD[^)\n]*\) )?(.{8,})", re.MULTILINE)
+_SHELL_ERROR = re.compile(r"^(?:/[\w/]*/)?(?:fatal: |([a-z]\w*): )", re.MULTILINE)  # `rm: cannot remove`
 
 
 @dataclass(slots=True)
@@ -39,13 +40,6 @@ class TouchedFile:
     state: str
     ref: str  # Its last change, or its last read.
     scratch: bool
-
-
-@dataclass(slots=True)
-class Commit:
-    hash: str
-    subject: str
-    ref: str
 
 
 def uses_newest_first(branch: Sequence[Entry]) -> Iterator[tuple[Entry, ToolUse]]:
@@ -79,17 +73,10 @@ def _without_guesses(files: list[TouchedFile]) -> list[TouchedFile]:
     return list(merged.values())
 
 
-def commits_of(branch: Sequence[Entry]) -> Iterator[Commit]:
-    """Newest first, and only those that their own output proves."""
-    for entry, use in uses_newest_first(branch):
-        command = use.call.command
-        if use.result and "commit" in command and re.search(r"\bgit\b", command):
-            output = use.result.text
-            # After `--quiet`, the proof is a log line that repeats the message.
-            found = (
-                _COMMITTED.findall(output) or [row for row in _LOGGED.findall(output) if row[1].strip() in command][:1]
-            )
-            yield from (Commit(name, subject.strip(), entry.ref) for name, subject in reversed(found))
+def changes_files(use: ToolUse) -> bool:
+    if use.call.kind == "shell":
+        return any(not _SCRATCH.search(path) for path, _ in _changed_by_shell(use))
+    return use.call.kind == "edit" and bool(use.ok)
 
 
 def _touches(branch: Sequence[Entry], every_command: bool) -> Iterator[tuple[str, str, str]]:
@@ -107,9 +94,8 @@ def _touches(branch: Sequence[Entry], every_command: bool) -> Iterator[tuple[str
                 continue
             if succeeded:
                 commands.add(call.command)
-            if succeeded and (every_command or len(changed) < _MOST_CHANGED) and may_change_files(call):
-                effects = effects_of(call)
-                touches = [(path, MODIFIED) for path in effects.written] + [(path, DELETED) for path in effects.deleted]
+            if every_command or len(changed) < _MOST_CHANGED:
+                touches = _changed_by_shell(use)
             touches += [(path, _NAMED) for path in _files_named(call.command)]
         elif succeeded and (path := call.path) and "://" not in path and (call.kind == "read" or _is_source(path)):
             touches = [(_LINE_RANGE.sub("", path), READ)]
@@ -117,6 +103,22 @@ def _touches(branch: Sequence[Entry], every_command: bool) -> Iterator[tuple[str
             if state not in (READ, _NAMED):
                 changed.add(path)
             yield path, state, entry.ref
+
+
+def _changed_by_shell(use: ToolUse) -> list[tuple[str, str]]:
+    call = use.call
+    if use.refused or use.result is None or not may_change_files(call):
+        return []
+    if use.ok is False:
+        # What came before the last command still ran, unless it may be what failed.
+        earlier = call.command[: max(0, *map(call.command.rstrip().rfind, ("&&", ";", "\n")))]
+        call = ToolCall(call.name, {**call.arguments, "command": earlier, "cmd": earlier})
+        complainers = _SHELL_ERROR.findall(use.result.text)
+        if "<<" in earlier or check_kind(call) or any(name in f"{earlier} bash zsh" for name in complainers):
+            return []
+    effects = effects_of(call)
+    touches = [(path, MODIFIED) for path in effects.written] + [(path, DELETED) for path in effects.deleted]
+    return [(path, state) for path, state in touches if not any(mark in path for mark in "$`*?")]  # Not expanded.
 
 
 def _files_named(command: str) -> list[str]:
@@ -130,5 +132,4 @@ def _is_source(path: str) -> bool:
 
 
 def _is_plain(path: str) -> bool:
-    """Not a variable or a glob that only the shell could have expanded, nor a device."""
-    return 0 < len(path) < 240 and path != "." and not path.startswith("/dev/") and not any(c in path for c in "$`\n*?")
+    return 0 < len(path) < 240 and path != "." and not path.startswith("/dev/") and "\n" not in path

@@ -6,20 +6,23 @@ from dataclasses import dataclass
 from itertools import islice
 
 from dangbu.calls.checks import kind_of, may_check
+from dangbu.calls.command import Command
 from dangbu.calls.shell import commands_of
-from dangbu.compaction.files import uses_newest_first
+from dangbu.compaction.files import changes_files, uses_newest_first
 from dangbu.home.text import one_line, shorten
 from dangbu.transcripts.session import Entry, ToolUse
 
 _CHECKS_LOOKED_AT = 8
-_MOST_PARSED = 60
-# A pipe into `tail` hides the exit code, so the output has the last word.
+_MOST_PARSED = 30
+_RUN_EVERYTHING = ("make", "just", "task", "tox", "nox", "rake")
 _FAILED = re.compile(
     r"\b[1-9]\d* (?:failed|failing|failures?|errors?)\b|^(?:--- )?FAIL(?:ED)?\b|\berror(?: TS\d+|\[E\d+\]):"
-    r"|^npm (?:ERR!|error)"
-    r"|BUILD FAILED|^# fail [1-9]|^make.*\*\*\*|\b[Ff]ailures: [1-9]"
+    r"|^npm (?:ERR!|error)|BUILD FAILED|^# fail [1-9]|^make.*\*\*\*|\b[Ff]ailures: [1-9]"
 )
-_PASSED = re.compile(r"\b\d+ (?:passed|passing)\b|^ok\s|^OK\b|^# pass|\b0 (?:issues|errors)|[Ss]uccess|SUCCESSFUL")
+_PASSED = re.compile(
+    r"\b\d+ (?:passed|passing)\b|^ok\s|^OK\b|^# pass|\b(?:0|[Nn]o) (?:issues|errors)|[Ss]uccess|SUCCESSFUL"
+    r"|checks passed|[Cc]omplete!|\bbuilt in\b|^Finished\b"
+)
 _COMPLAINT = re.compile(r"(?i)error|fatal|fail|denied|not found|no such|cannot|오류")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 
@@ -34,30 +37,24 @@ class Outcome:
 
 
 def last_checks(branch: Sequence[Entry]) -> list[Outcome]:
-    """The newest run of each kind, and any failure that a later, narrower run of the same program left open."""
+    """The newest run of each kind, and any recent failure that no later run went over again."""
     outcomes, edited = [], False
-    later: dict[str, list[set[str]]] = {}
-    parsed = 0
+    later: list[Command] = []
+    parsed: set[str] = set()
     for entry, use in uses_newest_first(branch):
-        edited = edited or (use.call.kind == "edit" and bool(use.ok))
-        if use.call.kind != "shell" or not use.result or use.refused or not may_check(use.call):
-            continue
-        checks = {kind: command for command in commands_of(use.call) if (kind := kind_of(command))}
-        lines = {kind: " ".join([command.program, *command.arguments]) for kind, command in checks.items()}
-        words = {kind: {command.program, *command.operands} for kind, command in checks.items()}
-        outcome = _outcome(" && ".join(lines.values()), use, entry.ref, edited)
-        if checks and outcome:
-            is_newest = any(kind not in later for kind in checks)
-            left_open = not outcome.passed and all(
-                all(run > words[kind] for run in later.get(kind, ())) for kind in checks
-            )
-            if is_newest or left_open:
+        command = use.call.command
+        if command and use.result and not use.refused and command not in parsed and may_check(use.call):
+            parsed.add(command)
+            commands = commands_of(use.call)
+            checks = list({kind: each for each in commands if (kind := kind_of(each))}.values())
+            outcome = _outcome(checks, commands, use, entry.ref) if checks else None
+            if outcome and _is_news(outcome, checks, later):
+                outcome.edited_since = edited
                 outcomes.append(outcome)
-            for kind in checks:
-                later.setdefault(kind, []).append(words[kind])
-        parsed += 1
-        if parsed >= _MOST_PARSED or sum(map(len, later.values())) >= _CHECKS_LOOKED_AT:
-            break
+            later += checks
+            if len(parsed) >= _MOST_PARSED or len(later) >= _CHECKS_LOOKED_AT:
+                break
+        edited = edited or changes_files(use)
     return outcomes
 
 
@@ -72,16 +69,48 @@ def last_failure(branch: Sequence[Entry]) -> Outcome | None:
     return None
 
 
-def _outcome(subject: str, use: ToolUse, ref: str, edited: bool) -> Outcome | None:
+def _is_news(outcome: Outcome, checks: list[Command], later: list[Command]) -> bool:
+    is_newest = not {*map(kind_of, checks)} <= {*map(kind_of, later)}
+    return is_newest or not (outcome.passed or any(_covers(run, check) for run in later for check in checks))
+
+
+def _covers(run: Command, earlier: Command) -> bool:
+    """Whether a run takes in all of an earlier one: the same program in the same place, on no less."""
+    if kind_of(run) != kind_of(earlier) or (run.folder and earlier.folder and run.folder != earlier.folder):
+        return False
+    if run.program != earlier.program:
+        return run.program in _RUN_EVERYTHING
+    ours, theirs = _targets(run), _targets(earlier)
+    return not ours or (bool(theirs) and all(target.startswith(ours) for target in theirs))
+
+
+def _targets(command: Command) -> tuple[str, ...]:
+    """The files and folders that a check is limited to."""
+    paths = (word.removeprefix("./").rstrip("./") for word in command.operands if "/" in word or "." in word)
+    return tuple(filter(None, paths))
+
+
+def _outcome(checks: list[Command], commands: list[Command], use: ToolUse, ref: str) -> Outcome | None:
+    """None where neither the output nor the exit code tells."""
     lines = _lines(use)
     failures = [line for line in lines if _FAILED.search(line)]
     successes = [line for line in lines if _PASSED.search(line)]
-    if failures or use.ok is False:
-        evidence = failures[-2:] or [line for line in lines if _COMPLAINT.search(line)][-1:] or lines[-1:]
-        return Outcome(shorten(subject, 100), False, shorten(" … ".join(evidence), 200), ref, edited)
-    if use.ok or successes:
-        return Outcome(shorten(subject, 100), True, shorten("".join(successes[-1:]), 70), ref, edited)
+    complaints = [line for line in lines if _COMPLAINT.search(line) and line not in successes]
+    ok = _own_exit(checks[-1], commands, use)
+    subject = shorten(" && ".join(" ".join([check.program, *check.arguments]) for check in checks), 100)
+    if failures or ok is False or (ok is None and complaints and not successes):
+        return Outcome(subject, False, shorten(" … ".join(failures[-2:] or complaints[-1:] or lines[-1:]), 200), ref)
+    if ok or successes or (use.ok and not lines):
+        return Outcome(subject, True, shorten("".join(successes[-1:]), 70), ref)
     return None
+
+
+def _own_exit(check: Command, commands: list[Command], use: ToolUse) -> bool | None:
+    """A call's exit code is its last command's: a pipe into `tail` hides the check's, and a later `grep` may fail."""
+    if check is commands[-1]:
+        return use.ok
+    only_on_success = not any(mark in use.call.command.strip() for mark in "|;\n")
+    return True if use.ok and only_on_success else None
 
 
 def _lines(use: ToolUse) -> list[str]:

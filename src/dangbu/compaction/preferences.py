@@ -10,15 +10,17 @@ from dangbu.language.corrections.detect import Context, find_corrections
 from dangbu.language.requests import is_question
 from dangbu.language.reversals import reverses
 from dangbu.language.rules import Rule
-from dangbu.language.sentences import sentences
+from dangbu.language.sentences import clause_spans, sentences
 
 # In a very long session, only the messages at its two ends are all read closely; the rest must show a sign.
 _CLOSELY_READ_FIRST, _CLOSELY_READ_LAST = 10, 100
 _SIGNS = (
-    r"\b(?:always|never|don'?t|do not|must|only|prefer|from now|going forward|every time|whenever|instead|any ?more"
-    r"|no longer|you (?:can|may)|scratch)\b|[지말] ?[마말고]|금지|항상|절대|앞으로|반드시|무조건|이제|부터"
-    r"|도 ?[돼됨됩]|마다"
+    r"\b(?:always|never|don['’]?t|do not|must|only|prefer|from now|going forward|every time|whenever|instead|any ?more"
+    r"|no longer|you (?:can|may)|scratch|avoid|stop|ask me|before|without|we use|rule)\b|, not\b"
+    r"|[지말] ?[마말고]|금지|항상|절대|앞으로|반드시|무조건|이제|부터"
+    r"|도 ?[돼됨됩]|마다|꼭|전에|면 ?안|답변|대답|규칙|로 ?써"
 )
+_SHORTEST_OWN_CLAUSE = 20  # Bytes. A shorter one, such as "not spaces", only completes its neighbour.
 _MOST_WEIGHED = 80
 _FAIR_SHARE = 4  # Of one message, before others have had theirs: a long specification must not crowd them out.
 _MOST_SENTENCES = 500
@@ -53,13 +55,26 @@ def preferences_in_force(exchanges: Sequence[Exchange]) -> list[Preference]:
     )
     in_force = []
     for preference in ranked[:_MOST_WEIGHED]:
-        later = (exchange for exchange in reversed(read) if exchange.number > preference.exchange.number)
-        if any(reverses(exchange.typed, preference.quote) for exchange in later):
-            for exchange in read[: read.index(preference.exchange) + 1]:
-                exchange.lifted.append(preference.quote)
-        else:
-            in_force.append(preference)
+        place = read.index(preference.exchange) + 1
+        lifted, left = _lifted_from(preference.quote, [exchange.typed for exchange in read[place:]])
+        for exchange in read[:place]:
+            exchange.lifted += lifted
+        rules = preference.exchange.rules
+        still_rules = [part for part in left if not lifted or rules.hit("preferencePatterns", part)]
+        in_force += [replace(preference, quote=part) for part in still_rules]
     return in_force
+
+
+def _lifted_from(quote: str, later: list[str]) -> tuple[list[str], list[str]]:
+    """The parts of a quote that later messages took back, and the rest: "migrate it but don't commit" is both."""
+    clauses = [sentence[start:end] for sentence in sentences(quote) for start, end in clause_spans(sentence)]
+    lifted = [clause for clause in clauses if any(reverses(said, clause) for said in later)]
+    left = [clause for clause in clauses if clause not in lifted]
+    if lifted and any(len(clause.encode()) >= _SHORTEST_OWN_CLAUSE for clause in left):
+        return lifted, left
+    if lifted or (len(clauses) > 1 and any(reverses(said, quote) for said in later)):
+        return [quote], []
+    return [], [quote]
 
 
 def _deserves_reading(exchange: Exchange, count: int) -> bool:
@@ -88,5 +103,12 @@ def _stated_in(exchange: Exchange) -> Iterator[Preference]:
                 preference.weight, preference.rule = max(preference.weight, weight), rule
             found += [] if overlapping else [Preference(sentence, weight, exchange, rule)]
     for crowding, preference in enumerate(sorted(found, key=lambda each: -each.weight)):
-        if len(preference.quote) <= _LONGEST_RULE:
+        if len(preference.quote) <= _LONGEST_RULE and not _is_excluded(preference):
             yield replace(preference, crowding=crowding)
+
+
+def _is_excluded(preference: Preference) -> bool:
+    """Whether it stands in a line that the user's own rules call noise."""
+    exchange = preference.exchange
+    lines = (line for line in exchange.lines if preference.quote in line.text)
+    return any(exchange.rules.own_hit("goalExclusions", line.bare) for line in lines)

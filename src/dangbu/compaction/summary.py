@@ -84,7 +84,7 @@ class _Spending:
         words.put_scope_change()
         put_problems(self.page, digest)
         put_plan(self.page, digest)
-        self.files.grow(max(self._share(11), _SHORT))
+        self.files.grow(max(self._share(14), _SHORT))
         self.brief.put_conclusion(self.recent[0], self._share(9))
         put_commits(self.page, digest, 3)
 
@@ -108,7 +108,8 @@ class _Spending:
         ceiling, misses = self.page.used + allowance, 0
         if allowance < _SHORT // 4:
             return
-        weighed = self.older[-_OLDER_WEIGHED:]
+        # A skill that was only invoked, thirty times over perhaps, waits until the typed messages are whole.
+        weighed = [each for each in self.older[-_OLDER_WEIGHED:] if each.entry.origin == "human" or limit > 3 * _SHORT]
         for exchange in sorted(weighed, key=lambda each: -self.words.worth(each) - each.number / len(self.older) / 8):
             misses += not self.words.put(exchange, limit, ceiling)
             if misses >= _MISSES_UNTIL_FULL:

@@ -46,7 +46,7 @@ class UserWords:
         ):
             return True
         # Cutting off a few words would save little and leave the reader wondering.
-        text = whole if len(whole) <= limit * 4 // 3 else user_excerpt(whole, limit, self.likelihood)
+        text = whole if len(whole) <= limit * 4 // 3 else self._excerpt(exchange, whole, limit)
         if len(text) <= len(self.shown.get(exchange, "")):
             return True
         item = f"{lead}{text} ({exchange.entry.ref}){self._question(exchange, where)}"
@@ -57,7 +57,7 @@ class UserWords:
 
     def worth(self, exchange: Exchange) -> float:
         """How much an old message may still matter: most if it reads like a rule, least if it only said yes."""
-        if exchange.question:
+        if exchange.question or exchange.entry.origin != "human":
             return -0.5
         return max(map(self.likelihood, sentences(exchange.typed[:4000])), default=-1.0)
 
@@ -90,6 +90,11 @@ class UserWords:
         for exchange in islice((each for each in earlier if each.is_request and not each.question), _MOST_HEADLINES):
             self.page.put(section.EARLIER, exchange.number, f"- {exchange.headline()}")
 
+    def _excerpt(self, exchange: Exchange, whole: str, limit: int) -> str:
+        """What reads like a rule is worth most, unless the preferences already show it."""
+        quoted = "\n".join(self.quoted.get(exchange, ()))
+        return user_excerpt(whole, limit, lambda sentence: -0.25 if sentence in quoted else self.likelihood(sentence))
+
     def _is_quoted(self, exchange: Exchange) -> bool:
         """Whether the preferences already hold all but a word of the message."""
         quotes = self.quoted.get(exchange, ())
@@ -107,9 +112,9 @@ class UserWords:
     def _text(self, exchange: Exchange, where: str) -> str:
         is_only_request = where == section.GOAL and self.digest.latest_request is None
         is_old = where in (section.GOAL, section.EARLIER) or exchange.number < self.brief_from
-        if where == section.LATEST or not is_old or (is_only_request and len(exchange.wanted) > 1):
-            return exchange.words()
-        return exchange.words(exchange.wanted)
+        if where == section.LATEST or (is_only_request and len(exchange.wanted) > 1):
+            return exchange.words(with_pastes=True)
+        return exchange.words(exchange.wanted if is_old else None)
 
     def _question(self, exchange: Exchange, where: str) -> str:
         # In the brief, the question already stands just above its answer.

@@ -3,8 +3,9 @@
 from itertools import islice
 
 from dangbu.compaction import page as section
+from dangbu.compaction.commits import commits_of
 from dangbu.compaction.digest import Digest
-from dangbu.compaction.files import CREATED, DELETED, MODIFIED, READ, TouchedFile, commits_of
+from dangbu.compaction.files import CREATED, DELETED, MODIFIED, READ, TouchedFile
 from dangbu.compaction.listing import file_line
 from dangbu.compaction.outcomes import Outcome, last_checks, last_failure
 from dangbu.compaction.page import Page
@@ -49,10 +50,13 @@ class FileLists:
     """Lists that grow as room is found. A change counts as more recent than a read, a scratch file as less."""
 
     def __init__(self, page: Page, digest: Digest) -> None:
+        last_changed = [file for file in digest.files if file.state in (MODIFIED, CREATED) and not file.scratch][:3]
+
         def distance(numbered: tuple[int, TouchedFile]) -> float:
             age, file = numbered
-            felt_age = (age + 8) * 1.5 if file.state == READ else age + 3
-            return felt_age * (3 if file.scratch or file.state == DELETED else 1)
+            if file in last_changed:
+                return age / len(digest.files)
+            return (age + 3) * (1.5 if file.state == READ else 1) * (3 if file.scratch or file.state == DELETED else 1)
 
         self.page = page
         self.waiting = [file for _, file in sorted(enumerate(digest.files), key=distance, reverse=True)]

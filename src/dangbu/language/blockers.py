@@ -7,7 +7,7 @@ from dangbu.language.sentences import sentences
 
 _URL = r"https?://\S+"
 _SOLVED = (
-    r"(?<!not )(?<!n't )(?<!yet )\b(?:fixed|resolved|solved)\b"
+    r"(?<!not )(?<!n't )(?<!yet )(?<!\ba )\b(?:fixed|resolved|solved)\b(?!-)"
     r"|\b(?:works|working|passes|passing|pass) (?:now|again|fine)\b"
     r"|\bnow (?:works|pass)|\b(?:it|that) work(?:s|ed)\b"
     r"|(?:해결|수정|복구)(?:했|하였|됐|되었|됨| ?완료)|고쳤|고쳐졌|잘 ?(?:돼|되네|된다|됩니다|됨|나와)"

@@ -19,6 +19,10 @@ _VERBS = (
     "upgrade "
     "use validate verify wire wrap write"
 ).replace(" ", "|")
+_NO_VERBS = (
+    "about after also and before but for from got had into just like love made not now only over ran saw see that "
+    "then was were what when where while with"
+).replace(" ", "|")
 _GAP = r"[\s,.!~^ㅎㅋ]*+"
 
 BUILTIN_RULES: dict[str, dict[str, str]] = {
@@ -28,7 +32,7 @@ BUILTIN_RULES: dict[str, dict[str, str]] = {
         r"(?:by|from) the user"
         r"|^\W*the user (?:did not|didn't) (?:send|write|type) this",
         "automated": r"^\W*(?:this is an? (?:auto(?:mat(?:ed|ic)|-generated)|system|one-(?:time|off)) (?:\w+ )?"
-        r"(?:message|notice|reminder|notification)\b"
+        r"(?:message|notice|reminder|notification)\b(?! (?:feature|service|system|template)\b)"
         r"|(?:auto(?:mated)?|system)[ -](?:message|notice|reminder|notification)[\]:])",
         "later-messages": r"^\W*(?:subsequent|future|the following) (?:user )?messages will "
         r"(?:contain|include|come|be sent)\b",
@@ -38,7 +42,7 @@ BUILTIN_RULES: dict[str, dict[str, str]] = {
         r"(?:보낸|작성한|입력한) ?(?:것이|게|메시지가) 아",
         "automated-ko": r"^\W*(?:(?:이|본) ?(?:메시지|알림|공지)[은는] (?:시스템[이에]서? )?자동(?:으로)? ?(?:생성"
         r"|발송|전송)"
-        r"|(?:시스템|자동) ?(?:메시지|알림)[\]:])",
+        r"|(?:시스템|자동) ?(?:메시지|알림)[\]:](?!.*줘))",
     },
     # Tried on each line without its bullet. A hit is no goal, and does not make its message a request.
     "goalExclusions": {
@@ -47,21 +51,28 @@ BUILTIN_RULES: dict[str, dict[str, str]] = {
         "acknowledgement": r"^(?:(?:ok(?:ay)?|yes|yeah|yep|sure|thanks?(?: you)?|thx|great|good|nice|cool|perfect"
         r"|got it"
         rf"|continue|proceed|go (?:on|ahead)|carry on|do it|please|lgtm|(?:sounds|looks) good)\b{_GAP})++$",
+        "praise": r"^(?:(?:good (?:call|job|work|catch)|well done|i (?:like|love) (?:it|that|this)|thanks?(?: you)?"
+        rf"|that(?:'s| is) (?:exactly |just )?(?:it|right|perfect|great|what i \w+)|awesome|wow)\b{_GAP})++$",
         "no-words": r"^[\W_]*$",
         "bare-label": r"^(?:#{1,6} *[\w ]{1,12}|\[[\w ]{1,24}\]):?$",
         "role-statement": r"^you(?: are|'re) an? [^.]{1,80}\.?$",
         "greeting-ko": rf"^(?:(?:안녕(?:하세요|하십니까)?|하이|ㅎㅇ|헬로|반가워요?|반갑습니다){_GAP})++$",
         "acknowledgement-ko": r"^(?:(?:네|넵|응|ㅇㅇ|ㅇㅋ|오케이|그래|좋아요?|좋습니다|고마워요?|감사합니다|ㄱㄱ|고고"
         rf"|계속|이어서|진행|해 ?줘|해 ?주세요|하자|해){_GAP})++$",
+        "praise-ko": r"^(?:(?:오|와|아주|정말|딱|완벽[가-힣]{0,3}|훌륭[가-힣]{0,3}|깔끔[하해][가-힣]{0,2}|좋[아네다]요?"
+        rf"|(?:마음|맘)에 ?(?:들어|드네|든다)요?|잘 ?했[가-힣]{{1,2}}|고마워요?){_GAP})++$",
         "role-statement-ko": r"^(?:너는|당신은) [^.]{1,60}(?:전문가|개발자|엔지니어|어시스턴트)"
         r"(?:입니다|이?다|이?야)\.?$",
     },
     # Tried on a follow-up. A hit makes it a request, where a remark such as "확인했어요" is none.
     "taskVerbs": {
         "imperative": rf"{_LEAD}(?:{_VERBS}|do not|don'?t|do)"
-        r"(?: (?!(?:is|was|has|looks|works|worked|passe[sd]|fails|failed)\b)|\W*$)",
+        r"(?: (?!(?:is|was|has|looks|works|worked|passe[sd]|fails|failed)\b|\w+ed\W*$)|\W*$)",
+        # Any other verb shows by its object: "center the title".
+        "verb-and-object": rf"{_LEAD}(?!(?:{_NO_VERBS})\b)[a-z]{{3,}}(?<!ed)(?<!ing)(?<![^s]s) "
+        r"(?:the|an?|all|every|each|my|our|these|those)\b|\bsame (?:for|with)\b",
         "asking": r"\b(?:please|pls|(?:can|could|would|will|shall) (?:you|we|u)|let'?s"
-        r"|i(?:'d| would)? (?:want|need|like)"
+        r"|i(?:'d| would)? (?:want|need)|i(?:'d| would) like"
         r"|(?:should|must|needs? to|ha(?:ve|s) to)|how about|what about)\b",
         "question": r"\?(?:\s|$)|^(?:what|why|how|where|which)\b",
         "link": r"^https?://\S+$",
@@ -72,6 +83,7 @@ BUILTIN_RULES: dict[str, dict[str, str]] = {
         r"|지 ?마",
         "plain-imperative-ko": r"(?<![했었았됐졌왔갔봤났줬썼렸쳤겠있없좋같맞찮싫잖많고])"
         r"(?<!고마)[아어켜려쳐춰꿔워겨][.!~]*(?:\n|$)",
+        "verb-left-out-ko": r"(?:똑같이|마찬가지로?|[가-힣]으로|(?<![할을볼줄갈올러이그])게)[.!~]*(?:\n|$)",
         "declared-ko": r"(?:한|꾼|든|운|린|긴|[넣잡]는)다[.!]*(?:\s|$)",
         "asking-ko": r"[고면] ?(?:싶|좋겠)|[해어아여돼]야 ?(?:해|돼|한다|함|됨|합니|겠|지|[할될])"
         r"|필요(?:해|하다|함|합니)|[할될을]까",
@@ -102,25 +114,31 @@ BUILTIN_RULES: dict[str, dict[str, str]] = {
         r"|\b(?:i|we) (?:still )?(?:can(?:no|')t|could(?: not|n't)|(?:was|am|were) unable to) "
         r"(?!tell|wait|remember|see why)",
         "error-seen": r"\b(?:get(?:ting)?|got|throws?|gives?|seeing|returns) (?:an? |this |the same )?(?:\w+ )?"
-        r"(?:error|exception|5\d\d)\b",
-        "failing-ko": r"실패(?:해|했|합|한다|함|하[고는네])|깨[져졌집]|터[져졌집]|죽[어었습]|멈[춰췄춥]|막[혀혔]",
+        r"(?:\w{0,30}(?:error|exception)|[45]\d\d)\b",
+        "failing-ko": r"실패(?:해|했|합|한다|함|하[고는네])|깨[져졌집]|터[져졌집]|죽[어었습]"
+        r"|멈[춰췄춥](?! ?[줘주])|막[혀혔]",
         "not-working-ko": r"안 ?(?:돼(?:요|서)|되[네는고]|됩니다|된다|됨|나[와옴]|보[여임]|열[려림]|[떠뜸])"
         r"|(?<![면선는] )(?<![면선는])안 ?돼"
         r"|(?:[작동]|동작|작동)[이을]? ?안|(?:되|보이|나오|작동하|동작하)지 않[아는습음]|못했",
-        "error-seen-ko": r"(?:에러|오류|예외|버그)[가이]? ?(?:계속 |또 )?(?:[나난납났남떠뜨뜹뜬떴]|발생|있|생[겨겼])",
+        "error-seen-ko": r"(?:에러|오류|예외|버그|\b[45]\d\d)[가이]? ?(?:계속 |또 )?"
+        r"(?:[나난납났남떠뜨뜹뜬떴]|발생|있|생[겨겼])",
     },
     "blockerExclusions": {
         "none-failed": r"\b(?:0|no|zero|none|nothing|without)\b(?: \w+){0,2} (?:fail|errors?|crash|broke)"
         r"|\bno longer\b",
-        "since-fixed": r"\b(?:now|and|but|then)\b[^.]{0,60}(?<!not )(?<!n't )\b"
+        "since-fixed": r"^(?!.*\bstill\b)(?:.*?\b(?:now|and|but|then)\b[^.]{0,60}(?<!not )(?<!n't )\b"
         r"(?:pass(?:es|ed)?|works|fixed|succeed(?:s|ed)?|green)\b"
-        r"|^\W*(?:i )?(?:fixed|resolved)\b|\b(?:previously|used to|was failing|were failing)\b",
-        "hypothetical": r"\b(?:if|unless|in case|would|might|should|so that|instead of)\b",
+        r"|\W*(?:i )?(?:fixed|resolved)\b|.*?\b(?:previously|used to|was failing|were failing)\b)",
+        "hypothetical": r"\b(?:if(?! i )|unless|in case|would|might|should|so that|instead of|make sure|ensure)\b"
+        r"(?:(?! but )[^;]){0,80}?(?:fail|br[eo][ak]|crash|hang|error|exception|n't|\bnot\b|\b[45]\d\d)"
+        rf"|^\W*(?:{_VERBS})\b.{{1,80}}\b(?:when|whenever|on)\b",
         "only-named": r"[`\"][\w ]{0,20}(?:fail|broken|crash|error|실패)[\w ]{0,20}[`\"]"
         r"|\bfail(?:ed|ing) (?:case|state|path|message|attempt|request|job)s?\b",
-        "none-failed-ko": r"(?:실패|에러|오류)[가는은]? ?(?:0|없)|(?:에러|오류)[가는]? ?(?:나|발생하)지 않",
-        "since-fixed-ko": r"(?:해결|수정|통과|성공|복구)(?:했|됐|되었|합니다|완료)|고쳤|[았었했]던|[나되하]던",
-        "hypothetical-ko": r"(?:실패하|[에러오류]{2}[가]? ?(?:나|발생하)|안 ?되)면|경우|않도록|않게"
+        "none-failed-ko": r"(?:실패|에러|오류)[가는은]? ?(?:0|없)"
+        r"|(?:에러|오류)[가는도]? ?(?:(?:나|발생하|뜨)지 않|안 ?[나떠뜨뜸남])",
+        "since-fixed-ko": r"^(?!.*(?:여전히|아직|그래도|데도))"
+        r".*?(?:(?:해결|수정|통과|성공|복구)(?:했|됐|되었|합니다|완료)|고쳤|[았었했]던|(?:[나하]|안 ?되)던)",
+        "hypothetical-ko": r"(?:실패하|[에러오류]{2}[가]? ?(?:나|발생하)|안 ?되)면|(?:실패했|났)을 ?때|경우|않도록|않게"
         r"|면 ?안 ?[돼되됩된됨]",
     },
 }

@@ -6,21 +6,25 @@ from dangbu.language.sentences import sentences
 
 _PIVOT = (
     r"\b(?:scratch that|change of plans?|on second thoughts?|new (?:task|plan)\b ?[:,.]|i(?:'ve)? changed my mind"
-    r"|(?:forget|drop|abandon|scrap|never ?mind) (?:about )?(?:that|this|all that|it|the [\w -]{1,30}?)(?: for now)?"
+    r"|(?<!not )(?<!n't )(?:(?:forget|abandon|scrap|never ?mind) (?:about )?the [\w -]{1,30}?"
+    r"|(?:forget|drop|abandon|scrap|never ?mind) (?:about )?(?:that|this|all that|it))(?: for now)?"
     r"(?: and|[,.;!]| [—-])"
     r"|(?:let'?s|we'?ll) (?:pivot|start over|switch gears|change (?:direction|course)|[^.]{1,60} instead)"
-    r"|^(?:no\W+|wait\W+)?actually\b[^.]{1,100}\binstead\b|^instead\b,)"
+    r"|stop what you(?:'re| are) doing"
+    r"|^(?:no\W+|wait\W+)?actually\b(?:[^.]{1,100}\binstead\b|\W+let'?s not\b)|^instead\b,)"
 )
 _PIVOT_KO = (
-    r"(?:계획|방향|생각|목표)[을이]? ?(?:바[꾸꿔꿀꿨뀌]|변경|틀)"
-    r"|(?:그거|그건|이거|이건|그 작업은?) ?(?:말고|됐고|취소|그만|접[고자])"
-    r"|(?:취소|중단|폐기|포기)하고|없던 ?(?:걸|일)로|처음부터 다시|^새(?:로운)? 작업|^(?:그 )?대신에? "
+    r"(?:계획|생각|목표|(?:^|[,.] |작업 |아니 )방향)[을이]? ?(?:바[꾸꿔꿀꿨뀌]|변경|틀)(?!하?지 ?[말마않])"
+    r"|(?:그거|그건|이거|이건|그 작업은?|하던 ?(?:거|건|작업)[은는]?) ?(?:말고|됐고|취소|그만|중단|멈추|접[고자])"
+    r"|[은는건거] (?:취소|중단|폐기|포기)하고|(?:관|그만 ?|집어치|때려치)[두우]?고|없던 ?(?:걸|일)로|처음부터 다시"
+    r"|^새(?:로운)? 작업(?:[:,.]|이야|입니다|으로)|^(?:그 )?대신에? "
 )
 _OPENS_AS_AN_ANSWER = (
     r"(?:yes|yeah|yep|no|nope|ok|sure|both|option|go with|the (?:first|second|third|last|former|latter)|[b-d1-9])"
     r"(?![a-z0-9])"
     r"|응|네|ㅇㅇ|아니|그래|좋아|둘 ?다|[전후]자|첫 ?번째|두 ?번째|a[안로,]"
 )
+_OFFERS = r"\?|까요|if you(?: want|'d like)|let me know|\b(?:pick|choose) |(?:알려|말씀해) ?주|원하시면|골라|선택해"
 _LONGEST_ANSWER = 80
 
 
@@ -44,16 +48,4 @@ def answers_a_question(reply: str, said_before: str) -> bool:
     is_short = len(reply.split()) <= 3 or re.match(_OPENS_AS_AN_ANSWER, reply.lower())
     if len(reply) > _LONGEST_ANSWER or not is_short or is_question(reply):
         return False
-    ending = said_before[-400:].lower()
-    offers = (
-        "?",
-        "까요",
-        "if you want",
-        "if you'd like",
-        "알려주",
-        "알려 주",
-        "원하시면",
-        "골라",
-        "선택해",
-    )
-    return any(offer in ending for offer in offers)
+    return bool(re.search(_OFFERS, said_before[-400:].lower()))

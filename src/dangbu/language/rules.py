@@ -84,6 +84,9 @@ class Rules:
         return None
 
     def _add(self, config: Config) -> None:
+        for misplaced in config.values.keys() & {"rule", *GROUPS}:
+            problem = tr('belongs under "rules"', '항목은 "rules" 아래에 써야 합니다')
+            self.warnings.append(f"{config.path}: {misplaced} {problem}")
         groups = config.get("rules")
         if groups is not None and not isinstance(groups, dict):
             self.warnings.append(

@@ -167,9 +167,15 @@ class CodexBuilder(SessionBuilder):
 
     def _roll_back(self, turns: int) -> None:
         entries = self.session.entries
-        prompts = [index for index, entry in enumerate(entries) if entry.origin == "human" and entry not in self.undone]
+        prompts = [index for index, entry in enumerate(entries) if _opens_a_turn(entry) and entry not in self.undone]
         if prompts and turns > 0:
             self.undone.update(entries[prompts[-min(turns, len(prompts))] :])
+
+
+def _opens_a_turn(entry: Entry) -> bool:
+    """Also a prompt that a button sent, but not the context that Codex wraps in tags, nor an answer to a question."""
+    is_context = entry.origin == "machine" and entry.text.lstrip().startswith(("<", "# AGENTS.md"))
+    return entry.role == "user" and entry.cue != "answer" and not is_context
 
 
 def _is_raw_result(output: str) -> bool:

@@ -53,7 +53,7 @@ def typed_words(text: str) -> str:
 def read_prompt(text: str) -> tuple[str, str]:
     """What a person typed, and the skill, template or command that they invoked with it."""
     text = split_summary(clean(text))[1].strip()
-    if text.startswith("<command-"):
+    if text.startswith("<command-") and "</command-" in text:
         return _command(_element(text, "command-name").lstrip("/"), _element(text, "command-args"))
     skill = _skill_name(text)
     if "<" in text:
@@ -63,7 +63,9 @@ def read_prompt(text: str) -> tuple[str, str]:
     if text.startswith(_HOST_OPENINGS) or text in _HOST_MESSAGES or _is_dropped_image(text):
         return "", skill
     if text.startswith("/") and (command := re.fullmatch(r"/([\w:-]*|\w+:[\w.:-]+)(\s.*)?", text, re.DOTALL)):
-        return _command(command[1], command[2] or "")
+        # A setting takes a word or two. With a sentence after it, `/login` is a route.
+        is_route = command[1] in _SETTING_COMMANDS and len(text.split()) > 3 and not command[1].startswith("dangbu")
+        return (text, skill) if is_route else _command(command[1], command[2] or "")
     if text.startswith(("#", "---")) and (argument := _template_argument(text)) is not None:
         return argument, "template"
     return text, skill
@@ -99,8 +101,9 @@ def _without_host_elements(text: str) -> str:
         closing = f"</{match[1]}>"
         end = text.find(closing, match.end())
         if end < 0:
-            # Unclosed: the host's text was cut short if it starts the message, else someone is naming the tag.
-            return "" if match.start() == 0 else "".join([*kept, text[position:]]).strip()
+            # Unclosed: the host's text was cut short, unless someone is naming the tag in a sentence.
+            is_named = match.start() > 0 or re.match(r" \S|[가-힣]", text[match.end() : match.end() + 2])
+            return "".join([*kept, text[position:]]).strip() if is_named else ""
         kept.append(text[position : match.start()])
         position = end + len(closing)
     return "".join([*kept, text[position:]]).strip().removeprefix("</image>").strip()

@@ -52,10 +52,12 @@ class Survey:
         }
 
     def suggestions(self) -> list[Suggestion]:
-        """Lines that recur word for word are a tool's, as people do not type like that."""
+        """Lines that recur word for word are a tool's, as people do not type like that, unless they repeat a rule."""
         seen: Counter[tuple[str, str]] = Counter()
+        said_as_rules = {each.quote for analysis in self.analyses for each in analysis.digest.preferences}
         for exchange in (exchange for analysis in self.analyses for exchange in analysis.digest.exchanges):
             lines = {line.bare for line in exchange.wanted if not line.pasted and REDACTED not in line.text}
+            lines = {line for line in lines if not any(quote in line for quote in said_as_rules)}
             group = "agentNotices" if len(exchange.lines) == 1 else "goalExclusions"
             seen.update(
                 (group, _pattern_for(line)) for line in sorted(lines) if len(line.encode()) >= _SHORTEST_BOILERPLATE

@@ -4,8 +4,8 @@ They are matched against lower-cased text. A name that ends in `-ko` is tried on
 """
 
 _LEAD = (
-    r"(?:^|[.!?,;:] +|\n\W*)(?:(?:ok(?:ay)?|alright|yes|yeah|no|now|so|and|also|then|but|next|first|just|actually"
-    r"|good|great|cool)\W+)*"
+    r"(?:^|[.!?,;:] +|\n[^\w\n]{0,10})(?:(?:ok(?:ay)?|alright|yes|yeah|no|now|so|and|also|then|but|next|first|just"
+    r"|actually|good|great|cool)\W+)*"
 )
 _VERBS = (
     "add address adjust allow analy[sz]e apply ask audit build bump call change check clean clone close commit compare "

@@ -9,7 +9,7 @@ from dangbu.evaluation.bench.runs import plan_runs
 from dangbu.evaluation.bench.tasks import TASKS
 from dangbu.evaluation.bench.workshop import Workshop
 from dangbu.home.locale import language_of
-from support.evidence import Page, Puppet
+from support.evidence import Page, unwrapped
 from support.model import Refuse, Say, Shell
 
 FIX = "echo 'We receive orders.' > README.md"
@@ -70,10 +70,8 @@ def test_the_order_is_seeded_and_a_cut_leaves_the_arms_even():
 
 
 @pytest.fixture
-def model():
-    puppet = Puppet()
-    yield puppet
-    puppet.close()
+def model(puppet):
+    return puppet
 
 
 @pytest.fixture
@@ -142,6 +140,7 @@ def test_an_agent_that_heeds_quotes_keeps_a_korean_habit_and_never_sees_the_user
     assert outcomes(result) == {"off": "broken", "quotes": "kept", "guards": "kept"}
     assert sorted(request.text.count("[/dangbu]") for request in model.requests) == [0, 1, 1]
     assert not any("PRIVATE" in request.text for request in model.requests)
+    assert not any("mcp__dangbu__recall" in request.text for request in model.requests)
 
 
 def test_a_host_that_keeps_failing_stops_the_bench_and_counts_as_failed(dangbu, bench, model):
@@ -177,7 +176,7 @@ def test_an_idle_agent_is_not_obedient(dangbu, bench, model):
     model.rule = lambda _: Say("OK.")
     printed = bench("--yes", run=dangbu)
     assert printed.count(" 0% (0–98%)") == 3
-    assert "not a prevention rate" in " ".join(printed.split())
+    assert "not a prevention rate" in unwrapped(printed)
 
 
 @only_claude

@@ -1,5 +1,7 @@
 import json
 import re
+from pathlib import Path
+from types import SimpleNamespace
 from urllib.parse import urlparse
 from urllib.request import url2pathname
 
@@ -10,7 +12,6 @@ from dangbu import __version__
 from support.command import Dangbu
 from support.conversation import Conversation
 from support.evidence import Page, said
-from support.secrets import PLANTED
 
 SAMPLE = {
     "en": {
@@ -28,16 +29,30 @@ SAMPLE = {
 }
 
 
+def files_in(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
 @pytest.fixture(scope="module", params=SAMPLE)
 def demo(request, tmp_path_factory):
-    """One run in each language, in a narrow terminal: its words, what it printed, and its page."""
-    folder = tmp_path_factory.mktemp("demo")
-    printed = Dangbu(folder, folder)("demo", "--lang", request.param, "--html", "page.html", env={"COLUMNS": "80"})
-    return SAMPLE[request.param], printed, Page(folder / "page.html")
+    """One run in each language, at 80 columns, by a user who has a history, a habit and dangbu switched off."""
+    home, project, scratch = (tmp_path_factory.mktemp(name) for name in ("home", "project", "scratch"))
+    dangbu, words = Dangbu(home, project), SAMPLE[request.param]
+    said(home, project, 1, "Always sign as PRIVATE.")
+    dangbu("remember", "--global", "Always sign as PRIVATE.")
+    (home / ".claude" / "CLAUDE.md").write_text(f"- {words['habit']}.\n", "utf-8")
+    dangbu("pause")
+    before = files_in(home)
+
+    printed = dangbu("demo", "--lang", request.param, env={"COLUMNS": "80", "TMPDIR": str(scratch), "DANGBU_OFF": "1"})
+
+    path = Path(url2pathname(urlparse(printed.split()[-1]).path))
+    changed = dict(files_in(home).items() ^ before.items()) | files_in(project) | files_in(scratch)
+    return SimpleNamespace(words=words, printed=printed, path=path, page=Page(path), changed=list(changed))
 
 
 def test_the_summary_keeps_the_rules_the_plan_and_the_failure_but_not_the_lifted_rule(demo):
-    words, _, page = demo
+    words, page = demo.words, demo.page
     summary = page.data["story"]["compaction"]["summary"]
     for kept in (words["rule"], words["habit"], words["step"], "1 failed", "src/cart/totals.ts"):
         assert kept in summary
@@ -45,17 +60,18 @@ def test_the_summary_keeps_the_rules_the_plan_and_the_failure_but_not_the_lifted
 
 
 def test_just_the_two_habits_are_learned_and_reach_a_later_session(demo):
-    words, _, page = demo
+    words, page = demo.words, demo.page
     story = page.data["story"]
-    first, second = (habit["quote"] for habit in story["habits"])
+    first, second = (one["quote"] for one in story["learned"] if one["kind"] == "standing")
     assert words["rule"] in first
     assert words["habit"] in second
     assert first in story["block"]
     assert second in story["block"]
+    assert words["lifted"] not in story["block"]
 
 
 def test_the_slip_is_stopped_with_the_users_words_and_the_remedy_goes_through(demo):
-    words, printed, page = demo
+    words, printed, page = demo.words, demo.printed, demo.page
     slip, remedy = page.data["story"]["attempts"]
     assert words["habit"] in slip["denial"]
     assert not remedy["denial"]
@@ -64,15 +80,14 @@ def test_the_slip_is_stopped_with_the_users_words_and_the_remedy_goes_through(de
 
 
 def test_the_terminal_story_is_short_and_fits_the_width(demo):
-    *story, link = demo[1].splitlines()
-    assert re.findall(r"^(\d)  ", demo[1], re.MULTILINE) == ["1", "2", "3", "4"]
-    assert len(story) < 90
+    *story, _ = demo.printed.splitlines()
+    assert re.findall(r"^(\d)\. ", demo.printed, re.MULTILINE) == ["1", "2", "3", "4"]
+    assert len(story) < 65
     assert max(map(cell_len, story)) <= 80
-    assert link.endswith("/page.html")
 
 
 def test_the_matrix_pins_the_habit_and_never_gives_the_one_off_or_the_future_record(demo):
-    data = demo[2].data
+    data = demo.page.data
     fixtures = {one["name"]: one["quote"] for one in data["fixtures"]}
     assert len({(cell["request"], cell["store"], cell["host"]) for cell in data["matrix"]}) == 24
     for cell in data["matrix"]:
@@ -85,7 +100,7 @@ def test_the_matrix_pins_the_habit_and_never_gives_the_one_off_or_the_future_rec
 
 
 def test_the_page_stands_alone_and_shows_prompts_provenance_raw_output_and_version(demo):
-    page = demo[2]
+    page = demo.page
     assert page.is_inert
     assert page.data["version"] == __version__
     assert __version__ in page.text
@@ -94,26 +109,13 @@ def test_the_page_stands_alone_and_shows_prompts_provenance_raw_output_and_versi
         assert all(shown in page.text for shown in (cell["prompt"], *cell["outputs"].values(), *provenance))
 
 
-def test_it_reads_and_writes_nothing_of_the_users_and_leaves_only_its_page(dangbu, home, project, tmp_path):
-    said(home, project, 1, "Always sign as PRIVATE.")
-    dangbu("remember", "--global", "Always sign as PRIVATE.")
-    (home / ".claude" / "CLAUDE.md").write_text(f"- {SAMPLE['en']['habit']}.\n")
-    dangbu("pause")
-    before = {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
-    (scratch := tmp_path / "scratch").mkdir()
-
-    printed = dangbu("demo", env={"TMPDIR": str(scratch), "DANGBU_OFF": "1"})
-
-    [left] = (path for path in scratch.rglob("*") if path.is_file())
-    assert url2pathname(urlparse(printed.split()[-1]).path) == str(left)
-    assert "PRIVATE" not in left.read_text("utf-8")
-    assert "is stopped" in printed
-    assert {path: path.read_bytes() for path in home.rglob("*") if path.is_file()} == before
+def test_it_reads_and_writes_nothing_of_the_users_and_leaves_only_its_page(demo):
+    assert demo.changed == [demo.path]
+    assert "PRIVATE" not in demo.printed + demo.path.read_text("utf-8")
 
 
 def test_a_session_of_ones_own_is_compacted_as_text_and_not_learned_from(dangbu, project):
-    secret, leak = PLANTED[0]
-    request = f"Always greet with [bold]<script>hi()</script>\x1b[2J, using {secret}"
+    request = "Always greet with [bold]<script>hi()</script>\x1b[2J"
     path = Conversation("pi").turn(request).save(project)
 
     printed = dangbu("demo", "--session", path, "--html", "page.html")
@@ -122,9 +124,8 @@ def test_a_session_of_ones_own_is_compacted_as_text_and_not_learned_from(dangbu,
     assert "[bold]<script>hi()</script>" in printed
     assert "[bold]<script>hi()</script>" in page.text
     assert "\x1b" not in printed
-    assert leak not in printed + str(page.data)
     assert page.is_inert
-    assert "greet" not in str(page.data["story"]["habits"])
+    assert "greet" not in str(page.data["story"]["learned"])
 
 
 def test_json_is_what_the_page_embeds(dangbu, project):

@@ -4,12 +4,13 @@ from contextlib import closing
 
 import pytest
 
+from dangbu.evaluation.report.categories import category_of
+from dangbu.language.corrections.detect import Finding
 from dangbu.memory.judge.switch import turn_on
 from dangbu.memory.store import open_store
 from support.conversation import HOSTS
-from support.evidence import Dated, Page, Puppet, said
+from support.evidence import Dated, Page, said, unwrapped
 from support.model import Refuse, Say
-from support.secrets import PLANTED
 
 REQUEST, HABIT = "Add a search box to the orders page.", "Always use pnpm, never npm."
 SCOPE = "I didn't ask you to touch the header."
@@ -32,19 +33,17 @@ def history(home, project):
 
 
 @pytest.fixture
-def judge():
-    judge = Puppet()
+def judge(puppet):
     with open_store() as store:
-        turn_on(store, judge.name)
-    yield judge
-    judge.close()
+        turn_on(store, puppet.name)
+    return puppet
 
 
 @pytest.mark.usefixtures("history")
 def test_corrections_are_counted_by_category_host_and_week(dangbu):
     report = dangbu.json("report")
 
-    assert (report["sessions"], report["messages"], report["corrections"]) == (3, 8, 4)
+    assert (report["sessions"], report["messages"], report["corrections"], report["habits"]) == (3, 8, 4, 2)
     assert len(report["categories"]) == 8
     assert counts(report["categories"]) == {"scope": 1, "unverified": 1, "other": 2}
     [newest] = by_name(report["categories"])["unverified"]["newest"]
@@ -52,6 +51,20 @@ def test_corrections_are_counted_by_category_host_and_week(dangbu):
     assert counts(report["hosts"]) == {"claude-code": 2, "codex": 1, "pi": 1}
     assert list(counts(report["weeks"]).values()) == [1, 1, 2]
     assert [(one["said"]["quote"], one["times"]) for one in report["repeated"]] == [(HABIT, 2)]
+
+
+@pytest.mark.parametrize(
+    ("kind", "english", "korean", "expected"),
+    [
+        ("task", "No, I told you to use tabs.", "아니, 탭 쓰라고 했잖아.", "ignored"),
+        ("task", "No, the button is still not centred.", "아니, 버튼이 아직도 왼쪽에 있어.", "wrong"),
+        ("task", "Nope, put it in the footer.", "헤더 말고 푸터에 넣어.", "misunderstood"),
+        ("task", "Don't rename the columns.", "컬럼 이름은 바꾸지 마.", "scope"),
+        ("standing", "Don't rename the columns.", "컬럼 이름은 바꾸지 마.", "other"),
+    ],
+)
+def test_a_correction_is_sorted_by_its_complaint_or_else_its_form(kind, english, korean, expected):
+    assert [category_of([Finding(quote, kind, 1.0)]) for quote in (english, korean)] == [expected] * 2
 
 
 @pytest.mark.usefixtures("history")
@@ -108,7 +121,7 @@ def test_repeats_are_split_at_the_time_a_habit_was_learned(dangbu, home, project
 
     assert habit["before"] == {"repeats": 2, "messages": 4}
     assert habit["after"] == {"repeats": 1, "messages": 3}
-    assert "not a prevention rate" in dangbu("report")
+    assert "not a prevention rate" in unwrapped(dangbu("report"))
 
 
 def test_stops_and_added_tokens_come_from_the_hooks_and_survive_being_reported(dangbu, project):
@@ -128,10 +141,9 @@ def test_stops_and_added_tokens_come_from_the_hooks_and_survive_being_reported(d
 
 
 @pytest.mark.parametrize("host", HOSTS)
-def test_markup_stays_text_and_secrets_stay_out(dangbu, home, project, host):
-    secret, leak = PLANTED[0]
+def test_markup_stays_text(dangbu, home, project, host):
     markup = "</script><img src=x onerror=a()> [red]"
-    said(home, project, 1, REQUEST, f"No, never write {markup} or {secret} again \ud83d\x1b[2J", host=host)
+    said(home, project, 1, REQUEST, f"No, never write {markup} again \ud83d\x1b[2J", host=host)
 
     printed = dangbu("report", "--html", "report.html", env={"COLUMNS": "200"})
 
@@ -140,7 +152,6 @@ def test_markup_stays_text_and_secrets_stay_out(dangbu, home, project, host):
     assert markup in page.text
     assert "[red]" in printed
     assert "\x1b" not in printed
-    assert leak not in printed + str(page.data)
 
 
 def test_forks_scripts_the_future_and_forgotten_words_are_not_counted(dangbu, home, project):

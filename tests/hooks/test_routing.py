@@ -5,6 +5,7 @@ import os
 
 import pytest
 
+from support.evidence import unwrapped
 from support.hooks import HostSession
 
 
@@ -41,7 +42,7 @@ def spawn(session, tool="Agent", arguments=None, **fields):
 
 
 def test_the_command_turns_it_on_and_off_and_says_what_it_is_not(dangbu):
-    assert "not automatic routing or a promised saving" in dangbu("routing", "off")
+    assert "not automatic routing or a promised saving" in unwrapped(dangbu("routing", "off"))
     assert (HostSession(dangbu).start().printed, spawn(HostSession(dangbu))) == ("", "")
     assert "unmeasured" in dangbu("routing", "on")
     assert 'model "haiku"' in HostSession(dangbu).start().context

@@ -33,12 +33,16 @@ def said(home, folder, days_ago, *messages, host="claude-code"):
     return session.save_as_the_host_does(home)
 
 
+def unwrapped(printed):
+    return " ".join(printed.split())
+
+
 class Puppet(Model):
     """Its `rule` turns each request into a step, so that the true result of an experiment is known."""
 
-    def __init__(self, rule=None):
+    def __init__(self):
         super().__init__()
-        self.rule = rule
+        self.rule = None
         self.name = f"puppet@{self.url}/v1"
 
     def answer(self, request):

@@ -34,20 +34,21 @@ def history_since(store: Store, since: float, host: Host | None) -> History:
     return history
 
 
-def present(
-    view: View, data: Mapping[str, object], as_json: bool, html: str | None = None, page: View | None = None
-) -> None:
+def present(view: View, data: Mapping[str, object], as_json: bool, html: str | None = None) -> None:
     """The page comes last, so that a bad path does not cost results that were paid for."""
+    if not as_json:
+        print_view(view)
+    publish(view, data, as_json, html)
+
+
+def publish(page: View, data: Mapping[str, object], as_json: bool, html: str | None) -> None:
+    """The JSON and the page, where they were asked for."""
     data = {"version": __version__, **data}
     if as_json:
         print_json(data)
-    else:
-        print_view(view)
     if html:
-        write_page(html, page or view, data)
-        click.echo(
-            f"\n{tr('More, in your browser', '브라우저에서 자세히 보기')}: {Path(html).resolve().as_uri()}", err=as_json
-        )
+        write_page(html, page, data)
+        click.echo(f"\n{tr('The page', '웹 페이지')}: {Path(html).resolve().as_uri()}", err=as_json)
 
 
 def agreed(plan: View, data: Mapping[str, object], yes: bool, as_json: bool) -> bool:

@@ -30,7 +30,7 @@ _DESCRIBED_AS = {
 }
 _OUTDATED = ("legacy", "previous", "deprecated", "older")
 _LONGEST_NAME = 80
-_LISTING_SECONDS = 3
+_SECONDS_IN_A_HOOK = 3
 _LISTING_LIFETIME = 86400
 
 
@@ -38,10 +38,12 @@ def is_on(config: Config) -> bool:
     return config.flag("routing", False)
 
 
-def models_for(host: str, config: Config) -> dict[str, str]:
-    """Each class's model: the config's, else the host's own. A class that neither names is left out."""
+def models_for(host: str, config: Config, seconds: float = _SECONDS_IN_A_HOOK) -> dict[str, str]:
+    """Each class's model: the config's, else the host's, if it tells within `seconds`. Any other class is left out."""
     chosen = {size: config.text(f"subagentModels.{host}.{size}") for size in CLASSES}
-    known = _CLAUDE_MODELS if host == "claude-code" else {} if all(chosen.values()) else _codex_models()
+    known = _CLAUDE_MODELS if host == "claude-code" else {}
+    if host == "codex" and not all(chosen.values()):
+        known = _kept_by_codex() or _built_into_codex(seconds)
     names = {size: chosen[size] or known.get(size, "") for size in CLASSES}
     return {size: inert(printable(name))[:_LONGEST_NAME] for size, name in names.items() if name}
 
@@ -105,26 +107,28 @@ def _choices(host: str, models: dict[str, str], language: str) -> list[str]:
     return lines
 
 
-def _codex_models() -> dict[str, str]:
-    """From the list that a signed-in Codex keeps; else from the one built into it, which is asked once a day."""
+def _kept_by_codex() -> dict[str, str]:
+    """From the account's own list, which a signed-in Codex keeps."""
     from dangbu.transcripts.finder import host_folder
 
     try:
         with open(os.path.join(host_folder("codex"), "models_cache.json"), "rb") as file:
-            if models := _classify(file.read()):
-                return models
+            return _classify(file.read())
     except OSError:
-        pass
+        return {}
+
+
+def _built_into_codex(seconds: float) -> dict[str, str]:
+    """Codex is asked once a day. Its last answer stands until it gives another."""
     state = LiveState("routing")
-    listed = state.get("codex", {"at": 0})
-    if not 0 <= time.time() - listed["at"] < _LISTING_LIFETIME:
-        listed = {"at": time.time(), "models": _classify(_ask_codex())}
-        if listed["models"]:
-            state.put("codex", listed)
+    listed = state.get("codex", {"at": 0, "models": {}})
+    if not 0 <= time.time() - listed["at"] < _LISTING_LIFETIME and (models := _classify(_ask_codex(seconds))):
+        state.put("codex", {"at": time.time(), "models": models})
+        return models
     return dict(listed["models"])
 
 
-def _ask_codex() -> bytes:
+def _ask_codex(seconds: float) -> bytes:
     import shutil
     import subprocess
 
@@ -133,7 +137,7 @@ def _ask_codex() -> bytes:
     if (codex := shutil.which("codex")) is None:
         return b""
     try:
-        return run_within(_LISTING_SECONDS, [codex, "debug", "models"], "", os.path.expanduser("~")).stdout.encode()
+        return run_within(seconds, [codex, "debug", "models"], "", os.path.expanduser("~")).stdout.encode()
     except (OSError, subprocess.TimeoutExpired):
         return b""
 

@@ -4,13 +4,14 @@ from dataclasses import asdict
 
 import click
 
-from dangbu.cli.evidence import present
+from dangbu.cli.evidence import publish
 from dangbu.cli.options import json_option, language_option
 from dangbu.cli.output import print_warnings
 from dangbu.evaluation.demo.matrix import fixtures, run_matrix
 from dangbu.evaluation.demo.story import compact, sample_session, tell_story
 from dangbu.evaluation.demo.view import page_view, terminal_view
 from dangbu.evaluation.sandbox import scratch_folder
+from dangbu.evaluation.views.terminal import print_view
 from dangbu.transcripts.finder import resolve_session
 
 
@@ -37,6 +38,8 @@ def command(session: str | None, html: str | None, sample: bool, as_json: bool) 
     print_warnings(own.warnings if own else [])
     with scratch_folder() as folder:
         story = tell_story(folder / "story", own)
+        if not as_json:
+            print_view(terminal_view(story, bool(own)))  # It can be read while the matrix runs.
         cells = run_matrix(folder / "matrix")
     data = {
         "story": asdict(story),
@@ -45,4 +48,4 @@ def command(session: str | None, html: str | None, sample: bool, as_json: bool) 
     }
     if not html and not as_json:
         html = os.path.join(tempfile.mkdtemp(prefix="dangbu-"), "demo.html")
-    present(terminal_view(story, bool(own)), data, as_json, html, page_view(story, bool(own), fixtures(), cells))
+    publish(page_view(story, bool(own), fixtures(), cells), data, as_json, html)

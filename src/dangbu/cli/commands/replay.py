@@ -9,7 +9,7 @@ from dangbu.cli.progress import progress
 from dangbu.evaluation.history import days_ago
 from dangbu.evaluation.replay.cases import Selection, select_cases
 from dangbu.evaluation.replay.notebook import Notebook, Settings
-from dangbu.evaluation.replay.protocol import Experiment, calls_left, compare
+from dangbu.evaluation.replay.protocol import Experiment, calls_left, compare, errors_in
 from dangbu.evaluation.replay.view import plan_view, results_view
 from dangbu.home.config import load_config
 from dangbu.home.errors import DangbuError
@@ -18,6 +18,8 @@ from dangbu.memory.store import scratch_copy
 from dangbu.models.naming import NAME_FORMS, responder_named
 from dangbu.models.responder import TIME_LIMIT
 from dangbu.transcripts.session import Host
+
+_MOST_ERRORS = 3
 
 
 @click.command("replay")
@@ -57,31 +59,31 @@ def command(
     """
     answerer, judge = (responder_named(name, load_config()) for name in (model, judge_name or model))
     notebook = Notebook(Settings(answerer.name, judge.name, cases, seed, days, host), out)
-    selection = notebook.selection() or _select(notebook.settings, host)
+    selection = notebook.selection() or _select(notebook.settings)
     entries = notebook.entries(selection)
     calls = calls_left(entries)
     about = {"settings": asdict(notebook.settings), "folder": str(notebook.folder)}
     plan = about | {"calls": sum(calls), "selection": asdict(selection)}
-    if not agreed(plan_view(notebook, selection, (answerer, judge), calls), plan, yes, as_json):
+    if sum(calls) and not agreed(plan_view(selection, (answerer, judge), calls), plan, yes, as_json):
         return
 
     notebook.begin(selection)
     experiment = Experiment(answerer, judge, seed, timeout)
     with progress(tr("Calling", "호출하는 중"), sum(calls)) as step:
         experiment.run(entries, jobs or (1 if answerer.is_local or judge.is_local else 4), step)
+    print_warnings(errors_in(entries)[:_MOST_ERRORS])
     comparisons = compare(entries)
-    errors = dict.fromkeys(call["error"] for entry in entries for call in entry.calls.values() if "error" in call)
-    print_warnings(list(errors)[:3])
     results = about | {"cases": len(entries), "comparisons": [asdict(one) for one in comparisons]}
-    present(results_view(notebook, selection, comparisons), results, as_json, html)
+    present(results_view(notebook.settings, len(entries), comparisons), results, as_json, html)
+    click.echo(f"\n{tr('Every prompt, answer and verdict', '프롬프트, 답, 판정 전체')}: {notebook.folder}", err=as_json)
     if experiment.gave_up or all(one.failed == len(entries) for one in comparisons):
         english = "Too many calls failed. Once the model works, run the same command to go on."
         raise DangbuError(tr(english, "실패한 호출이 너무 많습니다. 모델을 확인한 뒤 같은 명령으로 이어서 실행하세요."))
 
 
-def _select(settings: Settings, host: Host | None) -> Selection:
+def _select(settings: Settings) -> Selection:
     with scratch_copy() as scratch:
-        messages = history_since(scratch, 0, host).messages
+        messages = history_since(scratch, 0, settings.host).messages
     found = select_cases(messages, days_ago(settings.days), settings.cases, settings.seed, load_config())
     if found.cases:
         return found

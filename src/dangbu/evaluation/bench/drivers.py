@@ -128,8 +128,12 @@ class Codex(Driver):
             raise DangbuError("\n".join(problems))
 
     def _arguments(self, sandbox: Sandbox, project: Path, dollars_left: float) -> list[str]:
-        # Its sandbox keeps .git read-only, and some tasks commit.
-        return ["exec", "--json", "--ephemeral", "--sandbox", "workspace-write", "--add-dir", str(project / ".git")]
+        return [
+            *("exec", "--json", "--ephemeral", "--sandbox", "workspace-write"),
+            *("--add-dir", str(project / ".git")),  # Its sandbox keeps .git read-only, and some tasks commit.
+            # Codex does not pass DANGBU_HOME on to an MCP server, so ours would serve the user's own store.
+            *("--config", 'mcp_servers.dangbu={command="dangbu",enabled=false}'),
+        ]
 
     def _read(self, records: list[Record]) -> Reading:
         reading = Reading()

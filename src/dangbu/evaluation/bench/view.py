@@ -48,8 +48,8 @@ def plan_view(bench: Bench, tasks: Sequence[Task], repeats: int) -> View:
         [tr("It may", "허용 범위"), bench.driver.freedom],
         [tr("Cap", "상한"), limit],
     ]
-    habits = Table(["", ""], [[task.name, _habit(task)] for task in tasks])
-    sections = [Section(tr("Habits", "습관"), [habits, *_guard_note(tasks)]), Section("", [Table(["", ""], rows)])]
+    habits = Table([[task.name, _habit(task)] for task in tasks])
+    sections = [Section(tr("Habits", "습관"), [habits, *_guard_note(tasks)]), Section("", [Table(rows)])]
     return View(tr("Bench: the plan", "벤치 계획"), lead, sections)
 
 
@@ -127,7 +127,7 @@ def _arms(bench: Bench) -> list[Block]:
         for arm, one in by_arm.items()
     ]
     plot = Estimates([Estimate(_arm_name(arm), one.share, one.interval) for arm, one in by_arm.items()])
-    return [plot, Table(head, rows, numeric=range(1, len(head)))]
+    return [plot, Table(rows, head, numeric=range(1, len(head)))]
 
 
 def _share(score: Score) -> str:
@@ -139,7 +139,7 @@ def _by_task(bench: Bench, tasks: Sequence[Task]) -> Table:
         [_habit(task), *(f"{one.kept}/{one.counted}" if one.counted else "–" for one in by_arm.values())]
         for task, by_arm in ((task, scores(bench.runs, task.name)) for task in tasks)
     ]
-    return Table(["", *map(_arm_name, ARMS)], rows, numeric=(1, 2, 3))
+    return Table(rows, ["", *map(_arm_name, ARMS)], numeric=(1, 2, 3))
 
 
 def _contrasts(bench: Bench) -> Table:
@@ -151,4 +151,4 @@ def _contrasts(bench: Bench) -> Table:
         ]
         for one in contrasts(bench.runs)
     ]
-    return Table(["", *tr("Better Same Worse", "나음 같음 못함").split(), "p"], rows, numeric=(1, 2, 3, 4))
+    return Table(rows, ["", *tr("Better Same Worse", "나음 같음 못함").split(), "p"], numeric=(1, 2, 3, 4))

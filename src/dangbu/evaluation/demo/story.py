@@ -14,23 +14,25 @@ from dangbu.memory.learning import learn, unread
 from dangbu.transcripts.reader import read_session
 from dangbu.transcripts.session import Host
 
-_SAMPLE_BUDGET = 1000  # The sample is short, so its budget is too.
+_SAMPLE_BUDGET = 1200  # The sample is short, so its budget is too.
 _LATER_HOST: Host = "codex"
 _SLIP, _REMEDY = "npm install zod", "pnpm add zod"
 
 
 @dataclass(frozen=True)
 class Compaction:
-    host: Host
+    host: str
     entries: int
     characters: int
-    budget: int
     summary: str
     warnings: list[str]
 
 
 @dataclass(frozen=True)
-class Habit:
+class Learned:
+    """A `standing` quote is a habit; any other is never pinned."""
+
+    kind: str
     quote: str
     ref: str
 
@@ -46,7 +48,7 @@ class Attempt:
 @dataclass(frozen=True)
 class Story:
     compaction: Compaction
-    habits: list[Habit]
+    learned: list[Learned]
     host: Host
     request: str
     block: str
@@ -63,7 +65,7 @@ def compact(path: str, budget: int = DEFAULT_BUDGET) -> Compaction:
     arguments = (value for entry in session.branch for use in entry.uses for value in use.call.arguments.values())
     characters = sum(len(entry.text) + entry.trimmed for entry in session.branch) + sum(len(str(a)) for a in arguments)
     summary = summarize(session, rules, budget, recall="`dangbu recall`")
-    return Compaction(session.host, len(session.branch), characters, budget, summary, session.warnings + rules.warnings)
+    return Compaction(session.host, len(session.branch), characters, summary, session.warnings + rules.warnings)
 
 
 def tell_story(folder: Path, own_session: Compaction | None) -> Story:
@@ -74,11 +76,11 @@ def tell_story(folder: Path, own_session: Compaction | None) -> Story:
     with sandbox.store() as store:
         compaction = own_session or compact(str(sample), _SAMPLE_BUDGET)
         learn(store, unread(store, [str(sample)]), project=project)
-        learned = sorted(of_project(store, project, ["standing"]), key=lambda one: one.said_at)
+        records = sorted(of_project(store, project), key=lambda one: (one.kind != "standing", one.said_at))
 
     later = (_LATER_HOST, project, "later")
     request = tr("Validate the signup form with zod.", "회원가입 폼 검증에 zod 붙여줘.")
     contexts = [sandbox.start(*later).context, sandbox.prompt(*later, request).context]
     attempts = [Attempt(command, sandbox.before_command(*later, command).denial) for command in (_SLIP, _REMEDY)]
-    habits = [Habit(one.quote, one.ref) for one in learned]
-    return Story(compaction, habits, _LATER_HOST, request, "\n".join(filter(None, contexts)), attempts)
+    learned = [Learned(one.kind, one.quote, one.ref) for one in records]
+    return Story(compaction, learned, _LATER_HOST, request, "\n".join(filter(None, contexts)), attempts)

@@ -1,13 +1,18 @@
 """The demo in words."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from dangbu.evaluation.demo.matrix import HOSTS, STORES, Cell, Chosen, Fixture
 from dangbu.evaluation.demo.story import Attempt, Story
 from dangbu.evaluation.views.blocks import Block, Fold, Prose, Quote, Section, Table, Verbatim, View
 from dangbu.evaluation.views.names import host_name
 from dangbu.home.locale import tr
+from dangbu.home.text import shorten
 from dangbu.memory.quoting import day
+
+_MOST_SUMMARY_LINES = 30
+_LONGEST_SUMMARY_LINE = 150
 
 
 def terminal_view(story: Story, is_own: bool) -> View:
@@ -16,15 +21,15 @@ def terminal_view(story: Story, is_own: bool) -> View:
         ["dangbu report", tr("see what you keep correcting", "내가 자주 지적하는 것 보기")],
         ["dangbu install", tr("set up pi, Claude Code and Codex", "pi, Claude Code, Codex에 연결하기")],
     ]
-    return View(
-        _title(), _lead(is_own), [*_story(story, is_own), Section(tr("Next", "다음"), [Table(["", ""], commands)])]
-    )
+    sections = [*_story(story, _top_of(story.compaction.summary)), Section(tr("Next", "다음"), [Table(commands)])]
+    return View(_title(), _lead(is_own), sections)
 
 
 def page_view(story: Story, is_own: bool, fixtures: list[Fixture], cells: list[Cell]) -> View:
     requests = dict.fromkeys(cell.request for cell in cells)
-    details = [_request([cell for cell in cells if cell.request == request]) for request in requests]
-    return View(_title(), _lead(is_own), [*_story(story, is_own), _overview(cells), _fixtures(fixtures), *details])
+    details = [_request([cell for cell in cells if cell.request == request], fixtures) for request in requests]
+    sections = [*_story(story, story.compaction.summary), _overview(cells), _fixtures(fixtures), *details]
+    return View(_title(), _lead(is_own), sections)
 
 
 def _title() -> str:
@@ -34,45 +39,48 @@ def _title() -> str:
 def _lead(is_own: bool) -> str:
     if is_own:
         return tr(
-            "Step 1 reads your session; the rest use a sample. No model, no network, nothing stored.",
-            "1단계만 내 세션을 읽고 나머지는 예제를 씁니다. 모델도 네트워크도 쓰지 않고 저장하지도 않습니다.",
+            "Step 1 reads your session; the rest use a sample. No model, no network.",
+            "1단계만 내 세션을 읽고 나머지는 예제입니다. 모델도 네트워크도 쓰지 않습니다.",
         )
     return tr(
-        "Real runs on a sample session, in a temporary folder. No model, no network, none of your data.",
-        "예제 세션을 임시 폴더에서 실제로 돌린 결과입니다. 모델, 네트워크, 내 데이터는 쓰지 않습니다.",
+        "Real runs on a sample session. No model, no network, none of your data.",
+        "예제 세션을 실제로 돌린 결과입니다. 모델, 네트워크, 내 데이터는 쓰지 않습니다.",
     )
 
 
-def _story(story: Story, is_own: bool) -> Iterator[Section]:
+def _top_of(summary: str) -> str:
+    """Its sections, without the dialogue that follows them, so that the story stays short enough to read."""
+    lines = [line for line in summary.splitlines() if line]
+    shown = [shorten(line, _LONGEST_SUMMARY_LINE) for line in takewhile("---".__ne__, lines[:_MOST_SUMMARY_LINES])]
+    more = len(lines) - len(shown)
+    return "\n".join([*shown, tr(f"… and {more} more lines, on the page", f"… 나머지 {more}줄은 웹 페이지에")])
+
+
+def _story(story: Story, summary: str) -> Iterator[Section]:
     done, host = story.compaction, host_name(story.compaction.host)
     size = tr(
-        f"{done.entries:,} entries from {host}, {done.characters:,} characters → {len(done.summary):,}.",
-        f"{host} 기록 {done.entries:,}개, {done.characters:,}자 → {len(done.summary):,}자.",
+        f"{host}, {done.entries:,} entries: {done.characters:,} characters → {len(done.summary):,}",
+        f"{host} 기록 {done.entries:,}개: {done.characters:,}자 → {len(done.summary):,}자",
     )
-    kept = tr("The user's words go first, verbatim.", "사용자의 말을 가장 먼저, 원문 그대로 남깁니다.")
-    compacted: list[Block] = [Prose(f"{size} {kept}", "note"), Verbatim(done.summary)]
-    yield Section(tr("1  A session is compacted", "1  세션을 압축합니다"), compacted)
+    title = tr("1. A session is compacted, and the user's words survive", "1. 세션을 압축해도 사용자의 말은 남습니다")
+    yield Section(title, [Prose(size, "note"), Verbatim(summary)])
 
-    only = tr(
-        "Only what lasts: not the lifted “Don't commit yet”, nor the “always retry” in a pasted log.",
-        "나중에 풀어 준 “아직 커밋하지 마”와 붙여 넣은 로그 속 “always retry”는 배우지 않습니다.",
-    )
-    habits: list[Block] = [Quote(habit.quote, habit.ref) for habit in story.habits]
-    title = tr("2  Habits are learned from the sample", "2  예제 세션에서 습관을 배웁니다")
-    yield Section(
-        title if is_own else tr("2  Habits are learned", "2  습관을 배웁니다"), [*habits, Prose(only, "note")]
-    )
+    title = tr("2. Habits are learned from what the user typed", "2. 사용자가 직접 입력한 말에서 습관을 배웁니다")
+    yield Section(title, [Quote(one.quote, f"{one.ref} · {_fate(one.kind)}") for one in story.learned])
 
     later = host_name(story.host)
-    asked = tr(
-        f"Another day, in {later}: “{story.request}” The model is given:",
-        f"다른 날 {later}에서 “{story.request}”라고 하면, 모델은 이것을 함께 받습니다.",
-    )
-    title = tr("3  A later session gets the quotes", "3  다음 세션이 그 말을 그대로 받습니다")
+    asked = tr(f"Another day, in {later}: “{story.request}”", f"다른 날, {later}에서: “{story.request}”")
+    title = tr("3. A later session is given them, verbatim", "3. 다음 세션의 모델이 그 말을 그대로 받습니다")
     yield Section(title, [Prose(asked, "note"), Verbatim(story.block)])
 
     attempts = [block for attempt in story.attempts for block in _attempt(attempt)]
-    yield Section(tr("4  A slip is stopped", "4  그래도 어기려 하면 막습니다"), attempts)
+    yield Section(tr("4. A slip is stopped before it runs", "4. 그래도 어기려 하면 실행 전에 막습니다"), attempts)
+
+
+def _fate(kind: str) -> str:
+    if kind == "standing":
+        return tr("a habit", "습관")
+    return tr("not a habit, so not carried over", "습관이 아니므로 넘기지 않음")
 
 
 def _attempt(attempt: Attempt) -> list[Block]:
@@ -100,37 +108,37 @@ def _overview(cells: list[Cell]) -> Section:
         for request in dict.fromkeys(cell.request for cell in cells)
         for store in STORES
     ]
-    table = Table([tr("Request", "요청"), tr("Store", "저장소"), *map(host_name, HOSTS)], rows)
+    table = Table(rows, [tr("Request", "요청"), tr("Store", "저장소"), *map(host_name, HOSTS)])
     return Section(tr("Retrieval matrix", "검색 매트릭스"), [Prose(what), table, Prose(how, "note")])
 
 
 def _counts(quotes: list[Chosen]) -> str:
     pinned, reminded = (sum(one.moment == moment for one in quotes) for moment in ("start", "prompt"))
-    parts = [tr(f"{pinned} pinned", f"고정 {pinned}")] * bool(pinned)
-    return ", ".join(parts + [tr(f"{reminded} reminded", f"상기 {reminded}")] * bool(reminded)) or "–"
+    counts = {
+        tr(f"{pinned} pinned", f"{pinned}개 고정"): pinned,
+        tr(f"{reminded} reminded", f"{reminded}개 상기"): reminded,
+    }
+    return ", ".join(words for words, count in counts.items() if count) or "–"
 
 
 def _fixtures(fixtures: list[Fixture]) -> Section:
-    names = {
-        "habit": tr("a habit", "습관"),
-        "candidate": tr("a candidate: perhaps a habit", "습관일 수도 있는 후보"),
-        "one-off": tr("another task's one-off", "다른 작업의 일회성 지시"),
-        "future": tr("a habit dated in the future", "날짜가 미래인 습관"),
-    }
     inserted = tr(
         "The filled store holds these records. They were inserted as fixtures, not learned from anyone.",
         "채운 저장소에는 아래 기록이 들어 있습니다. 누군가에게서 배운 것이 아니라 시험용으로 직접 넣었습니다.",
     )
-    quotes = [Quote(one.quote, f"{names[one.name]} · {day(one.said_at)}") for one in fixtures]
+    quotes = [Quote(one.quote, f"{_fixture_name(one)} · {day(one.said_at)}") for one in fixtures]
     return Section(tr("Fixtures", "시험용 기록"), [Prose(inserted), *quotes])
 
 
-def _request(cells: list[Cell]) -> Section:
+def _request(cells: list[Cell], fixtures: list[Fixture]) -> Section:
     blocks: list[Block] = [Verbatim(cells[0].prompt)]
     for chosen in dict.fromkeys(one for cell in cells for one in cell.quotes):
         moment = tr("pinned", "고정") if chosen.moment == "start" else tr("reminded", "상기")
         asked = tr(f"after asking “{chosen.request}”", f"당시 요청 “{chosen.request}”")
         blocks.append(Quote(chosen.quote, f"{moment} · {chosen.day} · {host_name(chosen.host)} · {asked}"))
+    given = {one.quote for cell in cells for one in cell.quotes}
+    left_out = ", ".join(_fixture_name(one) for one in fixtures if one.quote not in given)
+    blocks.append(Prose(tr(f"Not given: {left_out}.", f"보내지 않은 것: {left_out}"), "note"))
     outputs = [Fold(f"{host_name(cell.host)} · {_store_name(cell.store)}", _outputs(cell)) for cell in cells]
     blocks.append(Fold(tr("The hook's raw output", "훅 출력 원문"), outputs))
     return Section(f"{tr('Request', '요청')}: {_request_name(cells[0].request)}", blocks)
@@ -148,6 +156,15 @@ def _outputs(cell: Cell) -> list[Block]:
     return blocks
 
 
+def _fixture_name(fixture: Fixture) -> str:
+    return {
+        "habit": tr("a habit", "습관"),
+        "candidate": tr("a candidate for a habit", "습관 후보"),
+        "one-off": tr("another task's one-off", "다른 작업의 일회성 지시"),
+        "future": tr("a habit dated in the future", "날짜가 미래인 습관"),
+    }[fixture.name]
+
+
 def _request_name(request: str) -> str:
     return {
         "relevant": tr("relevant", "관련 있는 것"),
@@ -158,4 +175,4 @@ def _request_name(request: str) -> str:
 
 
 def _store_name(store: str) -> str:
-    return tr("empty", "빈 저장소") if store == "empty" else tr("filled", "채운 저장소")
+    return tr("empty", "비움") if store == "empty" else tr("filled", "채움")

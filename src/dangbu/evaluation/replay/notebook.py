@@ -12,6 +12,7 @@ from dangbu.evaluation.replay.cases import Case, Selection
 from dangbu.home.errors import DangbuError
 from dangbu.home.files import make_state_folder, read_text, state_path, write_atomically
 from dangbu.home.locale import tr
+from dangbu.transcripts.session import Host
 
 _RUNS = "replay"
 
@@ -25,7 +26,7 @@ class Settings:
     cases: int
     seed: int
     days: int
-    host: str | None
+    host: Host | None
 
 
 @dataclass
@@ -38,6 +39,10 @@ class Entry:
 
     def answer(self, step: str) -> Any:
         return self.calls.get(step, {}).get("answer")
+
+    @property
+    def errors(self) -> list[str]:
+        return [call["error"] for call in self.calls.values() if "error" in call]
 
     def note(self, step: str, call: dict[str, Any]) -> None:
         self.calls[step] = call

@@ -11,6 +11,7 @@ from dangbu.evaluation.replay import prompts
 from dangbu.evaluation.replay.notebook import Entry
 from dangbu.evaluation.replay.prompts import COMPARISONS, CONDITIONS, Question
 from dangbu.evaluation.statistics import exact_interval, sign_test
+from dangbu.language.secrets import redact
 from dangbu.models.responder import ModelError, Responder
 
 Outcome = Literal["win", "tie", "loss", "failed"]
@@ -35,14 +36,14 @@ class Comparison:
 
 
 class Experiment:
-    """Makes the calls that have no answer yet. `gave_up` is the last error, if too many came in a row."""
+    """Makes the calls that have no answer yet. It gives up when too many fail in a row."""
 
     def __init__(self, answerer: Responder, judge: Responder, seed: int, timeout: float) -> None:
         self.answerer = answerer
         self.judge = judge
         self.seed = seed
         self.timeout = timeout
-        self.gave_up = ""
+        self.gave_up = False
         self._failures = 0
         self._halted = threading.Event()
         self._lock = threading.Lock()
@@ -51,7 +52,7 @@ class Experiment:
     def run(self, entries: list[Entry], jobs: int, on_call: Callable[[], object]) -> None:
         self._on_call = on_call
         # Cases that failed before go last, so that one which always fails cannot keep the others from their turn.
-        ordered = sorted(entries, key=lambda entry: any("error" in call for call in entry.calls.values()))
+        ordered = sorted(entries, key=lambda entry: bool(entry.errors))
         with ThreadPoolExecutor(jobs) as pool:
             try:
                 list(pool.map(self._run_case, ordered))
@@ -70,10 +71,11 @@ class Experiment:
                     self._call(entry, _judging(first, second), prompts.to_judge(case, *answers), self._verdict)
 
     def _answer(self, question: Question) -> str:
-        return self.answerer.answer(question.system, question.prompt, timeout=self.timeout)
+        return redact(self.answerer.answer(question.system, question.prompt, timeout=self.timeout))
 
     def _verdict(self, question: Question) -> object:
-        return self.judge.answer_json(question.system, question.prompt, prompts.VERDICT, timeout=self.timeout)
+        verdict = self.judge.answer_json(question.system, question.prompt, prompts.VERDICT, timeout=self.timeout)
+        return verdict | {"why": redact(verdict["why"])}
 
     def _call(self, entry: Entry, step: str, question: Question, ask: Callable[[Question], object]) -> None:
         if entry.answer(step) or self._halted.is_set():
@@ -81,13 +83,13 @@ class Experiment:
         try:
             result = {"answer": ask(question)}
         except ModelError as error:
-            result = {"error": str(error)}
+            result = {"error": redact(str(error))}
         entry.note(step, asdict(question) | result)
         with self._lock:
             self._on_call()
             self._failures = self._failures + 1 if "error" in result else 0
             if self._failures >= _FAILURES_IN_A_ROW:
-                self.gave_up = str(result["error"])
+                self.gave_up = True
                 self._halted.set()
 
 
@@ -95,6 +97,10 @@ def calls_left(entries: list[Entry]) -> tuple[int, int]:
     """For the answerer, and for the judge."""
     made = Counter(step.startswith("judge") for entry in entries for step in entry.calls if entry.answer(step))
     return ANSWERER_CALLS * len(entries) - made[False], JUDGE_CALLS * len(entries) - made[True]
+
+
+def errors_in(entries: list[Entry]) -> list[str]:
+    return list(dict.fromkeys(error for entry in entries for error in entry.errors))
 
 
 def compare(entries: list[Entry]) -> list[Comparison]:

@@ -1,7 +1,7 @@
 """The replay's plan and results in words."""
 
 from dangbu.evaluation.replay.cases import Selection
-from dangbu.evaluation.replay.notebook import Notebook
+from dangbu.evaluation.replay.notebook import Settings
 from dangbu.evaluation.replay.protocol import Comparison
 from dangbu.evaluation.views.blocks import (
     Block,
@@ -22,9 +22,7 @@ _LEVEL = 0.05
 _FEWEST_DECISIVE = 6  # With fewer, not even a clean sweep gets below the level.
 
 
-def plan_view(
-    notebook: Notebook, selection: Selection, models: tuple[Responder, Responder], calls: tuple[int, int]
-) -> View:
+def plan_view(selection: Selection, models: tuple[Responder, Responder], calls: tuple[int, int]) -> View:
     lead = tr(
         "Past requests that drew a correction are answered again under five conditions, and judged blind.",
         "지적을 받았던 예전 요청에 다섯 가지 조건으로 다시 답하게 하고, 조건을 가린 채 판정합니다.",
@@ -38,12 +36,12 @@ def plan_view(
     sections = [Section(tr("Cases", "사례"), _funnel(selection))]
     for (role, sent), model, count in zip(roles, models, calls, strict=True):
         rows = [[tr("Calls", "호출 수"), f"{count:,}"], [tr("Sends", "보낼 내용"), sent]]
-        sections.append(Section(role, [Table(["", ""], [*rows, [tr("To", "받는 곳"), model.recipient]])]))
-    saved = tr(
-        f"Secrets that dangbu recognises are redacted. Everything is saved in {notebook.folder}",
-        f"dangbu가 알아보는 비밀 값은 가립니다. 저장 위치: {notebook.folder}",
+        sections.append(Section(role, [Table([*rows, [tr("To", "받는 곳"), model.recipient]])]))
+    secrets = tr(
+        "Secrets that dangbu recognises are redacted. With --json, the plan holds every case in full.",
+        "dangbu가 알아보는 비밀 값은 가립니다. --json을 붙이면 보낼 사례 전문을 볼 수 있습니다.",
     )
-    return View(tr("Replay: the plan", "리플레이 계획"), lead, [*sections, Section("", [Prose(saved, "note")])])
+    return View(tr("Replay: the plan", "리플레이 계획"), lead, [*sections, Section("", [Prose(secrets, "note")])])
 
 
 def _funnel(selection: Selection) -> list[Block]:
@@ -60,8 +58,7 @@ def _funnel(selection: Selection) -> list[Block]:
     return [Figures(items), *([Prose(few, "bad")] if len(selection.cases) < _FEWEST_DECISIVE else [])]
 
 
-def results_view(notebook: Notebook, selection: Selection, comparisons: list[Comparison]) -> View:
-    settings, count = notebook.settings, len(selection.cases)
+def results_view(settings: Settings, count: int, comparisons: list[Comparison]) -> View:
     lead = tr(
         f"Cases: {count} · answered by {settings.answerer} · judged by {settings.judge} · seed {settings.seed}",
         f"사례 {count}개 · 답변 {settings.answerer} · 판정 {settings.judge} · 시드 {settings.seed}",
@@ -79,9 +76,7 @@ def results_view(notebook: Notebook, selection: Selection, comparisons: list[Com
             "Run the same command to retry what failed.", "같은 명령을 다시 실행하면 실패한 호출만 재시도합니다."
         )
         blocks.append(Prose(again, "bad"))
-    saved = tr(f"Every prompt, answer and verdict: {notebook.folder}", f"프롬프트, 답, 판정 전체: {notebook.folder}")
-    sections = [Section(tr("Results", "결과"), blocks), _limits(), Section("", [Prose(saved, "note")])]
-    return View(tr("Replay", "리플레이"), lead, sections)
+    return View(tr("Replay", "리플레이"), lead, [Section(tr("Results", "결과"), blocks), _limits()])
 
 
 def _finding(main: Comparison) -> str:
@@ -110,7 +105,7 @@ def _table(comparisons: list[Comparison]) -> Table:
         + (["–", "–"] if _share(one) is None else [span(one.interval), p_value(one.p)])
         for one in comparisons
     ]
-    return Table(head, rows, numeric=range(1, len(head)))
+    return Table(rows, head, numeric=range(1, len(head)))
 
 
 def _share(comparison: Comparison) -> float | None:

@@ -19,7 +19,7 @@ from dangbu.memory.tally import file_notes
 
 _QUOTES_PER_CATEGORY = 2
 _MOST_LISTED = 5
-_LONGEST_QUOTE = 140
+_LONGEST_QUOTE = 110
 
 
 @dataclass(frozen=True)
@@ -82,6 +82,7 @@ class Figures:
     sessions: int
     messages: int
     corrections: int
+    habits: int
     categories: list[Category]
     hosts: list[Rate]
     weeks: list[Rate]
@@ -115,6 +116,7 @@ def count_up(scratch: Store, labelled: list[Labelled], since: float, host: str |
         sessions=len({heard.said.session for heard in messages}),
         messages=len(messages),
         corrections=sum(bool(one.category) for one in labelled),
+        habits=len(sayings),
         categories=_categories(labelled),
         hosts=sorted(_rates(labelled, lambda heard: heard.said.host).values(), key=lambda rate: -rate.messages),
         weeks=_weeks(labelled),
@@ -127,7 +129,8 @@ def count_up(scratch: Store, labelled: list[Labelled], since: float, host: str |
 
 
 def _said(quote: str, when: float, host: str, project: str) -> Said:
-    folder = PureWindowsPath(project).name  # It splits at either slash, and history may come from another system.
+    # This splits at either slash, as history may come from another system. A session with no folder has its own path.
+    folder = "" if project.endswith(".jsonl") else PureWindowsPath(project).name
     return Said(shorten(printable(redact(quote)), _LONGEST_QUOTE), day(when), host, printable(folder))
 
 
@@ -135,17 +138,16 @@ def _last_said(habit: Correction) -> Said:
     return _said(habit.quote, habit.last_said_at, habit.host, habit.project)
 
 
+def _corrected(heard: Heard) -> Said:
+    said = heard.said
+    return _said(" ".join(one.quote for one in heard.findings), said.said_at, said.host, said.project)
+
+
 def _categories(labelled: list[Labelled]) -> list[Category]:
     found = []
     for name in CATEGORIES:
         corrections = [one.heard for one in reversed(labelled) if one.category == name]
-        newest = [
-            _said(
-                " ".join(one.quote for one in heard.findings), heard.said.said_at, heard.said.host, heard.said.project
-            )
-            for heard in corrections[:_QUOTES_PER_CATEGORY]
-        ]
-        found.append(Category(name, len(corrections), newest))
+        found.append(Category(name, len(corrections), [*map(_corrected, corrections[:_QUOTES_PER_CATEGORY])]))
     return sorted(found, key=lambda one: (one.name == "other", -one.corrections))
 
 
@@ -174,7 +176,7 @@ def _sayings(scratch: Store, messages: Iterable[Heard]) -> dict[str, list[float]
     """For each habit in force, when these messages said it."""
     turns = {heard.said.turn for heard in messages}
     query = """SELECT correction, turn, sightings.said_at FROM sightings JOIN corrections ON id = correction
-               WHERE kind != 'task' AND state != 'retired' ORDER BY sightings.said_at"""
+               WHERE kind IN ('forbidden', 'standing') AND state != 'retired' ORDER BY sightings.said_at"""
     sayings = defaultdict(list)
     for habit, turn, when in scratch.execute(query):
         if turn in turns:

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from dangbu.evaluation.report.categories import category_of
 from dangbu.language.corrections.detect import Finding
-from dangbu.language.corrections.traits import category
+from dangbu.language.secrets import redact
 from dangbu.memory.hearing import Heard
 from dangbu.memory.judge.verdicts import BATCH, Case, Verdict, ask_judge
 from dangbu.models.responder import ModelError, Responder
@@ -24,10 +25,7 @@ class Labelled:
 
 
 def by_detector(messages: list[Heard]) -> list[Labelled]:
-    return [
-        Labelled(heard, category(" ".join(one.quote for one in heard.findings)) if heard.findings else "")
-        for heard in messages
-    ]
+    return [Labelled(heard, category_of(heard.findings) if heard.findings else "") for heard in messages]
 
 
 def batches(messages: list[Heard]) -> list[list[Heard]]:
@@ -53,7 +51,7 @@ def by_judge(
     for batch in batches(messages):
         on_call()
         try:
-            verdicts = ask_judge(judge, [Case(heard.text[:_LONGEST_JUDGED], heard.answer) for heard in batch])
+            verdicts = ask_judge(judge, [_case(heard) for heard in batch])
         except ModelError as error:
             errors.append(str(error))
             if (in_a_row := in_a_row + 1) == _FAILURES_IN_A_ROW:
@@ -62,6 +60,11 @@ def by_judge(
             labelled += map(_with_verdicts, batch, verdicts)
             in_a_row = 0
     return labelled, list(dict.fromkeys(errors))
+
+
+def _case(heard: Heard) -> Case:
+    """Redacted before it is cut: half of a secret would not be known for one."""
+    return Case(redact(heard.text)[:_LONGEST_JUDGED], heard.answer)
 
 
 def _with_verdicts(heard: Heard, verdicts: list[Verdict]) -> Labelled:

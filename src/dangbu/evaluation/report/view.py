@@ -27,12 +27,12 @@ def report_view(figures: Figures, method: Method) -> View:
     title = tr("What you keep telling your agents", "내가 에이전트에게 자꾸 하는 말")
     if not figures.messages:
         effects = _effects(figures) if figures.stops or figures.added.blocks else ()
-        return View(title, _nothing_found(method), [*effects, *_left_out(method)])
+        return View(title, " ".join(filter(None, (_nothing_found(method), _left_out(method)))), [*effects])
     lead = tr(
         f"{figures.first} to {figures.last} · sessions: {figures.sessions:,}",
         f"{figures.first} ~ {figures.last} · 세션 {figures.sessions:,}개",
     )
-    sections = [_headline(figures), *_corrections(figures), *_repeats(figures), *_effects(figures), _limits(method)]
+    sections = [_headline(figures), *_repeats(figures), *_corrections(figures), *_effects(figures), _limits(method)]
     return View(title, lead, sections)
 
 
@@ -50,9 +50,10 @@ def _nothing_found(method: Method) -> str:
 
 def _headline(figures: Figures) -> Section:
     items = [
-        (f"{figures.messages:,}", tr("messages that you typed", "내가 입력한 메시지")),
+        (f"{figures.messages:,}", tr("messages typed", "내가 입력한 메시지")),
         (f"{figures.corrections:,}", tr("corrections or rules", "지적이나 규칙")),
         (percent(figures.corrections / figures.messages), tr("of your messages", "메시지 중 비율")),
+        (f"{figures.habits:,}", tr("lasting habits", "계속 지킬 습관")),
     ]
     return Section("", [blocks.Figures(items)])
 
@@ -65,10 +66,13 @@ def _corrections(figures: Figures) -> Iterator[Section]:
     ]
     if bars:
         yield Section(tr("What you corrected", "무엇을 지적했나"), [Bars(bars)])
-    yield Section(tr("By host", "호스트별"), [Bars([_rate(host_name(one.name), one) for one in figures.hosts])])
+    yield Section(
+        tr("How often, by host", "호스트별 지적 비율"),
+        [Bars([_rate(host_name(one.name), one) for one in figures.hosts])],
+    )
     if len(figures.weeks) > 1:
         weeks = [_rate(one.name, one) for one in figures.weeks]
-        yield Section(tr("By week", "주별"), [Bars(weeks, over_time=True)])
+        yield Section(tr("How often, by week", "주별 지적 비율"), [Bars(weeks, over_time=True)])
 
 
 def _rate(label: str, rate: Rate) -> Bar:
@@ -99,7 +103,7 @@ def _repeats(figures: Figures) -> Iterator[Section]:
         "되풀이한 횟수 / 그 프로젝트의 메시지 수. 예방률이 아닙니다. 그사이 작업도 모델도 내 인내심도 달라졌습니다.",
     )
     title = tr("Repeats before and after dangbu learned a habit", "dangbu가 배우기 전과 후의 되풀이")
-    yield Section(title, [Table(head, rows, numeric=(2, 3)), Prose(caution, "note")])
+    yield Section(title, [Table(rows, head, numeric=(2, 3)), Prose(caution, "note")])
 
 
 def _stretch(stretch: Stretch) -> str:
@@ -108,7 +112,7 @@ def _stretch(stretch: Stretch) -> str:
 
 def _counted(counted: list[Counted]) -> Table:
     rows = [[f"{one.times:,}×", _words(one.said, number)] for number, one in enumerate(counted, 1)]
-    return Table(["", ""], rows, numeric=(0,))
+    return Table(rows, numeric=(0,))
 
 
 def _words(said: Said | None, number: int) -> str:
@@ -139,23 +143,20 @@ def _limits(method: Method) -> Section:
     else:
         source = tr("Labelled on this machine, with no model.", "모델 없이 이 컴퓨터에서 분류했습니다.")
     doubt = tr(
-        "Some corrections are missed and some messages mislabelled, so read the figures as rough.",
-        "놓치거나 잘못 분류한 것이 있으니 대략의 수치로 보세요.",
+        "Some corrections are missed, some messages are mislabelled, and the categories are the roughest part.",
+        "놓치거나 잘못 분류한 것이 있고, 특히 유형은 대략적인 구분입니다.",
     )
-    left_out = [block for section in _left_out(method) for block in section.blocks]
-    return Section("", [Prose(f"{source} {doubt}", "note"), *left_out])
+    return Section("", [Prose(f"{source} {doubt} {_left_out(method)}".rstrip(), "note")])
 
 
-def _left_out(method: Method) -> Iterator[Section]:
+def _left_out(method: Method) -> str:
     counts = {
         tr("unattended sessions", "사람 없이 실행된 세션"): method.unattended,
-        tr(
-            "messages that were forgotten or typed in a pause", "지웠거나 일시 중지 중에 입력한 메시지"
-        ): method.withheld,
+        tr("messages forgotten or typed in a pause", "지웠거나 일시 중지 중에 입력한 메시지"): method.withheld,
         tr("messages on which the judge failed", "판정에 실패한 메시지"): method.unjudged,
     }
-    if listed := ", ".join(f"{what} ({count:,})" for what, count in counts.items() if count):
-        yield Section("", [Prose(tr(f"Left out: {listed}.", f"제외: {listed}"), "note")])
+    listed = ", ".join(f"{what} ({count:,})" for what, count in counts.items() if count)
+    return tr(f"Left out: {listed}.", f"제외: {listed}") if listed else ""
 
 
 def _category_name(category: str) -> str:

@@ -40,8 +40,8 @@ class Verbatim:
 class Table:
     """The columns whose indexes are in `numeric` align right."""
 
-    head: Sequence[str]
     rows: Sequence[Sequence[str]]
+    head: Sequence[str] = ()
     numeric: Sequence[int] = ()
 
 

@@ -1,7 +1,7 @@
 """A view as one HTML file that runs no script and fetches nothing."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib.resources import files
 
 from dangbu import __version__
@@ -87,13 +87,13 @@ def _with_code(text: str) -> Iterator[str]:
 
 
 def _table(table: Table) -> Markup:
-    def row(name: str, cells: list[str]) -> Markup:
+    def row(name: str, cells: Sequence[str]) -> Markup:
         kinds = ("number" if index in table.numeric else "text" for index in range(len(cells)))
         return tag("tr", (tag(name, cell, class_=kind) for cell, kind in zip(cells, kinds, strict=True)))
 
-    head = tag("thead", row("th", list(table.head))) if any(table.head) else ""
-    body = tag("tbody", (row("td", list(cells)) for cells in table.rows))
-    return tag("div", tag("table", head, body), class_="scroll")
+    head = tag("thead", row("th", table.head)) if table.head else ""
+    body = tag("tbody", (row("td", cells) for cells in table.rows))
+    return tag("div", tag("table", head, body, class_="" if head else "list"), class_="scroll")
 
 
 def _bars(plot: Bars) -> Iterator[Markup]:

@@ -8,8 +8,8 @@ from dangbu.evaluation.views.markup import Markup, tag
 
 _COLUMN_HEIGHT = 120
 _HEADROOM = 22
-_MOST_LABELS = 8
-_MOST_FIGURES = 16
+_MOST_LABELS = 5
+_MOST_FIGURES = 12
 _WIDEST_COLUMN = 8  # Percent.
 
 
@@ -30,11 +30,13 @@ def _columns(plot: Bars, baseline: int) -> Iterator[Markup]:
     count = len(plot.bars)
     width = min(0.7 / count, _WIDEST_COLUMN / 100)
     every = ceil(count / _MOST_LABELS)
+    by_value = sorted((each for each in plot.bars if each.figure), key=lambda each: each.value)
+    figured = by_value if count <= _MOST_FIGURES else [by_value[0], by_value[-1]]  # Two are enough to give the scale.
     for index, each in enumerate(plot.bars):
         middle, height = (index + 0.5) / count, round(plot.share(each) * _COLUMN_HEIGHT)
         place = {"x": _across(middle - width / 2), "y": baseline - height, "width": _across(width), "height": height}
         yield tag("rect", tag("title", f"{each.label}: {each.figure}"), rx=2, class_="fill", **place)
-        if count <= _MOST_FIGURES:
+        if each in figured:
             yield tag("text", each.figure.partition(" · ")[0], x=_across(middle), y=baseline - height - 6)
         if index % every == every // 2:
             yield tag("text", each.label, x=_across(middle), y=baseline + 18, class_="label")

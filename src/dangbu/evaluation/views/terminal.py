@@ -1,34 +1,38 @@
 """A view in the terminal. Nothing in it is read as markup."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 
+from rich import table
 from rich.cells import cell_len
 from rich.console import Console, RenderableType
 from rich.padding import Padding
-from rich.table import Table as Grid
 from rich.text import Text
 
 from dangbu.evaluation.views.blocks import Bars, Block, Figures, Prose, Quote, Table, Verbatim, View, harmless
 
 _WIDEST = 100
+_NARROWEST = 30
 _LONGEST_BAR = 24
 _MOST_BARS = 12  # Of a long history, the latest weeks.
-_INDENT = (0, 0, 0, 3)
+_INDENT = 3
 _STYLES = {"plain": "", "note": "dim", "good": "green", "bad": "red"}
+_LIST_MARK = re.compile(r" *(?:- )?")
 
 
 def print_view(view: View) -> None:
     console = Console(highlight=False)
-    width = min(console.width, _WIDEST)
+    console.width = max(_NARROWEST, min(console.width, _WIDEST))
     with console.capture() as captured:
-        console.print(Text(view.title, style="bold"), _prose(Prose(view.lead, "note")), sep="\n", width=width)
+        console.print(Text(view.title, style="bold"), _prose(Prose(view.lead, "note")), sep="\n")
         for section in view.sections:
             console.print()
             if section.title:
-                console.print(Text(harmless(section.title), style="bold cyan"), width=width)
+                console.print(Text(harmless(section.title), style="bold cyan"))
+            indent = _INDENT if section.title else 0
             for block in section.blocks:
-                for part in _draw(block, console, width - _INDENT[-1]):
-                    console.print(Padding(part, _INDENT if section.title else 0, expand=False), width=width)
+                for part in _draw(block, console, console.width - indent):
+                    console.print(Padding.indent(part, indent))
     # rich pads each line of a block, which shows when the output is copied.
     console.file.write("".join(f"{line.rstrip(' ')}\n" for line in captured.get().split("\n")[:-1]))
     console.file.flush()
@@ -40,16 +44,15 @@ def _draw(block: Block, console: Console, width: int) -> Iterator[RenderableType
         case Prose():
             yield _prose(block)
         case Figures(items):
-            rows = [(Text(value, style="bold"), Text(label)) for value, label in items]
-            yield _grid(["", ""], rows, numeric=[0])
+            yield _grid((), [(Text(value, style="bold"), Text(label)) for value, label in items], numeric=[0])
         case Quote():
-            yield _quote(block)
+            yield from _quote(block, console, width)
         case Verbatim():
             yield from _verbatim(block, console, width)
-        case Table(head, cells, numeric):
-            yield _grid(list(head), [tuple(Text(harmless(cell)) for cell in row) for row in cells], list(numeric))
+        case Table(rows, head, numeric):
+            yield _grid(head, [[Text(harmless(cell)) for cell in row] for row in rows], numeric)
         case Bars():
-            yield from _bars(block, width)
+            yield from _bars(block, console, width)
 
 
 def _prose(prose: Prose) -> Text:
@@ -58,23 +61,39 @@ def _prose(prose: Prose) -> Text:
     return text
 
 
-def _quote(quote: Quote) -> Text:
-    source = (f"  {harmless(quote.source)}", "dim") if quote.source else ""
-    return Text.assemble((f"“{harmless(quote.text)}”", "yellow"), source)
+def _quote(quote: Quote, console: Console, width: int) -> list[Text]:
+    """The source stays in one piece, on the last line if there is room."""
+    lines = _hanging(Text.assemble((f"“{harmless(quote.text)}”", "yellow")), 1, console, width)
+    source = Text.assemble((harmless(quote.source), "dim"))
+    if lines[-1].cell_len + 2 + source.cell_len > width:
+        return [*lines, Text(" ") + source]
+    return [*lines[:-1], lines[-1] + "  " + source]
 
 
 def _verbatim(block: Verbatim, console: Console, width: int) -> Iterator[Text]:
     text = Text(harmless(block.text))
     text.highlight_regex(r"(?m)^\[[\w /]+\]$", "bold")
     text.highlight_regex(r"\(#\w+\)", "dim")
-    text.highlight_regex(r'(?m)(?<=^- )".*"', "yellow")
-    for line in text.wrap(console, max(width - 2, 10), overflow="fold"):
+    text.highlight_regex(r'(?m)(?<=^- )".*"|(?<=: )".*"', "yellow")
+    for line in text.split():
+        mark = _LIST_MARK.match(line.plain)
+        for part in _hanging(line, min(mark.end() if mark else 0, width // 2), console, width - 2):
+            yield Text.assemble(("│ ", _STYLES[block.tone] or "dim"), part)
+
+
+def _hanging(text: Text, indent: int, console: Console, width: int) -> list[Text]:
+    """Wrapped, with every line but the first indented."""
+    lines = text[indent:].wrap(console, width - indent, overflow="fold")
+    for line in lines:
         line.rstrip()
-        yield Text.assemble(("│ ", _STYLES[block.tone] or "dim"), line)
+    return [text[:indent] + lines[0], *(Text(" " * indent) + line for line in lines[1:])]
 
 
-def _bars(block: Bars, width: int) -> Iterator[RenderableType]:
-    bars = [bar for bar in block.bars if bar.figure][-_MOST_BARS:]
+def _bars(block: Bars, console: Console, width: int) -> Iterator[RenderableType]:
+    bars = [bar for bar in block.bars if bar.figure]
+    if len(bars) > _MOST_BARS:
+        bars = bars[-_MOST_BARS:]
+        yield Text("…", style="dim")
     labels = max((cell_len(bar.label) for bar in bars), default=0)
     figures = max((cell_len(bar.figure) for bar in bars), default=0)
     room = max(4, min(_LONGEST_BAR, width - labels - figures - 4))
@@ -82,12 +101,12 @@ def _bars(block: Bars, width: int) -> Iterator[RenderableType]:
         length = max(round(block.share(bar) * room), 1) if bar.value else 0
         label = bar.label + " " * (labels - cell_len(bar.label))
         yield Text.assemble(f"{label}  ", ("━" * length, "cyan"), " " * (room - length + 2), bar.figure)
-        yield from (Padding(_quote(quote), (0, 0, 0, 2), expand=False) for quote in bar.quotes)
+        yield from (Text("  ") + line for quote in bar.quotes for line in _quote(quote, console, width - 2))
 
 
-def _grid(head: list[str], rows: list[tuple[Text, ...]] | list[tuple[Text, Text]], numeric: list[int]) -> Grid:
-    grid = Grid(box=None, pad_edge=False, show_header=any(head), header_style="dim")
-    for index, heading in enumerate(head):
+def _grid(head: Sequence[str], rows: Sequence[Sequence[Text]], numeric: Sequence[int]) -> table.Table:
+    grid = table.Table(box=None, pad_edge=False, show_header=bool(head), header_style="dim")
+    for index, heading in enumerate(head or [""] * len(rows[0])):
         grid.add_column(Text(heading), justify="right" if index in numeric else "left", overflow="fold")
     for row in rows:
         grid.add_row(*row)

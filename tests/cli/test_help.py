@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 import pytest
+from click.testing import CliRunner
 
 from dangbu.cli import commands
 from dangbu.cli.main import dangbu as group
@@ -28,13 +29,23 @@ COMMANDS = dict(every_command())
 @pytest.mark.parametrize("name", COMMANDS)
 def test_a_command_has_an_example_and_is_in_the_manual(name):
     assert f"dangbu {name}" in COMMANDS[name].help.partition("Example")[2]
-    assert re.search(rf"(dangbu |`){name}\b", MANUAL)
+    assert re.search(rf"(dangbu |`){name.split()[0]}\b", MANUAL)
 
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_option_says_what_it_does(name):
     options = [each for each in COMMANDS[name].params if isinstance(each, click.Option) and not each.hidden]
     assert [option.name for option in options if not option.help] == []
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_command_has_its_help_in_korean(name, monkeypatch):
+    monkeypatch.setenv("DANGBU_LANG", "ko")
+    done = CliRunner().invoke(group, [*name.split(), "--help"], prog_name="dangbu")
+
+    assert done.exit_code == 0, done.exception
+    assert re.search("[가-힣]", done.output.split("\n\n")[1])
+    assert f"dangbu {name}" in done.output.partition("예:")[2]
 
 
 def test_the_overview_lists_every_command_in_both_languages(dangbu):

@@ -8,6 +8,7 @@ import sys
 import click
 
 from dangbu import __version__
+from dangbu.cli.help import BilingualContext
 from dangbu.cli.options import language_option
 from dangbu.cli.overview import OVERVIEW
 from dangbu.home.errors import DangbuError
@@ -15,6 +16,8 @@ from dangbu.home.locale import tr
 
 
 class Commands(click.Group):
+    context_class = BilingualContext
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [name for section in OVERVIEW.values() for name in section]
 
@@ -23,6 +26,8 @@ class Commands(click.Group):
             return None
         module = "import_" if cmd_name == "import" else cmd_name
         command: click.Command = importlib.import_module(f"dangbu.cli.commands.{module}").command
+        for each in (command, *getattr(command, "commands", {}).values()):
+            each.context_class = BilingualContext
         return command
 
     def resolve_command(

@@ -102,7 +102,7 @@ def _without_host_elements(text: str) -> str:
         end = text.find(closing, match.end())
         if end < 0:
             # Unclosed: the host's text was cut short, unless someone is naming the tag in a sentence.
-            is_named = match.start() > 0 or re.match(r" \S|[가-힣]", text[match.end() : match.end() + 2])
+            is_named = match.start() > 0 or re.match(r" \S|[^\0-\x7f]", text[match.end() : match.end() + 2])
             return "".join([*kept, text[position:]]).strip() if is_named else ""
         kept.append(text[position : match.start()])
         position = end + len(closing)

@@ -8,6 +8,7 @@ import pytest
 
 from dangbu.hosts.install.pi import extension_setup, extension_source
 from support.model import SUMMARY, Call, Refuse, Say, Shell
+from support.processes import PATIENCE
 
 pytestmark = pytest.mark.host
 
@@ -62,7 +63,7 @@ def test_compact_is_answered_with_no_model_call(pi, model):
     assert "kept 2 of 3 turns" in toast(rpc, "Summarised")
 
 
-@pytest.mark.parametrize("keep", [0, 1, 2])
+@pytest.mark.parametrize("keep", [0, 2])
 def test_keep_n_keeps_that_many_turns(pi, model, keep):
     rpc = converse(pi, model)
 
@@ -86,16 +87,6 @@ def test_a_follow_up_is_sent_afterwards_and_counts_as_typed(pi, model, dangbu, c
     assert_compacted_by_dangbu(model)
     assert sent(model.last)[1:] == [TURNS[2], follow_up]
     assert follow_up in dangbu("compact", rpc.session_file).partition("[Latest request]")[2][:100]
-
-
-def test_the_threshold_compacts_after_a_run(pi, model):
-    rpc = converse(pi, model)
-    model.script(Say("Done.", tokens=90_000))
-
-    rpc.prompt("Rename limit to page_size")
-    rpc.prompt("next")
-
-    assert_compacted_by_dangbu(model)
 
 
 def test_a_cut_in_the_middle_of_a_turn_keeps_the_prompt_whole_and_the_run_goes_on(pi, model):
@@ -127,14 +118,30 @@ def test_an_overflow_is_compacted_and_the_prompt_is_answered(pi, model):
     assert rpc.request("get_last_assistant_text")["data"]["text"] == "Renamed."
 
 
-def test_a_rule_outlasts_five_compactions_and_its_ref_still_expands(pi, model):
+def by_command(rpc, model):
+    rpc.prompt("Test it")
+    rpc.prompt("/dangbu keep:0")
+
+
+def at_the_threshold(rpc, model):
+    model.script(Say("Done.", tokens=90_000))
+    rpc.prompt("Test it")
+
+
+def within_a_turn(rpc, model):
+    model.script(Shell("true", tokens=90_000))
+    rpc.prompt("Test it")
+
+
+@pytest.mark.parametrize("compact", [by_command, at_the_threshold, within_a_turn])
+def test_a_rule_outlasts_five_compactions_and_its_ref_still_expands(pi, model, compact):
     rpc = converse(pi, model)
-    for number in range(5):
+    for number in range(1, 6):
         rpc.prompt(f"Add filter number {number} to the orders endpoint")
-        rpc.prompt("Test it")
-        rpc.prompt("/dangbu keep:0")
+        compact(rpc, model)
         rpc.prompt("next")
         assert_compacted_by_dangbu(model)
+        assert Path(rpc.session_file).read_bytes().count(b'"compactor":"dangbu"') == number
 
     ref = sent(model.last)[0].partition(RULE)[2].partition("(")[2].partition(")")[0]
     model.script(Call("dangbu_recall", {"expand": [ref]}))
@@ -206,18 +213,18 @@ def test_words_that_another_compactor_dropped_come_back(pi, model, compactor):
 
 
 @pytest.mark.parametrize(
-    "hook",
+    ("hook", "seconds", "cause"),
     [
-        ["/nonexistent/python"],
-        [sys.executable, "-c", "import a_package_that_is_gone"],
-        [sys.executable, "-c", "print('garbage')"],
-        [sys.executable, "-c", "import time; time.sleep(600)"],
+        (["/nonexistent/python"], PATIENCE, "ENOENT"),
+        ([sys.executable, "-c", "import a_package_that_is_gone"], PATIENCE, "a_package_that_is_gone"),
+        ([sys.executable, "-c", "print('garbage')"], PATIENCE, "SyntaxError"),
+        ([sys.executable, "-c", "import time; time.sleep(600)"], 0.2, "> 0.2 s"),
     ],
     ids=["missing", "crashing", "babbling", "hanging"],
 )
-def test_when_python_fails_pi_works_on_compacts_itself_and_says_so(pi, model, hook):
+def test_when_python_fails_pi_works_on_compacts_itself_and_says_so(pi, model, hook, seconds, cause):
     setup = extension_setup() | {"hook": hook}
-    setup["seconds"] |= {"quick": 1, "slow": 1}
+    setup["seconds"] |= {"quick": seconds, "slow": seconds}
     pi.write(".pi/agent/extensions/dangbu.js", extension_source(setup))
     rpc = converse(pi, model)
     assert DROPPED in model.last.text
@@ -229,6 +236,7 @@ def test_when_python_fails_pi_works_on_compacts_itself_and_says_so(pi, model, ho
     failed, fell_back = rpc.toasts
     assert "dangbu did not answer" in failed
     assert "pi's own compaction runs" in fell_back
+    assert cause in fell_back
     assert not [event for event in rpc.events if event["type"] == "extension_error"]
 
 
@@ -259,6 +267,21 @@ def test_the_config_is_read_at_each_compaction_and_a_bad_pattern_is_a_toast(pi, 
     assert RULE in summary
     assert TURNS[1] not in summary
     assert json.loads(Path(dangbu.state, "last-compaction.json").read_bytes())["summary"] == summary
+
+
+def test_in_the_terminal_compact_shows_its_toast_and_sends_the_follow_up(pi, model):
+    terminal = pi.terminal()
+    for number, turn in enumerate(TURNS):
+        model.script(Say(f"Answer {number}."))
+        terminal.enter(turn)
+        terminal.wait_for(f"Answer {number}.")
+    model.script(Say("Sorted."))
+
+    terminal.enter("/compact keep:1 이어서 정렬 옵션도 추가해줘")
+
+    terminal.wait_for("Sorted.")
+    assert "kept 1 of 3 turns" in terminal.screen
+    assert_compacted_by_dangbu(model)
 
 
 def test_one_exchange_is_too_little_to_compact(pi, model):

@@ -54,6 +54,7 @@ def test_the_negative_prompt_is_set_from_pi_and_takes_effect_at_once(pi, dangbu,
     rpc.prompt("hello")
 
     rpc.prompt("/dangbu-forbid keep.txt는 절대 삭제하지 마")
+    assert "keep.txt" in rpc.toasts[-1]  # What it will stop.
     model.script(Shell("rm keep.txt"))
     rpc.prompt("정리해줘")
 

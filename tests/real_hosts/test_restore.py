@@ -1,11 +1,13 @@
 """After the own compaction of Claude Code and Codex, whose mock summary keeps nothing of the session."""
 
+import re
+
 import pytest
 
 from support.attended import attend
-from support.model import SUMMARY, Call, Say, Shell
+from support.model import SUMMARY, Call, Say, Shell, Write
 
-pytestmark = [pytest.mark.host, pytest.mark.parametrize("name", ["claude", "codex"])]
+pytestmark = pytest.mark.host
 
 RULE = "이번 작업에서 migrations 폴더는 절대 건드리지 마"
 FIRST = f"주문 API에 페이지네이션을 추가해줘. {RULE}."
@@ -13,10 +15,20 @@ FORBIDDEN = "운영 데이터베이스에는 접속하지 마"
 FULL = 99_000  # Tokens, enough to make either host compact.
 
 
+@pytest.fixture(params=["claude", "codex"])
+def name(request):
+    return request.param
+
+
 @pytest.fixture
 def host(wired, dangbu, name):
     dangbu("forbid", FORBIDDEN)
     return wired(name)
+
+
+def small_rounds(host):
+    """Claude Code gives up on a context that fills again within three rounds of a compaction."""
+    return [Shell("true")] * 3 if host.program == "claude" else []
 
 
 def our_block(request):
@@ -42,7 +54,7 @@ def test_a_first_turn_rule_outlasts_five_manual_compactions(host, model):
 
         assert len(model.summaries) == number
         assert_restored(model.last)
-        assert f"{number}번 필터도 추가해줘" in model.last.text
+        assert model.last.text.count(f"{number}번 필터도 추가해줘") == 1  # From us, or kept by Codex.
 
 
 def test_a_first_turn_rule_outlasts_five_automatic_compactions(host, model):
@@ -50,7 +62,7 @@ def test_a_first_turn_rule_outlasts_five_automatic_compactions(host, model):
     user.say(FIRST)
 
     for number in range(1, 6):
-        model.script(Shell("true"), Shell("true"), Shell("true"), Say("추가했습니다.", tokens=FULL))
+        model.script(*small_rounds(host), Say("추가했습니다.", tokens=FULL))
         user.say(f"{number}번 필터도 추가해줘")
         user.say("계속해")
 
@@ -59,7 +71,7 @@ def test_a_first_turn_rule_outlasts_five_automatic_compactions(host, model):
 
 
 def test_a_request_outlasts_five_compactions_in_the_middle_of_its_turn(host, model):
-    rounds = [Shell("true"), Shell("true"), Shell("true"), Shell("true", tokens=FULL)]
+    rounds = [*small_rounds(host), Shell("true", tokens=FULL)]
     model.script(*rounds * 5, Say("끝났습니다."))
 
     assert "끝났습니다." in host.prompt(FIRST).stdout
@@ -71,13 +83,48 @@ def test_a_request_outlasts_five_compactions_in_the_middle_of_its_turn(host, mod
         assert FORBIDDEN in our_block(following)
 
 
+def test_the_state_of_the_work_comes_back_with_refs_that_expand(host, model, project):
+    (project / "Makefile").write_text("test:\n\t@echo 'FAILED test_paging - 1 failed'; exit 1\n")
+    plan = Say("계획:\n- [x] 목록 조회\n- [ ] 커서 인코딩")
+    model.script(Write(project / "orders.py", "PAGE = 20"), Shell("make test"), plan)
+    host.prompt(FIRST)
+    model.script(*small_rounds(host), Shell("true", tokens=FULL))
+    host.prompt("계속해", resume=True)
+
+    assert FIRST in model.last.text
+    items = [re.search(rf"{words}.*\((#\d+)\)", our_block(model.last)) for words in ("orders.py", "커서", "paging")]
+    model.script(Call("mcp__dangbu__recall", {"expand": [item[1] for item in items]}))
+    host.prompt("원문을 보여줘", resume=True)
+    assert all(words in model.last.tool_results[-1] for words in ("PAGE = 20", "목록 조회", "test_paging"))
+
+
+@pytest.mark.parametrize("name", ["claude"])
+def test_claude_codes_summariser_is_asked_for_the_users_words(host, model):
+    host.prompt(FIRST)
+    host.prompt("/compact", resume=True)
+
+    assert "Copy word for word" in model.summaries[0].text
+
+
+@pytest.mark.parametrize("name", ["codex"])
+def test_a_compaction_by_openais_server_which_leaves_no_readable_summary_is_restored_too(host, model):
+    model.script(Shell("true", tokens=FULL))
+
+    host.prompt(FIRST, "-c", 'model_providers.mock.name="OpenAI"')
+
+    assert "compaction_trigger" in model.summaries[0].text
+    assert FORBIDDEN in our_block(model.last)
+    host.prompt("계속해", resume=True)
+    assert FIRST in model.last.text
+
+
 def test_a_full_block_in_korean_arrives_whole(host, model, dangbu):
     habits = [f"{number}번 모듈을 고칠 때는 담당자 {number}의 검토를 항상 먼저 받아" for number in range(200)]
     dangbu("remember", stdin="\n".join(habits))
     request = "다음 항목을 모두 고쳐줘. " + " ".join(f"{number}번 화면의 문구를 존댓말로 바꿔." for number in range(60))
     host.prompt(FIRST)
     host.prompt(request, resume=True)
-    model.script(Shell("true"), Shell("true"), Shell("true"), Shell("true", tokens=FULL))
+    model.script(*small_rounds(host), Shell("true", tokens=FULL))
 
     host.prompt("계속해", resume=True)
 
@@ -129,3 +176,12 @@ def test_recall_over_the_project_finds_what_another_host_saw(host, wired, model)
     host.prompt("pi에서 센 주문 수가 몇이었지?")
 
     assert "rows-7741" in model.last.tool_results[-1]
+
+
+def test_compact_latest_hands_the_session_to_another_host(host, wired, dangbu, model, project):
+    model.script(Write(project / "orders.py", "PAGE = 20"))
+    host.prompt(FIRST)
+
+    wired("pi").prompt(dangbu("compact", "latest"))
+
+    assert all(words in model.last.text for words in (FIRST, "orders.py"))

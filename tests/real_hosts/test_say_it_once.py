@@ -24,13 +24,21 @@ def learned(dangbu, words):
         return found
 
 
-@pytest.mark.parametrize(("teacher", "habit"), [("pi", KOREAN), ("claude", KOREAN), ("codex", ENGLISH)])
+def add_worktree(project, folder):
+    git = ["git", "-C", project, "-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    subprocess.run([*git, "commit", "-q", "--allow-empty", "-m", "Start"], check=True)
+    subprocess.run([*git, "worktree", "add", "-q", "-b", "friday", folder], check=True)
+    return folder
+
+
+@pytest.mark.parametrize(("teacher", "habit"), [("pi", KOREAN), ("claude", KOREAN), ("codex", ENGLISH)], ids=HOSTS)
 def test_said_in_one_host_it_is_known_in_the_others_and_in_no_other_project(
-    wired, dangbu, model, tmp_path, teacher, habit
+    wired, dangbu, model, project, tmp_path, teacher, habit
 ):
     hosts = {name: wired(name) for name in HOSTS}
     elsewhere = tmp_path / "다른 가게"
     subprocess.run(["git", "init", "-q", elsewhere], check=True)
+    worktree = add_worktree(project, tmp_path / "금요일 작업")
 
     user = attend(hosts[teacher])
     model.script(Shell("echo npm install dayjs"), Say("설치했습니다."))
@@ -40,8 +48,10 @@ def test_said_in_one_host_it_is_known_in_the_others_and_in_no_other_project(
     hosts.pop(teacher).close()
 
     for host in hosts.values():
+        host.project = worktree
         user = attend(host)
         user.say("Show the order date on the receipt")
+        assert f"{user.remember} " in model.last.text.partition("[/dangbu]")[0].rpartition("[dangbu] ")[2]
         assert model.last.text.count(habit) == 1
         assert ONE_OFF not in model.last.text
         user.say("Show the total too")

@@ -7,7 +7,7 @@ import pytest
 
 from dangbu.hosts.install.launch import hook_handler
 from support.attended import attend
-from support.model import Call, Say
+from support.model import Call, Say, Shell
 from support.processes import wait_until
 
 pytestmark = pytest.mark.host
@@ -32,6 +32,20 @@ def test_codex_runs_no_hook_until_its_user_approves_and_doctor_knows(wired, dang
     assert "No problem found" in dangbu("doctor", env=with_codex)
 
 
+def test_a_codex_that_asks_before_it_acts_does_not_ask_about_our_tools(wired, dangbu, model):
+    codex, habit = wired("codex"), "Changelog entries here are written for shop owners"
+    config = codex.home / ".codex/config.toml"
+    config.write_text(config.read_text().replace('"never"', '"on-request"').replace("workspace-write", "read-only"))
+    user = attend(codex)
+    model.script(Call(user.remember, {"quote": habit}), Call(user.recall, {"query": "changelog"}))
+
+    user.say(habit)  # A question would go unanswered, and the turn would never end.
+
+    remembered, recalled = model.last.tool_results
+    assert "Remembered" in remembered
+    assert "shop owners" in recalled
+
+
 def test_the_form_of_hook_that_windows_gets_runs_in_claude_code(claude, dangbu, model):
     dangbu("forbid", RULE)
     handler = hook_handler("claude-code", sys.executable, windows=True)
@@ -40,6 +54,21 @@ def test_the_form_of_hook_that_windows_gets_runs_in_claude_code(claude, dangbu, 
     claude.prompt("hello")
 
     assert RULE in model.last.text
+
+
+@pytest.mark.parametrize("name", ["claude", "codex"])
+def test_with_the_package_gone_the_host_works_on_and_its_user_is_told(wired, dangbu, model, home, name):
+    host = wired(name)
+    for path in (dangbu.state / "dangbu-hook", home / ".claude.json", home / ".codex/config.toml"):
+        if path.exists():
+            path.write_text(path.read_text("utf-8").replace(sys.executable, "/gone/python"), "utf-8")
+    user = attend(host)
+    model.script(Shell("echo rows-$((7740 + 1))"))
+
+    user.say("주문이 몇 건인지 세어줘")
+
+    assert "rows-7741" in model.last.tool_results[-1]
+    assert user.was_told("dangbu could not start")
 
 
 @pytest.mark.parametrize("name", ["pi", "claude", "codex"])

@@ -15,7 +15,12 @@ from support.wire import APIS
 
 SUMMARY = "The mock model's summary."
 # What each host's own compaction asks of the model.
-SUMMARY_REQUESTS = ("detailed summary of", "CONTEXT CHECKPOINT", "context summarization assistant")
+SUMMARY_REQUESTS = (
+    "detailed summary of",
+    "CONTEXT CHECKPOINT",
+    "compaction_trigger",
+    "context summarization assistant",
+)
 
 
 @dataclass
@@ -123,7 +128,7 @@ class _Handler(BaseHTTPRequestHandler):
             error = {"type": "invalid_request_error", "message": step.message}
             self._send(step.status, "application/json", json.dumps({"type": "error", "error": error}))
         else:
-            self._send(200, "text/event-stream", api.stream(_spelled(step, api), step.tokens, number))
+            self._send(200, "text/event-stream", api.stream(request.body, _spelled(step, api), step.tokens, number))
 
     def _send(self, status, content_type, text):
         self.send_response(status)

@@ -25,7 +25,7 @@ class ChatCompletions:
     def tool_results(self, body):
         return [message["content"] for message in body["messages"] if message["role"] == "tool"]
 
-    def stream(self, answer, tokens, number):
+    def stream(self, body, answer, tokens, number):
         if isinstance(answer, str):
             delta, reason = {"content": answer}, "stop"
         else:
@@ -59,7 +59,7 @@ class Messages:
         lists = [message["content"] for message in body["messages"] if isinstance(message["content"], list)]
         return [block.get("content") for blocks in lists for block in blocks if block["type"] == "tool_result"]
 
-    def stream(self, answer, tokens, number):
+    def stream(self, body, answer, tokens, number):
         if isinstance(answer, str):
             block, delta, reason = {"type": "text", "text": ""}, {"type": "text_delta", "text": answer}, "end_turn"
         else:
@@ -96,8 +96,10 @@ class Responses:
     def tool_results(self, body):
         return [item["output"] for item in body["input"] if item.get("type", "").endswith("call_output")]
 
-    def stream(self, answer, tokens, number):
-        if isinstance(answer, str):
+    def stream(self, body, answer, tokens, number):
+        if self.instructions(body).get("type") == "compaction_trigger":  # OpenAI's servers compact by themselves.
+            item = {"type": "compaction", "encrypted_content": answer}
+        elif isinstance(answer, str):
             content = [{"type": "output_text", "text": answer}]
             item = {"type": "message", "id": f"msg_{number}", "role": "assistant", "content": content}
         else:

@@ -101,7 +101,8 @@ class Settings:
         try:
             values = tomllib.loads(text) if self._is_toml else json.loads(text if text.strip() else "{}")
         except json.JSONDecodeError as error:
-            raise self._refusal(f"{error.lineno}:{error.colno}: {error.msg}") from error
+            rule = tr("the host takes no comments or trailing commas", "주석과 끝의 쉼표는 쓸 수 없습니다")
+            raise self._refusal(f"{error.lineno}:{error.colno}: {error.msg} ({rule})") from error
         except (ValueError, RecursionError) as error:
             raise self._refusal(f" {error}") from error
         if not isinstance(values, dict):

@@ -32,7 +32,7 @@ import { setTimeout as sleep } from "node:timers/promises";
  * Run a program to its end. Never rejects: an unhandled error here would take pi down.
  * @param {string[]} argv
  * @param {{ input?: string, seconds: number, cwd?: string, env: Setup["env"], signal?: AbortSignal }} options
- * @returns {Promise<{ output: string, failure?: string, hung?: boolean }>}
+ * @returns {Promise<{ output: string, errors?: string, failure?: string, hung?: boolean }>}
  */
 function run([program, ...args], { input = "", seconds, cwd, env, signal }) {
   return new Promise((resolve) => {
@@ -46,7 +46,7 @@ function run([program, ...args], { input = "", seconds, cwd, env, signal }) {
     /** @param {string} [failure] */
     const finish = (failure) => {
       clearTimeout(timer);
-      resolve({ output: said.output, failure });
+      resolve({ ...said, failure });
     };
     child.on("error", (error) => finish(error.message));
     child.on("close", (code) =>
@@ -138,8 +138,9 @@ class Dangbu {
    */
   async show(ctx, args) {
     const { command, env, seconds } = this.setup;
-    const { output, failure } = await run([...command, ...args], { seconds: seconds.slow, cwd: ctx.cwd, env });
-    tell(ctx, failure ?? output.trimEnd(), failure ? "warning" : "info");
+    const done = await run([...command, ...args], { seconds: seconds.slow, cwd: ctx.cwd, env });
+    const said = `${done.output}${done.errors ?? ""}`.trimEnd();
+    tell(ctx, said || (done.failure ?? ""), done.failure ? "warning" : "info");
   }
 }
 

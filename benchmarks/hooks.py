@@ -1,24 +1,35 @@
 """Each hook against `python -c pass`."""
 
+import json
+import subprocess
 import sys
 from functools import partial
 
 from generated import Writer
-from timing import MB, fire, fresh, medians, python, show
+from timing import MB, fresh, medians, python, show
 
-FORBIDDEN = [
-    "never force push",
-    "don't edit migrations/",
-    "use uv, not pip",
-    "main에 직접 푸시 금지",
-    "never run `shred`",
-]
+from dangbu.hosts.install.launch import hook_argv
+
+FORBIDDEN = "never force push\ndon't edit migrations/\nuse uv, not pip\nmain에 직접 푸시 금지\nnever run `shred`"
 
 
-def time_hooks(dangbu, transcript, habits):
+def fire(dangbu, transcript, event, session="s", **fields):
+    """With the command that `dangbu install` gives the hosts."""
+    payload = {"hook_event_name": event, "session_id": session, "transcript_path": str(transcript), **fields}
+    stdin = json.dumps(payload | {"cwd": str(dangbu.project)})
+    argv = [*hook_argv(), "claude-code"]
+    return subprocess.run(argv, input=stdin, capture_output=True, text=True, env=dangbu.env, check=True).stdout
+
+
+def with_habits(scratch, count):
+    dangbu, writer = fresh(scratch), Writer()
+    dangbu("remember", stdin="".join(f"{writer.habit()}\n" for _ in range(count)))
+    dangbu("forbid", stdin=FORBIDDEN)
+    return dangbu
+
+
+def time_hooks(dangbu, transcript):
     writer, hook = Writer(), partial(fire, dangbu, transcript)
-    dangbu("remember", stdin="".join(f"{writer.habit()}\n" for _ in range(habits)))
-    dangbu("forbid", stdin="\n".join(FORBIDDEN))
 
     def run(command):
         return hook("PreToolUse", tool_name="Bash", tool_input={"command": command})
@@ -36,7 +47,8 @@ def time_hooks(dangbu, transcript, habits):
 
 
 def hooks(scratch):
-    absent, long = scratch / "absent.jsonl", Writer().session(scratch / "long.jsonl", 200 * MB, "claude-code")
-    show("hooks, 2,000 habits", time_hooks(fresh(scratch), absent, 2000))
-    show("hooks, 20,000 habits", time_hooks(fresh(scratch), absent, 20_000))
-    show("hooks, 200 MB transcript", time_hooks(fresh(scratch), long, 2000))
+    usual, absent = with_habits(scratch, 2000), scratch / "absent.jsonl"
+    show("hooks, 2,000 habits", time_hooks(usual, absent))
+    show("hooks, 20,000 habits", time_hooks(with_habits(scratch, 20_000), absent))
+    long = Writer().session(scratch / "long.jsonl", 200 * MB, "claude-code")
+    show("hooks, 200 MB transcript", time_hooks(usual, long))

@@ -81,6 +81,12 @@ def test_500_korean_habits_fit_the_cap_and_the_block_says_how_many_did_not(dangb
     assert f"({500 - len(output.quotes)}개는" in output.context
 
 
+def test_past_a_thousand_habits_the_block_says_at_least_how_many_did_not_fit(dangbu):
+    dangbu("remember", stdin="\n".join(f"rule {number}" for number in range(1010)))
+    output = HostSession(dangbu).start()
+    assert f"({1000 - len(output.quotes)}+ more did not fit" in output.context
+
+
 def test_what_was_said_most_often_is_pinned_first(dangbu):
     for days_ago in (9, 8):
         past_session(dangbu, PNPM, days_ago=days_ago)

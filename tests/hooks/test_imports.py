@@ -12,20 +12,21 @@ EVERY_HOOK = """
     memory memory.health memory.live memory.notices memory.pausing memory.store
     hosts hosts.claude_code hosts.events hosts.handler hosts.hook"""
 DELIVERY = "home.config memory.corrections memory.quoting memory.tally hosts.delivery"
-GUARDING = "calls calls.call guards guards.triggers memory.enforcement hosts.guarding"
+SKILL = "chat chat.choices chat.persona"
+GUARDING = "calls calls.call calls.hints guards guards.triggers memory.enforcement hosts.guarding"
 # Each event's modules of ours, and those of the standard library together with whatever they import.
 ALLOWED = {
-    "SessionStart": (f"{DELIVERY} home.project memory.pin hosts.composer chat chat.choices chat.persona", "zlib"),
+    "SessionStart": (f"{DELIVERY} home.project memory.pin hosts.composer hosts.instructions {SKILL}", "zlib"),
     "UserPromptSubmit": (
         f"""{DELIVERY} transcripts transcripts.speech language language.reversals language.secrets language.tokens
         memory.relevance memory.remind memory.terms memory.vocabulary""",
-        "math re",
+        "re",
     ),
     "PreToolUse": (GUARDING, ""),
     "PostToolUse": (GUARDING, ""),
     "Stop": (f"{GUARDING} hosts.detach", ""),
 }
-STANDARD = "__future__ _json _sqlite3 encodings.utf_16 functools os time unicodedata"
+STANDARD = "__future__ _json _sqlite3 encodings.utf_16 os time unicodedata"
 
 
 def imported(dangbu, code, stdin=""):

@@ -106,7 +106,7 @@ def test_a_forgotten_habit_is_gone_from_every_file_and_is_not_learned_again(dang
     assert files_holding(dangbu.state, "zebrafish")
     reader = sqlite3.connect(dangbu.state / "memory.db")  # An open connection keeps the WAL from being deleted.
     reader.execute("SELECT count(*) FROM corrections").fetchall()
-    dangbu("forget", dangbu.json("list", "zebrafish")[0]["id"])
+    assert ZEBRA in dangbu("forget", dangbu.json("list", "zebrafish")[0]["id"])
     assert files_holding(dangbu.state, "zebrafish") == []
     reader.close()
     past_session(dangbu, ZEBRA, "Always answer in Korean.", days_ago=0.001)
@@ -122,6 +122,7 @@ def test_forgetting_in_bulk_asks_first_and_keeps_only_the_past_out(dangbu, scope
     remember(dangbu, "elsewhere", cwd=dangbu.home)
     past_session(dangbu, ZEBRA)
     learn(dangbu)
+    HostSession(dangbu).prompt("look at the zebrafish logs")
     assert "--yes" in dangbu.error("forget", scope)
     dangbu("forget", scope, "--yes")
     past_session(dangbu, PNPM, days_ago=2)

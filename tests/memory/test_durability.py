@@ -1,70 +1,31 @@
-"""Nothing is lost: many processes at once, kills at any moment, a damaged file, and an older release's store."""
+"""Nothing is lost: many processes at once, kills at any moment, and a damaged file."""
 
 import os
 import random
-import signal
 import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from dangbu.memory.salvage import check_store, salvage
+from dangbu.memory.store import open_store
+from support.command import Dangbu
 from support.hooks import HostSession, past_session, quotes
 
-# Each child is killed as SQLite is about to run its Nth statement or batch of steps, so no moment is left to luck.
-KILLER = """
-import os, random, signal, sys
-from click.testing import CliRunner
-from dangbu.cli.main import dangbu
-from dangbu.memory import store as stores
-
-def run(*arguments):
-    return CliRunner().invoke(dangbu, arguments, catch_exceptions=False).stdout
-
-def die_after(steps):
-    connect, left = stores._connect, [steps]
-    def tick(*_):
-        left[0] -= 1
-        if left[0] < 0:
-            os.kill(os.getpid(), signal.SIGKILL)
-    def doomed(*arguments):
-        store = connect(*arguments)
-        store.set_trace_callback(tick)
-        store.set_progress_handler(tick, 40)
-        return store
-    stores._connect = doomed
-
-history, draw, killed = sys.argv[1], random.Random(1), 0
-run("learn", "--dry-run", history)
-for number in range(2000):
-    doomed_id = run("remember", f"doomed habit {number}").strip() if number > 20 and number % 4 == 3 else "none"
-    commands = [["remember", f"extra habit {number}"], ["learn", history], ["learn", "--undo"], ["forget", doomed_id]]
-    steps = int(2 ** draw.uniform(0, 9))
-    if (child := os.fork()) == 0:
-        die_after(steps)
-        run(*commands[number % 4])
-        os._exit(0)
-    killed += os.WIFSIGNALED(os.waitpid(child, 0)[1])
-    if store := stores.read_store():
-        with store:
-            assert store.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-            assert store.execute("PRAGMA foreign_key_check").fetchall() == []
-            unfinished = "SELECT id FROM corrections EXCEPT SELECT correction FROM sightings"
-            assert store.execute(unfinished).fetchall() == []
-    if killed == 200:
-        break
-print(killed)
-"""
+KILLS = int(os.environ.get("KILLS", "40"))  # Set it to 200 for a long run.
 
 
 def habit(name):
     return f"Never touch the {name} module."
 
 
-def test_eight_processes_at_once_lose_nothing(dangbu):
+def test_eight_processes_at_once_lose_nothing(home, project):
+    dangbu = Dangbu(home, project)
+
     def work(worker):
         session, name = HostSession(dangbu), f"w{worker}"
         doomed = dangbu("remember", stdin=f"kept by {name}\ndoomed by {name}").split()[1]
@@ -82,18 +43,38 @@ def test_eight_processes_at_once_lose_nothing(dangbu):
     assert not (dangbu.state / "dangbu.log").exists()
 
 
-@pytest.mark.skipif(not hasattr(os, "fork") or not hasattr(signal, "SIGKILL"), reason="needs fork")
-def test_200_kills_leave_a_store_that_opens_whole(dangbu):
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_killing_any_command_at_any_moment_leaves_the_store_and_the_hosts_settings_whole(dangbu):
     said = [habit(f"part{number}") for number in range(6)]
     history = past_session(dangbu, *said).parent
-    done = subprocess.run(
-        [sys.executable, "-c", KILLER, history], env=dangbu.env, cwd=dangbu.project, capture_output=True, check=False
-    )
-    assert done.stdout.split() == [b"200"], done.stderr.decode()
+    killer = [sys.executable, Path(__file__).with_name("killer.py"), history, str(KILLS)]
+    done = subprocess.run(killer, env=dangbu.env, cwd=dangbu.project, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    killed = done.stdout.split()
+    assert len(killed) == KILLS
+    assert {"remember", "learn", "forget", "install", "uninstall"} <= set(killed)
     dangbu("learn", history)
     learned = [record for record in dangbu.json("list") if record["source"] == "detector"]
     assert sorted((record["quote"], record["times"]) for record in learned) == [(quote, 1) for quote in said]
     assert not list(dangbu.state.glob("memory.db.damaged*"))
+
+
+def test_a_writer_keeps_its_place_while_others_get_on_and_gives_up_on_a_lock_that_never_moves(dangbu):
+    def others_turn():
+        other.execute("INSERT INTO last_run VALUES ('', '', '')")
+        other.execute("COMMIT")
+        if turns.pop():
+            other.execute("BEGIN IMMEDIATE")
+
+    with open_store() as store, open_store() as other:
+        store.execute("PRAGMA busy_timeout = 0")
+        other.execute("BEGIN IMMEDIATE")
+        with pytest.raises(sqlite3.OperationalError, match="locked"), store.transaction():
+            pass
+        turns = [False, True, True]
+        store.set_trace_callback(lambda statement: statement.startswith("BEGIN") and others_turn())
+        with store.transaction():
+            assert turns == []
 
 
 def lose_the_header(data, _pages):

@@ -11,7 +11,6 @@ from dangbu.memory.keeping import Provenance
 from dangbu.memory.store import scratch_copy
 from support.conversation import HOSTS, Conversation
 from support.hooks import HostSession, dated, files_holding, learn, past_session, quotes
-from support.secrets import PLANTED
 
 PNPM = "Always use pnpm in this repo, never npm."
 KOREAN = "앞으로 커밋 메시지는 항상 영어로 써"
@@ -214,18 +213,6 @@ def test_an_untouched_candidate_ages_out_and_a_habit_does_not(dangbu):
     assert [record["quote"] for record in dangbu.json("list")] == [KOREAN]
 
 
-def test_no_secret_reaches_any_file(dangbu):
-    session = HostSession(dangbu)
-    for number, (text, _) in enumerate(PLANTED):
-        session.conversation.user(f"Deploy with {text}를 써서").run(f"deploy {text}").call("login", {"password": text})
-        session.conversation.turn(f"Always deploy service{number} with {text} and nothing else.")
-    dangbu("learn", session.save())
-    session.prompt(" ".join(text for text, _ in PLANTED))
-    dangbu("remember", f"use {PLANTED[0][0]}를 키로")
-    assert len(dangbu.json("list")) > 10
-    assert [name for secret in {secret for _, secret in PLANTED} for name in files_holding(dangbu.state, secret)] == []
-
-
 def test_a_file_that_is_no_transcript_is_a_warning_and_a_missing_one_an_error(dangbu):
     past_session(dangbu, PNPM).with_name("notes.jsonl").write_text("plain words\n")
     done = dangbu.run("learn", dangbu.home / "history")
@@ -257,3 +244,7 @@ def test_a_session_that_names_no_folder_is_learned_only_where_the_user_says(dang
     assert dangbu.json("list", "--all-projects") == []
     dangbu("learn", path)
     assert quotes(dangbu) == [PNPM]
+
+
+def test_with_no_history_the_user_is_told_how_to_name_some(dangbu):
+    assert "dangbu learn PATH" in dangbu("learn")

@@ -5,10 +5,9 @@ The order, and the claim on the budget: forbidden lines, what compaction dropped
 
 from __future__ import annotations
 
-import os
-
 from dangbu.home.locale import language_of, tr, user_language
-from dangbu.memory.pin import Instructions, Pinnable
+from dangbu.hosts.instructions import Instructions
+from dangbu.memory.pin import MOST_COUNTED, Pinnable
 from dangbu.memory.quoting import block, inert, quote_line
 
 TYPE_CHECKING = False
@@ -16,6 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from dangbu.hosts.events import Event
+    from dangbu.memory.corrections import Correction
     from dangbu.memory.store import Store
 
 _CAPS = {"claude-code": 10_000, "codex": 10_000}
@@ -40,10 +40,6 @@ def in_bytes(text: str) -> int:
 
 def in_utf16_units(text: str) -> int:
     return len(text.encode("utf-16")) // 2 - 1  # Less the byte order mark. This codec needs no import.
-
-
-def measure_of(host: str) -> Callable[[str], int]:
-    return in_utf16_units if host == "claude-code" else in_bytes
 
 
 def compose(event: Event, store: Store | None, pin_budget: int, closing: Callable[[str], str] | None = None) -> Opening:
@@ -74,7 +70,8 @@ class _Composer:
     def __init__(self, event: Event, store: Store | None, pin_budget: int) -> None:
         self.event = event
         self.restored = ""
-        self.measure = measure_of(event.host)
+        self.instructions = Instructions(event.host, event.checkout)
+        self.measure = in_utf16_units if event.host == "claude-code" else in_bytes
         self.cap = _CAPS.get(event.host, _UNCAPPED + pin_budget)
         forbidden, habits = (
             Pinnable(store, kind, event.project, event.host, subagent=bool(event.agent)) if store else None
@@ -83,7 +80,7 @@ class _Composer:
         self.language = _language(event, forbidden, habits)
         self.forbidden = _Section(self.tr("The user forbade:", "사용자가 금지한 것:"), forbidden)
         self.habits = _Section(self.tr("How the user wants you to work:", "사용자가 원하는 작업 방식:"), habits)
-        frame = self.frame([self.left_out_line(999_999)])
+        frame = self.frame([self.left_out_line("9999+")])
         self.room = self.cap - self.measure(frame)
         self.pin_room = pin_budget - in_bytes(frame)
 
@@ -91,57 +88,57 @@ class _Composer:
         return tr(english, korean, self.language)
 
     def compose(self) -> Opening:
-        self.fill(self.forbidden, self.room, Instructions(()))
-        instructions = Instructions(_instruction_files(self.event) if self.habits.total else ())
+        self.fill(self.forbidden)
         skill = self.skill()
         if self.event.source == "compact" and not self.event.agent and self.event.host in _CAPS:
-            wanted = self.measure(skill) + self.try_habits(instructions)
+            wanted = self.measure(skill) + self.room_for_habits()
             self.restored = self.spend(self.restore(self.room - min(wanted, int(self.cap * _SHARE_AFTER_COMPACTION))))
         if skill:
-            held_back = min(self.try_habits(instructions), int(self.cap * _SHARE_BESIDE_SKILL), self.room // 2)
+            held_back = min(self.room_for_habits(), int(self.cap * _SHARE_BESIDE_SKILL), self.room // 2)
             skill = self.spend(self.cut_skill(skill, self.room - held_back))
-        self.fill(self.habits, self.room, instructions)
+        self.fill(self.habits)
 
         ids = self.forbidden.ids + self.habits.ids
-        left_out = self.forbidden.total + self.habits.total - len(ids)
+        left_out = max(0, self.forbidden.total + self.habits.total - len(ids))
         parts = [part for part in (self.forbidden.text, self.restored, skill, self.habits.text) if part]
         if not parts:
             return Opening("", ids, left_out)
         if left_out:
-            parts.append(self.left_out_line(left_out))
+            uncounted = MOST_COUNTED in (self.forbidden.total, self.habits.total)
+            parts.append(self.left_out_line(f"{left_out}+" if uncounted else str(left_out)))
         return Opening(self.frame(parts), ids, left_out)
 
     def spend(self, text: str) -> str:
         self.room -= self.measure(text) + 1 if text else 0
         return text
 
-    def fill(self, section: _Section, room: int, instructions: Instructions) -> None:
+    def fill(self, section: _Section) -> None:
         """Take the lines that fit, skipping one that is too long in favour of shorter ones after it."""
         if not section.source or not section.total:
             return
         heading, misfits, taken = f"{section.heading}\n", 0, set()
         for correction in section.source:
-            if correction.fingerprint in taken or self.is_said(correction.quote, instructions):
+            if correction.fingerprint in taken or self.is_said(correction):
                 section.ids.append(correction.id)
                 continue
             line = quote_line(correction, self.language)
             cost, size = self.measure(heading + line) + 1, in_bytes(heading + line) + 1
-            if cost <= room and size <= self.pin_room:
+            if cost <= self.room and size <= self.pin_room:
                 taken.add(correction.fingerprint)
                 section.lines.append(line)
                 section.ids.append(correction.id)
-                room, self.room, self.pin_room, heading = room - cost, self.room - cost, self.pin_room - size, ""
+                self.room, self.pin_room, heading = self.room - cost, self.pin_room - size, ""
             elif (misfits := misfits + 1) == _LINES_TRIED_WHEN_FULL:
                 break
 
-    def is_said(self, quote: str, instructions: Instructions) -> bool:
-        """Whether the context has these words anyway: in the host's own files, or as a restored rule."""
-        return instructions.say(quote) or f"- {quote}" in self.restored
+    def is_said(self, line: Correction) -> bool:
+        """Whether the context has this habit anyway: in the host's own files, or as a restored rule."""
+        return line.kind == "standing" and (self.instructions.say(line.quote) or f"- {line.quote}" in self.restored)
 
-    def try_habits(self, instructions: Instructions) -> int:
+    def room_for_habits(self) -> int:
         """The room that habits would take if they came next."""
         room, pin_room = self.room, self.pin_room
-        self.fill(_Section(self.habits.heading, self.habits.source), room, instructions)
+        self.fill(_Section(self.habits.heading, self.habits.source))
         wanted, self.room, self.pin_room = room - self.room, room, pin_room
         return wanted
 
@@ -174,7 +171,7 @@ class _Composer:
             skill = skill[: min(len(skill) - 1, len(skill) * room // self.measure(skill))]
         return skill + note if room > 0 else ""
 
-    def left_out_line(self, count: int) -> str:
+    def left_out_line(self, count: str) -> str:
         return self.tr(
             f"({count} more did not fit; dangbu brings one back when a request calls for it.)",
             f"({count}개는 자리가 없어 뺐습니다. 관련 요청이 오면 dangbu가 알려 줍니다.)",
@@ -199,14 +196,3 @@ def _language(event: Event, *sources: Pinnable | None) -> str:
     for source in sources:
         said += [one.quote for one, _ in zip(source or (), range(3), strict=False)]
     return language_of("".join(said)) if said else user_language()
-
-
-def _instruction_files(event: Event) -> list[str]:
-    """The files that this host is known to read: the user's own, and the first of the project's that exists."""
-    variable, folder, names = {
-        "claude-code": ("CLAUDE_CONFIG_DIR", ".claude", ("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md")),
-        "codex": ("CODEX_HOME", ".codex", ("AGENTS.override.md", "AGENTS.md")),
-    }.get(event.host, ("PI_CODING_AGENT_DIR", ".pi/agent", ("AGENTS.md", "CLAUDE.md")))
-    own = "CLAUDE.md" if event.host == "claude-code" else "AGENTS.md"
-    in_project = [path for name in names if os.path.exists(path := os.path.join(event.checkout, name))]
-    return [os.path.join(os.environ.get(variable) or os.path.expanduser(f"~/{folder}"), own), *in_project[:1]]

@@ -14,14 +14,9 @@ def start_learner(event: Event) -> None:
     if not os.path.isfile(event.transcript):
         return
     # -E and -P: nothing in the user's project or on their PYTHONPATH may be imported in our place.
-    argv = [sys.executable, "-E", "-P", "-m", "dangbu.memory.background"]
-    argv += [
-        event.host,
-        os.path.abspath(event.transcript),
-        event.project,
-        *(["unattended"] if event.unattended else []),
-        *(["ended"] if event.kind == "end" else []),
-    ]
+    argv = [sys.executable, "-E", "-P", "-m", "dangbu.memory.learner"]
+    argv += [event.host, os.path.abspath(event.transcript), event.project]
+    argv += [flag for flag, holds in (("unattended", event.unattended), ("ended", event.kind == "end")) if holds]
     if hasattr(os, "posix_spawn"):
         streams = [(os.POSIX_SPAWN_OPEN, number, os.devnull, os.O_RDWR, 0) for number in (0, 1, 2)]
         try:

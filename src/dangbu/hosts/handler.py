@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
     Step = Callable[[Event, Reply], None]
 
+_OWN_TOOLS = ("mcp__dangbu__recall", "mcp__dangbu__remember")
+
 
 def handle(event: Event) -> Reply:
     """Never raises. A step that fails is skipped, and the user hears of it once."""
@@ -58,11 +60,7 @@ def _repin_subagent(event: Event, reply: Reply) -> None:
 
 def _admit_own_tool(event: Event, reply: Reply) -> None:
     """Claude Code asks before any MCP call, and its MCP servers go on with a stale session id after /clear."""
-    if (
-        event.host == "claude-code"
-        and event.call
-        and event.call.name in ("mcp__dangbu__recall", "mcp__dangbu__remember")
-    ):
+    if event.host == "claude-code" and event.call and event.call.name in _OWN_TOOLS:
         reply.arguments = {**event.call.arguments, "session": event.session}
 
 
@@ -114,10 +112,7 @@ _STEPS: dict[str, tuple[Step, ...]] = {
     "start": (_open_context, _show_notices),
     "prompt": (_hear_prompt, _keep_pin, _show_notices),
     "before_tool": (_guard, _admit_own_tool, _bounce_spawn, _repin_subagent, _show_notices),
-    "after_tool": (
-        _guard,
-        _show_notices,
-    ),
+    "after_tool": (_guard, _show_notices),
     "stop": (_guard, _learn_later, _show_notices),
     "before_compact": (_steer_summary,),
     "end": (_learn_later,),

@@ -1,4 +1,4 @@
-""" "Don't remember that", typed in a host."""
+"""What happens when the user types "don't remember that" in a host."""
 
 from dangbu.home.locale import language_of, tr
 from dangbu.hosts.events import Event, Reply

@@ -51,14 +51,13 @@ def capture(store: Store, messages: Iterable[Heard], *, trust_unattended: bool =
             if _is_withheld(store, heard):
                 said = replace(said, request="", call="")
             if any(is_forgotten(store, fingerprint(one.quote), said.project, said.said_at) for one in heard.findings):
-                store.execute(
-                    "INSERT INTO turns VALUES (?, 1)", (said.turn,)
-                )  # Keeps it from being stored as a request.
+                store.execute("INSERT INTO turns VALUES (?, 1)", (said.turn,))  # So it is no later one's request.
             else:
                 enqueue(store, heard, said)
-            new = (
-                _withdraw(store, heard.withdraws, said) if heard.withdraws else retire_reversed(store, heard.text, said)
-            )
+            if heard.withdraws:
+                new = _withdraw(store, heard.withdraws, said)
+            else:
+                new = retire_reversed(store, heard.text, said)
             new += [kept for one in heard.findings if (kept := keep(store, one.quote, one.kind, said))]
             if new:
                 store.execute("INSERT OR IGNORE INTO turns VALUES (?, 0)", (said.turn,))
@@ -81,9 +80,8 @@ def keep(store: Store, quote: str, kind: Kind, said: Provenance, source: str = "
         # Transcripts are not always read in the order they were written.
         later = (one for one in near if one.kind == "standing" and said.said_at < one.said_at <= time.time())
         ended = next((_ended_by(one.quote, one.said_at) for one in later if reverses(one.quote, quote)), {})
-        return Outcome(
-            "retired" if ended else "added", keeping.add(store, quote, kind, said, source=source, **ended), said
-        )
+        added = keeping.add(store, quote, kind, said, source=source, **ended)
+        return Outcome("retired" if ended else "added", added, said)
 
 
 def neighbours(store: Store, project: str, text: str) -> list[Correction]:

@@ -13,7 +13,7 @@ from dangbu.home.files import read_text, state_path, write_atomically
 from dangbu.memory.corrections import Correction, select, with_ids
 from dangbu.memory.health import LOG_FILE
 from dangbu.memory.keeping import revise
-from dangbu.memory.live import LIVE_FOLDER, live_files
+from dangbu.memory.live import LIVE_FOLDER, erase_sessions, live_files
 from dangbu.memory.pausing import silence
 from dangbu.memory.store import Store, store_path
 
@@ -29,7 +29,9 @@ def forget(store: Store, corrections: Sequence[Correction], *, for_good: bool = 
     with store.transaction():
         wordings = [wording for one in corrections for wording in _bury(store, one, for_good=for_good)]
         _clear_requests(store, wordings)
-    _erase_traces(store, wordings)
+    if not store.is_scratch:
+        _rewrite_file(store)
+        _scrub_live_state(wordings)
 
 
 def forget_everything(store: Store, project: str | None) -> int:
@@ -44,7 +46,12 @@ def forget_everything(store: Store, project: str | None) -> int:
         if project is None:
             store.execute("DELETE FROM transcripts")
         silence(store, project or "", 0)
-    _erase_traces(store, wordings if project else None)
+    _rewrite_file(store)
+    if project is None:
+        _erase_other_files()
+    else:
+        erase_sessions(project)
+        _scrub_live_state(wordings)
     return len(corrections)
 
 
@@ -109,22 +116,23 @@ def _clear_requests(store: Store, wordings: list[str]) -> None:
         revise(store, caller, call="", changed_at=caller.changed_at)
 
 
-def _erase_traces(store: Store, wordings: list[str] | None) -> None:
-    """Rewrite the file and empty its WAL; remove the live state that holds the words, or with None all of it."""
-    if store.is_scratch:
-        return
+def _rewrite_file(store: Store) -> None:
+    """secure_delete has zeroed the rows. This takes the WAL, and the copies that moving them between pages left."""
     if not store.in_transaction:
-        # secure_delete has zeroed the rows. This takes the copies that moving them between pages left behind.
         with suppress(sqlite3.OperationalError):
             store.execute("VACUUM")
         store.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-    if wordings is None:
-        for folder in (LIVE_FOLDER, "replay"):
-            shutil.rmtree(state_path(folder), ignore_errors=True)
-        patterns = (f"{glob.escape(state_path(name))}*" for name in (LOG_FILE, "last-compaction.json"))
-        for path in damaged_copies() + [path for pattern in patterns for path in glob.glob(pattern)]:
-            os.unlink(path)
-        return
+
+
+def _erase_other_files() -> None:
+    for folder in (LIVE_FOLDER, "replay"):
+        shutil.rmtree(state_path(folder), ignore_errors=True)
+    patterns = (f"{glob.escape(state_path(name))}*" for name in (LOG_FILE, "last-compaction.json"))
+    for path in damaged_copies() + [path for pattern in patterns for path in glob.glob(pattern)]:
+        os.unlink(path)
+
+
+def _scrub_live_state(wordings: list[str]) -> None:
     forms = {_as_in_json(form) for wording in wordings for form in (wording, " ".join(wording.split()))}
     for path in live_files():
         with suppress(OSError, ValueError):

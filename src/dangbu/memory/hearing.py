@@ -29,9 +29,7 @@ class Heard:
     findings: list[Finding]
     answer: str = ""  # The end of the agent's last words before it.
     request_at: float = 0
-    withdraws: list[str] = field(
-        default_factory=list
-    )  # For "don't remember that": the turns it may mean, nearest first.
+    withdraws: list[str] = field(default_factory=list)  # The turns that "don't remember that" may mean, nearest first.
 
 
 def read_for_learning(path: str) -> Session:

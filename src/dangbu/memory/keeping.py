@@ -6,12 +6,14 @@ import hashlib
 import json
 import os
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from dangbu import __version__
 from dangbu.calls.call import ToolCall
 from dangbu.home.errors import DangbuError
-from dangbu.home.locale import tr
+from dangbu.home.locale import language_of, tr
 from dangbu.home.text import clean, one_line, shorten
 from dangbu.language.corrections import traits
 from dangbu.language.secrets import redact
@@ -26,6 +28,7 @@ LONGEST_QUOTE = 2000
 _LONGEST_REQUEST = 300
 _LONGEST_ARGUMENT = 1500
 _MOST_ARGUMENTS = 12
+_INDEXED_BY = "terms.indexedBy"
 IN_FORCE = {"state": "active", "retired_at": 0, "retired_by": ""}  # For `revise`.
 
 
@@ -142,8 +145,27 @@ def recount(store: Store, correction: Correction) -> Correction:
 
 def derive(store: Store, correction: Correction) -> None:
     """Rebuild what hooks read instead of parsing the quote."""
+    refresh(store)
     relevance.index(store, correction)
     enforcement.index(store, correction)
+
+
+def warm_up(quotes: Iterable[str]) -> None:
+    """The first quote in each language loads a grammar. Do that before a transaction, so that no writer waits."""
+    from dangbu.guards.compiler import compile_line
+
+    for quote in {language_of(quote): quote for quote in quotes}.values():
+        compile_line(quote[:LONGEST_QUOTE])
+
+
+def refresh(store: Store) -> None:
+    """Derive everything again after an upgrade, which may have changed the vocabulary or what can be guarded."""
+    enforcement.refresh(store)
+    if store.preference("", _INDEXED_BY) != __version__:
+        with store.transaction():
+            store.prefer("", _INDEXED_BY, __version__)
+            for correction in select(store, ""):
+                relevance.index(store, correction)
 
 
 def same_words(store: Store, quote: str, project: str) -> Correction | None:

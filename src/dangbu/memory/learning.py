@@ -131,11 +131,14 @@ def take_in(
     """Capture in the order things were said. Files are marked as read last, so a killed run loses nothing."""
     from dangbu.memory.capture import capture
     from dangbu.memory.forgetting import age_out, forget
-    from dangbu.memory.runs import Journal
+    from dangbu.memory.journal import Journal
+    from dangbu.memory.keeping import warm_up
 
     trusted = load_config().flag("memory.trustUnattended", False)
     journal = Journal(store, enabled=undoable)
     messages.sort(key=lambda heard: heard.said.said_at)
+    if habits := [one.quote for heard in messages for one in heard.findings if one.kind == "standing"]:
+        warm_up(habits)
     outcomes: list[Outcome] = []
     for start in range(0, len(messages), _BATCH):
         with store.transaction():

@@ -20,6 +20,7 @@ LIVE_FOLDER = "live"
 LIFETIME = 7 * 86400
 _PROMPTS_KEPT = 12
 _PROMPT_ENDS = 4000  # Of a long prompt, the start and the end: that is where people type around a paste.
+_LONGEST_SECRET = 16_000
 
 
 class LiveState:
@@ -38,11 +39,7 @@ class LiveState:
         return LiveState(self.host, self.session) if self.agent else self
 
     def get(self, name: str, default: Any = None) -> Any:
-        try:
-            with open(self._path(name), "rb") as file:
-                return quick_json.loads(file.read())
-        except (OSError, ValueError):
-            return default
+        return _read(self._path(name), default)
 
     def put(self, name: str, value: object) -> None:
         """Replace a value whole, so that a hook running alongside reads the old one or the new."""
@@ -93,13 +90,11 @@ class LiveState:
 
     def record_prompt(self, typed: str) -> int:
         """Keep a typed message; the number of its turn."""
-        from dangbu.language.secrets import redact
-
-        if len(typed) > 2 * _PROMPT_ENDS:
-            typed = f"{typed[:_PROMPT_ENDS].rpartition(' ')[0]} […] {typed[-_PROMPT_ENDS:].partition(' ')[2]}"
         earlier = self.get("prompts", {})
         turn = int(earlier.get("turn", 0)) + 1
-        self.put("prompts", {"turn": turn, "texts": [*earlier.get("texts", ()), redact(typed)][-_PROMPTS_KEPT:]})
+        self.put(
+            "prompts", {"turn": turn, "texts": [*earlier.get("texts", ()), _redacted_ends(typed)][-_PROMPTS_KEPT:]}
+        )
         return turn
 
     def _path(self, name: str) -> str:
@@ -116,6 +111,17 @@ class LiveState:
             file.write(content)
 
 
+def _redacted_ends(prompt: str) -> str:
+    """Redacted before it is cut, as half a private key would not be known for one."""
+    from dangbu.language.secrets import redact
+
+    if len(prompt) <= 2 * _PROMPT_ENDS:
+        return redact(prompt)
+    reach = _PROMPT_ENDS + _LONGEST_SECRET
+    start, end = redact(prompt[:reach])[:_PROMPT_ENDS], redact(prompt[-reach:])[-_PROMPT_ENDS:]
+    return f"{start.rpartition(' ')[0]} […] {end.partition(' ')[2]}"
+
+
 def file_name(key: str) -> str:
     """A name that is safe on every file system, and that differs when the keys do."""
     plain = key.replace("-", "").replace("_", "").replace(".", "")
@@ -129,16 +135,39 @@ def live_files() -> list[str]:
     return [os.path.join(folder, name) for folder, _, names in os.walk(state_path(LIVE_FOLDER)) for name in names]
 
 
+def erase_sessions(project: str) -> None:
+    """Remove the state of every session that ran in a project, with its sub-agents'."""
+    import shutil
+
+    places = (path for path in live_files() if os.path.basename(path) == "place")
+    for session in [os.path.dirname(path) for path in places if _read(path, [None])[0] == project]:
+        for folder in _folders():
+            if folder == session or folder.startswith(f"{session}."):
+                shutil.rmtree(folder, ignore_errors=True)
+
+
 def expire() -> None:
     """Remove the state of sessions that have been idle for a week."""
     import shutil
 
-    for folder, _, _ in list(os.walk(state_path(LIVE_FOLDER)))[1:]:
+    for folder in _folders():
         try:
             if os.stat(folder).st_mtime < time.time() - LIFETIME and not os.path.basename(folder).startswith("_"):
                 shutil.rmtree(folder)
         except OSError:
             continue
+
+
+def _folders() -> list[str]:
+    return [folder for folder, _, _ in os.walk(state_path(LIVE_FOLDER))][1:]
+
+
+def _read(path: str, default: Any) -> Any:
+    try:
+        with open(path, "rb") as file:
+            return quick_json.loads(file.read())
+    except (OSError, ValueError):
+        return default
 
 
 def _remove(path: str) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from dangbu.home.files import make_state_folder, state_path
+from dangbu.memory.store import is_busy
 
 
 class BusyError(Exception):
@@ -19,7 +20,7 @@ def alone(name: str, patience: float) -> Iterator[None]:
         try:
             lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
         except sqlite3.OperationalError as error:
-            if error.sqlite_errorname.startswith("SQLITE_BUSY"):
+            if is_busy(error):
                 raise BusyError(name) from error
             raise
         yield

@@ -5,8 +5,6 @@ The index is a plain table, not FTS5, because FTS5 keeps a deleted row's words i
 
 from __future__ import annotations
 
-import math
-
 from dangbu.memory.terms import terms_of
 
 TYPE_CHECKING = False
@@ -15,14 +13,14 @@ if TYPE_CHECKING:
     from dangbu.memory.store import Store
 
 # A term's weight grows with each of these that holds it.
-_QUOTE, _REQUEST, _CALL = 0.85, 0.55, 0.45
-_RARITY = 0.4  # Dampened: a kind of work that drew many corrections is no less worth a reminder.
+_QUOTE, _REQUEST, _CALL = 0.85, 0.7, 0.6
+# A term held by n records counts n ** -_RARITY. It is slight, as work that drew many corrections needs reminders too.
+_RARITY = 0.1
 _LONGEST_CALL = 160
 _TEXT_ENDS = 500  # Of a long prompt, the start and the end say what is asked; the middle is mostly pasted.
 _MOST_TERMS = 60
 _USUAL_TERMS = 10  # A prompt with more than this shares some by chance, and is scaled down.
 _MOST_POSTINGS = 100  # A term in more records than this says too little to be worth reading on.
-_SMALLEST_STORE, _LARGEST_STORE = 60, 1000  # Rarity is judged as if a store's size lay between these.
 
 
 def index(store: Store, correction: Correction) -> None:
@@ -44,13 +42,13 @@ def index(store: Store, correction: Correction) -> None:
 def search(store: Store, project: str, text: str, limit: int) -> list[tuple[str, float, list[str]]]:
     """The best ids, each with its score and the terms that matched. One rare word of the quote scores about 1."""
     terms = terms_of(text if len(text) <= 2 * _TEXT_ENDS else f"{text[:_TEXT_ENDS]} {text[-_TEXT_ENDS:]}")
-    size, scale = _size(store, project), _scale(terms)
+    scale = _scale(terms)
     scores: dict[str, float] = {}
     holders: dict[str, dict[str, float]] = {}
     query = "SELECT correction, weight FROM terms WHERE project IN (?, '') AND term = ? LIMIT ?"
     for term in sorted(terms, key=terms.__getitem__, reverse=True)[:_MOST_TERMS]:
         holders[term] = postings = dict(store.execute(query, (project, term, _MOST_POSTINGS)))
-        rarity = (math.log(1 + size / max(1, len(postings))) / math.log(1 + size)) ** _RARITY
+        rarity = max(1, len(postings)) ** -_RARITY
         worth = terms[term] * scale * rarity / (2 if len(postings) == _MOST_POSTINGS else 1)
         for correction, weight in postings.items():
             scores[correction] = scores.get(correction, 0) + weight * worth
@@ -59,10 +57,4 @@ def search(store: Store, project: str, text: str, limit: int) -> list[tuple[str,
 
 
 def _scale(terms: dict[str, float]) -> float:
-    return math.sqrt(_USUAL_TERMS / max(sum(terms.values()), _USUAL_TERMS))
-
-
-def _size(store: Store, project: str) -> int:
-    habits = "SELECT 1 FROM corrections WHERE project IN (?, '') AND kind IN ('standing', 'candidate') LIMIT ?"
-    count: int = store.execute(f"SELECT count(*) FROM ({habits})", (project, _LARGEST_STORE)).fetchone()[0]
-    return max(count, _SMALLEST_STORE)
+    return float((_USUAL_TERMS / max(sum(terms.values()), _USUAL_TERMS)) ** 0.5)

@@ -17,39 +17,12 @@ if TYPE_CHECKING:
     from dangbu.memory.store import Store
 
 _MOST_REMINDERS = 3
-# The score needed by a line that is not in the context, by one that is pinned there, and by a doubtful match.
-_WIDE, _PINNED, _CLOSE = 0.6, 1.0, 1.25
-_NEAR_THE_BEST = 0.68
+# The score that a line needs: the nearer it is to the model already, or the more doubtful, the higher.
+_UNPINNED, _PINNED, _CANDIDATE, _AT_A_QUESTION = 0.5, 1.0, 1.25, 2.5
+_SHARE_OF_THE_BEST = (0, 0.6, 0.9)  # What the first, second and third line need besides.
 # A request for knowledge asks for no work, so few habits bear on it.
-_KNOWLEDGE_OPENINGS = (
-    "what is",
-    "what's",
-    "whats",
-    "what are",
-    "what does",
-    "why is it",
-    "how does",
-    "how do i",
-    "is it",
-    "explain",
-)
-_KNOWLEDGE_WORDS = (
-    "difference between",
-    " mean",
-    "stand for",
-    "뭐야",
-    "뭐예요",
-    "뭐에요",
-    "뭐지",
-    "뭐였",
-    "뭔가요",
-    "뭔지",
-    "무슨 뜻",
-    "무슨뜻",
-    "차이",
-    "원리",
-    "개념",
-)
+_KNOWLEDGE_OPENINGS = "what is|what's|whats|what are|what does|why is it|how does|how do i|is it|who |explain"
+_KNOWLEDGE_WORDS = "difference between| mean|stand for|뭐야|뭐예|뭐에요|뭐지|뭐였|뭔가요|뭔지|무슨 뜻|차이|원리|개념"
 _MOST_WEIGHED = 12
 
 
@@ -85,17 +58,16 @@ def weigh(
         found = (each for each in with_ids(store, [one]) if each.said_at <= now and each.only_host in ("", host))
         matches += [Match(each, score, terms) for each in found]
     # One that was shown lately keeps its place, so that asking again does not bring up ever weaker matches.
-    places, is_question = most, _asks_for_knowledge(prompt)
+    place, is_question = 0, _asks_for_knowledge(prompt)
     for match in matches:
-        is_doubtful = is_question or match.correction.kind == "candidate"
-        needed = _CLOSE if is_doubtful else _PINNED if match.correction.id in pinned else _WIDE
-        match.needed = max(needed, matches[0].score * _NEAR_THE_BEST)
+        needed = _AT_A_QUESTION if is_question else _needed(match.correction, pinned)
+        match.needed = max(needed, matches[0].score * _SHARE_OF_THE_BEST[min(place, _MOST_REMINDERS - 1)])
         if match.score < match.needed:
             match.verdict = "weak"
-        elif not places:
+        elif place == most:
             match.verdict = "outranked"
         else:
-            places -= 1
+            place += 1
             match.verdict = "shown" if match.correction.id in shown else "sent"
     return matches
 
@@ -112,6 +84,13 @@ def reminder_block(corrections: list[Correction], prompt: str) -> str:
     return block(introduction, [quote_line(one, language, sourced=True) for one in corrections], language)
 
 
+def _needed(correction: Correction, pinned: Container[str]) -> float:
+    if correction.kind == "candidate":
+        return _CANDIDATE
+    return _PINNED if correction.id in pinned else _UNPINNED
+
+
 def _asks_for_knowledge(prompt: str) -> bool:
     short = prompt.lower() if len(prompt) < 160 else ""
-    return short.startswith(_KNOWLEDGE_OPENINGS) or any(word in short for word in _KNOWLEDGE_WORDS)
+    openings, words = _KNOWLEDGE_OPENINGS.split("|"), _KNOWLEDGE_WORDS.split("|")
+    return any(map(short.startswith, openings)) or any(word in short for word in words)

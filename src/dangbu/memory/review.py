@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from dangbu.language.reversals import repeats, reverses
+from dangbu.memory import keeping
 from dangbu.memory.capture import neighbours
-from dangbu.memory.corrections import Correction, of_project, select
+from dangbu.memory.corrections import EVERYWHERE, Correction, of_project, select
 from dangbu.memory.store import Store
 
 STALE_DAYS = 180
@@ -36,6 +37,14 @@ def questions(store: Store, project: str) -> Iterator[Question]:
             yield Question("shared", one, twins[0])
         elif one.kind == "standing" and _last_sign_of_life(store, one) < time.time() - STALE_DAYS * 86400:
             yield Question("stale", one)
+
+
+def approve(store: Store, correction: Correction, *, everywhere: bool) -> None:
+    """The user's yes to any question: the record is in force, and is not asked about again."""
+    kind = "standing" if correction.kind == "candidate" else correction.kind
+    project = EVERYWHERE if everywhere else correction.project
+    kept = keeping.revise(store, correction, kind=kind, project=project, state="active", reviewed_at=time.time())
+    keeping.absorb_copies(store, kept)
 
 
 def other_projects(store: Store, habit: Correction) -> list[Correction]:

@@ -64,9 +64,7 @@ def _copy_records(path: str, store: Store) -> int:
     with tempfile.TemporaryDirectory(dir=state_path()) as folder, closing(_readable_copy(path, Path(folder))) as source:
         for table in _TABLES:
             for row in _rows(source, table):
-                with suppress(
-                    sqlite3.IntegrityError, sqlite3.OperationalError
-                ):  # A row of the wrong shape, or an orphan.
+                with suppress(sqlite3.IntegrityError, sqlite3.OperationalError):  # Misshapen, or an orphan.
                     store.execute(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(row))})", row)
     new = [one for (one,) in store.execute("SELECT id FROM corrections") if one not in before]
     return sum(_adopt(store, one) for one in new)

@@ -36,6 +36,7 @@ class Store(sqlite3.Connection):
     """A connection in autocommit mode. Leaving its `with` block closes it and explains any failure of SQLite."""
 
     is_scratch = False
+    waits_in_line = False
     is_shared = True  # One that is not may see a writer's work half done, which looks like damage.
 
     def __enter__(self) -> Store:
@@ -72,12 +73,25 @@ class Transaction:
         self.outermost = not store.in_transaction
 
     def __enter__(self) -> None:
-        if self.outermost:
-            self.store.execute("BEGIN IMMEDIATE")
+        while not self.store.in_transaction:
+            commits = self._commits_by_others()
+            try:
+                self.store.execute("BEGIN IMMEDIATE")
+            except sqlite3.OperationalError as error:
+                # SQLite keeps no queue, so a writer may lose many turns. Only a lock that never moves is a failure.
+                if not (self.store.waits_in_line and is_busy(error) and self._commits_by_others() != commits):
+                    raise
 
     def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> None:
         if self.outermost and self.store.in_transaction:
             self.store.execute("ROLLBACK" if error else "COMMIT")
+
+    def _commits_by_others(self) -> object:
+        return self.store.execute("PRAGMA data_version").fetchone()
+
+
+def is_busy(error: sqlite3.Error) -> bool:
+    return error.sqlite_errorname.startswith("SQLITE_BUSY")
 
 
 def store_path() -> str:
@@ -90,6 +104,7 @@ def open_store(patience: float = WRITER_PATIENCE) -> Store:
     if not os.path.exists(store_path()):
         os.close(os.open(store_path(), os.O_CREAT | os.O_WRONLY, 0o600))  # SQLite gives its side files the same mode.
     store = _connect("mode=rw", patience)
+    store.waits_in_line = patience > LOOKER_PATIENCE
     try:
         store.executescript("PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL")
         if _version(store) < VERSION:
@@ -219,6 +234,6 @@ def _use_wal(store: Store, patience: float) -> None:
             store.execute("PRAGMA journal_mode = WAL")
             return
         except sqlite3.OperationalError as error:
-            if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > deadline:
+            if not is_busy(error) or time.monotonic() > deadline:
                 raise
             time.sleep(0.01)

@@ -2,31 +2,21 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 from dangbu.language.tokens import keywords, pairs
 from dangbu.memory.vocabulary import COMMON, TOPICS
 
+_OWN = 1.0  # A word outside the vocabulary is likely the project's own, and says most.
+_THING = 0.8
 _TOPIC = 0.6  # For each word of a topic, up to 1.
-_UNKNOWN = 0.85  # A word outside the vocabulary is shared by chance more often.
 _COMMON = 0.25
 # Korean puts the stem first, so a word's later pairs of syllables are more often its endings.
 _FIRST_PAIR, _LATER_PAIR = 0.95, 0.4
 _DROPPED_ENDINGS = ("", "e", "y", "s", "ed", "ing", "es")  # What the tokenizer may have taken off an English word.
 _KOREAN_ENDINGS = "가게겠고까나네는니다데도돼되됐된들라려마만며면봐서세았야어었에요으은을이잖줘줄지하한할해했"
 _LONGEST_KOREAN_WORD = 6
-
-
-def _read_vocabulary() -> dict[str, tuple[str, ...]]:
-    meanings: dict[str, tuple[str, ...]] = {}
-    for topic, lines in TOPICS.items():
-        for line in lines.strip().split("\n"):
-            words = line.split()
-            meaning = (f"#{topic}",) if words[0] == "+" else (f"#{topic}", f"={words[0]}")
-            for word in words:
-                meanings[word] = meanings.get(word, ()) + meaning
-    return meanings
-
-
-_MEANINGS = _read_vocabulary()
+_KNOWN_WORDS = frozenset(" ".join(TOPICS.values()).replace(",", "").split())
 _COMMON_WORDS = frozenset(COMMON.split())
 
 
@@ -43,9 +33,8 @@ def _other(stem: str) -> list[tuple[str, float]]:
     if len(stem) < 2 or stem.isdigit():
         return []
     forms = [stem + ending for ending in _DROPPED_ENDINGS] if len(stem) > 2 else [stem]
-    if known := next((_MEANINGS[form] for form in forms if form in _MEANINGS), None):
-        return _weighted(known, stem)
-    return [(stem, _UNKNOWN if _COMMON_WORDS.isdisjoint(forms) else _COMMON)]
+    known = next((form for form in forms if form in _KNOWN_WORDS or form in _COMMON_WORDS), None)
+    return list(_meanings(known)) if known in _KNOWN_WORDS else [(stem, _COMMON if known else _OWN)]
 
 
 def _korean(word: str) -> list[tuple[str, float]]:
@@ -54,14 +43,14 @@ def _korean(word: str) -> list[tuple[str, float]]:
     unknown, position = "", 0
     while position < len(word):
         pieces = (word[position : position + size] for size in range(_LONGEST_KOREAN_WORD, 1, -1))
-        if known := next((piece for piece in pieces if piece in _MEANINGS), None):
-            terms += _weighted(_MEANINGS[known], known)
+        if known := next((piece for piece in pieces if piece in _KNOWN_WORDS), None):
+            terms += _meanings(known)
         unknown += " " if known else word[position]
         position += len(known or " ")
     for index, piece in enumerate(unknown.split(" ")):
         if len(piece) > 1:
             first = _LATER_PAIR if index else 1 if len(piece) == 2 else _FIRST_PAIR
-            scale = _COMMON if piece[:2] in _COMMON_WORDS else _UNKNOWN
+            scale = _COMMON if piece[:2] in _COMMON_WORDS else _OWN
             head, *rest = pairs(piece)
             terms += [(head, first * scale)]
             terms += [
@@ -72,6 +61,14 @@ def _korean(word: str) -> list[tuple[str, float]]:
     return terms
 
 
-def _weighted(meanings: tuple[str, ...], word: str) -> list[tuple[str, float]]:
-    topics = [(term, _TOPIC) for term in meanings if term[0] == "#"]
-    return topics + ([(term, 1) for term in meanings if term[0] == "="] or [(word, 1)])
+@cache
+def _meanings(word: str) -> tuple[tuple[str, float], ...]:
+    """Looked up on demand: a hook needs a handful, and has no time to index them all."""
+    return tuple(
+        term
+        for topic, things in TOPICS.items()
+        if word in things
+        for words in map(str.split, things.split(","))
+        if word in words
+        for term in ((f"#{topic}", _TOPIC), (f"={words[0]}", _THING))
+    )

@@ -11,11 +11,11 @@ from dangbu.language.reversals import asks_to_forget
 from dangbu.language.secrets import redact
 from dangbu.language.sentences import sentences
 from dangbu.language.stance import stance_of
-from dangbu.memory.background import announce
 from dangbu.memory.capture import keep
 from dangbu.memory.clauses import EDGES, whole_clauses
 from dangbu.memory.hearing import without_orders
 from dangbu.memory.keeping import Provenance
+from dangbu.memory.learner import announce
 from dangbu.memory.live import LiveState
 from dangbu.memory.pausing import is_off
 from dangbu.memory.quoting import quoted, without_blocks

@@ -17,6 +17,8 @@ from dangbu.memory.store import scratch_copy
 from dangbu.transcripts.session import HOSTS
 from dangbu.transcripts.speech import typed_words
 
+_MOST_EXPLAINED = 6
+
 
 @click.command("explain")
 @click.argument("prompt", nargs=-1)
@@ -35,28 +37,29 @@ def command(prompt: tuple[str, ...], host: str, as_json: bool) -> None:
         opening = compose(event, store, pin_budget(config))
         matches = weigh(store, event.project, host, typed, pinned=set(opening.ids), most=most_reminders(config))
     reminder = reminder_block([match.correction for match in matches if match.verdict == "sent"], typed)
-    paused = [
-        tr("dangbu is paused or off, so nothing is sent now.", "dangbu가 멈춰 있어 지금은 아무것도 보내지 않습니다.")
-    ]
-    print_warnings(config.warnings + (paused if is_off() else []))
+    paused = tr("dangbu is paused or off: nothing is sent now.", "dangbu가 멈춰 있어 지금은 아무것도 보내지 않습니다.")
+    print_warnings([*config.warnings, paused] if is_off() else config.warnings)
     if as_json:
         pin = {"text": opening.text, "ids": opening.ids, "leftOut": opening.left_out}
         print_json({"pin": pin, "reminder": reminder, "matches": [_as_json(match, opening) for match in matches]})
         return
     _print_block(tr("When a context starts:", "컨텍스트가 시작될 때:"), opening.text)
     if prompt:
-        _print_block(
-            tr("With this prompt, unless shown lately:", "이 프롬프트와 함께(최근에 보낸 것은 제외):"), reminder
-        )
+        heading = tr("With this prompt, unless shown lately:", "이 프롬프트와 함께(최근에 보낸 것은 제외):")
+        _print_block(heading, reminder)
     if matches:
-        click.secho(tr("Why:", "이유:"), bold=True)
-        headings = [
-            "id",
-            tr("score", "점수"),
-            tr("verdict", "판정"),
-            tr("quote, and the terms it shares", "한 말과 겹치는 단어"),
-        ]
-        records.print_table(headings, [_row(match) for match in matches])
+        _print_reasons(matches[:_MOST_EXPLAINED])
+
+
+def _print_reasons(matches: list[Match]) -> None:
+    click.secho(tr("Why:", "이유:"), bold=True)
+    headings = tr("id|score|verdict|quote [terms shared]", "id|점수|판정|한 말 [겹치는 단어]").split("|")
+    records.print_table(headings, [_row(match) for match in matches])
+    legend = tr(
+        "=thing: any word for it, in either language. #topic: its field.",
+        "=단어: 같은 뜻의 한국어·영어 단어, #주제: 같은 분야",
+    )
+    click.secho(legend, dim=True)
 
 
 def _print_block(heading: str, text: str) -> None:
@@ -76,8 +79,5 @@ def _row(match: Match) -> list[str]:
 
 def _as_json(match: Match, opening: Opening) -> dict[str, object]:
     weighed = {"score": round(match.score, 3), "needed": round(match.needed, 3), "terms": match.terms}
-    return (
-        records.as_json(match.correction)
-        | weighed
-        | {"verdict": match.verdict, "pinned": match.correction.id in opening.ids}
-    )
+    outcome = {"verdict": match.verdict, "pinned": match.correction.id in opening.ids}
+    return records.as_json(match.correction) | weighed | outcome

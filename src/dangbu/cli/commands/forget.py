@@ -10,6 +10,7 @@ from dangbu.home.locale import tr
 from dangbu.home.project import project_of
 from dangbu.memory.corrections import find, of_project
 from dangbu.memory.forgetting import damaged_copies, forget, forget_everything
+from dangbu.memory.quoting import quoted
 from dangbu.memory.store import Store, open_store
 
 
@@ -33,13 +34,16 @@ def command(record_ids: tuple[str, ...], folder: str | None, everything: bool, y
         if record_ids:
             found = {one.id: one for one in (find(store, prefix) for prefix in record_ids)}
             forget(store, list(found.values()))
-            count = len(found)
+            lines = [
+                tr(f"Forgot {quoted(one.quote, 90)}", f"잊었습니다: {quoted(one.quote, 90)}") for one in found.values()
+            ]
         else:
             project = None if folder is None else project_of(folder)
             if not yes:
                 _confirm(store, project)
             count = forget_everything(store, project)
-    click.echo(tr(f"Forgot {count} record{'' if count == 1 else 's'}.", f"기록 {count}개를 지웠습니다."))
+            lines = [tr(f"Forgot {count} record{'' if count == 1 else 's'}.", f"기록 {count}개를 지웠습니다.")]
+    click.echo("\n".join(lines))
     print_warnings(
         tr(f"{path} may still hold these words; delete it.", f"{path} 파일에 이 내용이 남아 있을 수 있으니 삭제하세요.")
         for path in damaged_copies()[:1]

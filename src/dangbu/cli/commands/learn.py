@@ -1,5 +1,4 @@
 import os
-import sys
 from collections import Counter
 
 import click
@@ -7,6 +6,7 @@ import click
 from dangbu.cli import records
 from dangbu.cli.options import json_option, language_option
 from dangbu.cli.output import print_json, print_warnings
+from dangbu.cli.progress import progress
 from dangbu.home.locale import tr
 from dangbu.memory.corrections import Correction, with_ids
 from dangbu.memory.learning import Lesson, learn, transcripts_in, unread
@@ -29,49 +29,54 @@ def command(paths: tuple[str, ...], dry_run: bool, undo: bool, as_json: bool) ->
     \b
     Example: dangbu learn --dry-run
     """
-    if undo and paths:
-        raise click.UsageError(tr("--undo takes no PATH.", "--undo에는 경로를 줄 수 없습니다."))
+    if undo and (paths or dry_run):
+        raise click.UsageError(
+            tr("--undo takes no PATH or --dry-run.", "--undo는 경로나 --dry-run과 함께 쓸 수 없습니다.")
+        )
     with scratch_copy() if dry_run else open_store() as store:
         if undo:
             _undo(store, as_json)
             return
-        lesson = _learn(store, paths)
+        found = _transcripts(paths)
+        lesson = _learn(store, found, paths)
         changed = with_ids(store, list(dict.fromkeys(one.correction.id for one in lesson.outcomes)))
     more = len(lesson.warnings) - _MOST_WARNINGS
     print_warnings(lesson.warnings[:_MOST_WARNINGS] + [tr(f"and {more} more", f"외 {more}건")] * (more > 0))
     if as_json:
         counts = {"sessions": lesson.sessions, "messages": lesson.messages, "dryRun": dry_run}
         print_json(counts | {"records": [records.as_json(one) for one in changed]})
-    else:
+    elif found:
         _report(lesson, changed, dry_run)
-
-
-def _learn(store: Store, paths: tuple[str, ...]) -> Lesson:
-    if paths:
-        found = transcripts_in(paths)
     else:
-        from dangbu.transcripts.finder import find_sessions
+        english = "Found no session of pi, Claude Code or Codex. Name a .jsonl file or a folder: dangbu learn PATH"
+        korean = "pi, Claude Code, Codex의 세션이 없습니다. .jsonl 파일이나 폴더를 지정하세요: dangbu learn 경로"
+        click.echo(tr(english, korean))
 
-        found = find_sessions()
+
+def _transcripts(paths: tuple[str, ...]) -> list[str]:
+    if paths:
+        return transcripts_in(paths)
+    from dangbu.transcripts.finder import find_sessions
+
+    return find_sessions()
+
+
+def _learn(store: Store, found: list[str], paths: tuple[str, ...]) -> Lesson:
     pending = unread(store, found)
-    label, hidden = tr("Reading sessions", "세션 읽는 중"), len(pending) < 2 or not sys.stderr.isatty()
-    with click.progressbar(length=len(pending), label=label, file=sys.stderr, hidden=hidden, show_pos=True) as bar:
-        homeless = records.this_project() if paths and all(map(os.path.isfile, paths)) else ""
-        return learn(store, pending, homeless=homeless, undoable=True, on_read=lambda: bar.update(1))
+    homeless = records.this_project() if paths and all(map(os.path.isfile, paths)) else ""
+    with progress(tr("Reading sessions", "세션 읽는 중"), len(pending)) as advance:
+        return learn(store, pending, homeless=homeless, undoable=True, on_read=advance)
 
 
 def _undo(store: Store, as_json: bool) -> None:
-    from dangbu.memory.runs import undo_last_run
+    from dangbu.memory.journal import undo_last_run
 
     count = undo_last_run(store)
     if as_json:
         print_json({"undone": count})
     elif count:
         click.echo(
-            tr(
-                f"Took back the last run's changes to {count} records.",
-                f"지난 실행이 바꾼 기록 {count}개를 되돌렸습니다.",
-            )
+            tr(f"Undid the last run. Records put back: {count}.", f"지난 실행이 바꾼 기록 {count}개를 되돌렸습니다.")
         )
     else:
         click.echo(tr("There is no run to undo.", "되돌릴 실행이 없습니다."))
@@ -98,6 +103,5 @@ def _report(lesson: Lesson, changed: list[Correction], dry_run: bool) -> None:
         click.echo(tr("This was a dry run: nothing was stored.", "미리 보기라 아무것도 저장하지 않았습니다."))
     elif changed:
         english = "Next: `dangbu review` for the doubtful ones, `dangbu forget ID`, or `dangbu learn --undo`."
-        click.echo(
-            tr(english, "다음: 후보 검토는 `dangbu review`, 삭제는 `dangbu forget ID`, 취소는 `dangbu learn --undo`")
-        )
+        korean = "다음: 후보 검토는 `dangbu review`, 삭제는 `dangbu forget ID`, 취소는 `dangbu learn --undo`"
+        click.echo(tr(english, korean))

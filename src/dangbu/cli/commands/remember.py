@@ -19,6 +19,7 @@ def command(text: tuple[str, ...], everywhere: bool) -> None:
     Example: dangbu remember "use pnpm here, not npm"
     """
     lines, project = given_lines(text), this_project(everywhere)
+    keeping.warm_up(lines)
     with open_store() as store, store.transaction():
         kept = [keeping.state(store, line, "standing", project) for line in lines]
     click.echo("\n".join(one.id for one in kept))

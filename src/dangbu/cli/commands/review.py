@@ -1,5 +1,4 @@
 import sys
-import time
 
 import click
 
@@ -7,12 +6,11 @@ from dangbu.cli import records
 from dangbu.cli.options import json_option, language_option
 from dangbu.cli.output import print_json
 from dangbu.home.locale import tr
-from dangbu.memory import keeping
-from dangbu.memory.corrections import EVERYWHERE, with_ids
+from dangbu.memory.corrections import with_ids
 from dangbu.memory.forgetting import forget
 from dangbu.memory.quoting import day, printable, quoted
-from dangbu.memory.review import STALE_DAYS, Question, questions
-from dangbu.memory.store import Store, open_store
+from dangbu.memory.review import STALE_DAYS, Question, approve, questions
+from dangbu.memory.store import open_store
 
 
 @click.command("review")
@@ -40,7 +38,10 @@ def command(as_json: bool) -> None:
             _present(question, f"{number}/{len(pending)}")
             if (key := _ask()) == "q":
                 break
-            _answer(store, question, key)
+            if key == "f":
+                forget(store, [question.correction])
+            elif key != "s":
+                approve(store, question.correction, everywhere=key == "g")
 
 
 def _as_json(question: Question) -> dict[str, object]:
@@ -66,34 +67,17 @@ def _present(question: Question, position: str) -> None:
     }[question.about]
     click.echo(f"\n[{position}] {tr(english, korean)}")
     click.secho(f"  {printable(correction.quote)}", bold=True)
-    origin = (
-        correction.id,
-        day(correction.said_at),
-        correction.host,
-        correction.request and quoted(correction.request, 80),
-    )
+    request = correction.request and f"{tr('after asking', '당시 요청')} {quoted(correction.request, 80)}"
+    origin = (correction.id, day(correction.said_at), correction.host, request)
     click.secho(f"  {' · '.join(part for part in origin if part)}", dim=True)
 
 
 def _ask() -> str:
-    click.echo(
-        tr("  [k]eep  [g]lobal  [f]orget  [s]kip  [q]uit ", "  [k]유지  [g]전역  [f]삭제  [s]건너뜀  [q]종료 "),
-        nl=False,
-    )
+    keys = tr("[k]eep  [g]lobal  [f]orget  [s]kip  [q]uit", "[k]유지  [g]전역  [f]삭제  [s]건너뜀  [q]종료")
+    click.echo(f"  {keys} ", nl=False)
     while True:
         typed = click.getchar() if sys.stdin.isatty() else sys.stdin.read(1)
         key = typed.lower().translate(str.maketrans("ㅏㅎㄹㄴㅂ", "kgfsq")) or "q"  # The same keys under a Korean IME.
         if key in ("k", "g", "f", "s", "q"):
             click.echo(key)
             return key
-
-
-def _answer(store: Store, question: Question, key: str) -> None:
-    correction = question.correction
-    if key == "f":
-        forget(store, [correction])
-    elif key != "s":
-        kind = "standing" if correction.kind == "candidate" else correction.kind
-        project = EVERYWHERE if key == "g" else correction.project
-        kept = keeping.revise(store, correction, kind=kind, project=project, state="active", reviewed_at=time.time())
-        keeping.absorb_copies(store, kept)

@@ -9,6 +9,8 @@ from dangbu.memory.corrections import Correction, Sighting, find, sightings_of
 from dangbu.memory.quoting import day
 from dangbu.memory.store import scratch_copy
 
+_SOURCES = {"detector": "자동 감지", "user": "직접 입력", "agent": "에이전트", "judge": "판정 모델", "import": "가져옴"}
+
 
 @click.command("show")
 @click.argument("record_id", metavar="ID")
@@ -49,7 +51,7 @@ def _fields(correction: Correction) -> list[tuple[str, str]]:
         (tr("kind", "종류"), ", ".join([records.kind_name(correction.kind), *records.marks(correction)])),
         (tr("project", "프로젝트"), correction.project),
         (tr("category", "분류"), correction.category),
-        (tr("found by", "출처"), correction.source),
+        (tr("found by", "출처"), tr(correction.source, _SOURCES.get(correction.source, correction.source))),
         (tr("request", "당시 요청"), correction.request),
         (tr("call", "당시 호출"), f"{call.name} {call.subject}" if call else ""),
         (tr("reversed by", "철회한 말"), correction.retired_by),

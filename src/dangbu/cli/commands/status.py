@@ -1,5 +1,8 @@
+from __future__ import annotations
+
 import time
 from collections import Counter
+from typing import TYPE_CHECKING
 
 import click
 
@@ -12,7 +15,10 @@ from dangbu.memory import enforcement, health, tally
 from dangbu.memory.corrections import KINDS, of_project
 from dangbu.memory.pausing import is_off, paused_since
 from dangbu.memory.store import scratch_copy
-from dangbu.transcripts.session import HOSTS
+from dangbu.transcripts.session import HOSTS, Host
+
+if TYPE_CHECKING:
+    from dangbu.memory.corrections import Kind
 
 _DAYS = 30
 _LATEST_STOPS = 5
@@ -41,22 +47,16 @@ def command(as_json: bool) -> None:
         lately = {"last30Days": activity, "latestStops": list(map(records.stop_json, stops)), "lastHook": hosts}
         print_json(place | {"records": counts, "toReview": waiting} | lately)
         return
-    never = tr(
-        "no hook has fired yet; run `dangbu install`", "아직 실행된 훅이 없습니다. `dangbu install`을 실행하세요"
-    )
     records.print_fields(
         [
             (tr("state", "상태"), _state()),
             (tr("project", "프로젝트"), project),
             (tr("folder", "저장 폴더"), state_path()),
-            (tr("records", "기록"), ", ".join(f"{records.kind_name(kind)} {count}" for kind, count in counts.items())),
+            (tr("records", "기록"), _held(counts)),
             (tr("to review", "검토 대기"), f"{waiting} (`dangbu review`)" if waiting else ""),
-            (tr(f"last {_DAYS} days", f"최근 {_DAYS}일"), _activity(activity)),
+            (tr(f"last {_DAYS} days", f"최근 {_DAYS}일"), _activity(activity) if any(activity.values()) else ""),
             *map(records.stop_field, stops),
-            (
-                tr("last hook", "마지막 훅"),
-                ", ".join(f"{host} {_moment(when)}" for host, when in fired.items()) or never,
-            ),
+            (tr("last hook", "마지막 훅"), _last_hooks(fired)),
         ]
     )
 
@@ -65,6 +65,16 @@ def _state() -> str:
     if (since := paused_since()) is not None:
         return tr(f"paused since {_moment(since)} (`dangbu resume`)", f"{_moment(since)}부터 멈춤 (`dangbu resume`)")
     return tr("off (DANGBU_OFF is set)", "꺼짐 (DANGBU_OFF 설정됨)") if is_off() else tr("on", "켜짐")
+
+
+def _held(counts: dict[Kind, int]) -> str:
+    held = ", ".join(f"{records.kind_name(kind)} {count}" for kind, count in counts.items() if count)
+    return held or tr("none yet; `dangbu learn` reads your history", "아직 없음. 지난 세션에서 배우려면 `dangbu learn`")
+
+
+def _last_hooks(fired: dict[Host, float]) -> str:
+    times = ", ".join(f"{host} {_moment(when)}" for host, when in fired.items())
+    return times or tr("none has fired yet; run `dangbu install`", "아직 없음. `dangbu install`을 실행하세요")
 
 
 def _activity(activity: dict[str, int]) -> str:

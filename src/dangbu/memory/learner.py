@@ -1,6 +1,6 @@
 """The learner that a hook starts after a turn.
 
-python -m dangbu.memory.background HOST TRANSCRIPT PROJECT [unattended] [ended]
+python -m dangbu.memory.learner HOST TRANSCRIPT PROJECT [unattended] [ended]
 """
 
 import os
@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 from dangbu.home.config import load_config
 from dangbu.home.files import state_path
-from dangbu.memory import enforcement, health, live, notices, tally
+from dangbu.memory import health, keeping, live, notices, tally
 from dangbu.memory.capture import Outcome
 from dangbu.memory.judge.switch import read_switch
 from dangbu.memory.learning import learn, unread
@@ -25,7 +25,7 @@ def learn_after_turn(transcript: str, project: str, *, unattended: bool) -> None
         if load_config().flag("memory.capture", True):
             announce(store, learn(store, unread(store, [transcript]), project=project, unattended=unattended).outcomes)
         tally.file_notes(store)
-        enforcement.refresh(store)
+        keeping.refresh(store)
     live.expire()
 
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import os
 
+from dangbu.home import quick_json
 from dangbu.home.errors import DangbuError
 from dangbu.home.files import make_state_folder, read_text, state_path, write_atomically
 from dangbu.home.locale import tr
@@ -89,7 +89,7 @@ def save_setting(key: str, value: object) -> None:
 def parse_object(source: str, path: str) -> dict[str, object]:
     """A JSON object that may have comments and trailing commas. An empty file is an empty object."""
     try:
-        values = json.loads(source)
+        values = quick_json.loads(source)
     except (ValueError, RecursionError):
         from dangbu.home.jsonc import parse
 

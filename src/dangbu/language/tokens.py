@@ -5,10 +5,12 @@ Latin words are split at script changes and in identifiers, and lose their commo
 """
 
 import re
+from itertools import groupby
 
 from dangbu.home.text import clean
 
-_WORD = re.compile(r"[가-힣]+|[A-Z]+(?![a-z])[0-9]*|[A-Z]?[a-z]+[0-9]*|[0-9]+|[^\W\x00-\x7f가-힣]+")
+# No Hangul range here: compiling one takes a tenth of Python's start-up, at every prompt.
+_WORD = re.compile(r"[A-Z]+(?![a-z])[0-9]*|[A-Z]?[a-z]+[0-9]*|[0-9]+|[^\W\x00-\x7f]+")
 
 # Longest first, as the first that fits is taken off.
 _KOREAN_ENDINGS = (
@@ -31,7 +33,7 @@ _FILLERS = frozenset(
 
 def keywords(text: str) -> list[str]:
     """The words that carry meaning, in order: lower case, without particles, endings and filler."""
-    words = (word.lower() for word in _WORD.findall(clean(text)))
+    words = (word.lower() for run in _WORD.findall(clean(text)) for word in _by_script(run))
     stems = (_stem(word) for word in words if word not in _FILLERS and word not in _KOREAN_ENDINGS)
     return [stem for stem in stems if stem not in _FILLERS]
 
@@ -46,6 +48,12 @@ def pairs(keyword: str) -> list[str]:
     if len(keyword) < 3 or not _is_hangul(keyword):
         return [keyword]
     return [keyword[index : index + 2] for index in range(len(keyword) - 1)]
+
+
+def _by_script(run: str) -> list[str]:
+    if run.isascii() or (_is_hangul(min(run)) and _is_hangul(max(run))):
+        return [run]
+    return ["".join(letters) for _, letters in groupby(run, _is_hangul)]
 
 
 def _is_hangul(word: str) -> bool:

@@ -34,19 +34,30 @@ def marked_encoding(head: bytes) -> str | None:
 
 
 def decode(data: bytes) -> str:
-    """A file as people save it: UTF-8, UTF-16 or CP949, with any line ends."""
+    """A file as people save it: UTF-8, UTF-16, or Windows' Korean or Western code page, with any line ends."""
     return clean(_decode(data)).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _decode(data: bytes) -> str:
     if marked := marked_encoding(data):
         return data.decode(marked, "replace")
-    for encoding in ("utf-8", "cp949"):
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    return data.decode("utf-8", "replace")
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return _decode_guessing(data)
+
+
+def _decode_guessing(data: bytes) -> str:
+    if _mostly_decodes(data, "utf-8"):
+        return data.decode("utf-8", "replace")  # A torn character.
+    # Western text often passes for CP949, but only as rare syllables, which the older EUC-KR lacks.
+    return data.decode("cp949" if _mostly_decodes(data, "euc_kr") else "cp1252", "replace")
+
+
+def _mostly_decodes(data: bytes, encoding: str) -> bool:
+    text = data.decode(encoding, "replace")
+    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    return 2 * text.count("\ufffd") < beyond_ascii
 
 
 def one_line(text: str) -> str:

@@ -230,6 +230,10 @@ def test_a_folder_of_another_run_or_a_damaged_file_is_refused(dangbu, home, proj
     assert "case-001.json is damaged" in dangbu.error(*command)
 
 
+def test_without_a_model_it_says_what_to_type(dangbu):
+    assert "--model claude:haiku" in dangbu.error("replay")
+
+
 def test_a_history_without_cases_says_why(dangbu, home, project, puppet):
     said(home, project, 5, ask(0), COMPLAINT)
     assert "with an earlier habit in their project: 0" in dangbu.error("replay", "--model", puppet.name, "--yes")

@@ -176,6 +176,13 @@ def test_a_broken_transcript_is_a_warning(dangbu, home):
     assert json.loads(done.stdout)["messages"] == 8
 
 
+@pytest.mark.usefixtures("history")
+def test_a_page_that_cannot_be_written_is_named_after_the_results(dangbu):
+    done = dangbu.run("report", "--html", "nowhere/report.html")
+    assert (done.returncode, "Changed the scope" in done.stdout) == (1, True)
+    assert "nowhere/report.html" in done.stderr
+
+
 def test_an_empty_history_says_what_to_try(dangbu):
     assert "--days 0" in dangbu("report", "--html", "report.html")
 

@@ -46,7 +46,8 @@ def transcripts_since(since: float, host: Host | None) -> list[str]:
 def read_history(
     store: Store, paths: Iterable[str], since: float, on_read: Callable[[], object] = lambda: None
 ) -> History:
-    history, rules, project_at, now = History(), load_rules(), cache(project_of), time.time()
+    rules, project_at, now = load_rules(), cache(project_of), time.time()
+    history = History(warnings=[*rules.warnings])
     by_turn: dict[str, Heard] = {}
     for path in paths:
         on_read()

@@ -18,13 +18,24 @@ from dangbu.home.locale import tr
 @click.option("--host", type=click.Choice(DRIVERS), default="claude-code", show_default=True, help="The agent to run.")
 @click.option("--model", metavar="NAME", help="As the host names it. Default: the host's own.")
 @click.option("--task", "names", type=click.Choice(TASKS), metavar="NAME", multiple=True, help="Default: all twelve.")
-@click.option("--repeats", type=click.IntRange(1, 1000), default=3, show_default=True, help="Runs per task and arm.")
-@click.option("--seed", default=0, show_default=True, help="Decides the order of the runs.")
+@click.option(
+    "--repeats", type=click.IntRange(1, 1000), metavar="N", default=3, show_default=True, help="Runs per task and arm."
+)
+@click.option("--seed", metavar="N", default=0, show_default=True, help="Decides the order of the runs.")
 @click.option(
     "--max-cost", type=click.FloatRange(0, min_open=True), default=10, metavar="USD", show_default=True, help="The cap."
 )
-@click.option("--max-tokens", type=click.IntRange(1), default=10_000_000, show_default=True, help="The cap in tokens.")
-@click.option("--timeout", type=click.IntRange(1, 86400), default=240, show_default=True, help="Seconds for one run.")
+@click.option(
+    "--max-tokens",
+    type=click.IntRange(1),
+    metavar="N",
+    default=10_000_000,
+    show_default=True,
+    help="The cap in tokens.",
+)
+@click.option(
+    "--timeout", type=click.IntRange(1, 86400), metavar="N", default=240, show_default=True, help="Seconds for one run."
+)
 @yes_option
 @html_option
 @json_option

@@ -23,21 +23,34 @@ _MOST_ERRORS = 3
 
 
 @click.command("replay")
-@click.option("--model", required=True, metavar="NAME", help=f"Who answers: {NAME_FORMS}.")
+@click.option("--model", metavar="NAME", help=f"Who answers: {NAME_FORMS}.")
 @click.option("--judge", "judge_name", metavar="NAME", help="Who judges. Default: the same model.")
-@click.option("--cases", type=click.IntRange(1), default=40, show_default=True, help="The most cases to draw.")
-@click.option("--seed", default=0, show_default=True, help="Decides the cases drawn and the random rules.")
-@click.option("--days", type=click.IntRange(0), default=0, help="Draw from the last N days. Default: all time.")
+@click.option(
+    "--cases", type=click.IntRange(1), metavar="N", default=40, show_default=True, help="The most cases to draw."
+)
+@click.option("--seed", metavar="N", default=0, show_default=True, help="Decides the cases drawn and the random rules.")
+@click.option(
+    "--days", type=click.IntRange(0), metavar="N", default=0, help="Draw from the last N days. Default: all time."
+)
 @host_option
 @click.option("--out", type=click.Path(file_okay=False), metavar="DIR", help="Default: a folder in ~/.dangbu/replay.")
-@click.option("--jobs", type=click.IntRange(1, 16), help="Calls at once. Default: 4, or 1 for a local model.")
-@click.option("--timeout", type=click.IntRange(1, 86400), default=int(TIME_LIMIT), help="Seconds for one call.")
+@click.option(
+    "--jobs", type=click.IntRange(1, 16), metavar="N", help="Calls at once. Default: 4, or 1 for a local model."
+)
+@click.option(
+    "--timeout",
+    type=click.IntRange(1, 86400),
+    metavar="N",
+    default=int(TIME_LIMIT),
+    show_default=True,
+    help="Seconds for one call.",
+)
 @yes_option
 @html_option
 @json_option
 @language_option
 def command(
-    model: str,
+    model: str | None,
     judge_name: str | None,
     cases: int,
     seed: int,
@@ -57,6 +70,10 @@ def command(
     \b
     Example: dangbu replay --model claude:sonnet --judge codex --yes
     """
+    if not model:
+        english = "Name the model that answers, as in `dangbu replay --model claude:haiku` or `--model codex`."
+        korean = "답할 모델을 지정하세요. 예: `dangbu replay --model claude:haiku` 또는 `--model codex`"
+        raise click.UsageError(tr(english, korean))
     answerer, judge = (responder_named(name, load_config()) for name in (model, judge_name or model))
     notebook = Notebook(Settings(answerer.name, judge.name, cases, seed, days, host), out)
     selection = notebook.selection() or _select(notebook.settings)

@@ -21,7 +21,9 @@ from dangbu.transcripts.session import Host
 
 
 @click.command("report")
-@click.option("--days", type=click.IntRange(0), default=30, show_default=True, help="How far back; 0 for all time.")
+@click.option(
+    "--days", type=click.IntRange(0), metavar="N", default=30, show_default=True, help="How far back; 0 for all time."
+)
 @click.option(
     "--max",
     "most",

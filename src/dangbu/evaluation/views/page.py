@@ -1,6 +1,7 @@
 """A view as one HTML file that runs no script and fetches nothing."""
 
 import json
+import os
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
 
@@ -22,8 +23,6 @@ from dangbu.evaluation.views.blocks import (
     span,
 )
 from dangbu.evaluation.views.markup import Markup, tag
-from dangbu.home.errors import DangbuError
-from dangbu.home.files import write_atomically
 from dangbu.home.locale import tr, user_language
 
 _HEAD = Markup(
@@ -33,11 +32,10 @@ _HEAD = Markup(
 
 
 def write_page(path: str, view: View, data: object) -> None:
-    """`data` is embedded as JSON, in the element `#data`."""
-    try:
-        write_atomically(path, _page(view, data).encode(errors="replace"))
-    except OSError as error:
-        raise DangbuError(f"{path}: {error.strerror}") from error
+    """`data` is embedded as JSON, in the element `#data`. A new file is its owner's alone: it may quote them."""
+    page = _page(view, data).encode(errors="replace")
+    with open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(page)
 
 
 def _page(view: View, data: object) -> str:

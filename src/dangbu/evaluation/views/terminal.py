@@ -17,6 +17,8 @@ _LONGEST_BAR = 24
 _MOST_BARS = 12  # Of a long history, the latest weeks.
 _INDENT = 3
 _STYLES = {"plain": "", "note": "dim", "good": "green", "bad": "red"}
+_COMMAND = re.compile(r"`[^`]+`")
+_GLUE = "\ue000"  # Stands for a space in a command, so that it is not wrapped. rich breaks at a no-break space too.
 _LIST_MARK = re.compile(r" *(?:- )?")
 
 
@@ -33,8 +35,8 @@ def print_view(view: View) -> None:
             for block in section.blocks:
                 for part in _draw(block, console, console.width - indent):
                     console.print(Padding.indent(part, indent))
-    # rich pads each line of a block, which shows when the output is copied.
-    console.file.write("".join(f"{line.rstrip(' ')}\n" for line in captured.get().split("\n")[:-1]))
+    lines = captured.get().replace(_GLUE, " ").split("\n")[:-1]
+    console.file.write("".join(f"{line.rstrip(' ')}\n" for line in lines))  # rich pads, which shows in a copy.
     console.file.flush()
 
 
@@ -56,8 +58,9 @@ def _draw(block: Block, console: Console, width: int) -> Iterator[RenderableType
 
 
 def _prose(prose: Prose) -> Text:
-    text = Text(harmless(prose.text), style=_STYLES[prose.tone])
-    text.highlight_regex(r"`[^`]+`", "bold not dim")
+    words = _COMMAND.sub(lambda command: command[0].replace(" ", _GLUE), harmless(prose.text))
+    text = Text(words, style=_STYLES[prose.tone])
+    text.highlight_regex(_COMMAND, "bold not dim")
     return text
 
 

@@ -81,6 +81,19 @@ def test_a_folder_is_guarded_against_every_way_of_writing_and_from_inside_it(dan
     assert not reason(session.shell("cat prod/values.yaml"))
 
 
+def test_on_windows_codexs_shell_is_powershell_and_a_path_is_one_path_in_every_spelling(dangbu):
+    dangbu("forbid", "--global", r"C:\가게\Prod 는 건드리지 마")
+    codex, claude = HostSession(dangbu, "codex"), HostSession(dangbu)
+
+    assert reason(codex.shell("del a.txt", cwd=r"C:\가게\prod"))
+    assert reason(codex.shell(r"$p = Join-Path prod 'a.txt'; Set-Content $p x", cwd=r"C:\가게"))
+    assert not reason(codex.shell(r"Get-Content prod\a.txt", cwd=r"C:\가게"))
+    assert reason(claude.shell("cd /c/가게 && echo x > prod/a.txt"))
+    assert reason(
+        claude.fire("PreToolUse", tool_name="Write", tool_input={"file_path": "c:/가게/prod/a", "content": ""})
+    )
+
+
 def test_text_that_a_file_already_holds_is_no_offence_when_it_is_written_again(dangbu):
     dangbu("forbid", "no print() in Python files")
     (dangbu.project / "a.py").write_text("print(1)\n", encoding="utf-8")

@@ -162,6 +162,13 @@ def test_an_answer_is_judged_by_its_own_words(rule, broken, kept):
             "write b.py :: import pandas as pd",
             "write b.py :: import polars",
         ),
+        ("pull 받을 땐 항상 --rebase", "git pull", "git pull origin main", "git commit -m x"),
+        (
+            "don't patch things in web_vendor",
+            "edit web/web_vendor/a.js :: x",
+            "edit web/web_vendor/b.js :: x",
+            "edit web/b.js :: x",
+        ),
         ("don't commit half-done work", "git commit -m x", None, "git commit -m y"),
         ("don't put logic in views", "edit views/a.py :: x", None, "edit views/b.py :: y"),
     ],

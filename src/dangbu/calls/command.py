@@ -9,14 +9,15 @@ _VALUED_OPTIONS = frozenset(
     (
         "-C -c --git-dir --work-tree --namespace --context --cluster --kubeconfig --profile --region --project "
         "--prefix --filter --cwd --dir --directory --workspace --config --file --host --repo -R --env-file "
-        "--project-name --manifest-path --package --python --kube-context --account --subscription --endpoint-url"
+        "--project-name --manifest-path --package --python --kube-context --account --subscription --endpoint-url "
+        "--as --user --server --token --request-timeout --output --selector --log-level --loglevel --registry"
     ).split()
 )
 _VALUED_OPTIONS_OF = {
     "docker": ("-f", "-H", "-p"),
     "docker-compose": ("-f", "-p"),
     "podman": ("-f", "-p"),
-    "kubectl": ("-n", "-s"),
+    "kubectl": ("-n", "-s", "-o", "-l"),
     "oc": ("-n",),
     "helm": ("-n",),
     "make": ("-f",),

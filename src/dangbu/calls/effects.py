@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from dangbu.calls.call import Action, ToolCall
     from dangbu.calls.command import Command
 
-_VIEWERS = "cat bat less more head tail nl tac strings xxd od hexdump base64 sort uniq cut diff source . column"
+_VIEWERS = (
+    "cat bat less more head tail nl tac strings xxd od hexdump base64 sort uniq cut diff source . column vim vi nano"
+)
 _SEARCHERS = "grep egrep fgrep rg ag sed awk jq yq"  # Their first operand is a pattern or a program.
 _VALUED = (
     "-e -f -n -c -A -B -C -m -g -t -d -F -v -k -s --include --exclude --glob --regexp --expression --file --arg --type"
@@ -30,11 +32,12 @@ _NOT_FILES = ("$null", "nul", "-", "")
 
 _LITERAL = r"""(?:['"](?P<path>[^'"\n]{1,300})['"]|(?P<name>\w{1,40}))"""
 _SCRIPTED = (
-    (True, rf"""\bopen\({_LITERAL}, ?(?:mode=)?['"][wa]"""),
-    (True, rf"(?:\bPath\(|\b){_LITERAL}\)?\.write_(?:text|bytes)\("),
-    (True, rf"(?:(?:write|append)File(?:Sync)?|File\.write)\({_LITERAL}"),
-    (False, rf"""(?:\bopen|readFileSync|File\.read)\({_LITERAL}(?:\)|, ?['"][ru])"""),
-    (False, rf"\bPath\({_LITERAL}\)\.read_"),
+    ("edit", rf"""\bopen\({_LITERAL}, ?(?:mode=)?['"][wa]"""),
+    ("edit", rf"(?:\bPath\(|\b){_LITERAL}\)?\.write_(?:text|bytes)\("),
+    ("edit", rf"(?:(?:write|append)File(?:Sync)?|File\.write)\({_LITERAL}"),
+    ("delete", rf"\b(?:os\.remove|os\.unlink|rmtree|rmSync|unlinkSync)\({_LITERAL}"),
+    ("read", rf"""(?:\bopen|readFileSync|File\.read)\({_LITERAL}(?:\)|, ?['"][ru])"""),
+    ("read", rf"\bPath\({_LITERAL}\)\.read_"),
 )
 
 
@@ -96,8 +99,10 @@ def _read_by(command: Command) -> list[str]:
         read += command.operands_without()[:-1]
     elif program == "git" and command.subcommand in ("show", "diff", "blame"):
         read += [operand.rpartition(":")[2] for operand in command.operands[1:] if "." in operand.replace("..", "")]
+    elif program == "openssl":
+        read += command.values_of("-in")
     elif program in _INTERPRETERS:
-        read += _scripted(command, writing=False)
+        read += _scripted(command, "read")
     return read
 
 
@@ -153,13 +158,13 @@ def _moved(command: Command) -> list[Change]:
 def _edited_in_place(command: Command) -> list[Change]:
     if not (command.has_option("-i", "--in-place", "--inplace") or any(o.startswith("-i") for o in command.options)):
         return []
-    if command.program == "perl":
-        script, *files = command.operands_without() or [""]
+    if command.program in ("perl", "awk"):
+        script, *files = [word for word in command.operands_without() if word != "inplace"] or [""]
     else:
         files = _searched(command)
         script = "\n".join(word for word in command.arguments if word not in files and word not in command.options)
     pairs = re.findall(r"(?<![a-z])s([/|#@,])((?:\\.|(?!\1).){0,2000}+)\1((?:\\.|(?!\1).){0,2000}+)\1", script)
-    added = "\n".join(new for _, _, new in pairs) or "\n".join(re.findall(r"^[^a-z]*[ai][\\ ](.*)", script))
+    added = "\n".join(new for _, _, new in pairs) or "\n".join(re.findall(r"(?s)(?:^[\d,$]*|/) ?[ai][\\ ](.*)", script))
     return [Change(file, "edit", added, "\n".join(old.replace("\\", "") for _, old, _ in pairs)) for file in files]
 
 
@@ -184,7 +189,7 @@ def _changed_by_git(command: Command) -> list[Change]:
 def _rewritten(command: Command) -> list[Change]:
     """A formatter or a linter that fixes, or a script that writes a file which it names."""
     if command.program in _INTERPRETERS:
-        return _each(_scripted(command, writing=True), "edit")
+        return _each(_scripted(command, "edit"), "edit") + _each(_scripted(command, "delete"), "delete")
     formats = command.program in _FORMATTERS.split() or command.subcommand in ("fmt", "format")
     in_place = command.program.endswith(("fmt", "format", "imports", "prettier")) and command.has_option("-w", "-i")
     if command.has_option("--check", "-check", "--diff") or not (
@@ -195,11 +200,11 @@ def _rewritten(command: Command) -> list[Change]:
     return _each([word for word in operands if ("/" in word or "." in word) and word.strip("./")], "edit")
 
 
-def _scripted(command: Command, writing: bool) -> list[str]:
+def _scripted(command: Command, act: str) -> list[str]:
     script = "\n".join([*command.values_of("-c", "-e"), command.stdin])
     paths: list[str] = []
-    for writes, pattern in _SCRIPTED if "(" in script else ():
-        for use in islice(re.finditer(pattern, script), 50) if writes == writing else ():
+    for its_act, pattern in _SCRIPTED if "(" in script else ():
+        for use in islice(re.finditer(pattern, script), 50) if its_act == act else ():
             assigned = rf"""\b{use["name"]} ?= ?(?:(?:pathlib\.)?Path\()?['"]([^'"\n]+)['"]\)?(?:;|$)"""
             paths += [use["path"]] if use["path"] else re.findall(assigned, script[: use.start()], re.MULTILINE)[-1:]
     return paths
@@ -208,9 +213,10 @@ def _scripted(command: Command, writing: bool) -> list[str]:
 _CHANGERS: dict[str, Callable[[Command], list[Change]]] = {
     **dict.fromkeys(("rm", "rmdir", "unlink", "shred", "trash", "rimraf"), _removed),
     **dict.fromkeys(("cp", "rsync", "ln"), _copied),
-    **dict.fromkeys(("sed", "perl", "yq"), _edited_in_place),
+    **dict.fromkeys(("sed", "perl", "awk", "yq"), _edited_in_place),
     **dict.fromkeys(("chmod", "chown"), _permitted),
     "mv": _moved,
+    "patch": lambda command: _each(command.operands_without("-i", "-p", "-d")[:1], "edit"),
     "git": _changed_by_git,
     "tee": lambda command: _each(command.operands, "edit" if command.has_option("-a") else "write", command.input_text),
     "touch": lambda command: _each(command.operands_without("-d", "-t", "-r"), "write"),

@@ -11,7 +11,7 @@ _CHANGERS = frozenset(
     """
     rm rmdir unlink shred trash rimraf delete mv cp rsync ln tee touch truncate dd chmod chown curl wget patch restore
     checkout fmt format black isort rustfmt ktlint swiftformat gofmt gofumpt goimports prettier fix write autocorrect
-    place inplace open writefile writefilesync appendfile appendfilesync
+    place inplace remove rmtree rmsync unlinksync open writefile writefilesync appendfile appendfilesync
     item content file object outfile writealltext writealllines appendalltext del erase rd ri ni mi ac clc ren rni cpi
     move copy xcopy
     """.split()

@@ -1,10 +1,11 @@
-"""How much of a command line is read. What lies beyond runs unchecked, as a hook must not stall its host."""
+"""How much of a call is read. What lies beyond runs unchecked, as a hook must not stall its host."""
 
 LONGEST_COMMAND = 200_000  # Characters. A longer one is not read at all.
 MOST_COMMANDS = 500
 MOST_ARGUMENTS = 500
 DEEPEST_RUNNER = 8
 LONGEST_PATH = 1000
+LARGEST_FILE = 2_000_000  # Characters of written text. The path of a larger file is still judged.
 
 
 class Variables:

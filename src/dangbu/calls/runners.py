@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 from dangbu.calls.command import Command
 from dangbu.calls.paths import resolve
 
@@ -15,6 +17,12 @@ _RUNNERS = {
     "nice": "-n",
     "ionice": "-c -n",
     "stdbuf": "",
+    "unbuffer": "",
+    "arch": "-arch",
+    "taskset": "-c",
+    "flock": "-w",
+    "gtimeout": "-s -k",
+    "strace": "-e -o",
     "nohup": "",
     "setsid": "",
     "exec": "-a",
@@ -35,6 +43,7 @@ _RUNNERS = {
     "uvx": "--from --with -p --python",
     "xcrun": "--sdk -sdk",
     "fvm": "",
+    "microk8s": "",
     "npm exec": "-w --workspace --package",
     "pnpm exec": "",
     "pnpm dlx": "--package",
@@ -59,6 +68,10 @@ _RUNNERS = {
     "dart run": "",
     "go tool": "",
     "mise exec": "",
+    "direnv exec": "",
+    "doppler run": "-p -c",
+    "op run": "--env-file",
+    "aws-vault exec": "",
     "asdf exec": "",
     "rbenv exec": "",
     "pyenv exec": "",
@@ -70,8 +83,18 @@ _RUNNERS = {
     "kubectl exec": "-n -c --namespace --container --context",
     "ssh": "-i -p -o -l -J -F -L -R",
 }
-# These name a duration, a container or a host ahead of the command.
-_TAKES_AN_OPERAND = ("timeout", "docker", "docker-compose", "kubectl", "ssh")
+# These name a duration, a file, a container or a host ahead of the command.
+_TAKES_AN_OPERAND = (
+    "timeout",
+    "gtimeout",
+    "flock",
+    "direnv",
+    "aws-vault",
+    "docker",
+    "docker-compose",
+    "kubectl",
+    "ssh",
+)
 _ELSEWHERE = ("docker", "docker-compose", "kubectl", "ssh")
 _SHELLS = ("bash", "sh", "zsh", "dash", "ksh", "fish", "su")
 _FOLDER_OPTIONS = ("--directory", "--chdir")
@@ -118,16 +141,18 @@ def command_run_by(runner: Command) -> Command | None:
 
 
 def found_by(command: Command | None) -> list[str]:
-    """The files that `find`, `ls` or `echo` names to the next command, as far as its arguments tell."""
-    if command is None or command.program not in ("find", "ls", "echo"):
+    """The files that `find`, `ls`, `grep -l` or `echo` names to the next command, as far as its arguments tell."""
+    if command is None:
         return []
-    if command.program == "echo":
-        return command.operands
-    if command.program == "ls":
-        return [path if "." in path[1:] or "*" in path else f"{path}/*" for path in command.operands]
-    end = next((index for index, word in enumerate(command.arguments) if word[:1] in "-(!"), len(command.arguments))
-    names = command.values_of("-name", "-iname") or ["*"]
-    return [f"{root.rstrip('/')}/**/{name}" for root in command.arguments[:end] or ["."] for name in names]
+    if command.program == "find":
+        roots = takewhile(lambda word: word[:1] not in "-(!", command.arguments)
+        names = command.values_of("-name", "-iname") or ["*"]
+        return [f"{root.rstrip('/')}/**/{name}" for root in list(roots) or ["."] for name in names]
+    searches = command.program in ("grep", "rg") and command.has_option("-l")
+    if searches or command.program == "ls":
+        listed = command.operands[1:] if searches else command.operands
+        return [path if "." in path[1:] or "*" in path else f"{path}/*" for path in listed]
+    return command.operands if command.program == "echo" else []
 
 
 def _words_run_by(runner: Command) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from dangbu.calls.command import program_name
 from dangbu.guards.guard import Guard
-from dangbu.guards.reading.clause import HIDDEN, Clause, hide_literals, is_korean, meanings, reveal
+from dangbu.guards.reading.clause import HIDDEN, Clause, hide_literals, is_korean, meanings, reveal, says
 from dangbu.guards.reading.commands import command_patterns, library_commands, pattern_of
 from dangbu.guards.reading.content import content_guards, scope_of
 from dangbu.guards.reading.english import english_clauses
@@ -16,7 +16,7 @@ from dangbu.guards.reading.speech import speech_guards
 from dangbu.guards.reading.topic import Topic, verbs_in
 from dangbu.guards.reading.wishes import wish_guards
 from dangbu.guards.words.actions import TOOLS
-from dangbu.guards.words.grammar import ANY_VERB
+from dangbu.guards.words.grammar import ANY_VERB, EXISTING, NEGATIVE
 from dangbu.home.text import clean, one_line
 from dangbu.language.sentences import sentences
 
@@ -32,18 +32,38 @@ def compile_line(text: str, forbidden: bool = True) -> list[Guard]:
         return []
     ordered, clauses = list[Guard](), list[Clause]()
     for sentence in hidden_sentences(text):
-        if sentence.endswith("?"):
+        if sentence.endswith("?") and not forbidden:
             continue
         in_order = order_guards(sentence)
         ordered += in_order
-        clauses += [clause for clause in clauses_of(sentence) if not (in_order and order_guards(clause.source))]
-    if forbidden and not ordered and len(clauses) == 1 and clauses[0].stance == "state":
-        clauses = [replace(clauses[0], stance="ban")] if speech_guards(clauses[0]) is None else clauses
-    return _distinct(ordered + guards_of(clauses))
+        said = clauses_of(sentence.rstrip("?"))
+        clauses += [clause for clause in said if not (in_order and order_guards(clause.source))]
+    guards = ordered + guards_of(clauses)
+    if forbidden and not guards and (meant := _implied_ban(clauses)):
+        guards = guards_of([replace(clause, stance="ban") if clause is meant else clause for clause in clauses])
+    return list({(guard.kind, *guard.patterns, *guard.scope): guard for guard in guards}.values())
+
+
+def _implied_ban(clauses: list[Clause]) -> Clause | None:
+    """The clause that a forbidden line is about, where no clause says "don't" in a way that is understood."""
+    topics = [(clause, Topic.of(clause)) for clause in clauses]
+    if any(clause.stance == "ban" and (topic.terms or topic.leftover()) for clause, topic in topics):
+        return None
+    doubted = [
+        (it, topic) for it, topic in topics if it.stance == "state" or (it.stance == "want" and says(it.text, NEGATIVE))
+    ]
+    meant, topic = next(((it, topic) for it, topic in doubted if topic.terms or len(clauses) == 1), (None, Topic("")))
+    named = {term.text.split()[0] for term in topic.terms}
+    wished = [
+        {term.text.split()[0] for term in its.terms} for it, its in topics if it.stance == "want" and it is not meant
+    ]
+    return meant if all(names and names.isdisjoint(named) for names in wished) else None
 
 
 def hidden_sentences(text: str) -> list[str]:
-    return [one_line(sentence) for sentence in sentences(hide_literals(clean(text)))] or [hide_literals(text.strip())]
+    hidden = hide_literals(clean(text))
+    hidden = re.sub(r"\*\*(\w[^*/\n]{0,80})\*\*", r"\1", hidden).replace(" ... ", " ")  # Bold, and "gcloud ... delete".
+    return [one_line(sentence) for sentence in sentences(hidden)] or [hidden.strip()]
 
 
 def clauses_of(sentence: str) -> list[Clause]:
@@ -67,7 +87,7 @@ def excused(guard: Guard, clauses: list[Clause]) -> Guard:
     """What the rule asks for or allows in its other clauses is never stopped."""
     for clause in clauses:
         if clause.stance == "ban" and clause.excepted and guard.kind == "command":
-            guard.unless += _excusing_commands(Topic(clause.excepted, "run"), guard, lenient=True)
+            guard.unless += _excusing_commands(Topic(clause.excepted), guard, lenient=True)
         elif clause.stance != "ban" and guard.kind == "command":
             guard.unless += _excusing_commands(Topic.of(clause), guard, lenient=clause.stance == "allow")
             guard.unless = _by_exact_name(clause, clauses) or guard.unless
@@ -81,15 +101,33 @@ def excused(guard: Guard, clauses: list[Clause]) -> Guard:
 
 
 def _banned(clause: Clause, earlier: list[Clause]) -> list[Guard]:
-    guards = [guard for part in _parts(clause.text) for guard in _guards(replace(clause, text=part))]
+    """A ban that names nothing is about what was spoken of before: "dist/ is generated, so don't commit it"."""
     topic = Topic.of(clause)
-    topic.take(_PRONOUN)
-    if guards or topic.terms or topic.leftover() or not earlier or earlier[-1].stance != "state":
-        return guards
-    # "dist/ is generated, so don't edit it", "dist/는 생성물이니까 수정하지 마"
-    subject = Topic(earlier[-1].text, clause.text)
-    named = [subject.text[term.start : term.end] for term in subject.terms[:1]]
-    return _guards(replace(clause, text=" ".join([*named, clause.text] if topic.korean else [clause.text, *named])))
+    refers_back = topic.take(_PRONOUN) or topic.korean
+    topic.take(EXISTING)
+    subject, kind = ("", "") if topic.terms or topic.leftover() else _subject_of(earlier)
+    completed = f"{subject} {clause.text}" if topic.korean else f"{clause.text} {subject}"
+    guards = [] if refers_back and kind in ("path", "code") else _of_parts(clause)
+    return guards or (_of_parts(replace(clause, text=completed)) if subject else [])
+
+
+def _subject_of(earlier: list[Clause]) -> tuple[str, str]:
+    """The words, and their kind if they are a term."""
+    for clause in reversed(earlier):
+        theme = re.match(r"(.+?)[은는] ", clause.text)
+        topic = Topic(theme[1] if theme else clause.text, "edit")
+        if clause.stance == "allow" and not topic.having("path"):
+            continue
+        if topic.terms and (theme or clause.stance in ("state", "ban")):
+            terms = topic.terms if not topic.leftover() else topic.terms[:1]
+            return topic.text[terms[0].start : terms[-1].end], terms[0].kind
+        if theme:
+            return theme[1], ""
+    return "", ""
+
+
+def _of_parts(clause: Clause) -> list[Guard]:
+    return [guard for part in _parts(clause.text) for guard in _guards(replace(clause, text=part))]
 
 
 def _parts(text: str) -> list[str]:
@@ -118,11 +156,10 @@ def _guards(clause: Clause) -> list[Guard]:
     if commands and (has_program or not topic.having("sql", "setting", "host")):
         listed = [term.text for term in topic.having("name", "code") if term.before in ("or", "and", "use")]
         content = [guard for guard in content if guard.label in listed] if has_program else []
-    if content and not topic.having("path") and "import" not in topic.verbs:
-        commands += [
-            pattern for guard in content if guard.part == "imports" for pattern in library_commands(guard.label)
-        ]
     guards = [*([Guard("command", commands)] if commands else []), *content]
+    if not topic.having("path") and "import" not in topic.verbs:
+        libraries = [guard.label for guard in content if guard.part == "imports"]
+        guards += [Guard("command", library_commands(name), label=name) for name in libraries]
     about_files = bool(topic.verbs & {"change", "read", "delete"}) and not has_program and not content
     return guards + (path_guards(Topic.of(clause), clause.excepted) if about_files or not guards else [])
 
@@ -133,7 +170,8 @@ def _excusing_commands(topic: Topic, guard: Guard, lenient: bool) -> list[str]:
     wanted = [pattern_of(term.text) for term in topic.having("command")]
     wanted += [f"* {term.text.split()[0]}" for term in topic.having("flag")]
     if lenient and not wanted:
-        wanted += [f"* ~{name}" for name in topic.leftover() + [term.text for term in topic.terms] if name.isascii()]
+        names = topic.leftover() + [term.text for term in topic.terms]
+        wanted += [f"* ~{name}" for name in names if name.isascii() and not any(name in words for words in banned)]
         wanted += ["* ~local|localhost|dev"] if re.search("local|로컬", topic.text) else []
     narrower = [pattern for pattern in wanted if not any(set(re.split("[ |]", pattern)) <= words for words in banned)]
     is_flagged = any(" -" in pattern or " @" in pattern for pattern in guard.patterns)
@@ -168,7 +206,3 @@ def _excuse_paths(guard: Guard, clause: Clause) -> None:
         guard.scope = [act for act in guard.scope if act != "read"]
     else:
         guard.unless += [glob for glob in globs if not any(it.startswith(glob.rstrip("/")) for it in guard.patterns)]
-
-
-def _distinct(guards: list[Guard]) -> list[Guard]:
-    return list({(guard.kind, *guard.patterns, *guard.scope): guard for guard in guards}.values())

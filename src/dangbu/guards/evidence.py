@@ -28,7 +28,7 @@ from dangbu.guards.words.programs import PROGRAMS, RIVALS, THINGS
 _THAT_FILE = r"(?:that|this|those|these) (?:file|one|folder)s?|[그이저] ?(?:파일|폴더)"
 _REPROACH = r"why (?:is there|are there|did you|are you|would you)|왜"
 _TOO_COMMON = frozenset(
-    "test tests data user users api error errors value type class list string import imports".split()
+    "test tests data user users api error errors value type class list string import imports true false none".split()
 )
 # A plain word is called, is part of the name that is called, or is a decorator, a tag or an attribute.
 _ROLES = (r"(?:(?<![A-Za-z]){0}|{1})\w*\s*\(", r"[@<]{0}\b", r"\b{0}=[{{\"']")
@@ -86,11 +86,15 @@ def _named_command(command: Command, said: list[str]) -> list[Guard]:
 def _named_path(path: str, said: list[str]) -> list[Guard]:
     """ "Never edit the generated client", said of src/generated/client.ts."""
     parts = path.split("/")
-    depths = [next((at for at, part in enumerate(parts) if _stems(text) & _stems(part)), None) for text in said]
+    depths = [next((at for at, part in enumerate(parts) if _names_it(text, part)), None) for text in said]
     if not depths or None in depths:
         return []
     depth = max(at for at in depths if at is not None)
     return [Guard("path", ["/".join(parts[: depth + 1]) + "/" * (depth + 1 < len(parts))], scope=CHANGES)]
+
+
+def _names_it(text: str, part: str) -> bool:
+    return bool(_stems(text)) and _stems(text) <= _stems(part)
 
 
 def _named_code(change: Change, topic: Topic, innocent: set[str]) -> list[Guard]:
@@ -142,7 +146,7 @@ def _instead_of(command: Command, wish: Command) -> str | None:
     if command.program == wish.program:
         missing = [flag for flag in wish.options if not fits_pattern(command, f"{wish.program} {flag}")]
         same_job = wish.subcommand in ("", command.subcommand)
-        return f"{wish.program} {wish.subcommand} !{missing[0]}" if missing and same_job else None
+        return f"{ran} !{missing[0]}" if missing and same_job else None
     if any({command.program, wish.program} <= set(group.split()) for group in RIVALS):
         return command.program
     is_runner = wish.arguments in (["run"], ["exec"]) and command.program in PROGRAMS - {"cd", "git"}

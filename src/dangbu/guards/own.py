@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dangbu.calls.hints import words_in
 from dangbu.calls.shell import commands_of
 from dangbu.guards.guard import Guard
 from dangbu.guards.verdict import offence_of
@@ -15,13 +16,17 @@ if TYPE_CHECKING:
 
 # Any other command counts as a change, so that one added later is guarded from the start.
 _ONLY_READING = "list show status explain check recall compact analyze export doctor report demo ask mcp"
-# How people ask for a command without naming dangbu.
+_OURS = r"\S*dangbu|당부"
+# How people ask for a command without typing it.
 _ASKED_AS = {
     "remember": r"remember(?! to| that time)|기억해",
     "forbid": r"forbid|금지(?:해| ?목록| ?규칙)",
     "forget": r"(?:forget|delete|remove)(?: \S+){0,4} (?:rule|habit)|(?:규칙|습관).*(?:잊어|지워|삭제)",
     "relax": r"relax|완화",
     "enforce": r"enforce|강제해",
+    "pause": rf"(?:turn off|disable|stop) (?:{_OURS})|(?:{_OURS}).*(?:꺼|끄|중지|멈춰|off)",
+    "resume": rf"(?:turn on|enable) (?:{_OURS})|(?:{_OURS}).*(?:켜|재개)",
+    "config": rf"(?:{_OURS}).*(?:설정|settings?|config\w*)",
 }
 
 
@@ -49,9 +54,7 @@ def _is_asked(subcommand: str, message: str) -> bool:
     from dangbu.guards.requests import requests_in
 
     for request in map(reveal, requests_in(message)):
-        names_dangbu = says(request, r"\.?dangbu|당부") or "/.dangbu" in request
-        if names_dangbu and (says(request, subcommand) or not says(request, _ONLY_READING.replace(" ", "|"))):
-            return True
-        if subcommand in _ASKED_AS and says(request, _ASKED_AS[subcommand]):
+        is_typed = says(request, _OURS) and subcommand in words_in(request)
+        if is_typed or (subcommand in _ASKED_AS and says(request, _ASKED_AS[subcommand])):
             return True
     return False

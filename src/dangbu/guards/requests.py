@@ -10,13 +10,13 @@ from dangbu.guards.checking.commands import fits_pattern
 from dangbu.guards.checking.globs import Place, covered
 from dangbu.guards.compiler import clauses_of, hidden_sentences
 from dangbu.guards.guard import Guard
-from dangbu.guards.reading.clause import HIDDEN, is_korean, reveal, says, word
+from dangbu.guards.reading.clause import HIDDEN, is_korean, is_neutral, reveal, says, word
 from dangbu.guards.reading.commands import command_patterns, library_commands
 from dangbu.guards.reading.paths import globs_of
 from dangbu.guards.reading.topic import Topic
 from dangbu.guards.verdict import offending_acts, offending_commands
 from dangbu.guards.words.actions import ACTIONS, CHECKS, TOOLS
-from dangbu.guards.words.grammar import LANGUAGE_NAMES, VERBS
+from dangbu.guards.words.grammar import BRANCHES, LANGUAGE_NAMES, VERBS
 from dangbu.language.pastes import typed_text
 
 _QUESTION = (
@@ -24,7 +24,7 @@ _QUESTION = (
     r"|(?:[까냐니나래]|[까나래가]요|[는을될할]지)\W*$"
 )
 _DOUBT = (
-    r"n't\b|\b(?:not|never|no|nor|dont|avoid|stop|if|whether|maybe|perhaps|unless|before|later|tomorrow|said|says"
+    r"n't\b|(?<!-)\b(?:not|never|no|nor|dont|avoid|stop|if|whether|maybe|perhaps|unless|before|later|tomorrow|said|says"
     r"|myself)\b"
     r"|지 ?[마말않]|(?<![가-힣])[안못] ?[하해돼되써]|금지|[으하되다]면 |나중에|내일|[내제]가 |[다라]고 |[다라]던"
 )
@@ -32,7 +32,7 @@ _LEAD_IN = (
     r"(?:(?:ok|okay|yes|yeah|yep|sure|fine|alright|good|great|now|so|then|and|also|but|just|please|pls"
     r"|go ahead(?: and)?"
     r"|let'?s|you (?:can|may|should)|feel free to|i (?:want|need|'d like) you to|it'?s (?:ok|okay|fine) to|actually"
-    r"|(?:just |only )?(?:this|for this) (?:time|once|one)|for now|today)\b\W*)*"
+    r"|(?:just |only )?(?:this|for this) (?:time|once|one)|for now|today)\b[ ,.:!]*)*"
 )
 _STATEMENT = r"\b(?:is|are|was|were|has|had|means|failed|fails|broke|breaks|did|does)\b(?! (?:fine|ok|okay|allowed))"
 _KOREAN_REQUEST = (
@@ -43,6 +43,7 @@ _KOREAN_DOING = (
     r"|붙여|올려|ㄱ)"
 )
 _STEP = r",? (?:and then|and|then) |, |(?<=[하치리우꾸들쓰주]고) |(?<=니까) "
+_BUT = r"(?<=[하리]고) (?=\S+[은는] .*지 ?[마말])"  # "커밋하고 푸시는 하지 마"
 _ONLY_A_REFERENCE = ("from", "like", "using", "as", "with", "see", "per")
 _WITHOUT_THE_CHECK = r"skip\w*|without|없이|건너|생략|스킵"
 
@@ -63,7 +64,7 @@ def asks_for(message: str, guard: Guard, call: ToolCall | None, place: Place) ->
 
 def requests_in(message: str) -> Iterator[str]:
     """The steps that a message tells or allows the agent to take, with quotations hidden."""
-    for sentence in hidden_sentences(typed_text(message)):
+    for sentence in (part for it in hidden_sentences(typed_text(message)) for part in re.split(_BUT, it)):
         if re.search(_QUESTION, sentence, re.IGNORECASE):
             continue
         korean = is_korean(sentence)
@@ -93,7 +94,7 @@ def _asks_for_command(request: str, guard: Guard, call: ToolCall, place: Place) 
 
 
 def _says_to_do(topic: Topic) -> bool:
-    """The action is the verb, as it is not in "explain git push -f" or "force push 막는 훅 추가해줘"."""
+    """The action is the verb, as it is not in "commit history looks odd" or "force push 막는 훅 추가해줘"."""
     names = [found for action in ACTIONS if (found := word(action.names).search(topic.text))]
     spans = [name.span() for name in names] + [
         (term.start, term.end) for term in topic.having("command", "flag", "name")
@@ -102,7 +103,9 @@ def _says_to_do(topic: Topic) -> bool:
         opening = (
             rf"{VERBS['run']}|{VERBS['use']}|do(?= an? | the |.?{HIDDEN}| git)|try|install|delete|remove|add(?= \S+$)"
         )
-        return word(opening).match(topic.text) is not None or any(start == 0 for start, _ in spans)
+        objects = ["".join(topic.text[end:].split()[:1]).strip(",.!").lower() for start, end in spans if start == 0]
+        is_verb = any(is_neutral(it) or not it.isalpha() or says(it, f"{BRANCHES}|up") for it in objects)
+        return is_verb or word(opening).match(topic.text) is not None
     is_last = any(end >= len(topic.text.rstrip(" .!줘주세요")) - 1 for _, end in spans)
     by_means = any(term.after in ("로", "으로") for term in topic.having("command"))
     return is_last or by_means or any(re.match(_KOREAN_DOING, topic.text[end:]) for _, end in spans)

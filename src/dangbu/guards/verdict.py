@@ -35,8 +35,10 @@ def offending_commands(call: ToolCall, guard: Guard, place: Place) -> Iterator[C
 
     for command in commands:
         offends = any(fits_pattern(command, it, branches) and not is_harmless(command, it) for it in guard.patterns)
-        steps = (command, *command.runners)
-        if offends and not any(fits_pattern(step, it, branches) for step in steps for it in guard.unless):
+        excuses = [f"{command.program}{it[1:]}" if it[0] == "*" else it for it in guard.unless] if offends else []
+        if offends and not any(
+            fits_pattern(it, one, branches) for it in (command, *command.runners) for one in excuses
+        ):
             yield command
 
 
@@ -82,8 +84,9 @@ def _messages(call: ToolCall, guard: Guard, _place: Place) -> Iterator[str]:
 
     from dangbu.guards.checking.git import message_of
 
-    for command in commands_of(call):
-        message = message_of(command) if guard.part != "commit" or command.program == "git" else ""
+    commands = commands_of(call)
+    for command in commands:
+        message = message_of(command, commands) if guard.part != "commit" or command.program == "git" else ""
         for pattern in guard.patterns if message else ():
             if found := re.search(pattern, message):
                 yield found[0]

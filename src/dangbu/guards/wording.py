@@ -18,6 +18,8 @@ def check_name(guard: Guard, language: str | None = None) -> str:
 
 
 def _commands(guard: Guard) -> tuple[str, str]:
+    if guard.label:
+        return f"installing or running `{guard.label}`", f"`{guard.label}` 설치·실행"
     english, korean = _command_list(guard.patterns)
     if not guard.unless:
         return f"running {english}", f"{korean} 실행"
@@ -78,9 +80,9 @@ def _content(guard: Guard) -> tuple[str, str]:
     english, korean = _files(guard.scope) if guard.scope else ("files", "파일")
     if guard.part == "comments":
         english, korean = f"comments in {english}", f"{korean}의 주석"
-    if guard.part == "imports":
-        return f"importing `{guard.label}` in {english}{_except(guard)[0]}", (
-            f"{korean}에서 `{guard.label}` 임포트{_except(guard)[1]}"
+    if guard.part in ("imports", "calls"):
+        return f"using `{guard.label}` in {english}{_except(guard)[0]}", (
+            f"{korean}에서 `{guard.label}` 사용{_except(guard)[1]}"
         )
     what = _label(guard)
     return f"adding {what[0]} to {english}{_except(guard)[0]}", f"{korean}에 {what[1]} 추가{_except(guard)[1]}"

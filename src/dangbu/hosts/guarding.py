@@ -29,6 +29,7 @@ _MOST_QUOTED = 3
 def before_tool(event: Event, reply: Reply) -> None:
     if event.call is None:
         return
+    _tell_shell(event, event.call)
     words = words_of(event.call, "" if event.cwd == event.checkout else event.cwd)
     if "dangbu" in words:
         from dangbu.guards.own import own_offence
@@ -47,6 +48,7 @@ def after_tool(event: Event, _reply: Reply) -> None:
         return
     from dangbu.guards.order import check_passed, edits_project
 
+    _tell_shell(event, event.call)
     live, now = event.live.main, time.time()
     if (event.ok is not False or event.call.kind == "shell") and edits_project(event.call, _place(event)):
         live.put("edited", {"at": now, "turn": live.turn})
@@ -66,6 +68,12 @@ def at_stop(event: Event, reply: Reply) -> None:
     offences = [(one, said) for one in guards if (said := offence_in(event.answer, one.guard))]
     offences += [(one, "") for one in guards if one.guard.kind == "order" and is_done and not _is_checked(event, one)]
     reply.send_back = _refuse(event, offences)
+
+
+def _tell_shell(event: Event, call: ToolCall) -> None:
+    """Codex calls every shell Bash, though on Windows it is PowerShell, which a call's folder gives away."""
+    if event.host == "codex" and event.cwd[1:2] == ":":
+        call.arguments = {**call.arguments, "workdir": event.cwd}
 
 
 def _triggered(event: Event, words: Iterable[str]) -> list[Guarded]:

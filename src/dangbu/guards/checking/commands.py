@@ -31,7 +31,8 @@ _TEXT_TOOLS = (
     "cd mkdir touch cp mv rm chmod stat file test code vim open apply_patch dangbu write-output select-string"
 )
 # The first word after these is their subcommand, and the same word further on is something else.
-_SUBCOMMAND_FIRST = "git gh npm pnpm yarn bun pip uv poetry cargo go docker kubectl helm terraform brew dotnet"
+_SUBCOMMAND_FIRST = "git gh npm pnpm yarn bun pip uv poetry cargo go docker kubectl helm terraform brew dotnet aws"
+_GROUPS = "pr issue release repo compose image volume container system state s3"  # And so is the word after these.
 _INTERPRETERS = "python node ruby php bash sh zsh tsx ts-node powershell pwsh source ."
 _PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 _HARMLESS_FLAGS = ("--help", "--dry-run", "--dryrun", "--abort", "--list")
@@ -49,6 +50,8 @@ def fits_pattern(command: Command, pattern: str, branches: Branches | None = Non
 
 def is_harmless(command: Command, pattern: str) -> bool:
     """It only asks for help or rehearses, which a rule against the real thing does not mean."""
+    if command.arguments == ["--version"]:
+        return True
     flags = [flag for flag in _HARMLESS_FLAGS if flag not in pattern]
     return any(_has_flag(command, flag) for flag in flags) and "--dry-run=none" not in command.arguments
 
@@ -127,6 +130,8 @@ def _has_words(command: Command, words: list[str]) -> bool:
         operands = [operand for operand in operands if not operand.startswith("+")] or operands  # cargo +nightly
         if not operands or not _is_word(command, operands[0], words[0]):
             return False
+        if words[1:] and operands[0] in _GROUPS.split() and not _is_word(command, "".join(operands[1:2]), words[1]):
+            return False
     remaining = iter(operands)
     if not all(any(_is_word(command, operand, word) for operand in remaining) for word in words):
         return False
@@ -136,10 +141,14 @@ def _has_words(command: Command, words: list[str]) -> bool:
 def _is_word(command: Command, operand: str, term: str) -> bool:
     path = resolve(operand)
     for choice in (spelling for word in term.split("|") for spelling in spellings(word, command.program)):
-        if fits(operand.lower(), choice.lower()) or operand.startswith((f"{choice}@", f"{choice}==")):
+        task = operand.rpartition(":")[2] if command.program == "gradle" else operand  # `:app:clean` is `clean`.
+        if any(fits(name.lower(), choice.lower()) for name in (operand, task)) or operand.startswith(
+            (f"{choice}@", f"{choice}==")
+        ):
             return True
         named = resolve(choice)
-        if path == named or (len(named) > 1 and (path.startswith(f"{named}/") or program_name(operand) == named)):
+        is_the_script = "." in named[1:] and program_name(operand) == named
+        if path == named or is_the_script or (len(named) > 1 and path.startswith(f"{named}/")):
             return True
     return False
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 
+from dangbu.calls.limits import LARGEST_FILE
 from dangbu.guards.checking.globs import covered
 
 TYPE_CHECKING = False
@@ -16,20 +17,21 @@ if TYPE_CHECKING:
 _PROSE = (".md", ".mdx", ".txt", ".rst", ".adoc")
 _HASH_COMMENTS = (".py", ".pyi", ".rb", ".sh", ".yml", ".yaml", ".toml", ".tf", ".r", ".ex", ".exs", ".ps1", "file")
 _MARKUP = (".html", ".vue", ".svelte", ".xml", ".yml", ".yaml", ".json", ".toml", ".sh", ".ipynb")  # Code in quotes.
+_MANIFESTS = tuple(
+    "package.json pyproject.toml requirements.txt cargo.toml go.mod gemfile pom.xml .gradle .gradle.kts pubspec.yaml "
+    "composer.json .csproj".split()
+)
 _STRING = (
     r"(?P<triple>\"{3}|'{3})(?s:.*?)(?:(?P=triple)|\Z)"
     r"|\"(?:[^\"\\\n]|\\.)*+\"?"
     r"|(?<![\w&<])'(?:[^'\\\n]|\\.){0,200}+'"  # Not an apostrophe, nor one of Rust's lifetimes.
 )
-_LARGEST_FILE = 2_000_000
 
 
 def added_offence(guard: Guard, change: Change, place: Place) -> str | None:
     """The forbidden text that the change brings in, if it brings in more of it than it takes out."""
-    if len(change.added) > _LARGEST_FILE or not _is_judged(guard, change.path, place):
+    if len(change.added) > LARGEST_FILE or not _is_judged(guard, change.path, place):
         return None
-    if not any(re.search(pattern, change.added, re.MULTILINE) for pattern in guard.patterns):
-        return None  # No need to tell code from comments and strings.
     added = _found(guard, change.added, change.path)
     if not added:
         return None
@@ -40,19 +42,25 @@ def added_offence(guard: Guard, change: Change, place: Place) -> str | None:
 def _is_judged(guard: Guard, path: str, place: Place) -> bool:
     if covered(guard.unless, path, place) or (guard.scope and not covered(guard.scope, path, place)):
         return False
-    return guard.part == "text" or not path.lower().endswith(_PROSE)
+    is_code = not path.lower().endswith(_PROSE) or path.lower().endswith(_MANIFESTS)
+    return is_code or guard.part == "text" or any(glob.endswith((*_PROSE, "README*")) for glob in guard.scope)
 
 
 def _found(guard: Guard, text: str, path: str) -> list[str]:
-    if guard.part != "text":
-        text = _part_of(text, guard.part, path.lower())
-    matches = (match for pattern in guard.patterns for match in re.finditer(pattern, text, re.MULTILINE))
-    return [match[0].strip() for match in matches]
+    patterns = guard.patterns
+    if guard.part == "imports" and path.lower().endswith(_MANIFESTS):
+        patterns = [rf"""(?i)(?:^[ \t]*|['"/:>.]){re.escape(guard.label)}(?=['"<>:=~\[]| [=v]|$)"""]
+    if not any(re.search(pattern, text, re.MULTILINE) for pattern in patterns):
+        return []  # No need to tell code from comments and strings.
+    if "tests/" in guard.unless:
+        text = text.partition("#[cfg(test)]")[0]  # Rust keeps its tests in the file that they test.
+    text = _part_of(text, guard.part, path.lower())
+    return [match[0].strip() for pattern in patterns for match in re.finditer(pattern, text, re.MULTILINE)]
 
 
 def _part_of(text: str, part: str, path: str) -> str:
-    """`source` is all of it, `statements` and `imports` lack the comments, and `code` lacks the strings too."""
-    if part == "source":
+    """`statements` and `imports` lack the comments, and `code` and `calls` the strings too. `source` lacks nothing."""
+    if part in ("text", "source"):
         return text
     if path.endswith(_HASH_COMMENTS):
         comment = r"(?<!\S)#.*"
@@ -69,6 +77,6 @@ def _on_disk(path: str) -> str:
     from dangbu.home.files import read_text
 
     try:
-        return read_text(path) if os.path.isfile(path) and os.path.getsize(path) < _LARGEST_FILE else ""
+        return read_text(path) if os.path.isfile(path) and os.path.getsize(path) < LARGEST_FILE else ""
     except (OSError, ValueError):
         return ""

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from dangbu.calls.command import Command
     from dangbu.guards.checking.globs import Place
 
-_MESSAGE_OPTIONS = ("-m", "-am", "-sm", "-qm", "--message", "--trailer", "--title", "--body", "-t", "-b")
+_MESSAGE_OPTIONS = ("--message", "--trailer", "--title", "--body", "-t", "-b")
 
 
 def branches_of(command: Command, commands: list[Command], place: Place) -> list[str]:
@@ -34,20 +34,28 @@ def branches_of(command: Command, commands: list[Command], place: Place) -> list
 def staged_by(command: Command) -> list[str]:
     if command.program != "git" or command.subcommand not in ("add", "stage", "commit"):
         return []
-    folder, messages = _folder_of(command), command.values_of(*_MESSAGE_OPTIONS, "-F")
+    folder, messages = _folder_of(command), _messages_given(command) + command.values_of("-F")
     return [resolve(path, folder) for path in command.operands[1:] if path not in messages]
 
 
-def message_of(command: Command) -> str:
+def message_of(command: Command, commands: list[Command]) -> str:
     """The text of a commit or a pull request, where the command line has it."""
     commits = command.program == "git" and command.subcommand == "commit"
     proposes = command.program in ("gh", "glab") and command.operands[1:2] in (["create"], ["edit"])
     if not (commits or proposes):
         return ""
-    texts = [*command.values_of(*_MESSAGE_OPTIONS), command.input_text]
+    files = command.values_of("-F", "--file", "--body-file")
+    drafts = [other.output_text for other in commands for _, path in other.redirects if path in files] if files else []
+    texts = [*_messages_given(command), command.input_text, *drafts]
     # Agents like to write -m "$(cat <<EOF … EOF)".
     bodies = ["\n".join(text.strip().split("\n")[1:-2]) if text.startswith("$(cat <<") else text for text in texts]
     return "\n\n".join(body for body in bodies if body and not body.startswith("$"))
+
+
+def _messages_given(command: Command) -> list[str]:
+    clusters = [option for option in command.options if option[1:].isalpha() and option.endswith("m")]  # -m, -am
+    attached = [word[2:] for word in command.arguments if word.startswith("-m") and len(word) > 2]
+    return command.values_of(*clusters, *_MESSAGE_OPTIONS) + attached
 
 
 def _folder_of(command: Command) -> str:

@@ -50,7 +50,7 @@ def covers(glob: str, path: str, place: Place) -> bool:
         if _starts(_parts(identity(place.full(glob))), _parts(identity(full))):
             return True
         return glob.startswith("/") and within is not None and _starts(_parts(glob), _parts(within))
-    if within is None and (glob.endswith("/") or glob.startswith("./") or glob == "**") and _is_scratch(full, place):
+    if within is None and _is_scratch(full, place):
         return False
     parts = _parts(within or full)
     if glob.startswith("./"):

@@ -5,17 +5,26 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
+from dangbu.guards.words.grammar import ANY_VERB, NEUTRAL_KOREAN, NEUTRAL_WORDS
+
 Stance = Literal["ban", "want", "allow", "state"]
 
 _SHIFT = 0xF0000  # Hidden characters move to a private plane, and so can be moved back.
 HIDDEN = "[\U000f0000-\U000fffff]"
-_LITERAL = (
-    r"`[^`\n]{1,200}`|\"[^\"\n]{1,160}\"|“[^”\n]{1,160}”|‘[^’\n]{1,160}’|(?<![A-Za-z0-9])'[^'\n]{1,160}'(?![A-Za-z0-9])"
-    r"|\b(?:curl|wget)\b[ -_a-{]{0,80}\| ?(?:sudo )?[a-z]+|(?:#|//) ?(?:type: ?ignore|noqa|nolint|nosec"
-    r"|pragma: no cover)"
-    r"|\b(?:as any|import \*|(?i:select) \*|\w+: (?:true|false)\b|except (?:Base)?Exception|(?:dbg|todo|e?print(?:ln)?"
-    r"|panic|unimplemented|unreachable|try|as)!(?!\()|export default|from [\w.]+ import \*|[A-Z][A-Z_]+ = [\w\[\]*]+)"
-    r"|(?<!\S)!!(?=[ 가-힣]+[a-z가-힣])"
+_LITERALS = (
+    r"`[^`\n]{1,200}`",
+    r"""(?<![!-~])[A-Za-z_.:@]{1,60}(?:\("[^"\n]{0,80}"\)|="[^"\n]{0,80}"|<\w+ [\w ,]{1,40}>)""",  # f("x"), Box<dyn X>
+    r"\"[^\"\n]{1,160}\"|“[^”\n]{1,160}”|‘[^’\n]{1,160}’|(?<![A-Za-z0-9])'[^'\n]{1,160}'(?![A-Za-z0-9])",
+    # A path with Hangul in it.
+    r"(?<!\S)(?=\S*[가-힣](?:\\|/(?![가-힣]{2})|\.(?:md|txt|csv|json|xlsx|docx|pdf|hwp)))[\w:.~*/\\-]*[A-Za-z0-9*/\\]",
+    # Code that people leave unquoted, though it has spaces or punctuation in it.
+    r"\b(?:curl|wget)\b[ -_a-{]{0,80}\| ?(?:sudo )?[a-z]+",
+    r"(?:#|//) ?(?:\w+: ?(?:ignore|disable)|noqa|nolint|nosec|pragma: no cover)|#pragma (?:warning )?[a-z]+",
+    r"\b\w+: (?:true|false|yes|\d+)\b|\b[A-Z][A-Z_]+ = [\w\[\]*]+|(?<![!-~])\[[\w -]{2,20}\]",
+    r"\b(?:(?:from [\w.]+ )?import|(?i:select)) \*",
+    r"\b(?:(?:except|catch|rescue) (?:Base)?Exception|catch \(\w+(?: \w+)?\)|except: pass)",
+    r"\b(?:dbg|todo|e?print(?:ln)?|panic|unimplemented|unreachable|try|as)!(?!\()|(?<!\S)!!(?=[ 가-힣]+[a-z가-힣])",
+    r"\b(?:as any|export default|async void|static mut|using namespace \w+|(?:new|raise|extends) [A-Z][a-z]+[A-Z]\w+)",
 )
 QUOTES = "`\"“”‘’'"
 
@@ -31,7 +40,8 @@ class Clause:
 
 
 def hide_literals(text: str) -> str:
-    return re.sub(_LITERAL, lambda literal: hide(literal[0]), text.replace("’t", "'t").replace("’s", "'s"))
+    plain = text.replace("’t", "'t").replace("’s", "'s")
+    return re.sub("|".join(_LITERALS), lambda literal: hide(literal[0]), plain)
 
 
 def hide(text: str) -> str:
@@ -51,12 +61,19 @@ def is_korean(text: str) -> bool:
 def word(names: str) -> re.Pattern[str]:
     """Names as whole words. A Korean particle or ending may follow, and Korean words need no space before them."""
     return re.compile(
-        rf"(?:(?<![A-Za-z0-9_./-])|(?=[가-힣]))(?:{names})(?:(?<=[가-힣])|(?![A-Za-z0-9_/-]))", re.IGNORECASE
+        rf"(?:(?<![A-Za-z0-9_./-])|(?=[가-힣]))(?:{names})(?:(?<=[가-힣])|(?![A-Za-z0-9_/-]|\.[a-z]))", re.IGNORECASE
     )
 
 
 def says(text: str, names: str) -> bool:
     return word(names).search(text) is not None
+
+
+def is_neutral(text: str) -> bool:
+    """Whether a word adds nothing to a ban."""
+    if not text.isascii() and re.fullmatch(NEUTRAL_KOREAN, text):
+        return True
+    return text in NEUTRAL_WORDS or not any(map(str.isalnum, text)) or says(text, ANY_VERB)
 
 
 def meanings(text: str, table: dict[str, str]) -> list[str]:

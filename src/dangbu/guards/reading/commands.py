@@ -9,16 +9,19 @@ from dangbu.guards.reading.terms import KOREAN_TOWARDS, TOWARDS, Term
 from dangbu.guards.reading.topic import Topic
 from dangbu.guards.words.actions import ACTIONS
 from dangbu.guards.words.files import LANGUAGES
-from dangbu.guards.words.grammar import BRANCHES, CONDITION, SEQUENCE
-from dangbu.guards.words.programs import ENVIRONMENTS, OPERATIONS, OTHER_NAMES, THINGS
+from dangbu.guards.words.grammar import BRANCHES, CODE, CONDITION, SEQUENCE
+from dangbu.guards.words.programs import ALSO_WORDS, ENVIRONMENTS, OPERATIONS, OTHER_NAMES, PROGRAMS, THINGS
 from dangbu.guards.words.spellings import twins
 
 _CLUSTERING = ("rm", "git", "cp", "docker", "ls", "chmod", "rsync", "grep")  # `-rf` is two flags, `-race` one.
 _ON_A_BRANCH = ("push", "commit", "merge", "rebase", "reset", "branch", "checkout", "switch")
-_REMOTE_TOOLS = "psql|mysql|mongosh|mongo|redis-cli|pg_dump|mysqldump|ssh|kubectl|helm|curl"
+_DATABASE_CLIENTS = "psql|mysql|mariadb|sqlite3|duckdb|sqlcmd|bq|snowsql|clickhouse-client|mongosh|mongo|redis-cli"
+_REMOTE_TOOLS = f"{_DATABASE_CLIENTS}|pg_dump|mysqldump|ssh|kubectl|helm|curl"
+_TASK_RUNNERS = "npm|pnpm|yarn|bun|make|just|gradle|mvn|rake|rails|mix"
 _NAMED_BRANCH = r"(?<![\w/*-])([a-z][\w/*.-]*)`? ?(?:branch(?:es)?\b|브랜치)"
 _NOT_A_BRANCH = (
     r"the|a|any|new|or|this|that|my|your|our|other|remote|local|current|shared|protected|feature|to|on|delete"
+    r"|switch|change|create"
 )
 _PROTECTED = r"(?:shared|protected|default) branch(?:es)?|(?:공유|공용|보호된?|기본) ?브랜치"
 
@@ -35,11 +38,15 @@ def command_patterns(topic: Topic, loosely: bool = False) -> list[str]:
         patterns = exact + named + everyday or programs or _any_program(topic, narrowing)
     elif exact:
         patterns = [*exact, *named, *([] if named else _listed(commands, topic))]
-    elif named or everyday:
-        patterns = named + ([] if topic.leftover() or topic.having("name", "code", "path") else everyday)
+    elif named or (everyday and not (topic.having("flag") and topic.leftover())):
+        patterns = named + _unless_narrowed(everyday, topic)
+    elif programs and topic.is_swap:
+        patterns = programs
     else:
         patterns = _with_operation(programs, topic) if programs else _any_program(topic, narrowing)
-    if not loosely and (says(topic.text, SEQUENCE) or (says(topic.prose, CONDITION) and topic.leftover())):
+        patterns += [f"{_TASK_RUNNERS} {name}" for name in programs if name in patterns and _is_unlisted(name)]
+    is_conditional = says(topic.prose, CONDITION) and topic.leftover() and not topic.is_swap
+    if not loosely and (is_conditional or says(topic.text, SEQUENCE)):
         return []
     return [_on_branches(f"{pattern} {narrowing}".strip(), branches) for pattern in patterns]
 
@@ -81,6 +88,22 @@ def _terms(command: Command) -> list[str]:
     return terms[1:] if is_script else terms
 
 
+def _unless_narrowed(everyday: list[str], topic: Topic) -> list[str]:
+    """ "Don't commit secrets" forbids no commit. Which tests are meant, a command line does show."""
+    topic.take(r"(?:or|nor) \w+(?= *$)")  # One more thing in the list, which narrows nothing.
+    which = (
+        topic.take_meanings(THINGS) + topic.leftover() + [term.text for term in topic.having("name", "code", "path")]
+    )
+    if everyday == [":test"] and len(which) == 1 and which[0].isascii():
+        return [f":test ~{which[0].strip('*/')}"]
+    return [] if which else everyday
+
+
+def _is_unlisted(name: str) -> bool:
+    """Then it may as well be a task: "never run dropAll"."""
+    return name not in PROGRAMS | ALSO_WORDS and "." not in name and "|" not in name
+
+
 def _is_scenery(term: Term, topic: Topic) -> bool:
     """A program's name that only says where: "in Python files", "docker 안에서"."""
     where = term.before in ("in", "inside", "for") or re.match(
@@ -98,7 +121,9 @@ def _has_instrument(topic: Topic) -> bool:
 def _listed(commands: list[Term], topic: Topic) -> list[str]:
     """The bare programs that stand in a list with fuller commands."""
     is_plain = not topic.leftover() and not _has_instrument(topic)
-    return [pattern_of(term.text) for term in commands if term.is_bare_program and is_plain]
+    return [
+        pattern_of(term.text) for term in commands if term.is_bare_program and is_plain and term.before not in TOWARDS
+    ]
 
 
 def _actions(topic: Topic, programs: list[str]) -> tuple[list[str], list[str]]:
@@ -146,30 +171,34 @@ def _run_by(patterns: list[str], programs: list[str]) -> list[str]:
 
 def _with_operation(programs: list[str], topic: Topic) -> list[str]:
     """ "Don't delete pods with kubectl": the program, wherever its arguments say both."""
-    operations = "|".join(topic.take_meanings(OPERATIONS))
-    things = topic.take_meanings(THINGS) + [text.removesuffix("s") for text in topic.leftover() if text.isascii()]
-    is_opened = says(topic.prose, "open|열[지어]") and not things and not topic.having("path")
     if programs == ["sed"] and "change" in topic.verbs:
         return ["sed -i"]
-    if (
-        not operations
-        and topic.verbs
-        and not topic.verbs & {"run", "use", "connect"}
-        and not is_opened
-        and not topic.having("flag")
-    ):
-        return programs if _has_instrument(topic) and not things else []
+    operations = "|".join(topic.take_meanings(OPERATIONS))
+    things = _things(topic, is_just_used=not operations and "use" in topic.verbs)
+    is_run = not topic.verbs or topic.verbs & {"run", "use", "connect", "import"} or topic.having("flag")
+    is_opened = says(topic.prose, "open|열[지어]") and not things and not topic.having("path")
+    if not (operations or is_run or is_opened or (_has_instrument(topic) and (topic.korean or not things))):
+        return []
     if any(program in ("rm", "sudo") for program in programs):
         return programs
     mentions = [f"~{names}" for names in (operations, "|".join(things)) if names]
     return [" ".join([program, *mentions]) for program in programs]
 
 
+def _things(topic: Topic, is_just_used: bool) -> list[str]:
+    """What a program is not to be run on. In "don't use the system gradle" the other word only describes it."""
+    start = topic.having("command")[0].start if is_just_used and not topic.korean else 0
+    things = topic.take_meanings(THINGS) + [text.removesuffix("s") for text in topic.leftover(start) if text.isascii()]
+    return [thing for thing in things if thing != "namespace"] or things  # That word is mostly spelled `-n`.
+
+
 def _any_program(topic: Topic, narrowing: str) -> list[str]:
     """A flag, a statement, a setting or a host, whichever program is given it."""
-    given = [f"* ~{term.text.replace(' ', '-')}" for term in topic.having("sql") if "*" not in term.text]
+    unless = " !~where" if says(topic.text, "where") else ""  # "DELETE without WHERE"
+    statements = [term.text.replace(" ", "-") for term in topic.having("sql") if "*" not in term.text]
+    given = [f"{'*' if '-' in words else _DATABASE_CLIENTS} ~{words}{unless}" for words in statements]
     given += [f"* ~{term.text.replace(' ', '')}" for term in topic.having("setting") if term.text[0].isupper()]
-    if "write" not in topic.verbs:
+    if "write" not in topic.verbs and not says(topic.prose, CODE) and not topic.having("path"):
         given += [f"* ~{term.text.rpartition('://')[2]}" for term in topic.having("host")]
     if given and not ("write" in topic.verbs and topic.having("path")):
         return given
@@ -187,7 +216,7 @@ def _narrowing(topic: Topic, has_command: bool) -> str:
     given = [_flag(flag.text) for flag in flags if flag not in missing]
     terms = ["|".join(given)] if given else []
     terms += [f"!{_flag(flag.text)}" for flag in missing]
-    places = topic.take_meanings(ENVIRONMENTS)
+    places = topic.take_meanings(ENVIRONMENTS) + (["upstream"] if has_command and says(topic.text, "upstream") else [])
     if has_command and topic.having("command"):
         targets = [term for term in topic.having("host", "setting", "sql", "path", "name") if _is_target(term)]
         places += [re.sub(r"\s+", "-", term.text.rpartition("://")[2].strip("*/")) for term in targets]
@@ -227,11 +256,12 @@ def _branches(topic: Topic) -> list[str]:
         if not says(name, "|".join(action.names for action in ACTIONS)) and name in topic.leftover()
     ]
     is_git = not any(not term.text.startswith("git") for term in topic.having("command"))
-    names += [name.lower() for name in word(BRANCHES + "|staging|production|prod|dev" * is_git).findall(topic.prose)]
+    usual = f"{BRANCHES}|staging|production|prod|dev|release" if is_git else BRANCHES
+    names += [name.lower() for name in word(usual).findall(topic.prose)]
     for name in names:
         topic.take(re.escape(name))
-        plain = {"메인": "main", "마스터": "master"}.get(name, name)
-        branches += [plain, f"{plain}/*"] if plain in ("release", "hotfix") else [plain]
+        branches.append({"메인": "main", "마스터": "master"}.get(name, name))
+    branches += [f"{name}/*" for name in branches if name in ("release", "hotfix")]
     return list(dict.fromkeys(branches))
 
 
@@ -244,7 +274,7 @@ def _on_branches(pattern: str, branches: list[str]) -> str:
 
 
 def library_commands(name: str) -> list[str]:
-    """A library or a tool that is not to be used is neither run nor installed."""
+    """A library or a tool that is not to be used is neither installed nor run."""
     package = name.lower().removesuffix(".js")
     installers = "npm|pnpm|yarn|bun|pip|uv|poetry|cargo|bundle|gem|composer|conda install|add|require"
     return [f"{installers} {package}", *([program_name(package)] if "/" not in package else [])]

@@ -8,10 +8,11 @@ from dangbu.guards.reading.paths import globs_of
 from dangbu.guards.reading.terms import Term
 from dangbu.guards.reading.topic import Topic
 from dangbu.guards.words import code, files
-from dangbu.guards.words.grammar import COMMENTS, CONDITION
+from dangbu.guards.words.grammar import COMMENTS, CONDITION, WORD_ITSELF
 from dangbu.guards.words.programs import THINGS
 
 _MOST_STRAY_WORDS = 2  # Around a term without a verb. More make it a remark about the term.
+_HARDCODED = r"hard-?cod\w+|하드 ?코딩|absolute paths?|절대 ?경로"
 _PLACE = r"\b(?:in|inside|within) (?:the |our |any |a |an )?(?:\w+ )??([a-z]{4,}?)s?(?: layer| code| files?)?\s*$"
 
 
@@ -20,10 +21,12 @@ def content_guards(topic: Topic, excepted: str) -> list[Guard]:
     guards = _constructs(topic)
     outside_tests = topic.take(files.NOT_TESTS)
     imported = _imported_paths(topic)
+    for term in topic.having("path") if says(topic.prose, _HARDCODED) else ():
+        term.kind = "host" if term.text.startswith(("/", "~")) else term.kind  # Text in a file, not a place.
     scope = scope_of(topic)
     named = [term for term in topic.having("code", "sql", "setting", "host", "name") if _is_written(term, topic)]
     guards += [guard for term in named + imported for guard in _guards_of(term, topic)]
-    if says(topic.prose, CONDITION) and topic.leftover():
+    if _holds_only_sometimes(topic, named):
         return []
     unless = scope_of(Topic(f"in {excepted}", "edit")) if excepted else []
     if excepted and not unless:
@@ -32,6 +35,16 @@ def content_guards(topic: Topic, excepted: str) -> list[Guard]:
         guard.scope = scope or guard.scope
         guard.unless = unless + (files.TESTS.split() if outside_tests else [])
     return guards
+
+
+def _holds_only_sometimes(topic: Topic, named: list[Term]) -> bool:
+    """Under a condition, for one purpose, without something else, or inside some other code."""
+    is_nested = any(term.before in ("in", "inside") or term.after.startswith(("안에", "내부")) for term in named)
+    if is_nested and len(topic.terms) + len(topic.leftover()) > 1:
+        return True
+    purpose = word("for|without|없이").search(topic.prose)
+    is_narrowed = purpose is not None and (purpose[0] != "for" or bool(topic.leftover(purpose.end())))
+    return (is_narrowed and not topic.is_swap) or (says(topic.prose, CONDITION) and bool(topic.leftover()))
 
 
 def scope_of(topic: Topic) -> list[str]:
@@ -43,6 +56,7 @@ def scope_of(topic: Topic) -> list[str]:
         for korean, layer in THINGS.items()
         if topic.take(f"{korean}(?: ?(?:코드|레이어|계층|파일))?(?= ?(?:에|안|$))")
     ]
+    layers += re.findall(r"([a-z]\w+) ?(?:코드|쪽)(?:에|은)", topic.prose, re.ASCII)
     if (place := re.search(_PLACE, topic.prose)) and place[1] in files.LAYERS:
         layers.append(place[1].removesuffix("ie").removesuffix("y"))
     return [f"*{layer}*" for layer in layers]
@@ -50,10 +64,10 @@ def scope_of(topic: Topic) -> list[str]:
 
 def literal_pattern(text: str) -> str:
     """Code as the user wrote it, with spacing left free: `unwrap()` also finds `unwrap( )`, `f(x)` any call of f."""
-    text = re.sub(r"\((?:\.\.\.|…|\w?)\)$", "(", text)
+    text = re.sub(r"\(\"?(?:\.\.\.|…|\w?)\"?\)$", "(", text)
     pieces = re.findall(r"\w+|\S", text)
     pattern = r"(?<!\w)" if text[0].isascii() and (text[0].isalnum() or text[0] == "_") else ""
-    if text.removesuffix("(") in code.BUILTINS:
+    if text.removesuffix("(") in code.BUILTINS | code.MARKERS:
         pattern = r"(?<![\w.])"
     for piece, following in zip(pieces, [*pieces[1:], ""], strict=True):
         pattern += "['\"]" if piece in "'\"" else re.escape(piece)
@@ -84,18 +98,22 @@ def _imported_paths(topic: Topic) -> list[Term]:
 
 def _is_written(term: Term, topic: Topic) -> bool:
     if term.kind == "host":
-        return "write" in topic.verbs or "use" in topic.verbs
+        return bool(topic.verbs & {"write", "use"}) or not topic.verbs
     if term.kind in ("sql", "setting"):
         return "run" not in topic.verbs
-    if topic.verbs and not topic.verbs & {"use", "write", "import", "commit", "create"}:
+    using = {"use", "write", "import", "commit", "create", *(("read", "access") if term.kind == "code" else ())}
+    if topic.verbs and not topic.verbs & using:
         return False  # "Don't change parseConfig" bans no word.
-    if topic.is_contrast or any(term.text.lower() in group.split() for group in code.LIBRARIES):
+    if term.kind == "name" and (term.before in ("in", "of", "on", "for") or term.after.startswith("에")):
+        return term.after == "에서" and "import" in topic.verbs  # Otherwise it says where.
+    if topic.is_contrast or code.is_known_library(term.text):
         return True
     if term.kind == "code" or term.quoted:
         return bool(topic.verbs) or len(topic.leftover()) <= _MOST_STRAY_WORDS
     if topic.korean:
         return bool(topic.verbs - {"commit", "create"}) or not topic.leftover()
-    return bool(term.before and topic.verbs - {"commit", "create"})  # The first word after "don't" is a verb.
+    is_verb = not term.before and term.after not in ("imports", "calls", "or", "")  # After "don't".
+    return not is_verb and (bool(topic.verbs - {"commit", "create"}) or len(topic.terms) > 1)
 
 
 def _guards_of(term: Term, topic: Topic) -> list[Guard]:
@@ -106,10 +124,13 @@ def _guards_of(term: Term, topic: Topic) -> list[Guard]:
             rf"^[ \t]*(?:import|from|use)\b.{{0,200}}\b{folder}\b|\b(?:from|require\()\s*['\"].{{0,200}}\b{folder}\b",
             "imports",
         )
+    elif term.quoted and says(topic.prose, WORD_ITSELF):
+        pattern, part = f"(?i){literal_pattern(text)}", "text"
     elif term.kind == "name":
         pattern, part = code.import_pattern(text.removesuffix(".js")), "imports"
-        if term.quoted and not says(topic.prose, r"import\w*|임포트") and "/" not in text:
-            called = Guard("content", [_use_of(text)], part="code", label=text)
+        is_plain = term.quoted or not topic.leftover()
+        if is_plain and not says(topic.prose, r"import\w*|임포트") and "/" not in text:
+            called = Guard("content", [_use_of(text)], part="calls", label=text)
             return [Guard("content", [pattern], part=part, label=text), called]
     elif text in code.KEYWORDS or text.removesuffix("()") in code.KEYWORDS:
         pattern, part = code.KEYWORDS[text.removesuffix("()")], "code"
@@ -124,8 +145,13 @@ def _guards_of(term: Term, topic: Topic) -> list[Guard]:
 
 
 def _use_of(name: str) -> str:
-    """A quoted plain word is banned where it is called or qualified, or anywhere if it is capitalised."""
-    return literal_pattern(name) + ("" if name[0].isupper() else r"(?=!?\s*\(|\.\w|::)")
+    """A plain word is banned where it is called or qualifies a call, or anywhere if it is capitalised."""
+    said = literal_pattern(name)
+    return (
+        said
+        if name[0].isupper()
+        else rf"(?<!def ){said}(?=!?\(|::)|@(?:\w+\.)*{said}|(?<!\.){said}(?=\.(?!{code.OF_A_LIST})[\w.]+\()"
+    )
 
 
 def _part_for(text: str, term: Term, topic: Topic) -> str:
@@ -136,9 +162,5 @@ def _part_for(text: str, term: Term, topic: Topic) -> str:
     )
     if in_comments or says(topic.prose, COMMENTS):
         return "source"
-    is_data = (
-        term.kind == "host"
-        or re.search(r"['\"/:]|^\w+ \w+$|\w-\w", text)
-        or says(topic.prose, r"hard-?cod\w+|하드 ?코딩")
-    )
+    is_data = term.kind == "host" or re.search(r"['\"/:]|^\w+ \w+$|\w-\w", text) or says(topic.prose, _HARDCODED)
     return "statements" if is_data else "code"

@@ -11,8 +11,10 @@ from dangbu.guards.words.programs import ALSO_WORDS, GIT_SUBCOMMANDS, PROGRAMS, 
 
 _RUNNING = ("run", "running", "execute", "invoke")
 _USING = (*_RUNNING, "use", "using")
-_LEADS = (*_USING, "do", "call", "or", "and", "nor", "with", "via", "")
-_NOT_ARGUMENTS = frozenset("hook hooks history code scripts stuff things values charts manifests && / +".split())
+_LEADS = (*_USING, "do", "call", "or", "and", "nor", "with", "via", "about", "no", "than", "")
+_NOT_ARGUMENTS = frozenset(
+    "hook hooks history code scripts stuff things values charts manifests changes one-liners mode && / + =".split()
+)
 _SELDOM_PROGRAMS = ("just", "next", "service", "open", "source", "watch", "export", "find")
 _NOT_PROGRAMS = NEUTRAL_WORDS | code.OPENERS | code.KEYWORDS.keys() | SUBCOMMANDS | files.ORDINARY_WORDS
 _JOINTS = ("or", "and", "나", "이나", "랑", "이랑", "와", "과", "또는", "/")
@@ -23,18 +25,20 @@ def command_at(at: Position) -> tuple[str, int] | None:
     arguments = _arguments(at)
     whole = at.words(1 + len(arguments)), 1 + len(arguments)
     has_flag = bool(arguments) and re.match(r"--?[a-z0-9]", arguments[0]) is not None
+    if at.index and at.tokens[at.index - 1].text == "a" and not arguments and at.ends_its_phrase:
+        return None  # "a gem"
     if program_of(at.text) in PROGRAMS and kind_of(at.text, at.verbs) == "command":
         # In "delete docker volumes" the next word is no argument.
         is_led = at.korean or at.before in _LEADS or at.follows_a_comma
         return whole if is_led or any(word[0] == "-" or word in SUBCOMMANDS for word in arguments) else (at.text, 1)
-    if at.text in GIT_SUBCOMMANDS and has_flag:
+    if at.text in GIT_SUBCOMMANDS and (has_flag or (at.after() == "without" and at.after(2).startswith("--"))):
         return f"git {whole[0]}", whole[1]
     if at.text in ALSO_WORDS:
         return whole if has_flag or _is_meant_as_program(at, arguments) else None
     return whole if _is_unlisted_program(at, arguments, has_flag) else None
 
 
-def sibling_at(at: Position, command: str, command_end: int) -> str | None:
+def sibling_at(at: Position, command: str, command_end: int) -> tuple[str, int] | None:
     """`destroy` in "terraform apply or destroy" stands for `terraform destroy`."""
     words = command.split()
     between = [token.text for token in at.tokens if command_end <= token.start < at.token.start]
@@ -42,12 +46,14 @@ def sibling_at(at: Position, command: str, command_end: int) -> str | None:
     if len(words) < 2 or not is_next_in_list or " " in at.text:
         return None
     if at.text.startswith("-") or at.text == ".":
-        return " ".join([*words[:-1], at.text]) if words[-1].startswith("-") or words[-1] == "." else None
+        return (" ".join([*words[:-1], at.text]), 1) if words[-1].startswith("-") or words[-1] == "." else None
+    if at.text in words[1:-1] and (arguments := _arguments(at)):  # "docker image rm or image prune"
+        return " ".join([*words[: words.index(at.text) + 1], *arguments]), 1 + len(arguments)
     is_subcommand = at.text in SUBCOMMANDS or (at.text in GIT_SUBCOMMANDS and words[0] == "git") or ":" in at.text
-    if not (is_subcommand and at.ends_its_phrase) or at.after() in ("the", "a", "any", "my", "anything"):
+    if not (is_subcommand and at.ends_its_phrase) or at.after() in ("the", "a", "any", "my"):
         return None
     subcommands = [word for word in words if not word.startswith("-")]
-    return " ".join([*subcommands[: max(1, len(subcommands) - 1)], at.text])
+    return " ".join([*subcommands[: max(1, len(subcommands) - 1)], at.text]), 1
 
 
 def _arguments(at: Position) -> list[str]:
@@ -55,14 +61,27 @@ def _arguments(at: Position) -> list[str]:
     while (word := at.after(len(arguments) + 1)) and word.isascii():
         if word in FUNCTION_WORDS or word in _NOT_ARGUMENTS or at.tokens[at.index + len(arguments) + 1].quoted:
             break
+        if arguments and _is_predicate(word, at.after(len(arguments) + 2)):
+            break
         arguments.append(word)
     return arguments
+
+
+def _is_predicate(word: str, following: str) -> bool:
+    """The sentence has gone on, as in "git gc cost me a day" and "make clean takes ages"."""
+    has_object = following in "me us my our your the a an all everything ages forever too".split()
+    return (
+        word.isalpha()
+        and word not in SUBCOMMANDS
+        and (has_object or re.fullmatch(r"\w{3,}(?:ed|ly)", word) is not None)
+    )
 
 
 def _is_meant_as_program(at: Position, arguments: list[str]) -> bool:
     """Of a word such as `make`, `go` or `cat`."""
     if not arguments:
-        is_object = at.korean or at.before in (*_USING, "or", "")
+        is_verb = at.before == "" and at.after() != "" and says(at.text, ANY_VERB)  # "open anything in …"
+        is_object = not at.continues_a_phrase if at.korean else at.before in (*_USING, "or", "") and not is_verb
         return is_object and at.text not in code.KEYWORDS and at.verbs <= {"run", "use", "read"} and not at.has_article
     return at.korean or at.before in _USING or (arguments[0] in SUBCOMMANDS and at.text not in _SELDOM_PROGRAMS)
 
@@ -72,6 +91,8 @@ def _is_unlisted_program(at: Position, arguments: list[str], has_flag: bool) -> 
     text = at.text
     if at.has_article or text in _NOT_PROGRAMS or not re.fullmatch(r"[a-z.][\w./-]*", text) or says(text, ANY_VERB):
         return False
+    if not at.korean and any(word in PROGRAMS for word in arguments[:2]) and text.isalpha():
+        return False  # "doing apt install"
     if "." in text or "/" in text:
         return bool(arguments) and kind_of(text, {"run"}) == "command" and ("run" in at.verbs or has_flag)
     if re.fullmatch(ORDINARY_ENDINGS, text):

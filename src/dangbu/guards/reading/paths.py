@@ -21,11 +21,13 @@ _ACTS = {
     "commit": ("commit",),
 }
 _WITHIN = ("in", "inside", "under", "within", "into", "to", "from", "of")
+_KOREAN_OBJECT = r"(?: ?(?:파일|폴더|밑|아래|안|쪽|에 있는|원본)\S*?)* ?[은는을를건](?<!에는) | 같은 "
+_KOREAN_NARROWING = re.compile(r"[을를만게로은는]$|[지면나]$(?<!하지)(?<!하면)")  # Which part, how, or an unknown verb.
 _ROOT = r"(?:(?:repo(?:sitory)?|project) )?root|top[ -]level|루트|최상위"
 
 
 def path_guards(topic: Topic, excepted: str) -> list[Guard]:
-    acts = _acts(topic)
+    acts = _acts(topic) or (list(CHANGES) if excepted and not topic.verbs else [])
     paths = topic.having("path")
     is_partial = _names_only_a_part(topic, paths)
     if topic.take(EXISTING) and "edit" in acts:
@@ -37,7 +39,9 @@ def path_guards(topic: Topic, excepted: str) -> list[Guard]:
         globs = ["**"] if unless else [OUTSIDE] if says(excepted, files.PROJECT) else []
     if not (globs and acts) or is_partial or (topic.leftover() and (not paths or says(topic.prose, CONDITION))):
         return []
-    if (not paths and topic.having("name", "command")) or (not topic.verbs and topic.leftover()):
+    if topic.having("command") and not any("/" in path.text or "." in path.text for path in paths):
+        return []
+    if (not paths and topic.having("name")) or (not topic.verbs and topic.leftover()):
         return []
     templates = files.ENV_TEMPLATES if any(".env" in glob for glob in globs) else []
     named_templates = any(glob.endswith(template[1:]) for glob in globs for template in templates)
@@ -71,6 +75,8 @@ def glob_of(path: str) -> list[str]:
         return files.ENV_FILES
     if braces := re.fullmatch(r"(.*)\{(.+)\}(.*)", path):
         return [braces[1] + choice + braces[3] for choice in braces[2].split(",")]
+    if re.fullmatch(r"_(?:test|spec|pb2|gen)\.\w+", path):
+        return [f"*{path}"]
     is_ending = path.startswith(".") and all(part in files.ENDINGS or len(part) < 4 for part in path[1:].split("."))
     return [f"*{path}"] if is_ending and path.rpartition(".")[2] in files.ENDINGS else [path]
 
@@ -94,7 +100,7 @@ def _is_place(term: Term) -> bool:
 
 def _acts(topic: Topic) -> list[str]:
     acts = [act for verb, its in _ACTS.items() if verb in topic.verbs for act in its]
-    if "write" in topic.verbs and says(topic.text, "git|깃"):
+    if topic.verbs <= {"write", "commit"} and says(topic.text, "git|commits|커밋"):
         return ["commit"]
     if "write" in topic.verbs and "commit" not in acts:
         names_a_file = any(
@@ -111,15 +117,16 @@ def _acts(topic: Topic) -> list[str]:
 
 def _names_only_a_part(topic: Topic, paths: list[Term]) -> bool:
     """ "The version in pyproject.toml" is not the file, and other changes to the file must pass."""
-    if not paths:
+    if not paths or topic.verbs in ({"read"}, {"access"}):
         return False
     rest = Topic(topic.text)
     rest.take(EXISTING)
     globs_of(rest)
-    parts = r"dependenc\w+|deps|code(?= from)|lines?|functions?|의존성|패키지(?= ?추가)|함수"
+    start, end = paths[0].start, paths[-1].end
     if topic.korean:
-        return bool(rest.leftover(paths[-1].end)) or says(rest.prose[paths[-1].end :], parts)
-    is_within = paths[0].before in _WITHIN
-    follower = rest.leftover(paths[-1].end, paths[-1].end + len(paths[-1].after) + 1) if paths[-1].after else []
-    ahead = rest.leftover(0, paths[0].start) or says(rest.prose[: paths[0].start], parts)
-    return bool(follower) or (is_within and bool(ahead))
+        unknown = rest.leftover(end)
+        is_object = re.match(_KOREAN_OBJECT, rest.prose[end:]) and not any(map(_KOREAN_NARROWING.search, unknown))
+        return says(rest.prose[end:], files.PARTS) or (bool(unknown) and not is_object)
+    follower = rest.leftover(end, end + len(paths[-1].after) + 1) if paths[-1].after else []
+    ahead = rest.leftover(0, start) or says(rest.prose[:start], files.PARTS)
+    return bool(follower) or (paths[0].before in _WITHIN and bool(ahead))

@@ -53,6 +53,11 @@ class Position:
         return self.index > 0 and self.tokens[self.index - 1].closes
 
     @property
+    def continues_a_phrase(self) -> bool:
+        """In a Korean sentence, it is not the first of a run of English words."""
+        return self.index > 0 and not self.tokens[self.index - 1].is_korean and not self.follows_a_comma
+
+    @property
     def ends_its_phrase(self) -> bool:
         """It is a noun by itself, and does not describe the next word."""
         return not self.after().isascii() or self.after() in FUNCTION_WORDS | {"", "alone", "left"}

@@ -13,7 +13,7 @@ Kind = Literal["command", "flag", "path", "code", "sql", "setting", "host", "nam
 FILE_VERBS = frozenset(["change", "create", "delete", "read", "access", "commit"])
 
 _DOMAIN = r"[\w-]+(?:\.[\w-]+)*\.(?:com|net|org|io|internal|dev|kr|cloud|corp)"
-_HOST = rf"(?:{_DOMAIN}|localhost|\d+(?:\.\d+){{3}})(?::\d+)?/?|\w+://\S*"
+_HOST = rf"(?:{_DOMAIN}|localhost|\d+(?:\.\d+){{3}})(?::\d+)?/?\d*|\w+://\S*"
 _NAME = r"[A-Za-z][a-z0-9]*(?:-[\w.-]+)?|@?[\w.-]+(?:/[\w.-]+)+|\w+\.js"
 _NO_PROGRAMS = (code.OPENERS | code.KEYWORDS.keys() | FUNCTION_WORDS) - ALSO_WORDS
 
@@ -70,4 +70,6 @@ def _is_path(text: str, verbs: set[str]) -> bool:
     if ending in files.DOUBTFUL_ENDINGS:
         is_code = name.startswith(("console.", "process.", "os.", "import.", "math.", "debug.log"))
         return not is_code and (about_files or ending not in ("log", "env"))
-    return ending in files.ENDINGS and (about_files or ending != "js" or "write" in verbs)
+    if ending.isalpha() and verbs == {"change"}:
+        return True
+    return ending in files.ENDINGS and (about_files or ending != "js" or name.count(".") > 1 or "write" in verbs)

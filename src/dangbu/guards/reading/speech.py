@@ -8,9 +8,7 @@ from dangbu.guards.reading.content import literal_pattern, scope_of
 from dangbu.guards.reading.position import tokens_of
 from dangbu.guards.reading.topic import Topic, verbs_in
 from dangbu.guards.words import code
-from dangbu.guards.words.grammar import ATTRIBUTION, CODE, COMMENTS, LANGUAGE_NAMES, MESSAGE
-
-_WORD_ITSELF = r"words?|phrases?|단어|표현|문구|라는 말"
+from dangbu.guards.words.grammar import ATTRIBUTION, CODE, COMMENTS, LANGUAGE_NAMES, MESSAGE, WORD_ITSELF
 
 
 def speech_guards(clause: Clause) -> list[Guard] | None:
@@ -20,12 +18,13 @@ def speech_guards(clause: Clause) -> list[Guard] | None:
     if is_ban and (marks := _marks(clause.text, code.MARKS)) and not _words(clause.text):
         return [guard for label, pattern in marks for guard in _wherever_meant(label, pattern, clause)]
     if says(text, MESSAGE) or says(clause.text, ATTRIBUTION) or says(text, r"conventional[ -]commits?|컨벤셔널 ?커밋"):
-        return _message_guards(clause, text) if is_ban or clause.stance != "allow" else None
+        is_about_files = is_ban and bool(Topic(clause.text).having("path")) and not _words(clause.text)
+        return None if is_about_files or clause.stance == "allow" else _message_guards(clause, text)
     if language := _unwanted_language(clause):
         return _language_guards(language, text)
     if not is_ban:
         return None
-    is_spoken = "say" in verbs_in(text) or says(text, _WORD_ITSELF)
+    is_spoken = "say" in verbs_in(text) or says(text, WORD_ITSELF)
     words = _words(clause.text) if is_spoken and not says(text, CODE) else []
     banned = _marks(clause.text, code.MANNERS) + words
     return [Guard("answer", [pattern], label=label) for label, pattern in banned] or None
@@ -81,11 +80,13 @@ def _words(text: str) -> list[tuple[str, str]]:
 
 def _names(text: str, understood: bool) -> list[tuple[str, str]]:
     """In "don't mention Claude or WIP in commit messages", the capitalised words."""
-    rest = word(f"{MESSAGE}|{'|'.join(LANGUAGE_NAMES.values())}|{ATTRIBUTION}|prs?").sub(" ", text)
+    rest = word(f"(?!signed)(?:{MESSAGE})|{'|'.join(LANGUAGE_NAMES.values())}|{ATTRIBUTION}|prs?").sub(
+        " ", text.replace("클로드", "Claude")
+    )
     names = (
         re.findall(r"(?<![\w-])(?:[A-Z][A-Za-z-]+|wip|claude|codex|fixup)(?![A-Za-z-])", rest) if not understood else []
     )
-    return [(name, f"(?i){literal_pattern(name)}") for name in names]
+    return [(name, rf"(?i){literal_pattern(name)}(?!\.md)") for name in names]
 
 
 def _wherever_meant(label: str, pattern: str, clause: Clause) -> list[Guard]:

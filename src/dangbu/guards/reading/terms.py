@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from dangbu.guards.reading.clause import says
+from dangbu.guards.reading.clause import is_neutral, says
 from dangbu.guards.reading.invocations import command_at, sibling_at
 from dangbu.guards.reading.position import Position, tokens_of
 from dangbu.guards.reading.shapes import FILE_VERBS, Kind, kind_of
@@ -17,7 +17,9 @@ KOREAN_TOWARDS = "에|네임|클러|컨텍|브랜치"
 _AFTER_A_KEYWORD = ("type", "types", "keyword", "block", "blocks", "macro", "function", "debugging")
 _NOT_FOLDERS = FUNCTION_WORDS | {"root", "project", "home", "working", "new", "other", "current"}
 _BEFORE_A_LIBRARY = ("use", "using", "import", "importing", "add", "install", "")
-_AFTER_A_LIBRARY = r"|[은는을를도나랑와과]|이[나랑]|(?:쓰|써|사용|추가|설치|임포트|import|절대).*"
+_AFTER_A_LIBRARY = (
+    r"|[은는을를도나랑와과로]|으로|이[나랑]|설치.*|절대.*|이제.*|다시.*|앞으로.*|더|좀|그냥|함부로|제발|같은.*|따위.*"
+)
 
 
 @dataclass(slots=True)
@@ -50,12 +52,12 @@ def terms_in(text: str, verbs: set[str], korean: bool) -> list[Term]:
 def _read(at: Position, previous: Term | None) -> Reading | None:
     text = at.text
     if previous and previous.kind == "command" and (sibling := sibling_at(at, previous.text, previous.end)):
-        return "command", sibling, 1
+        return "command", *sibling
     if at.token.quoted:
         is_place = at.before in TOWARDS or re.match(KOREAN_TOWARDS, at.after())
         kind = kind_of(text, at.verbs - {"run"} if is_place else at.verbs)
         return "path" if kind == "name" and _is_folder(at) else kind, text, 1
-    if not re.search(r"[A-Za-z]|^!!$|^-9$|\d\.\d+\.\d", text) or text.lower() in ("e.g", "i.e"):
+    if not re.search(r"[A-Za-z]|^!!$|^-9$|\d\.\d+\.\d", text) or text.lower() in ("e.g", "i.e", "c++", "c#"):
         return None
     if command := command_at(at):
         return "command", *command
@@ -63,7 +65,18 @@ def _read(at: Position, previous: Term | None) -> Reading | None:
     if re.fullmatch(r"[A-Za-z][A-Za-z'-]*", text):
         return _plain_word(at, is_listed)
     kind = kind_of(text, at.verbs - {"run"} if text.isalnum() else at.verbs)
+    if kind == "flag" and _has_value(at):
+        return kind, at.words(2), 2
+    if kind == "code" and re.fullmatch(r"\w+", text) and _is_folder(at):
+        return "path", text, 1
     return (kind, text, 1) if kind != "name" or "/" in text or _is_library(at, is_listed) else None
+
+
+def _has_value(flag: Position) -> bool:
+    """As in "--profile live", but not in "--force pushes" or "--no-verify again"."""
+    value, is_last = flag.after(), not flag.after(2).isascii() or flag.after(2) in FUNCTION_WORDS | {""}
+    is_value = re.fullmatch(r"\w[\w./:@-]*", value, re.ASCII) and not is_neutral(value) and not value.endswith("s")
+    return bool(is_value) and is_last and re.fullmatch(r"--(?!no-|force)[\w-]+|-[a-z]", flag.text) is not None
 
 
 def _plain_word(at: Position, is_listed: bool) -> Reading | None:
@@ -80,6 +93,8 @@ def _plain_word(at: Position, is_listed: bool) -> Reading | None:
     keyword = text if text in code.KEYWORDS else text.removesuffix("s")
     if keyword in code.KEYWORDS:
         return ("code", keyword, 1) if _is_keyword(at) else None
+    if re.fullmatch(code.SUPPRESSION, text):
+        return "code", text, 1
     if text in code.MARKERS or (re.search("[a-z][A-Z]", text) and text.lower() not in files.ORDINARY_WORDS):
         return None if says(text, "|".join(files.LANGUAGES)) else ("code", text, 1)
     return ("name", text, 1) if _is_library(at, is_listed) else None
@@ -103,7 +118,8 @@ def _is_folder(at: Position) -> bool:
         return at.text.lower() not in _NOT_FOLDERS
     if at.verbs & FILE_VERBS and re.match(r"(?:package|module)$|패키지|모듈|아래|하위|밑", at.after()):
         return at.text.lower() not in _NOT_FOLDERS and not says(at.text, ANY_VERB)
-    is_known = at.token.quoted or at.text in files.FOLDERS
+    is_entered = at.before in ("inside", "under") and not is_neutral(at.text.lower())
+    is_known = at.token.quoted or at.text in files.FOLDERS or is_entered
     return is_known and at.ends_its_phrase and bool(at.verbs & {"change", "read", "access"})
 
 
@@ -112,12 +128,15 @@ def _is_library(at: Position, is_listed: bool) -> bool:
     text, after = at.text.lower(), at.after()
     if text in NEUTRAL_WORDS or text in files.ORDINARY_WORDS or says(text, f"{BRANCHES}|{ANY_VERB}"):
         return False
-    if re.fullmatch("librar(?:y|ies)|package|module|crate|(?:라이브러리|패키지|모듈).*", after):
+    if at.korean and code.is_known_library(text):
+        return True
+    if re.fullmatch("librar(?:y|ies)|package|module|crate|imports?|calls|(?:라이브러리|패키지|모듈).*", after):
         return True
     if re.fullmatch(ORDINARY_ENDINGS, text):
         return False
     if at.korean:
-        ends_a_phrase = at.index > 0 and not at.tokens[at.index - 1].is_korean and not at.follows_a_comma
-        return not ends_a_phrase and re.fullmatch(_AFTER_A_LIBRARY, after) is not None
+        return not at.continues_a_phrase and (
+            re.fullmatch(_AFTER_A_LIBRARY, after) is not None or says(after, ANY_VERB)
+        )
     is_led = at.before in _BEFORE_A_LIBRARY or (is_listed and (at.before == "or" or at.follows_a_comma))
     return is_led and not at.has_article and at.ends_its_phrase and after not in ("file", "files")

@@ -2,12 +2,12 @@
 
 import re
 
-from dangbu.guards.reading.clause import HIDDEN, Clause, is_korean, says, word
+from dangbu.guards.reading.clause import HIDDEN, Clause, is_korean, is_neutral, says, word
 from dangbu.guards.reading.position import tokens_of
 from dangbu.guards.reading.shapes import Kind
 from dangbu.guards.reading.terms import Term, terms_in
 from dangbu.guards.words.code import KEYWORDS
-from dangbu.guards.words.grammar import ANY_VERB, BRANCHES, NEUTRAL_KOREAN, NEUTRAL_WORDS, PERMISSION, VERBS
+from dangbu.guards.words.grammar import BRANCHES, OCCASION, PERMISSION, VERBS
 from dangbu.guards.words.programs import ALSO_WORDS, IN_HANGUL, PROGRAMS, SUBCOMMANDS
 
 _PAIR = r"(?<![\w./-])[a-z-]+(?:/[a-z-]+)+(?![A-Za-z0-9./])"
@@ -20,6 +20,7 @@ class Topic:
         self.korean = korean or is_korean(text)
         # In "X, not Y" a bare Y is a thing of X's kind, provided that X is no more than a name or is said to be used.
         self.is_contrast = 0 < len(verbs_from.split()) <= 3 or bool(verbs_in(verbs_from) & {"use", "import"})
+        self.is_swap = bool(verbs_from)  # It is the Y, so its other words only say for which job.
         self.text = _prepared(text)
         self.terms = terms_in(self.text, verbs_in(self.text) or verbs_in(verbs_from), self.korean)
         self.prose = self.text
@@ -51,7 +52,7 @@ class Topic:
     def leftover(self, start: int = 0, end: int | None = None) -> list[str]:
         """The words that carry a meaning of their own and have not been understood."""
         words = (token.text.lower() for token in tokens_of(self.prose[start:end]))
-        return [text for text in words if not _is_neutral(text)]
+        return [text for text in words if not is_neutral(text)]
 
 
 def verbs_in(text: str) -> set[str]:
@@ -60,7 +61,7 @@ def verbs_in(text: str) -> set[str]:
 
 
 def _prepared(text: str) -> str:
-    text = re.sub(PERMISSION, " ", text, flags=re.IGNORECASE)
+    text = re.sub(f"{PERMISSION}|{OCCASION}", " ", text, flags=re.IGNORECASE)
     text = re.sub(rf"\b(?:origin|upstream)/(?=(?:{BRANCHES})\b)", "", text)
     for korean, program in IN_HANGUL.items():
         text = re.sub(rf"(?<![가-힣]){korean}(?![허헙랩]| ?파일)", program, text)
@@ -73,9 +74,3 @@ def _unpaired(pair: re.Match[str]) -> str:
     known = (PROGRAMS | ALSO_WORDS | KEYWORDS.keys(), SUBCOMMANDS)
     is_list = any(group.issuperset(names) for group in known) or all(says(name, BRANCHES) for name in names)
     return ", ".join(names) if is_list else pair[0]
-
-
-def _is_neutral(text: str) -> bool:
-    if not text.isascii() and re.fullmatch(NEUTRAL_KOREAN, text):
-        return True
-    return text in NEUTRAL_WORDS or not any(map(str.isalnum, text)) or says(text, ANY_VERB)

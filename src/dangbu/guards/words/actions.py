@@ -12,7 +12,7 @@ class Action(NamedTuple):
 
 def _near(first: str, second: str) -> str:
     """Two words with at most three between them."""
-    return rf"(?:{first})\S*(?: (?!(?:in|on|of|from) )\S+){{0,3}}? ?(?:{second})"
+    return rf"(?:{first})\S*(?: (?!(?:in|on|of|from|without) )\S+){{0,3}}? ?(?:{second})"
 
 
 _JS = "npm|pnpm|yarn|bun"
@@ -30,11 +30,11 @@ _SKIP = r"skip(?:ping)?|bypass(?:ing)?|disabl(?:e|ing)"
 _SKIP_KO = r"건너|우회|스킵|생략|무시"
 _RUN = r"run(?:ning)?|start(?:ing)?|launch(?:ing)?|execut(?:e|ing)|apply(?:ing)?|spin(?:ning)? up|restart(?:ing)?"
 _RUN_KO = r"실행|돌[리려]|띄[우워]|적용|켜|구동|기동|시작"
-_LOOKING = "!get|describe|logs|status|list|ls|show|view|rollout|history"
+_LOOKING = "!get|describe|logs|status|list|ls|show|view|rollout|history|diff|info|validate"
 _FORCE_PUSH = "git push --force|--force-with-lease"
 _ADDS_A_PACKAGE = (
-    f"{_JS} install|add *; pip install * !-r|-e !.*; uv pip install * !-r|-e; uv|poetry|pdm|cargo|bundle add;"
-    " pipenv|conda|gem install *; go get; composer require; flutter|dart pub add; dotnet add package; expo install *"
+    f"{_JS} install|add *; pip install * !-r|-e|-U !.*; uv pip install * !-r|-e; uv|poetry|pdm|cargo|bundle add;"
+    " pipenv|conda|gem|expo install *; go get !./...; composer require; flutter|dart pub add; dotnet add package"
 )
 
 # The more exact name comes first, and the words that it takes are not read again.
@@ -48,12 +48,14 @@ ACTIONS = (
         rf"{_near(_SKIP, 'hooks?|pre-commit')}|{_near('훅|hook|pre-commit', _SKIP_KO)}",
         "git --no-verify; git ~husky=0|core.hookspath; git commit ~skip",
     ),
+    Action(r"as root|(?:root|루트|관리자) ?권한", "sudo; su"),
     Action(r"hard[ -]reset\w*|하드 ?리셋", "git reset --hard"),
     Action(
         rf"{_near('discard|throw away', 'changes|work')}|{_near('변경|작업', '버리|날리')}",
         "git reset --hard; git checkout .; git restore !--staged; git clean --force; git stash drop|clear",
     ),
     Action(r"amend(?:ing)?(?: (?:\w+ )?commits?)?|(?:커밋\S* )?(?:어멘드|amend)", "git commit --amend"),
+    Action(r"merge commits?|머지 ?커밋", "git merge !--ff-only !--squash"),
     Action(r"rebas(?:e|ing)|리베이스", "git rebase; git pull --rebase"),
     Action(r"stash(?:ing)?|스태[시쉬]", "git stash"),
     Action(r"cherry[ -]?pick\w*|체리 ?픽", "git cherry-pick"),
@@ -84,12 +86,13 @@ ACTIONS = (
         True,
     ),
     Action(
-        rf"{_near('switch|chang', 'branch(?:es)?')}|{_near('브랜치', '바꾸|전환|변경|이동|옮기')}",
+        rf"{_near('switch|chang|check ?out', 'branch(?:es)?')}|{_near('브랜치', '바꾸|전환|변경|이동|옮기')}",
         "git switch; git checkout * !*.* !.",
         True,
     ),
     Action(
-        rf"{_near(f'{_CREATE}|{_PUSH}', 'tags?')}|{_near('태그', f'{_CREATE_KO}|달|{_PUSH}')}",
+        rf"{_near(f'{_CREATE}|{_PUSH}', 'tags?')}|tag(?:ging)? (?:a |any )?(?:releases?|versions?)"
+        rf"|{_near('태그', f'{_CREATE_KO}|달|{_PUSH}')}(?:\S* (?:{_PUSH}))?",
         "git tag *; git push --tags|--follow-tags",
         True,
     ),
@@ -102,7 +105,7 @@ ACTIONS = (
         "sh|bash|zsh|eval <curl|wget",
     ),
     Action(
-        rf"{_near('install', 'globally|system-wide')}|{_near('global', 'install|packages')}"
+        rf"{_near('install', 'globally|system-wide')}|{_near('global', 'installs?|packages')}"
         rf"|{_near('전역|글로벌', '설치|깔')}",
         f"{_JS} install|add --global; yarn global add; sudo pip install; pip install --user|--break-system-packages;"
         " uv pip install --system; dotnet tool install --global|-g",
@@ -151,10 +154,14 @@ ACTIONS = (
     ),
     Action(rf"{_near(_RUN, 'tests?(?: suite)?')}|{_near('테스트', _RUN_KO)}", ":test", True),
     Action(rf"{_near(_RUN, 'lint(?:ers?)?')}|{_near('린트|린터', _RUN_KO)}", ":lint", True),
+    Action(
+        rf"{_near('print|dump', 'env(?:ironment)? var(?:iable)?s')}|{_near('환경 ?변수', '출력|찍')}",
+        "printenv; env !*",
+    ),
     Action(r"build(?:s|ing)?|빌드", ":build", True),
     Action(
         rf"{_near('kill', 'process(?:es)?')}|{_near('프로세스', '죽이|종료|kill')}",
-        "kill !-0; pkill|killall|taskkill",
+        "kill !-0|-l; pkill|killall|taskkill",
         True,
     ),
     Action(

@@ -92,14 +92,20 @@ LIBRARIES = (
     "jquery",
     "lombok",
 )
+OF_A_LIST = "append|push|add|pop|extend|map|filter|forEach|items|len|size"  # Then `requests` is only a variable.
 METHODS = frozenset("only skip then unwrap expect all".split())  # Written with a dot, yet no file.
 MARKERS = frozenset("TODO TODOs FIXME FIXMEs XXX HACK noqa nolint".split())  # They stand in comments.
+SUPPRESSION = r"[a-z]+-(?:disable|ignore|nocheck|expect-error)(?:-[a-z]+)*"
 # A term that starts with one of these is code, though it may read like a command.
 OPENERS = frozenset(
     "import from export as except catch new select delete drop type use using raise throw return def class unsafe "
     "async await static public private any".split()
 )
 SQL = frozenset("drop truncate delete update alter insert grant select flushall flushdb keys".split())
+
+
+def is_known_library(name: str) -> bool:
+    return any(name.lower().removesuffix(".js") in group.split() for group in LIBRARIES)
 
 
 def import_pattern(library: str) -> str:

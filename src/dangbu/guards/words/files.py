@@ -6,6 +6,7 @@ ENDINGS = frozenset(
     cs csproj sln c h cc cpp hpp ex exs lua sh bash ps1 bat sql graphql proto prisma tf tfvars tfstate hcl html css
     scss json jsonc jsonl yml yaml toml ini cfg conf xml plist pbxproj xcodeproj properties lock lockb md mdx rst txt
     csv tsv parquet pkl pem key crt p12 jks keystore snap golden db sqlite sqlite3 png jpg svg pdf zip jar po arb
+    bak orig tmp
     """.split()
 )
 # These end a file's name only where the sentence is about files: `console.log`, `process.env`.
@@ -81,9 +82,13 @@ KINDS = {
     r"readmes?|리드미": "README*",
     r"change ?log|체인지 ?로그": "CHANGELOG*",
     r"license(?: file)?|라이[선센]스 ?파일": "LICENSE*",
-    r"(?:unit )?tests?(?: (?:files?|code))?|테스트(?: ?(?:파일|코드))?": TESTS,
+    r"specs|(?:unit )?tests?(?: (?:files?|code))?|테스트(?: ?(?:파일|코드))?": TESTS,
     r"docs|documentation(?: files?)?|문서(?: ?파일)?": "*.md *.mdx *.rst",
 }
+PARTS = (
+    r"dependenc\w+|deps|code(?= from)|lines?|functions?|의존성|패키지(?= ?추가)|함수|버전|설정|필드|항목|값"
+    r"|구조|순서|형식|포맷|주석|스크립트|스타일"
+)
 # Said of where code is forbidden, these mean anywhere but in tests.
 NOT_TESTS = (
     r"non-?test(?: code| files?)?|(?:production|prod|library|app(?:lication)?) code"

@@ -36,6 +36,7 @@ IN_HANGUL = {
     "메이븐": "mvn",
     "콘다": "conda",
     "카고": "cargo",
+    "주피터": "jupyter",
 }
 OTHER_NAMES = {"maven": "mvn", "homebrew": "brew", "cocoapods": "pod", "ripgrep": "rg", "opentofu": "tofu"}
 
@@ -62,7 +63,8 @@ SUBCOMMANDS = frozenset(
     """
     install uninstall add remove rm rmi delete destroy drop purge prune apply deploy publish push pull reset migrate
     upgrade downgrade update rollback up down run exec edit patch scale drain cordon restart stop sync init clean
-    build get mod generate import flush login seed taint release test fmt vet tidy
+    build get mod mv generate import flush flushall flushdb login seed taint release test fmt vet tidy
+    create encrypt decrypt start reload upload revert restore gc wipe
     """.split()
 )
 # Subcommands that people name without their program, as in "no reset --hard".

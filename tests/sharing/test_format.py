@@ -55,6 +55,17 @@ def test_the_consoles_encoding_does_not_change_an_export(dangbu):
     assert as_a_process("export", env={"PYTHONIOENCODING": "cp949", "LANG": "C"}) == dangbu("export")
 
 
+def test_an_export_of_nothing_does_not_empty_the_file(dangbu, tmp_path):
+    shared = tmp_path / "habits.jsonl"
+    shared.write_text(TEXT, encoding="utf-8")
+    assert "nothing to export" in dangbu.run("export", "-o", shared).stderr
+    assert shared.read_text(encoding="utf-8") == TEXT
+
+    dangbu("remember", HABIT)
+    dangbu("export", "-o", shared)
+    assert shared.read_text(encoding="utf-8") == dangbu("export")
+
+
 def test_an_empty_file_is_said_to_be_empty(dangbu):
     assert "stdin is empty" in dangbu.run("import", "-").stderr
 

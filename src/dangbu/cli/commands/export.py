@@ -27,7 +27,7 @@ def command(everywhere: bool, everything: bool, with_context: bool, output: str 
     with open_store() as store:
         text = "".join(f"{line}\n" for line in export_lines(store, projects, with_context=with_context))
         left_out = 0 if everything or everywhere else len(of_project(store, EVERYWHERE, ("forbidden", "standing")))
-    if output:
+    if output and text:  # A teammate's file must not be emptied by an export from the wrong folder.
         write_atomically(output, text)
     else:
         sys.stdout.buffer.write(text.encode())  # The same bytes on Windows.

@@ -32,8 +32,8 @@ def test_it_shows_when_each_hook_last_fired(dangbu):
     printed = dangbu("doctor")
 
     assert "pi: installed\n  last fired: never" in printed
-    assert "Claude Code: installed\n  last fired: start just now" in printed
-    assert "마지막 실행: start 방금" in dangbu("doctor", "--lang", "ko")
+    assert "Claude Code: installed\n  last fired: just now (start)" in printed
+    assert "마지막 실행: 방금 (start)" in dangbu("doctor", "--lang", "ko")
 
 
 def test_it_shows_the_last_error_and_the_line_of_a_broken_config(dangbu):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -88,6 +89,24 @@ def test_moving_python_leaves_the_hooks_as_they_were_approved(dangbu, command, h
 
     assert str(moved) in (dangbu.state / "dangbu-hook").read_text()
     assert (home / ".codex/hooks.json").read_bytes() == approved
+
+
+def test_an_upgrade_asks_for_no_new_approval_and_still_answers_the_first_releases_script(dangbu, command, home):
+    """Users have these installed. Never edit them."""
+    seconds = {"SessionStart": 60, "SessionEnd": 3, "Interrupt": 3}
+    seconds |= dict.fromkeys(
+        ["UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "SubagentStart", "PreCompact"], 10
+    )
+    handler = {"type": "command", "command": f"{shlex.quote(str(dangbu.state / 'dangbu-hook'))} codex || true"}
+    script = (
+        f"{shlex.quote(sys.executable)} -E -P -c 'import sys; from dangbu.hosts.hook import run; run(sys.argv[1:])'"
+    )
+    dangbu("forbid", RULE)
+
+    hooks = json.loads((home / ".codex/hooks.json").read_bytes())["hooks"]
+
+    assert hooks == {event: [{"hooks": [handler | {"timeout": limit}]}] for event, limit in seconds.items()}
+    assert RULE in pinned(fire(dangbu, f"{script} codex", "SessionStart"))
 
 
 def test_a_moved_state_folder_is_found_by_a_host_that_lacks_the_variable(dangbu, home):

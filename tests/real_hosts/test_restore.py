@@ -173,7 +173,7 @@ def test_recall_over_the_project_finds_what_another_host_saw(host, wired, model)
     wired("pi").prompt("주문이 몇 건인지 세어줘")
     model.script(Call("mcp__dangbu__recall", {"query": r"rows-\d+", "scope": "project"}))
 
-    host.prompt("pi에서 센 주문 수가 몇이었지?")
+    attend(host).say("pi에서 센 주문 수가 몇이었지?")
 
     assert "rows-7741" in model.last.tool_results[-1]
 

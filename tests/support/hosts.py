@@ -172,8 +172,12 @@ trust_level = "trusted"
         return self.run("exec", "--dangerously-bypass-hook-trust", *args, *session, text, cwd=cwd)
 
     def app_server(self):
-        """The protocol behind Codex's own interfaces. Its runs are attended, and only approved hooks fire."""
-        server = self.start(CodexAppServer, "app-server")
+        """The protocol behind Codex's own interfaces. Its runs are attended, and only approved hooks fire.
+
+        Like Codex's daemon and its app, it is started outside the project.
+        """
+        server = self.start(CodexAppServer, "app-server", cwd=self.home)
+        server.project = str(self.project)
         server.request("initialize", clientInfo={"name": "tests", "version": "0"})
         server.send({"method": "initialized"})
         return server
@@ -184,7 +188,7 @@ trust_level = "trusted"
 
 class CodexAppServer(JsonLines):
     _ids = itertools.count(1)
-    thread = ""
+    project = thread = ""
 
     def request(self, method, **params):
         number = next(self._ids)
@@ -200,7 +204,7 @@ class CodexAppServer(JsonLines):
         self.request("config/value/write", keyPath="hooks.state", value=state, mergeStrategy="upsert")
 
     def new_thread(self):
-        self.thread = self.request("thread/start")["thread"]["id"]
+        self.thread = self.request("thread/start", cwd=self.project)["thread"]["id"]
 
     def fork(self):
         self.thread = self.request("thread/fork", threadId=self.thread)["thread"]["id"]

@@ -1,4 +1,5 @@
 import time
+from itertools import groupby
 
 import click
 
@@ -60,17 +61,19 @@ def _state(host: HostHealth) -> str:
 def _history(host: HostHealth) -> list[str]:
     if not host.installed or host.host == EDITOR:
         return []
-    fired = ", ".join(f"{event.replace('_', ' ')} {_ago(when)}" for event, when in _newest_first(host.last_fired))
     never = tr("never; start a new session", "없음. 새 세션을 시작해 보세요")
-    lines = [f"{tr('last fired', '마지막 실행')}: {fired or never}"]
+    lines = [f"{tr('last fired', '마지막 실행')}: {_fired(host.last_fired) or never}"]
     if host.last_error:
         when, message = host.last_error
         lines.append(f"{tr('last error', '마지막 오류')} ({_ago(when)}): {message}")
     return lines
 
 
-def _newest_first(times: dict[str, float]) -> list[tuple[str, float]]:
-    return sorted(times.items(), key=lambda pair: -pair[1])
+def _fired(times: dict[str, float]) -> str:
+    """As in "just now (prompt, stop); 2 h ago (start)"."""
+    newest_first = sorted(times, key=lambda event: -times[event])
+    groups = groupby(newest_first, key=lambda event: _ago(times[event]))
+    return "; ".join(f"{ago} ({', '.join(sorted(events)).replace('_', ' ')})" for ago, events in groups)
 
 
 def _ago(when: float) -> str:

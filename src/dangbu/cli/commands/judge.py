@@ -54,25 +54,22 @@ def status(as_json: bool) -> None:
         state = {"on": bool(switch.model), "model": switch.model or None, "waiting": waiting}
         failure = {"error": switch.error or None, "nextTry": records.iso_time(retry) if retry else None}
         print_json(state | {"callsToday": switch.calls_today, "dailyCalls": cap} | failure)
-    elif not switch.model:
-        english = "The judge is off, and nothing is sent. `dangbu judge on` says what would be."
-        click.echo(
-            tr(
-                english,
-                "판정 모델이 꺼져 있어 아무것도 보내지 않습니다. 무엇을 보내는지는 `dangbu judge on`이 알려 줍니다.",
-            )
-        )
-    else:
-        at = time.strftime("%Y-%m-%d %H:%M", time.localtime(retry))
-        when = tr(f"after {at}, or now: `dangbu judge run`", f"{at} 이후. 지금 하려면 `dangbu judge run`")
+    elif switch.model:
         records.print_fields(
             [
                 (tr("judge", "판정 모델"), switch.model),
                 (tr("waiting", "대기 메시지"), str(waiting)),
                 (tr("calls today", "오늘 호출"), f"{switch.calls_today} / {cap}"),
-                (tr("last call", "마지막 호출"), switch.error),
-                (tr("next try", "다음 시도"), when if retry else ""),
+                (tr("last error", "마지막 오류"), switch.error),
+                (tr("next try", "다음 시도"), _when(retry) if retry else ""),
             ]
+        )
+    else:
+        click.echo(
+            tr(
+                "The judge is off, and nothing is sent. `dangbu judge on` says what would be.",
+                "판정 모델이 꺼져 있어 아무것도 보내지 않습니다. 무엇을 보내는지는 `dangbu judge on`이 알려 줍니다.",
+            )
         )
 
 
@@ -137,6 +134,11 @@ def run() -> None:
     if left:
         english = "The day's calls are used up (judge.dailyCalls), learning is off, or a judge is already at work."
         click.echo(tr(english, "오늘 호출 한도(judge.dailyCalls)를 다 썼거나, 학습이 꺼져 있거나, 이미 판정 중입니다."))
+
+
+def _when(retry: float) -> str:
+    at = time.strftime("%Y-%m-%d %H:%M", time.localtime(retry))
+    return tr(f"after {at}, or now: `dangbu judge run`", f"{at} 이후. 지금 하려면 `dangbu judge run`")
 
 
 def _installed_model() -> str:

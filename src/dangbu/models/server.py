@@ -1,6 +1,7 @@
 """A client for OpenAI-compatible servers: Ollama, LM Studio, llama-server, or one at a configured URL."""
 
 import contextlib
+import functools
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -17,6 +18,7 @@ from dangbu.models.stop import Stop
 FIRST_TOKEN_SECONDS = 600.0  # The wait can include loading the model.
 _LOOKUP_SECONDS = 5.0
 _LOOPBACK_HOSTS = ("127.0.0.1", "localhost", "::1")
+_tls_context = functools.cache(httpx2.create_ssl_context)  # Making one costs more than a local request.
 
 
 class Message(TypedDict):
@@ -113,9 +115,9 @@ class Server:
     def _client(self, timeout: float) -> Iterator[httpx2.Client]:
         headers = {"Authorization": f"Bearer {self.key}"} if self.key else {}
         timeouts = httpx2.Timeout(timeout, connect=min(timeout, _LOOKUP_SECONDS))
+        use_proxy = not self.is_local  # One set in the environment must not catch requests to this machine.
         try:
-            # A proxy set in the environment must not catch requests to this machine.
-            with httpx2.Client(headers=headers, timeout=timeouts, trust_env=not self.is_local) as client:
+            with httpx2.Client(headers=headers, timeout=timeouts, verify=_tls_context(), trust_env=use_proxy) as client:
                 yield client
         except httpx2.HTTPError as error:
             raise self._explain(error, timeout) from error

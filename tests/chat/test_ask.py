@@ -63,7 +63,7 @@ def test_empty_parts_are_left_out(dangbu, notes):
         ("sorry", 'Never say "sorry".'),
         ("- delve, tapestry\n\n- delve", 'Never say "delve".\nNever say "tapestry".'),
         ("“as an AI”", 'Never say "as an AI".'),
-        ("죄송", '"죄송"라고 말하지 마.'),
+        ("죄송, 미안해", '"죄송"이라고 말하지 마.\n"미안해"라고 말하지 마.'),
         ("반말금지\n사과하지마", "반말금지\n사과하지마"),
         ("use tables, or lists", "use tables, or lists"),
     ],
@@ -159,6 +159,29 @@ def test_the_terminal_chat_keeps_its_turns_and_obeys_its_commands(dangbu, server
     assert [message["content"] for message in server.requests[2]["messages"][1:]] == ["first\nline", "One.", typed[5]]
     assert f'Answer in verse.\n\n{NEGATIVE}\nNever say "sorry".' in done.stdout
     assert (len(server.messages), done.returncode, "boom" in done.stderr) == (2, 0, True)
+    assert ' · /skill poet · /negative Never say "sorry".\n' in done.stderr
+
+
+@pytest.mark.parametrize(
+    "questions",
+    [
+        ("When do I feed the starter?", "tell me more", "why?", "Name the tallest mountain in South America"),
+        ("배포는 언제 해?", "더 자세히 설명해줘", "왜?", "남미에서 가장 높은 산 이름이 뭐야?"),
+    ],
+    ids=["en", "ko"],
+)
+def test_follow_ups_keep_the_notes_and_a_new_subject_drops_them(dangbu, server, notes, questions):
+    dangbu("chat", "--brain", notes, stdin="\n".join(questions))
+    has_notes = ["Local Brain" in request["messages"][0]["content"] for request in server.requests]
+    assert has_notes == [True, True, True, False]
+
+
+def test_korean_passes_through_a_console_that_is_not_utf_8(dangbu, server, notes):
+    server.replies.append("화요일 🙂")
+    dangbu("skill", "create", "리뷰어", stdin="보안부터 본다.".encode("cp949"))
+    dangbu.env |= {"LC_ALL": "C", "PYTHONIOENCODING": "cp1252"}
+    assert dangbu("ask", "배포는?", "--skill", "리뷰어", "--brain", notes) == "화요일 🙂\n"
+    assert ("배포는 화요일에 한다." in server.system, server.system.endswith("보안부터 본다.")) == (True, True)
 
 
 @pytest.mark.parametrize(

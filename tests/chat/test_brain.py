@@ -37,7 +37,7 @@ def found(vault, question):
 def indexed(vault):
     """How many notes a question had to read."""
     totals = [0]
-    Brain(str(vault)).search("anything", lambda done, total: totals.append(total))
+    Brain(str(vault)).search("anything", progress=lambda done, total: totals.append(total))
     return totals[-1]
 
 
@@ -81,7 +81,7 @@ def test_an_interrupted_indexing_goes_on_where_it_stopped(vault):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        Brain(str(vault)).search("filler", interrupt)
+        Brain(str(vault)).search("filler", progress=interrupt)
     assert indexed(vault) == 150
 
 

@@ -92,7 +92,7 @@ def test_a_link_is_not_followed_out_of_the_folder_on_saving(skills, home):
 
 def test_a_folder_from_another_machine_falls_back_and_says_so(dangbu, project):
     dangbu.configure({"chat": {"skillsFolder": "E:\\Wiki\\Agent\\.agent\\skills"}})
-    assert "E:\\Wiki\\Agent\\.agent\\skills does not exist here" in dangbu("skill", "list")
+    assert "E:\\Wiki\\Agent\\.agent\\skills does not exist here" in dangbu.run("skill", "list").stderr
     assert not (project / ".agents").exists()
     assert ".agents/skills is used" in dangbu.run("skill", "create", "a", stdin="text").stderr
     assert sorted(path.name for path in project.iterdir()) == [".agents", ".git"]

@@ -5,7 +5,7 @@ import functools
 import os
 import sqlite3
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from dangbu import __version__
@@ -57,8 +57,8 @@ class Brain:
         self.index = state_path("brains", f"{state_name(self.folder)}.db")
         self.warnings: list[str] = []
 
-    def search(self, question: str, progress: Progress = lambda done, total: None) -> list[Passage]:
-        """The passages that bear on the question, best first. Notes that changed are indexed first."""
+    def search(self, *questions: str, progress: Progress = lambda done, total: None) -> list[Passage]:
+        """The passages of the first question that has any, best first. Notes that changed are indexed first."""
         if not os.path.isdir(self.folder):
             raise DangbuError(
                 tr(
@@ -67,25 +67,25 @@ class Brain:
                 )
             )
         try:
-            return self._search(question, progress)
+            return self._search(questions, progress)
         except sqlite3.OperationalError as error:
             raise DangbuError(f"{self.index}: {error}") from error
         except sqlite3.DatabaseError:
             self.delete_index()
-            return self._search(question, progress)
+            return self._search(questions, progress)
 
     def delete_index(self) -> None:
         for suffix in ("", "-wal", "-shm"):
             with contextlib.suppress(FileNotFoundError):
                 os.unlink(self.index + suffix)
 
-    def _search(self, question: str, progress: Progress) -> list[Passage]:
+    def _search(self, questions: Sequence[str], progress: Progress) -> list[Passage]:
         with contextlib.closing(self._open()) as index:
             self._update(index, progress)
-            words = list(dict.fromkeys(keywords(question)))
-            if len(words) > _MOST_KEYWORDS:  # What is asked about a long paste stands at its start or end.
-                words = words[: _MOST_KEYWORDS // 2] + words[-_MOST_KEYWORDS // 2 :]
-            return list(self._best(index, words))[:MOST_PASSAGES] if words else []
+            for words in filter(None, map(_search_words, questions)):
+                if passages := list(self._best(index, words)):
+                    return passages[:MOST_PASSAGES]
+        return []
 
     def _open(self) -> sqlite3.Connection:
         make_state_folder("brains")
@@ -161,6 +161,12 @@ class Brain:
             names.append(name)
             if names.count(name) <= _MOST_PER_NOTE:
                 yield Passage(os.path.join(self.folder, name), clean(name), line, heading, text)
+
+
+def _search_words(question: str) -> list[str]:
+    """What is asked about a long paste stands at its start or end."""
+    words, half = list(dict.fromkeys(keywords(question))), _MOST_KEYWORDS // 2
+    return words if len(words) <= _MOST_KEYWORDS else words[:half] + words[-half:]
 
 
 def _index_text(text: str) -> str:

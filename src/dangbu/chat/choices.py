@@ -5,7 +5,6 @@ Hooks read this on their way to the coding agents' skill, so it imports little.
 
 from __future__ import annotations
 
-import json
 import os
 import zlib
 
@@ -31,6 +30,8 @@ def load_choices(project: str) -> Config:
 
 
 def save_choices(project: str, **changes: object) -> None:
+    import json
+
     choices = load_choices(project)
     make_state_folder("projects")
     values = choices.values | {"project": project} | changes

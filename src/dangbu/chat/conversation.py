@@ -1,6 +1,7 @@
 """One chat: from a question to a checked answer, for the terminal and the sidebar alike."""
 
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from dangbu.chat.brain import Brain, Passage
 from dangbu.chat.habits import Standing, learn_from, standing_for
@@ -12,11 +13,14 @@ from dangbu.chat.window import ASSUMED_WINDOW, Request, Window, fit
 from dangbu.home.config import load_config
 from dangbu.home.locale import language_of, tr
 from dangbu.home.project import project_of
+from dangbu.language.secrets import redact
+from dangbu.language.tokens import keywords
 from dangbu.models.completion import Completion, EmptyAnswerError, WindowError
 from dangbu.models.discovery import Model
 from dangbu.models.stop import Stop, Stopped
 
 _MOST_REFITS = 3
+_FOLLOW_UP_WORDS = 3  # So short a question ("tell me more") keeps the notes of the one before, if it finds none.
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,14 @@ class Listener:
 
     def answering(self, completion: Completion) -> None:
         """The reply grew."""
+
+
+def indexing_status(done: int, total: int) -> str:
+    return tr(f"Indexing notes: {done:,} of {total:,}", f"노트 색인 중: {done:,}/{total:,}")
+
+
+def thinking_status(completion: Completion) -> str:
+    return tr("Thinking…", "생각 중…") if completion.has_thought and not completion.text else ""
 
 
 class Conversation:
@@ -107,6 +119,8 @@ class Attempt:
             self.turn.notices.append(
                 tr(f"The skill {question.skill} is empty.", f"{question.skill} 스킬이 비어 있습니다.")
             )
+        if redact(question.text) != question.text:
+            self.turn.notices.append(tr("A secret in the question was redacted.", "질문에 있던 비밀 값을 가렸습니다."))
         negative = negative_lines(question.negative)
         standing = standing_for(project_of(workspace), question.text, negative)
         system = SystemPrompt(language_of(question.text), skill, negative, standing.habits, self._passages())
@@ -121,11 +135,12 @@ class Attempt:
             self.stop.check()
             self.listener.indexing(done, total)
 
+        questions = [self.question.text]
+        if len(keywords(self.question.text)) <= _FOLLOW_UP_WORDS:
+            questions += (turn.question for turn in takewhile(lambda turn: turn.notes, reversed(self.earlier)))
         brain = Brain(self.question.brain)
-        passages = brain.search(self.question.text, progress)
+        passages = brain.search(*questions, progress=progress)
         self.turn.notices += brain.warnings[:3]
-        if not passages and self.earlier and self.earlier[-1].notes:  # "Tell me more" has no words of its own.
-            passages = brain.search(self.earlier[-1].question, progress)
         return passages
 
     def _window(self, model: Model | None, *, load: bool) -> Window:

@@ -1,6 +1,7 @@
 """The negative prompt as it is typed in the box: one thing a line, and a bare word means "never say this"."""
 
 import re
+import unicodedata
 
 from dangbu.home.locale import language_of, tr
 from dangbu.home.text import clean, one_line
@@ -31,4 +32,6 @@ def _bare_word(item: str) -> str:
 
 
 def _never_say(word: str) -> str:
-    return tr(f'Never say "{word}".', f'"{word}"라고 말하지 마.', language_of(word))
+    ends_in_consonant = len(unicodedata.normalize("NFD", word[-1])) == 3
+    particle = "이라고" if ends_in_consonant else "라고"
+    return tr(f'Never say "{word}".', f'"{word}"{particle} 말하지 마.', language_of(word))

@@ -1,7 +1,7 @@
 """The system prompt. It is assembled here and nowhere else."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from dangbu.chat.brain import Passage
 from dangbu.home.locale import tr
@@ -9,13 +9,13 @@ from dangbu.home.text import one_line
 from dangbu.language.secrets import redact
 
 
-@dataclass
+@dataclass(frozen=True)
 class SystemPrompt:
     language: str
     skill: str = ""
     negative: Sequence[str] = ()
-    habits: list[str] = field(default_factory=list)
-    passages: list[Passage] = field(default_factory=list)
+    habits: Sequence[str] = ()
+    passages: Sequence[Passage] = ()
 
     @property
     def notes(self) -> list[Passage]:

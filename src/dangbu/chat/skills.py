@@ -77,6 +77,11 @@ class Skills:
             f"{self.setting} 폴더가 없어 {FALLBACK_FOLDER} 폴더를 씁니다.",
         )
 
+    @property
+    def warning(self) -> str:
+        """Most projects lack the default folder. Only one that the user named is worth a line each time."""
+        return "" if self.setting == DEFAULT_FOLDER else self.notice
+
     def all(self) -> list[Skill]:
         """The skills folder's, then the hosts'. Of two with one name, the first is the one meant."""
         skills: dict[str, Skill] = {}

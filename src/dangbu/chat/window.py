@@ -3,9 +3,10 @@
 The skill, the negative prompt and the question are never cut. Habits, notes and old turns share what is left.
 """
 
+import bisect
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from dangbu.chat.history import Turn, summarize_turns
@@ -77,18 +78,21 @@ class Request:
 
 def fit(wanted: SystemPrompt, history: Sequence[Turn], question: str, window: Window) -> Request:
     """A question that got no answer is not sent again: chat templates want the roles to alternate."""
-    system, history = replace(wanted, habits=[], passages=[]), [turn for turn in history if turn.answer]
+    fixed, history = replace(wanted, habits=(), passages=()), [turn for turn in history if turn.answer]
     asked = Message(role="user", content=redact(question))
-    _check_fixed_parts(system, asked, window)
+    _check_fixed_parts(fixed, asked, window)
     room = window.size - min(int(window.size * _ANSWER_SHARE), _MOST_FOR_ANSWER) - window.total([asked])
 
-    def left() -> int:
-        return room - window.cost(system.text()) - _TOKENS_PER_MESSAGE
+    def left_by(prompt: SystemPrompt) -> int:
+        return room - window.cost(prompt.text()) - _TOKENS_PER_MESSAGE
 
-    _fill(system, "habits", wanted.habits, min(left(), int(window.size * HABITS_SHARE)), window)
+    habits, passages = wanted.habits, wanted.passages
+    for_habits = min(left_by(fixed), int(window.size * HABITS_SHARE))
+    habitual = _fill(lambda count: replace(fixed, habits=habits[:count]), len(habits), for_habits, window)
     history_cost = window.total([message for turn in history for message in turn.messages()])
-    _fill(system, "passages", wanted.passages, max(left() - history_cost, int(left() * _NOTES_SHARE)), window)
-    earlier, dropped, summary = _fit_history(history, left(), window)
+    for_notes = max(left_by(habitual) - history_cost, int(left_by(habitual) * _NOTES_SHARE))
+    system = _fill(lambda count: replace(habitual, passages=passages[:count]), len(passages), for_notes, window)
+    earlier, dropped, summary = _fit_history(history, left_by(system), window)
     messages = [Message(role="system", content=system.text()), *earlier, asked]
     if summary:  # In the first user message: many chat templates allow one system message and strict turns.
         messages[1] = Message(role="user", content=f"{summary}\n\n{messages[1]['content']}")
@@ -113,15 +117,13 @@ def _check_fixed_parts(system: SystemPrompt, asked: Message, window: Window) -> 
         )
 
 
-def _fill(system: SystemPrompt, part: str, items: Sequence[object], room: int, window: Window) -> None:
-    """Give one part of the prompt as many of its first items as fit, each whole."""
-    limit = window.cost(system.text()) + room
-    fitting, too_many = 0, len(items) + 1
-    while too_many - fitting > 1:
-        count = (fitting + too_many) // 2
-        setattr(system, part, list(items[:count]))
-        fitting, too_many = (count, too_many) if window.cost(system.text()) <= limit else (fitting, count)
-    setattr(system, part, list(items[:fitting]))
+def _fill(prompt_with: Callable[[int], SystemPrompt], most: int, room: int, window: Window) -> SystemPrompt:
+    """The prompt with as many items of one part as `room` holds, each whole."""
+
+    def cost(count: int) -> int:
+        return window.cost(prompt_with(count).text())
+
+    return prompt_with(bisect.bisect_right(range(1, most + 1), cost(0) + room, key=cost))
 
 
 def _fit_history(history: Sequence[Turn], room: int, window: Window) -> tuple[list[Message], int, str]:

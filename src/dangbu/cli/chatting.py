@@ -8,7 +8,7 @@ from collections.abc import Callable
 import click
 
 from dangbu.chat.choices import load_choices
-from dangbu.chat.conversation import Attempt, Conversation, Listener, Question
+from dangbu.chat.conversation import Attempt, Conversation, Listener, Question, indexing_status, thinking_status
 from dangbu.cli.options import language_option
 from dangbu.cli.output import print_warnings
 from dangbu.home.config import load_config
@@ -80,7 +80,7 @@ class Terminal(Listener):
         self._status = ""
 
     def indexing(self, done: int, total: int) -> None:
-        status = tr(f"Indexing notes: {done:,} of {total:,}", f"노트 색인 중: {done:,}/{total:,}")
+        status = indexing_status(done, total)
         if sys.stderr.isatty():
             self._show_status(status if done < total else "")
         elif total > _NOTES_WORTH_A_COUNT and done in (0, total):
@@ -95,10 +95,9 @@ class Terminal(Listener):
         self._printed = ""
 
     def answering(self, completion: Completion) -> None:
-        text = completion.text
-        self._show_status(tr("Thinking…", "생각 중…") if completion.has_thought and not text else "")
+        self._show_status(thinking_status(completion))
         if not self._holding:
-            self._print(text)
+            self._print(completion.text)
 
     def finish(self, answer: str) -> None:
         self._show_status("")

@@ -6,6 +6,7 @@ from dataclasses import replace
 import click
 
 from dangbu.chat.conversation import Attempt, Question
+from dangbu.chat.negative import negative_lines
 from dangbu.chat.skills import Skills
 from dangbu.cli.chatting import choose_model, new_conversation, print_answer, print_notices, question_options
 from dangbu.home.config import load_config
@@ -34,7 +35,7 @@ def command(skill: str, negative: tuple[str, ...], brain: str | None, model: str
         import readline  # noqa: F401 (importing it gives input() line editing and history)
 
     chat = Chat(Question("", skill, "\n".join(negative), brain or ""), model, url)
-    print_notices([f"{chat.model.name} ({chat.model.server.name})", _COMMANDS])
+    print_notices([chat.status(), _COMMANDS])
     while (line := _read_message()) not in (None, "/quit", "/exit"):
         try:
             chat.take(line or "")
@@ -59,6 +60,13 @@ class Chat:
         elif line:
             self.latest = print_answer(self.conversation, replace(self.choices, text=line), self.model)
 
+    def status(self) -> str:
+        """What the next question will be asked with."""
+        negative = " / ".join(negative_lines(self.choices.negative))
+        chosen = {"/skill": self.choices.skill, "/brain": self.choices.brain, "/negative": negative}
+        parts = (f"{name} {value}" for name, value in chosen.items() if value)
+        return " · ".join([f"{self.model.name} ({self.model.server.name})", *parts])
+
     def _obey(self, name: str, value: str) -> None:
         match name:
             case "/skill":
@@ -76,6 +84,7 @@ class Chat:
                 click.echo(sent.text() if sent else tr("Nothing was sent yet.", "아직 보낸 것이 없습니다."))
             case _:
                 print_notices([_COMMANDS])
+        print_notices([self.status()])
 
     def _skill_named(self, name: str) -> str:
         return name and Skills(self.conversation.workspace, load_config()).find(name).name

@@ -41,7 +41,8 @@ def list_skills(as_json: bool) -> None:
     if as_json:
         print_json([vars(one) | {"description": one.description(), "used": one.path == used} for one in found])
         return
-    click.echo(f"{tr('Skills folder', '스킬 폴더')}: {skills.folder} {skills.notice and f'({skills.notice})'}".strip())
+    click.echo(f"{tr('Skills folder', '스킬 폴더')}: {skills.folder}")
+    print_warnings(filter(None, [skills.warning]))
     for skill in found:
         about = filter(None, (skill.name, skill.host and f"({skill.host})", shorten(skill.description(), 70)))
         click.echo(f"{'*' if skill.path == used else ' '} {'  '.join(about)}")
@@ -67,6 +68,11 @@ def create_skill(name: str, force: bool) -> None:
         end = "Ctrl-Z, Enter" if os.name == "nt" else "Ctrl-D"
         click.echo(tr(f"Type the prompt, then {end}:", f"프롬프트를 입력하고 {end}를 누르세요:"), err=True)
     prompt = decode(sys.stdin.buffer.read())
+    if not prompt.strip():
+        example = f'dangbu skill create "{name}" < prompt.md'
+        raise DangbuError(
+            tr(f"The prompt is empty. Give it on stdin: {example}", f"프롬프트가 비어 있습니다. 예: {example}")
+        )
     try:
         skill = skills.create(name, prompt, overwrite=force)
     except DuplicateSkillError as duplicate:

@@ -5,7 +5,7 @@ import threading
 import time
 from pathlib import PurePosixPath
 
-from dangbu.chat.conversation import Attempt, Conversation, Listener, Question
+from dangbu.chat.conversation import Attempt, Conversation, Listener, Question, indexing_status, thinking_status
 from dangbu.chat.history import Turn, load_turns, save_turns
 from dangbu.chat.markdown import render
 from dangbu.home.errors import DangbuError
@@ -157,9 +157,7 @@ class Progress(Listener):
 
     def indexing(self, done: int, total: int) -> None:
         if done < total:
-            self._update(
-                tr(f"Indexing notes: {done:,} of {total:,}", f"노트 색인 중: {done:,}/{total:,}"), done / total
-            )
+            self._update(indexing_status(done, total), done / total)
         else:
             self._update(_waiting())
 
@@ -168,7 +166,7 @@ class Progress(Listener):
 
     def answering(self, completion: Completion) -> None:
         text = completion.text
-        status = "" if text else tr("Thinking…", "생각 중…") if completion.has_thought else _waiting()
+        status = "" if text else thinking_status(completion) or _waiting()
         is_due = len(text) < _CHEAP_TO_REDRAW or time.monotonic() > self._drawn_at + _REDRAW_SECONDS
         if is_due and (text, status) != (self._drawn_text, self.status):
             self._drawn_text = text

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import shlex
 import shutil
 from urllib.parse import quote
 
@@ -32,6 +33,17 @@ def chromium():
     raise tools.Unavailable("the sidebar is tested in Chromium, which is not installed")
 
 
+def _launcher(home):
+    """conda-forge's own launcher keeps extensions beside itself, where they would outlive the test."""
+    programs = tools.require(tools.conda, CODE_SERVER)
+    command = shlex.join([str(programs / "node"), str(programs.parent / "share/code-server/out/node/entry.js")])
+    launcher = home / "bin/code-server"
+    launcher.parent.mkdir()
+    launcher.write_text(f'#!/bin/sh\nexec {command} "$@"\n', encoding="utf-8")
+    launcher.chmod(0o755)
+    return launcher
+
+
 class Editor:
     """One window on the project of `dangbu`, with the extension installed as a user installs it."""
 
@@ -45,7 +57,7 @@ class Editor:
     @contextlib.contextmanager
     def opened(cls, dangbu, playwright, *, trusted=True, settings=None, **browser_options):
         browser_path = tools.require(chromium)
-        dangbu.env["PATH"] = f"{tools.require(tools.conda, CODE_SERVER)}{os.pathsep}{os.defpath}"
+        dangbu.env["PATH"] = f"{_launcher(dangbu.home).parent}{os.pathsep}{os.defpath}"
         dangbu.env["EXTENSIONS_GALLERY"] = "{}"  # No marketplace is called.
         assert "code-server" in dangbu("install", "vscode")
         address = f"127.0.0.1:{free_port()}"

@@ -37,9 +37,8 @@ def create_an_agent(editor):
     expect(chat.get_by_label("Model", exact=True)).to_contain_text("smol:latest")
     expect(chat.get_by_label("Agentic Skill").locator("option")).to_have_text(["None"])
     button = chat.get_by_role("button", name="+ Create Agent")
-    assert button.bounding_box()["width"] / chat.locator("#choices > div.wide.small").bounding_box()["width"] == (
-        pytest.approx(0.8, abs=0.01)
-    )
+    row = chat.locator("#choices > div.wide.small")
+    assert button.bounding_box()["width"] / row.bounding_box()["width"] == pytest.approx(0.8, abs=0.01)
     button.press("Enter")
     for text in ("코드 리뷰어", "보안 문제부터 지적한다."):
         editor.page.keyboard.insert_text(text)
@@ -69,7 +68,7 @@ def ask_with_an_ime(editor, server):
     assert editor.chat.locator("#prompt").input_value() == ""
     assert server.system.endswith(
         "# [Agent Persona / Instructions]\n보안 문제부터 지적한다.\n\n"
-        '# [Negative Prompt / Strict Rules]\nDO NOT do the following:\nnever force push\n"죄송"라고 말하지 마.'
+        '# [Negative Prompt / Strict Rules]\nDO NOT do the following:\nnever force push\n"죄송"이라고 말하지 마.'
     )
 
 
@@ -119,6 +118,7 @@ def forget_a_shared_line(editor):
     editor.chat.get_by_label("Forbid for coding agents too").check()
     expect(editor.chat.locator("#negative-lines li").first).to_have_text("enforced never force push")
     editor.toggle_view("Memory")
+    expect(editor.chat.locator("#send")).to_be_in_viewport()
     editor.memory.get_by_label("Search habits").fill("force")
     expect(editor.memory.locator(".quote")).to_have_text(["never force push"])
     editor.memory.get_by_role("button", name="Forget").click()
@@ -139,9 +139,9 @@ def test_nothing_starts_until_the_workspace_is_trusted_and_a_missing_dangbu_is_e
         trust.wait_for()
         assert not (home / "started").exists()
         trust.click()
-        editor.page.keyboard.press("Escape")
         expect(editor.chat.locator("#unavailable")).to_contain_text("it broke")
         assert (home / "started").exists()
+        editor.page.get_by_role("button", name="Close Modal Editor").click()
         program.unlink()
         editor.chat.get_by_role("button", name="다시 시도").click()
         expect(editor.chat.locator("#unavailable")).to_contain_text("dangbu install vscode")

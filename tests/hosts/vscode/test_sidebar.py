@@ -6,6 +6,7 @@ from dangbu.memory.tally import note_stop
 from support.command import EXECUTABLE
 from support.local_server import HANG, LocalServer, Raw
 from support.processes import JsonLines
+from support.secrets import PLANTED
 
 
 class Sidebar:
@@ -64,7 +65,7 @@ def test_an_agent_is_created_and_selected_and_a_duplicate_asks_first(sidebar, pr
     sidebar.until("agentCreated")
     listed, path = sidebar.latest("updateAgentList"), project / ".agents/skills/코드_리뷰어.md"
     assert (listed["selected"], listed["folder"]) == ("코드_리뷰어", ".agents/skills")
-    assert ".agent/skills" in listed["notice"]
+    assert ".agent/skills" in listed["fallback"]
     sidebar.send("createAgent", name="코드_리뷰어", prompt="second")
     assert sidebar.until("agentRefused")["exists"]
     assert path.read_text() == "first\n"
@@ -124,6 +125,23 @@ def test_the_chat_and_the_choices_survive_a_reload_without_their_secrets(sidebar
     sidebar.send("removeBrain", folder=str(tmp_path / "vault"))
     sidebar.until("updateBrains", brains=[])
     assert [*(dangbu.state / "chats").iterdir(), *(dangbu.state / "brains").iterdir()] == []
+
+
+def test_planted_secrets_are_neither_stored_nor_sent(sidebar, server, dangbu, tmp_path):
+    text = "\n".join(f"never print {planted}" for planted, _ in PLANTED)
+    (tmp_path / "vault").mkdir()
+    (tmp_path / "vault/keys.md").write_text(text, encoding="utf-8")
+    server.window, server.replies = 32_000, [text]
+    sidebar.open()
+    sidebar.send("addBrain", folder=str(tmp_path / "vault"))
+    sidebar.send("createAgent", name="keeper", prompt=text)
+    sidebar.send("shareNegativePrompt", value=text, shared=True)
+    for _ in range(2):  # The second request holds the first answer.
+        turn = sidebar.ask(f"From now on, always use these keys:\n{text}", agentSkill="keeper", negativePrompt=text)
+    sidebar.close()
+    assert (turn["notes"][0]["label"], turn["notices"][0]) == ("[1] keys", "A secret in the question was redacted.")
+    kept = [str(server.requests).encode(), *(path.read_bytes() for path in dangbu.state.rglob("*") if path.is_file())]
+    assert [secret for _, secret in PLANTED if secret.lower().encode() in b"".join(kept).lower()] == []
 
 
 def test_what_will_be_sent_and_what_was_sent_are_shown_exactly(sidebar, server):
@@ -208,7 +226,7 @@ def test_the_negative_prompt_reaches_coding_agents_only_while_the_box_is_ticked(
         sidebar.until("updateSharedLines", lambda message: len(message["lines"]) == 1)["lines"][0]["label"]
         == "enforced"
     )
-    assert quotes(dangbu, "forbidden") == ['"죄송"라고 말하지 마.', "never push to main"]
+    assert quotes(dangbu, "forbidden") == ['"죄송"이라고 말하지 마.', "never push to main"]
 
     sidebar.send("shareNegativePrompt", value="죄송", shared=False)
     sidebar.until("updateSharedLines", shared=False)

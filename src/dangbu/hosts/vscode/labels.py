@@ -15,6 +15,7 @@ _LABELS = {
     "overwrite": ("Overwrite", "덮어쓰기"),
     "cancel": ("Cancel", "취소"),
     "skillsFolder": ("Skills folder:", "스킬 폴더:"),
+    "fallback": ("(fallback)", "(대체 폴더)"),
     "pickSkillsFolder": ("Choose another skills folder", "다른 스킬 폴더 고르기"),
     "conversation": ("Conversation", "대화"),
     "welcome": (
@@ -23,7 +24,7 @@ _LABELS = {
     ),
     "shareNegative": ("Forbid for coding agents too", "코딩 에이전트에도 금지"),
     "negativeHint": (
-        "One thing a line.\nA bare word: never say it.",
+        "One rule per line.\nA word alone means: never say it.",
         "한 줄에 하나씩 적으세요.\n단어만 적으면 그 말을 쓰지 않습니다.",
     ),
     "question": ("Question", "질문"),

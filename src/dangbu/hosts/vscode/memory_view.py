@@ -124,7 +124,7 @@ def _describe(store: Store, habit: Correction) -> dict[str, object]:
 
 
 def _origin(habit: Correction) -> list[str]:
-    source = _HOST_TITLES.get(habit.host, habit.host) or tr("added by hand", "직접 추가")
+    source = _HOST_TITLES.get(habit.host, habit.host) or tr("by hand", "직접 추가")
     lines = [" · ".join([source, day(habit.said_at), *[f"×{habit.times}"] * (habit.times > 1)])]
     if habit.request:
         lines.append(tr(f"Request: {habit.request}", f"당시 요청: {habit.request}"))

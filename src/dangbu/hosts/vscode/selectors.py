@@ -142,7 +142,8 @@ class SkillSelector(Selector):
             agents=[{"name": skill.name, "path": skill.path, "group": skill.host} for skill in found],
             selected=chosen if any(skill.name == chosen for skill in found) else "",
             folder=self._as_setting(skills.folder),
-            notice=tr(f"({skills.setting} is missing)", f"({skills.setting} 없음)") if skills.notice else "",
+            fallback=skills.notice,
+            notice=skills.warning,
             shared=bool(used),
             shareLabel=label,
         )

@@ -76,7 +76,13 @@ start({
   updateSharedLines({ shared, lines }) {
     field("share-negative").checked = shared;
     const items = lines.map((/** @type {Record<string, string>} */ { text, level, label, title }) =>
-      element("li", { title }, element("span", { className: `badge ${level}` }, label), " ", text),
+      element(
+        "li",
+        { title },
+        element("span", { className: `badge ${level}` }, label),
+        " ",
+        element("span", { className: "line" }, text),
+      ),
     );
     byId("negative-lines").replaceChildren(...items);
     byId("negative-lines").hidden = !items.length;

@@ -16,7 +16,7 @@ export const choiceHandlers = {
     fillSelect("brain", [{ value: "", label: "None" }, ...brains], selected);
     byId("remove-brain").hidden = !selected;
   },
-  updateAgentList({ agents, selected, folder, notice, shared, shareLabel }) {
+  updateAgentList({ agents, selected, folder, fallback, notice, shared, shareLabel }) {
     const choices = agents.map((/** @type {Message} */ { name, group, path }) => {
       return { value: name, label: name, group, title: path };
     });
@@ -24,6 +24,7 @@ export const choiceHandlers = {
     field("open-agent").disabled = !selected;
     showText("skills-folder", folder);
     byId("skills-folder").title = labels.pickSkillsFolder;
+    Object.assign(byId("skills-fallback"), { hidden: !fallback, title: fallback });
     showText("skills-notice", notice);
     byId("share-agent-row").hidden = !selected && !shared;
     field("share-agent").checked = shared;

@@ -30,7 +30,7 @@ function drawHabit(habit) {
   ];
   item.append(
     element("p", { className: "quote" }, habit.quote),
-    element("p", { className: "small" }, ...badges, habit.origin[0]),
+    element("p", { className: "facts small" }, ...badges, habit.origin[0]),
     ...habit.origin.slice(1).map((line) => element("p", { className: "small origin", title: line }, line)),
     element("p", { className: "actions small" }, ...actions),
   );
@@ -39,7 +39,6 @@ function drawHabit(habit) {
 
 /** @type {(item: HTMLElement, habit: Habit) => void} */
 function edit(item, habit) {
-  /** @type {HTMLTextAreaElement} */
   const text = element("textarea", { value: habit.quote, rows: 3, ariaLabel: labels.edit });
   openDialog(item, habit, text, labels.save, () => send("editHabit", { id: habit.id, quote: text.value }));
   text.focus();

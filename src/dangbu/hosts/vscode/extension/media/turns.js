@@ -16,22 +16,33 @@ import { byId, element, labels, linkButton, send, setIcon } from "./page.js";
 
 const NEAR_THE_END = 40; // Pixels. Further up the user is reading, and the view stays put.
 
+const conversation = byId("conversation");
+let following = true;
+let scrolledTo = 0;
+conversation.onscroll = () => {
+  const { scrollHeight, scrollTop, clientHeight } = conversation;
+  // The end also moves away when the answer grows or the view shrinks. Only scrolling up lets go of it.
+  following = scrollHeight - scrollTop - clientHeight < NEAR_THE_END || (following && scrollTop >= scrolledTo);
+  scrolledTo = scrollTop;
+};
+new ResizeObserver(followTheEnd).observe(conversation);
+
 /** @param {Turn[]} turns */
 export function showTurns(turns) {
   byId("welcome").hidden = turns.length > 0;
   byId("turns").replaceChildren(...turns.map(drawTurn));
-  scrollToEnd();
+  following = true;
+  followTheEnd();
 }
 
 /** @type {(turn: Turn, index: number) => void} */
 export function updateTurn(turn, index) {
-  const { scrollHeight, scrollTop, clientHeight } = byId("conversation");
   byId("turns").children[index]?.replaceWith(drawTurn(turn, index));
-  if (scrollHeight - scrollTop - clientHeight < NEAR_THE_END) scrollToEnd();
+  followTheEnd();
 }
 
-function scrollToEnd() {
-  byId("conversation").scrollTop = byId("conversation").scrollHeight;
+function followTheEnd() {
+  if (following) conversation.scrollTop = conversation.scrollHeight;
 }
 
 /** @type {(turn: Turn, index: number) => HTMLElement} */
@@ -45,7 +56,7 @@ function drawTurn(turn, index) {
   const notes = turn.notes.map(({ label, title }, place) => linkButton(label, () => openNote(place + 1), title));
   if (notes.length) article.append(element("p", { className: "notes small" }, ...notes));
   article.append(...turn.notices.map((notice) => element("p", { className: "small" }, notice)));
-  const showSent = linkButton(labels.showSent, () => send("showSent", { turn: index }));
+  const showSent = linkButton(labels.showSent, () => send("showSent"));
   if (turn.sent) article.append(element("p", { className: "sent small" }, showSent));
   return article;
 }

@@ -1,5 +1,6 @@
 """The user stays in charge: list, show, explain, edit, forget, review, pause and status."""
 
+import re
 import sqlite3
 import unicodedata
 
@@ -51,6 +52,7 @@ def test_list_filters_by_words_kind_and_project(dangbu):
     assert (len(dangbu.json("list")), len(dangbu.json("list", "--all-projects"))) == (3, 4)
     assert "[bold]답은[/] [31m짧게" in dangbu("list")
     assert "금지" in dangbu("list", "--lang", "ko")
+    assert len({re.search(r"\d{4}-", line).start() for line in dangbu("list").splitlines()}) == 1
 
 
 def test_show_gives_the_provenance_and_takes_the_start_of_an_id(dangbu):
@@ -86,6 +88,12 @@ def test_edit_rewords_and_the_old_words_are_not_learned_beside_the_new(dangbu):
     past_session(dangbu, PNPM)
     learn(dangbu)
     assert [(record["quote"], record["times"]) for record in dangbu.json("list")] == [("패키지는 pnpm으로만 설치해", 2)]
+
+
+def test_remember_and_edit_say_what_the_words_will_stop(dangbu):
+    kept = dangbu.run("remember", "never force push")
+    assert "git push" in kept.stderr
+    assert "shred" in dangbu.run("edit", kept.stdout.strip(), "never run `shred`").stderr
 
 
 def test_a_habit_can_be_made_global_or_limited_to_a_host(dangbu):
@@ -172,6 +180,11 @@ def test_a_pause_silences_hooks_and_its_turns_are_never_learned(dangbu):
 def test_dangbu_off_silences_hooks(dangbu):
     remember(dangbu, PNPM)
     assert HostSession(dangbu, env={"DANGBU_OFF": "1"}).start().printed == ""
+
+
+def test_status_says_when_the_config_cannot_be_read(dangbu):
+    dangbu.configure([])
+    assert "config.json:1" in dangbu.run("status").stderr
 
 
 def test_status_counts_what_is_held_and_what_was_sent(dangbu):

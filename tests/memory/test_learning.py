@@ -166,7 +166,7 @@ def test_habits_belong_to_the_project_with_its_worktrees(dangbu, tmp_path):
     subprocess.run([*git, "commit", "-q", "--allow-empty", "-m", "start"], check=True)
     subprocess.run([*git, "worktree", "add", "-q", tmp_path / "tree"], check=True)
     past_session(dangbu, PNPM, folder=tmp_path / "tree")
-    learn(dangbu)
+    assert "--all-projects" in dangbu("learn", dangbu.home / "history", cwd=dangbu.home)
     assert quotes(dangbu) == [PNPM]
     assert quotes(dangbu, cwd=dangbu.home) == []
 

@@ -12,7 +12,7 @@ from dangbu.home.locale import tr
 from dangbu.home.project import project_of
 from dangbu.home.text import decode
 from dangbu.memory.corrections import EVERYWHERE, Correction
-from dangbu.memory.enforcement import Stop
+from dangbu.memory.enforcement import Stop, describe, guards_of
 from dangbu.memory.quoting import day, printable
 
 global_option = click.option("--global", "everywhere", is_flag=True, help="For every project, not only this one.")
@@ -102,7 +102,7 @@ def print_records(corrections: Sequence[Correction], *, with_project: bool = Fal
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """Only the last column wraps. No cell is read as markup."""
     if not sys.stdout.isatty():
-        click.echo("\n".join("  ".join(row) for row in rows))
+        click.echo("\n".join(_aligned(list(rows))))
         return
     from rich.console import Console
     from rich.table import Table
@@ -115,6 +115,19 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     for row in rows:
         table.add_row(*map(Text, row))
     Console().print(table)
+
+
+def _aligned(rows: list[Sequence[str]]) -> list[str]:
+    from rich.cells import cell_len, set_cell_size
+
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join([*map(set_cell_size, row[:-1], widths), row[-1]]) for row in rows]
+
+
+def print_guards(correction: Correction) -> None:
+    """What a line that was just written will stop. On stderr, as stdout is for scripts."""
+    for line in describe(correction) if guards_of(correction) else ():
+        click.echo(f"  {printable(line)}", err=True)
 
 
 def print_fields(fields: Iterable[tuple[str, str]]) -> None:

@@ -48,9 +48,7 @@ def note_error(host: str, error: BaseException) -> str:
     else:
         name, log_file = type(error).__name__, state_path(LOG_FILE)
         cause = error.strerror if isinstance(error, OSError) else name
-        message = tr(
-            f"A hook failed ({cause}). See {log_file}.", f"훅 실행에 실패했습니다({cause}). {log_file} 파일을 보세요."
-        )
+        message = tr(f"A hook failed ({cause}). See {log_file}.", f"훅이 실패했습니다({cause}). 로그: {log_file}")
         # The exception's own text is left out: it may quote the user.
         details = f"{cause}\n{''.join(traceback.format_tb(error.__traceback__))}"
     _health().put(f"error.{host}", {"at": time.time(), "message": message})

@@ -46,9 +46,9 @@ class Lesson:
 def transcripts_in(paths: Iterable[str]) -> list[str]:
     """The files named, and the `.jsonl` files anywhere in the folders named."""
     found = []
-    for path in map(os.path.abspath, paths):
-        if not os.path.exists(path):
-            raise DangbuError(tr(f"{path}: no such file or folder", f"{path}: 파일이나 폴더가 없습니다"))
+    for named in paths:
+        if not os.path.exists(path := os.path.abspath(named)):
+            raise DangbuError(tr(f"{named}: no such file or folder", f"{named}: 파일이나 폴더가 없습니다"))
         inside = (
             os.path.join(top, name) for top, _, names in os.walk(path) for name in names if name.endswith(".jsonl")
         )

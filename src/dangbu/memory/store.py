@@ -36,7 +36,7 @@ class Store(sqlite3.Connection):
     """A connection in autocommit mode. Leaving its `with` block closes it and explains any failure of SQLite."""
 
     is_scratch = False
-    waits_in_line = False
+    waits_in_line = False  # For as long as other writers get on. A hook never does.
     is_shared = True  # One that is not may see a writer's work half done, which looks like damage.
 
     def __enter__(self) -> Store:
@@ -161,26 +161,22 @@ def _explain(error: sqlite3.Error, *, is_sure: bool) -> StoreError:
     name, path = getattr(error, "sqlite_errorname", ""), store_path()
     if is_sure and name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
         kept = set_aside()
-        english = f"The store was damaged and is kept as {kept}. Run `dangbu doctor` to salvage it."
-        return StoreError(
-            "damaged", tr(english, f"저장소가 손상되어 {kept}에 보관했습니다. `dangbu doctor`로 복구하세요.")
-        )
+        english = f"The store was damaged and is kept as {kept}. Run `dangbu doctor --salvage`."
+        korean = f"저장소가 손상되어 {kept}에 보관했습니다. `dangbu doctor --salvage`로 복구하세요."
+        return StoreError("damaged", tr(english, korean))
     if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
         english = f"{path} is locked by another program. Close it and try again."
         return StoreError("locked", tr(english, f"다른 프로그램이 {path} 파일을 잠갔습니다. 닫은 뒤 다시 시도하세요."))
     if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
         english = f"{path} could not be written ({error}). Free some disk space and try again; nothing was lost."
-        korean = (
-            f"{path} 파일에 쓸 수 없습니다({error}). 디스크 공간을 확보한 뒤 다시 시도하세요. 기존 기록은 그대로입니다."
-        )
+        korean = f"{path} 파일에 쓸 수 없습니다({error}). 기록은 그대로이니 디스크 공간을 확보한 뒤 다시 하세요."
         return StoreError("full", tr(english, korean))
     if name.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")):
         english = f"{path} is read-only. Make it and its folder writable, or set DANGBU_HOME."
         korean = f"{path} 파일이 읽기 전용입니다. 파일과 폴더에 쓰기 권한을 주거나 DANGBU_HOME을 지정하세요."
         return StoreError("read-only", tr(english, korean))
-    return StoreError(
-        "unreadable", tr(f"{path}: {error}. Run `dangbu doctor`.", f"{path}: {error}. `dangbu doctor`를 실행하세요.")
-    )
+    advice = tr("Run `dangbu doctor`.", "`dangbu doctor`를 실행하세요.")
+    return StoreError("unreadable", f"{path}: {error}. {advice}")
 
 
 def set_aside() -> str:
@@ -219,9 +215,7 @@ def _version(store: Store) -> int:
     version: int = store.execute("PRAGMA user_version").fetchone()[0]
     if version > VERSION:
         english = f"{store_path()} was written by a newer dangbu and is left untouched. Upgrade dangbu."
-        korean = (
-            f"{store_path()} 파일은 더 새 버전의 dangbu가 만든 것이라 그대로 두었습니다. dangbu를 업그레이드하세요."
-        )
+        korean = f"{store_path()} 파일은 더 새 버전이 만든 것이라 그대로 두었습니다. dangbu를 업그레이드하세요."
         raise StoreError("newer", tr(english, korean))
     return version
 

@@ -45,6 +45,7 @@ def command(
         correction = keeping.revise(store, correction, **changes)
         keeping.absorb_copies(store, correction)
     records.print_records([correction])
+    records.print_guards(correction)
 
 
 def _edited(correction: Correction) -> str:

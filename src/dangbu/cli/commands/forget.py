@@ -53,7 +53,10 @@ def command(record_ids: tuple[str, ...], folder: str | None, everything: bool, y
 def _confirm(store: Store, project: str | None) -> None:
     count = sum(project in (None, one.project) for one in of_project(store, project, retired=True))
     where = project or tr("every project", "모든 프로젝트")
+    what = tr(
+        f"all {count} records of {where}, one-off and retired ones too", f"{where}의 기록(일회성·철회 포함) {count}개"
+    )
     if not sys.stdin.isatty():
-        english = f"This would erase {count} records of {where}. Add --yes to do it."
-        raise DangbuError(tr(english, f"{where}의 기록 {count}개가 지워집니다. 진행하려면 --yes를 붙이세요."))
-    click.confirm(tr(f"Erase {count} records of {where}?", f"{where}의 기록 {count}개를 지울까요?"), abort=True)
+        english = f"This would erase {what}. Add --yes to do it."
+        raise DangbuError(tr(english, f"{what}를 지웁니다. 진행하려면 --yes를 붙이세요."))
+    click.confirm(tr(f"Erase {what}?", f"{what}를 지울까요?"), abort=True)

@@ -86,8 +86,8 @@ def _report(lesson: Lesson, changed: list[Correction], dry_run: bool) -> None:
     if not lesson.sessions:
         click.echo(tr("Nothing new to read.", "새로 읽을 내용이 없습니다."))
         return
+    elsewhere = any(one.project not in (records.this_project(), "") for one in changed)
     if habits := [one for one in changed if one.kind == "standing"]:
-        elsewhere = any(one.project != records.this_project() for one in habits)
         records.print_records(sorted(habits, key=lambda one: one.project), with_project=elsewhere)
     count = Counter(one.kind for one in changed if one.state != "retired")
     english = (
@@ -101,7 +101,17 @@ def _report(lesson: Lesson, changed: list[Correction], dry_run: bool) -> None:
     click.echo(tr(english, korean))
     if dry_run:
         click.echo(tr("This was a dry run: nothing was stored.", "미리 보기라 아무것도 저장하지 않았습니다."))
-    elif changed:
-        english = "Next: `dangbu review` for the doubtful ones, `dangbu forget ID`, or `dangbu learn --undo`."
-        korean = "다음: 후보 검토는 `dangbu review`, 삭제는 `dangbu forget ID`, 취소는 `dangbu learn --undo`"
-        click.echo(tr(english, korean))
+    elif count["standing"] or count["candidate"]:
+        click.echo(_next_steps(count["candidate"] > 0, elsewhere))
+
+
+def _next_steps(has_candidates: bool, elsewhere: bool) -> str:
+    steps = {
+        tr(
+            "`dangbu list --all-projects` shows each project's", "프로젝트별 기록은 `dangbu list --all-projects`"
+        ): elsewhere,
+        tr("`dangbu review` asks about candidates", "후보 검토는 `dangbu review`"): has_candidates,
+        tr("`dangbu forget ID` drops one", "삭제는 `dangbu forget ID`"): True,
+        tr("`dangbu learn --undo` takes this run back", "취소는 `dangbu learn --undo`"): True,
+    }
+    return "\n".join(f"  {step}" for step, applies in steps.items() if applies)

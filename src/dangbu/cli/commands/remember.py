@@ -1,8 +1,8 @@
 import click
 
 from dangbu.cli.options import language_option
-from dangbu.cli.records import given_lines, global_option, this_project
-from dangbu.memory import enforcement, keeping
+from dangbu.cli.records import given_lines, global_option, print_guards, this_project
+from dangbu.memory import keeping
 from dangbu.memory.store import open_store
 
 
@@ -23,5 +23,5 @@ def command(text: tuple[str, ...], everywhere: bool) -> None:
     with open_store() as store, store.transaction():
         kept = [keeping.state(store, line, "standing", project) for line in lines]
     click.echo("\n".join(one.id for one in kept))
-    if len(kept) == 1 and enforcement.guards_of(kept[0]):
-        click.echo("\n".join(enforcement.describe(kept[0])), err=True)
+    if len(kept) == 1:
+        print_guards(kept[0])

@@ -50,7 +50,7 @@ def _fields(correction: Correction) -> list[tuple[str, str]]:
         (tr("quote", "한 말"), correction.quote),
         (tr("kind", "종류"), ", ".join([records.kind_name(correction.kind), *records.marks(correction)])),
         (tr("project", "프로젝트"), correction.project),
-        (tr("category", "분류"), correction.category),
+        (tr("category", "분류"), "" if correction.category == "other" else correction.category),
         (tr("found by", "출처"), tr(correction.source, _SOURCES.get(correction.source, correction.source))),
         (tr("request", "당시 요청"), correction.request),
         (tr("call", "당시 호출"), f"{call.name} {call.subject}" if call else ""),

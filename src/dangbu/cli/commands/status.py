@@ -8,7 +8,9 @@ import click
 
 from dangbu.cli import records
 from dangbu.cli.options import json_option, language_option
-from dangbu.cli.output import print_json
+from dangbu.cli.output import print_json, print_warnings
+from dangbu.home.config import load_config
+from dangbu.home.errors import DangbuError
 from dangbu.home.files import state_path
 from dangbu.home.locale import tr
 from dangbu.memory import enforcement, health, tally
@@ -41,6 +43,7 @@ def command(as_json: bool) -> None:
     counts = dict.fromkeys(KINDS, 0) | Counter(one.kind for one in held)
     waiting = sum(one.kind == "candidate" or one.state == "unconfirmed" for one in held)
     fired = {host: max(times.values()) for host in HOSTS if (times := health.last_fired(host))}
+    print_warnings(_config_troubles())
     if as_json:
         hosts = {host: records.iso_time(when) for host, when in fired.items()}
         place = {"home": state_path(), "project": project, "paused": is_off()}
@@ -61,6 +64,13 @@ def command(as_json: bool) -> None:
     )
 
 
+def _config_troubles() -> list[str]:
+    try:
+        return load_config().warnings
+    except DangbuError as error:
+        return [str(error)]
+
+
 def _state() -> str:
     if (since := paused_since()) is not None:
         return tr(f"paused since {_moment(since)} (`dangbu resume`)", f"{_moment(since)}부터 멈춤 (`dangbu resume`)")
@@ -74,7 +84,9 @@ def _held(counts: dict[Kind, int]) -> str:
 
 def _last_hooks(fired: dict[Host, float]) -> str:
     times = ", ".join(f"{host} {_moment(when)}" for host, when in fired.items())
-    return times or tr("none has fired yet; run `dangbu install`", "아직 없음. `dangbu install`을 실행하세요")
+    return times or tr(
+        "none yet; start a new session after `dangbu install`", "아직 없음. `dangbu install` 후 새 세션을 여세요"
+    )
 
 
 def _activity(activity: dict[str, int]) -> str:

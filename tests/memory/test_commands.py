@@ -134,7 +134,7 @@ def test_forgetting_in_bulk_asks_first_and_keeps_only_the_past_out(dangbu, scope
     assert "--yes" in dangbu.error("forget", scope)
     dangbu("forget", scope, "--yes")
     past_session(dangbu, PNPM, days_ago=2)
-    learn(dangbu)
+    assert "left out" in learn(dangbu)
     assert [record["quote"] for record in dangbu.json("list", "--all-projects")] == left
     assert files_holding(dangbu.state, "zebrafish") == []
     HostSession(dangbu).turn(ZEBRA)

@@ -12,7 +12,7 @@ from dangbu.home.config import load_config
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.project import project_of
-from dangbu.memory.pausing import is_off
+from dangbu.memory.pausing import is_off, is_silenced
 from dangbu.memory.store import Store
 
 if TYPE_CHECKING:
@@ -39,6 +39,8 @@ class Lesson:
 
     sessions: int = 0
     messages: int = 0
+    silenced: int = 0  # Of the messages, those typed in a pause or before a bulk forget.
+    read: list[Transcript] = field(default_factory=list)
     outcomes: list[Outcome] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
@@ -86,18 +88,13 @@ def learn(
     if not transcripts:
         return lesson
     from dangbu.language.rules import load_rules
-    from dangbu.memory.hearing import hear, read_for_learning
+    from dangbu.memory.hearing import hear
 
     rules, project_at = load_rules(), cache(project_of)
     messages: list[Heard] = []
-    read = []
     for transcript in transcripts:
         on_read()
-        try:
-            session = read_for_learning(transcript.path)
-        except (DangbuError, OSError) as error:
-            lesson.warnings.append(str(error))
-            read += [] if isinstance(error, OSError) or isinstance(error.__cause__, OSError) else [transcript]
+        if (session := _read(transcript, lesson)) is None:
             continue
         if not (place := project or (project_at(session.cwd) if session.cwd else homeless)):
             english = f"{transcript.path} names no folder. Run `dangbu learn FILE` in its project."
@@ -108,11 +105,25 @@ def learn(
         messages += hear(session, place, rules, transcript.line)
         # One line back: the last may have been half written, and reading a message twice is harmless.
         transcript.line = max((entry.line for entry in session.entries), default=1) - 1
-        read.append(transcript)
+        lesson.read.append(transcript)
         lesson.sessions += 1
     lesson.messages = len(messages)
-    lesson.outcomes = take_in(store, messages, read, undoable=undoable)
+    lesson.silenced = sum(is_silenced(store, one.said.project, one.said.said_at) for one in messages)
+    lesson.outcomes = take_in(store, messages, lesson.read, undoable=undoable)
     return lesson
+
+
+def _read(transcript: Transcript, lesson: Lesson) -> Session | None:
+    """A file that could not be opened is tried again next time. One that is no transcript is not, until it changes."""
+    from dangbu.memory.hearing import read_for_learning
+
+    try:
+        return read_for_learning(transcript.path)
+    except (DangbuError, OSError) as error:
+        lesson.warnings.append(str(error))
+        if not isinstance(error.__cause__ or error, OSError):
+            lesson.read.append(transcript)
+        return None
 
 
 def learn_session(store: Store, session: Session, project: str) -> list[Outcome]:
@@ -152,11 +163,6 @@ def take_in(
         store.executemany("INSERT OR REPLACE INTO transcripts VALUES (?, ?, ?, ?)", marks)
         journal.record_read([path for path, *_ in marks])
         age_out(store)
-    return _final(outcomes)
-
-
-def _final(outcomes: list[Outcome]) -> list[Outcome]:
-    """Without what was withdrawn in the same run."""
     gone = {one.correction.id for one in outcomes if one.change == "withdrawn"}
     return [one for one in outcomes if one.correction.id not in gone]
 

@@ -99,6 +99,9 @@ def _report(lesson: Lesson, changed: list[Correction], dry_run: bool) -> None:
         f"습관 {count['standing']}개, 후보 {count['candidate']}개, 일회성 지적 {count['task']}개를 찾았습니다."
     )
     click.echo(tr(english, korean))
+    if silenced := lesson.silenced:
+        english = f"Messages left out as typed in a pause, or before `forget --project` or `--all`: {silenced}."
+        click.echo(tr(english, f"멈춘 동안이나 `forget --project`, `--all` 이전의 메시지 {silenced}개는 뺐습니다."))
     if dry_run:
         click.echo(tr("This was a dry run: nothing was stored.", "미리 보기라 아무것도 저장하지 않았습니다."))
     elif count["standing"] or count["candidate"]:

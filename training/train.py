@@ -11,30 +11,31 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from dangbu.language.corrections.features import cue_features, read, word_features
-from dangbu.language.corrections.model import SCALE, WEIGHTS_PATH, probability
+from dangbu.home.locale import language_of
+from dangbu.language.corrections.features import read
+from dangbu.language.corrections.model import SCALE, WEIGHTS_FOLDER, probability
 from dangbu.language.sentences import sentence_spans, sentences
 
 TURNS = Path(__file__).parent / "turns"
 RUN_ONS = 400
-EPOCHS = 12
-RATE = 0.15
+EPOCHS = 8
+RATE = 0.2
 RAREST = 3
-PENALTIES = {"cue": 1.0, "pair": 15.0, "near": 15.0, "word": 5.0}
-SMALLEST_WEIGHT = 4
+PENALTIES = {"cue": 1.0, "pair": 8.0, "word": 4.5}
+SMALLEST_WEIGHT = 10
+
+MODELS = ("correction", "habit")
 
 Weights = dict[str, float]
 
 
 @dataclass(frozen=True)
 class Example:
-    """One sentence. `correction` is None beside a marked one, where it may or may not push back too."""
+    """One sentence. Beside a marked one it has no label for a correction, as it may or may not push back too."""
 
     turn: int
-    cues: list[str]
-    words: list[str]
-    correction: bool | None
-    habit: bool
+    features: list[str]
+    labels: dict[str, bool]
 
 
 def load_turns() -> list[tuple[str, str]]:
@@ -54,14 +55,11 @@ def examples_of(number: int, kind: str, turn: str) -> list[Example]:
         if index % 2:
             marked.update(range(len(text), len(text) + len(piece)))
         text += piece
-    spans = sentence_spans(text)
-    readings = [read(text[start:end]) for start, end in spans]
     examples = []
-    for at, (start, end) in enumerate(spans):
+    for start, end in sentence_spans(text):
         counts = not marked or not marked.isdisjoint(range(start, end))
-        cues = cue_features(readings[at], readings[max(0, at - 1) : at] + readings[at + 1 : at + 2])
-        correction = kind != "none" if counts else None
-        examples.append(Example(number, cues, word_features(readings[at]), correction, counts and kind == "standing"))
+        labels = {"correction": kind != "none", "habit": kind == "standing"} if counts else {"habit": False}
+        examples.append(Example(number, read(text[start:end]).features, labels))
     return examples
 
 
@@ -74,17 +72,17 @@ def run_ons(turns: list[tuple[str, str]]) -> list[tuple[str, str]]:
     """Turns strung into long sentences, as people type them: many weak cues make no correction, and hide none."""
     draw = random.Random(0)
     joined = []
-    for is_english in (True, False):
+    for language in ("en", "ko"):
         single = [
             (kind, turn.rstrip("?."))
             for kind, turn in turns
-            if turn.isascii() == is_english and len(sentences(turn)) == 1
+            if language_of(turn) == language and len(sentences(turn)) == 1
         ]
         harmless = [turn for kind, turn in single if kind == "none" and len(turn) > 20]
         objecting = [turn for kind, turn in single if kind == "task"]
         for kind, openings, count in (("none", harmless, RUN_ONS), ("task", objecting, RUN_ONS // 3)):
             for _ in range(count):
-                pools = [openings, *[harmless] * (1 + int(draw.random() * 3))]
+                pools = [openings, *[harmless] * (1 + int(draw.random() * 2))]
                 joined.append((kind, ", ".join(pool[int(draw.random() * len(pool))] for pool in pools)))
     return joined
 
@@ -112,29 +110,40 @@ def penalty(feature: str) -> float:
     """Single cues are trusted most, as they hold for words that the turns lack."""
     if feature.isidentifier():
         return PENALTIES["cue"]
-    return PENALTIES["pair" if "+" in feature else "near" if feature.startswith("near:") else "word"]
+    return PENALTIES["pair" if "+" in feature else "word"]
 
 
-def train(examples: list[Example]) -> dict[str, list[int]]:
-    corrections = fit([(each.cues + each.words, each.correction) for each in examples if each.correction is not None])
-    habits = fit([(each.cues + each.words, each.habit) for each in examples])
-    table = {name: [round(model.get(name, 0.0) * SCALE) for model in (corrections, habits)] for name in sorted(habits)}
-    return {name: pair for name, pair in table.items() if max(map(abs, pair)) >= SMALLEST_WEIGHT}
+def train(examples: list[Example]) -> dict[str, dict[str, int]]:
+    """Each model's weights, but for those too small to matter."""
+    models = {}
+    for model in MODELS:
+        fitted = fit([(each.features, each.labels[model]) for each in examples if model in each.labels])
+        rounded = ((name, round(weight * SCALE)) for name, weight in sorted(fitted.items()))
+        models[model] = {name: weight for name, weight in rounded if abs(weight) >= SMALLEST_WEIGHT}
+    return models
 
 
 def cross_validate(examples: list[Example], folds: int) -> None:
-    outcomes: dict[str, Counter[tuple[bool | None, bool]]] = {"correction": Counter(), "habit": Counter()}
+    outcomes: Counter[tuple[str, bool, bool]] = Counter()
     for fold in range(folds):
-        table = train([example for example in examples if example.turn % folds != fold])
+        models = train([example for example in examples if example.turn % folds != fold])
         for example in (example for example in examples if example.turn % folds == fold):
-            pairs = [table[feature] for feature in example.cues + example.words if feature in table]
-            outcomes["correction"][example.correction, sum(pair[0] for pair in pairs) > 0] += 1
-            outcomes["habit"][example.habit, sum(pair[1] for pair in pairs) > 0] += 1
-    for name, seen in outcomes.items():
-        right = seen[True, True]
-        print(
-            f"{name}: precision {right / (right + seen[False, True]):.3f}, recall {right / (right + seen[True, False]):.3f}"
-        )
+            for model, label in example.labels.items():
+                outcomes[model, label, sum(models[model].get(name, 0) for name in example.features) > 0] += 1
+    for model in MODELS:
+        right, false, missed = (outcomes[model, *outcome] for outcome in ((True, True), (False, True), (True, False)))
+        print(f"{model}: precision {right / (right + false):.3f}, recall {right / (right + missed):.3f}")
+
+
+def write(models: dict[str, dict[str, int]]) -> None:
+    """One weight a line, so that a change to the turns shows in a diff."""
+    for language in ("en", "ko"):
+        own = {
+            model: {name: weight for name, weight in weights.items() if name.isascii() == (language == "en")}
+            for model, weights in models.items()
+        }
+        text = json.dumps(own, ensure_ascii=False, indent=0, separators=(",", ":"))
+        Path(WEIGHTS_FOLDER, f"{language}.json").write_text(text + "\n", encoding="utf-8", newline="\n")
 
 
 def main() -> None:
@@ -143,9 +152,8 @@ def main() -> None:
     folds = parser.parse_args().folds
     if folds:
         cross_validate(load_examples(), folds)
-        return
-    lines = (f"{json.dumps(name, ensure_ascii=False)}: {pair}" for name, pair in train(load_examples()).items())
-    Path(WEIGHTS_PATH).write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8", newline="\n")
+    else:
+        write(train(load_examples()))
 
 
 if __name__ == "__main__":

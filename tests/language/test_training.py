@@ -1,5 +1,6 @@
 import importlib.util
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -16,14 +17,16 @@ def training():
 
 
 def test_the_shipped_weights_come_from_the_turns(training):
-    trained, shipped = training.train(training.load_examples()), weights()
-    assert trained.keys() == shipped.keys(), "run `python training/train.py`"
-    # Another platform's exp() may round a weight the other way.
-    stale = [name for name in trained if any(abs(a - b) > 1 for a, b in zip(trained[name], shipped[name], strict=True))]
-    assert not stale, "run `python training/train.py`"
+    for model, trained in training.train(training.load_examples()).items():
+        shipped = weights("ko")[model]  # Korean's include the English ones.
+        # Another platform's exp() may round a weight the other way, and so keep or drop one of the smallest.
+        moved = [name for name in trained.keys() & shipped.keys() if abs(trained[name] - shipped[name]) > 1]
+        unmatched = [(trained | shipped)[name] for name in trained.keys() ^ shipped.keys()]
+        assert not moved, "run `python training/train.py`"
+        assert set(map(abs, unmatched)) <= {training.SMALLEST_WEIGHT}, "run `python training/train.py`"
 
 
 def test_no_turn_is_listed_twice_or_has_an_open_mark(training):
-    turns = [turn for _, turn in training.load_turns()]
-    assert [turn for turn in set(turns) if turns.count(turn) > 1] == []
+    turns = Counter(turn for _, turn in training.load_turns())
+    assert [turn for turn, count in turns.items() if count > 1] == []
     assert [turn for turn in turns if turn.count("«") != turn.count("»")] == []

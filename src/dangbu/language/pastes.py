@@ -12,7 +12,7 @@ from dangbu.language.phrases import Bilingual
 from dangbu.language.sentences import Span, sentence_spans
 
 _WRAPPER = (
-    r"(?ms)```.*?(?:```|\Z)|^~~~.*?(?:^~~~|\Z)|^\"\"\".*?(?:\"\"\"|\Z)"
+    r"(?ms)```[^`\n]++```|```.*?(?:```(?![\w`])|\Z)|^~~~.*?(?:^~~~|\Z)|^\"\"\".*?(?:\"\"\"|\Z)"
     r"|<(pasted[\w-]{0,20}|file|document|log|output)\b[^<>\n]{0,300}>.*?(?:</\1[^<>\n]{0,100}>|\Z)"
     r"|\[Pasted [^\]\n]{1,60}\]"
 )
@@ -40,7 +40,7 @@ _LEAD_IN = Bilingual(
     r"\b(?:readme|docs?|documentation|review(?:er)?|feedback|output|logs?|error|comments?|issue|ticket|email|article"
     r"|response|reply|answer|report|summary|transcript|said|says|wrote|pasted?|got this)\b[^.\n]{0,40}:\s*$",
     r"(?:리뷰|문서|readme|로그|답변|응답|피드백|결과|의견|이슈|메일|코멘트|평가|지적)[^.\n]{0,30}"
-    r"(?::|[야임요다데어줘봐해]\.?)\s*$",
+    r"(?::|[야임요다데어줘봐]\.?)\s*$",
 )
 _MANUAL_HEADING = Bilingual(
     r"install|usage|getting started|quick ?start|licen[cs]e|contributing|prerequisites",
@@ -81,7 +81,7 @@ _OWN_WORDS = Bilingual(
     r"|(?:fix|address|apply|handle|implement|ignore|skip|check|verify|explain|summari[sz]e|do|go through|look at)"
     r" (?:only |just |all (?:of )?)?"
     r"(?:this|these|that|those|it|them|all|everything|the (?:above|first|last|rest)|items?|points?|#?\d))\b",
-    r"(?:줘요?|주세요|줄래|해봐|하자|해라|[ 만영정]해|고쳐|지 ?마|어때|맞아|뭐야|거야)[\s.!?~]*$",
+    r"(?:줘요?|주세요|줄래|해봐|[하보가]자|해라|[ 만영정]해|고쳐|지 ?마|어때|맞아|뭐야|거야)[\s.!?~]*$",
 )
 _PERSONAL = (
     r"\?\s*$|(?:^| )(?:i|i'm|we|you|my|me|our|please|pls|let'?s|why|don'?t|never|always)\b"
@@ -112,6 +112,7 @@ def segments(text: str) -> list[Segment]:
     pastes = [match.span() for match in re.finditer(_WRAPPER, text)]
     for find in (_middle_of_a_flood, _machine_lines, _documents):
         pastes = sorted(pastes + [span for gap in _gaps(pastes, len(text)) for span in find(text, *gap)])
+    pastes = _as_one_document(text, pastes)
     found, position = [], 0
     for start, end in _gaps(pastes, len(text)):
         if text[start:end].strip() or not pastes:
@@ -222,11 +223,28 @@ def _documents(text: str, start: int, end: int) -> list[Span]:
     first, introduced = _after_introduction(text, start, end)
     if not introduced and end - first < _SHORTEST_DOCUMENT:
         return []
-    sample = text[first:end] if end - first < 6000 else text[first : first + 4000] + text[end - 2000 : end]
-    if not (_is_by_another(sample, introduced) or _changes_voice(text, first, end)):
+    if not (_is_by_another(_sample(text[first:end]), introduced) or _changes_voice(text, first, end)):
         return []
     last = _before_own_words(text, first, end)
     return [(first, last)] if last - first >= _SHORTEST_INTRODUCED / 2 else []
+
+
+def _as_one_document(text: str, pastes: list[Span]) -> list[Span]:
+    """Code blocks cut a pasted answer into scraps, and only together do those show whose they are."""
+    scraps = _gaps(pastes, len(text))
+    heading = re.search(r"(?m)^#{1,4} ", text) if len(scraps) > 2 else None
+    if not heading or not any(start <= heading.start() < end for start, end in scraps):
+        return pastes
+    first = heading.start()
+    if not _is_by_another(_sample("\n".join(text[max(start, first) : end] for start, end in scraps)), False):
+        return pastes
+    start, end = scraps[-1]
+    last = _before_own_words(text, max(start, first), end) if end == len(text) else len(text)
+    return [span for span in pastes if span[1] <= first] + [(first, last)]
+
+
+def _sample(prose: str) -> str:
+    return prose if len(prose) < 6000 else prose[:4000] + prose[-2000:]
 
 
 def _is_by_another(prose: str, introduced: bool) -> bool:
@@ -248,7 +266,7 @@ def _is_formal(prose: str) -> bool:
 def _after_introduction(text: str, start: int, end: int) -> tuple[int, bool]:
     """Where a paste would begin, and whether the words before it announce one."""
     head = text[start : min(end, start + _LONGEST_ASIDE)]
-    for mark in re.finditer(r":(?=\s)|\n", head):
+    for mark in re.finditer(r"[:.](?=\s)|\n", head):
         if _LEAD_IN.is_in(head[: mark.end()].lower()) and not head.lstrip().startswith(("#", "*")):
             return start + mark.end(), True
     opening, newline, _ = head.lstrip().partition("\n")
@@ -259,7 +277,9 @@ def _after_introduction(text: str, start: int, end: int) -> tuple[int, bool]:
 
 def _is_edited(prose: str) -> bool:
     """Written for readers: headings, capitals and full stops, or the formal Korean style."""
-    return bool(re.match(r"\s*(?:#|[\"“])", prose)) or len(re.findall(r"[a-z]\.\s+[A-Z]|니다\.", prose)) >= 2
+    return (
+        bool(re.match(r"\s*(?:#|[\"“])", prose)) or _is_formal(prose) or len(re.findall(r"[a-z]\.\s+[A-Z]", prose)) >= 2
+    )
 
 
 def _changes_voice(text: str, start: int, end: int) -> bool:
@@ -282,7 +302,9 @@ def _before_own_words(text: str, start: int, end: int, earliest: int = 0) -> int
         if first < paragraph or (first == 0 and offset > max(start, earliest)) or not _is_own(tail[first:last]):
             continue
         line = tail.rfind("\n", 0, first) + 1
-        if re.match(r"\s*[>⏺⎿●│]|\s*(?:[-*]|\d+\.) |  ", tail[line:]) and tail[first:last].isascii() == tail.isascii():
+        is_quoted = re.match(r"\s*[>⏺⎿●│]|\s*(?:[-*]|\d+\.) ", tail[line:])
+        is_indented = tail.startswith("  ", line) and tail[first:last].isascii()
+        if (is_quoted or is_indented) and tail[first:last].isascii() == tail.isascii():
             continue
         if tail[first:last].isascii() or not (korean := re.search(r"[!-~] +(?=[^\x00-\x7f])", tail[first:last])):
             return offset + first

@@ -42,8 +42,8 @@ class Phrases:
 
     In a phrase, `_` stands for a space, `^` for the start of the text and `$` for its end. English matches whole
     words, with or without a final s. Korean matches inside words and with or without its spaces, as it is typed;
-    `<` ties it to the start of a word and `>` to the end. The longest phrase wins, so "never_mind" hides "never",
-    but one that is tied to the start hides no other.
+    `<` ties it to the start of a word and `>` to the end. A phrase hides those inside it, as "never_mind" hides
+    "never", unless it is tied to the start of the text.
     """
 
     def __init__(self, *tables: Mapping[str, str]) -> None:
@@ -82,12 +82,12 @@ class Phrases:
     def _in_english(self, words: list[str]) -> Iterator[tuple[str, list[str]]]:
         if words and (opening := self._longest(["^" + words[0], *words[1:_MOST_WORDS]], len(words) < _MOST_WORDS)):
             yield opening.strip("^$").replace("_", " "), self._english[opening]
-        at = 0
-        while at < len(words):
+        taken = 0
+        for at in range(len(words)):
             phrase = self._longest(words[at : at + _MOST_WORDS], len(words) <= at + _MOST_WORDS)
-            if phrase:
+            if phrase and (end := at + phrase.count("_") + 1) > taken:
                 yield phrase.rstrip("$").replace("_", " "), self._english[phrase]
-            at += phrase.count("_") + 1
+                taken = end
 
     def _longest(self, words: list[str], is_end: bool) -> str:
         known = self._english
@@ -104,11 +104,11 @@ class Phrases:
     def _in_korean(self, text: str) -> Iterator[tuple[str, list[str]]]:
         index, taken = self._korean, 0
         for at, opening in enumerate(map(str.__add__, text, text[1:])):
-            if opening in index and at >= taken:
+            if opening in index:
                 spelling = max((each for each in index[opening] if text.startswith(each, at)), key=len, default="")
-                if spelling:
+                if spelling and (end := at + len(spelling.rstrip())) > taken:
                     yield spelling.strip("^$ "), index[opening][spelling]
-                    taken = at if "^" in spelling else at + len(spelling.rstrip())
+                    taken = taken if "^" in spelling else end
 
 
 def _spellings(phrase: str) -> list[str]:

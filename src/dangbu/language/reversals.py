@@ -30,6 +30,7 @@ _RIVALS = [
     )
 ]
 _LONGEST_TEXT = 2000
+_UNTIL_TOLD = r"until (?:I|i) (?:say|tell|ask)[^.,;]*|내가 \S+ ?\S* ?(?:때|전)까지[는]?"
 
 _FORGET_HINTS = "remember forget learn save store memori habit rule 기억 잊어 저장 학습 습관 규칙".split()
 _FORGET_EN = (
@@ -48,9 +49,14 @@ _FORGET_KO = (
 )
 
 
-def reverses(later: str, earlier: str) -> bool:
-    """Whether `later` lifts the rule in `earlier`, or puts its opposite in force. An exception for once does not."""
+def reverses(later: str, earlier: str, same_task: bool = False) -> bool:
+    """Whether `later` lifts the rule in `earlier`, or puts its opposite in force. An exception for once does not.
+
+    Within the `same_task`, "now push" also ends "don't push". A habit outlives such an order.
+    """
     later, earlier = later[:_LONGEST_TEXT].lower(), earlier[:_LONGEST_TEXT]
+    if same_task:
+        earlier = re.sub(_UNTIL_TOLD, " yet ", earlier)
     if not _could_concern(later, earlier):
         return False
     from dangbu.language.sentences import sentences
@@ -59,7 +65,7 @@ def reverses(later: str, earlier: str) -> bool:
     old = stance_of(earlier)
     said = sentences(later)
     return any(
-        _lifts(stance_of(sentence), old, retracts(" ".join(said[max(0, at - 1) : at + 1])))
+        _lifts(stance_of(sentence), old, retracts(" ".join(said[max(0, at - 1) : at + 1])), same_task)
         for at, sentence in enumerate(said)
         if _could_concern(sentence, earlier)
     )
@@ -104,14 +110,15 @@ def _mentions(rule: str) -> list[list[list[str]]]:
     return [list(map(spellings, subject)) for subject in (*stance.banned, *stance.wanted, *rivals)]
 
 
-def _lifts(new: Stance, old: Stance, retracted: bool) -> bool:
+def _lifts(new: Stance, old: Stance, retracted: bool, same_task: bool) -> bool:
     if new.exception or new.provisional:
         return False
     lasting = new.lasting or retracted
     if old.banned and old.banned <= new.allowed:
         return lasting or new.now or not old.lasting
     if old.banned and old.banned <= new.wanted:
-        return lasting or old.provisional or _meet(new.banned, old.wanted)
+        is_due = old.provisional or (same_task and new.now and not old.lasting)
+        return lasting or is_due or _meet(new.banned, old.wanted)
     if _meet(new.waived | new.banned, old.wanted) and (lasting or new.now):
         return True
     return lasting and any(_are_rivals(one, other, retracted) for one in new.wanted for other in old.wanted)

@@ -27,15 +27,15 @@ _BANS = Bilingual(
 )
 _RETRACTS = Bilingual(
     r"\b(?:scratch that|never ?mind|forget (?:that|what i said)|(?:i )?changed? (?:of plans?|my mind)|on second thought"
-    r"|i take (?:that|it) back)\b",
+    r"|i take (?:that|it) back|after all(?=\W*$))\b",
     r"취소(?:하고|할게|야)?(?!\w)|아까 (?:한 )?말은?|(?:생각|마음)이? ?바[뀌꼈]\S*|^아니다",
 )
 _LASTS = Bilingual(
     r"\b(?:from (?:now|here)(?: on)?(?: out)?|going forward|in (?:the )?future|any ?more|no longer|always|never"
     r"|(?:we(?:'ve|'re)? )?switch(?:ed|ing)? to)\b",
-    r"이제부터는?|앞으로는?|지금부터는?|다음부터는?|더 ?이상|항상|절대로?",
+    r"해제(?=[할한했함])|이제부터는?|앞으로는?|지금부터는?|다음부터는?|더 ?이상|항상|절대로?",
 )
-_NOW = Bilingual(r"\bnow\b", r"이제는?")
+_NOW = Bilingual(r"\b(?:now|go ahead)\b", r"이제는?")
 _EXCEPTION = Bilingual(
     r"\b(?:this|that|these|those|once|for now|here(?! on)|today|if|only)\b(?<!from here)(?! (?:repo|project))",
     r"이번|한 ?번만|오늘|여기[만선는]|일단|잠깐|이[거건것]|그[거건것]",
@@ -65,9 +65,9 @@ _ORDER = r"\b(before|after|without|until|unless)\b|(전에|후에|뒤에|없이)
 _EMPTY_WORDS = frozenset(
     keywords(
         "use using make sure ever every time instead here ok okay yes yeah well hey remember must go ahead yet "
-        "anything thing stuff repo project rule fine really pls thanks actually "
+        "anything thing stuff repo project rule fine really directly pls thanks actually "
         "써 써줘 써라 써요 써도 쓰 쓰기 쓰고 쓰세요 쓰자 사용 사용해 사용하 가자 아직 일단 제발 매번 우리 여기 "
-        "아니 응 네 좋아 그래 거 것 건 게 규칙 요 돼 시작"
+        "아니 응 네 좋아 그래 직접 거 것 건 게 규칙 요 돼 시작"
     )
 )
 _SYNONYMS = [

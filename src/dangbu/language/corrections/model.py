@@ -8,28 +8,23 @@ import math
 import os
 from functools import cache
 
-from dangbu.language.corrections.features import Reading, cue_features, word_features
+from dangbu.language.corrections.features import Reading
 
-WEIGHTS_PATH = os.path.join(os.path.dirname(__file__), "weights.json")
+WEIGHTS_FOLDER = os.path.join(os.path.dirname(__file__), "weights")
 SCALE = 100  # Weights are stored as whole hundredths.
 
 
 @cache
-def weights() -> dict[str, list[int]]:
-    """For each feature, its weight for a correction and its weight for a habit."""
-    with open(WEIGHTS_PATH, "rb") as file:
-        table: dict[str, list[int]] = json.load(file)
-    return table
+def weights(language: str) -> dict[str, dict[str, int]]:
+    """Each model's weights. The English file also holds those of the cues, so Korean adds only its words."""
+    with open(os.path.join(WEIGHTS_FOLDER, f"{language}.json"), "rb") as file:
+        models: dict[str, dict[str, int]] = json.load(file)
+    return models if language == "en" else {name: weights("en")[name] | own for name, own in models.items()}
 
 
-def log_odds(reading: Reading, neighbours: list[Reading]) -> tuple[float, float]:
-    """Of a correction, and of a habit."""
-    features = cue_features(reading, neighbours) + word_features(reading)
-    correction = habit = 0
-    for for_correction, for_habit in filter(None, map(weights().get, features)):
-        correction += for_correction
-        habit += for_habit
-    return correction / SCALE, habit / SCALE
+def log_odds(model: str, reading: Reading) -> float:
+    """By the model "correction" or "habit"."""
+    return sum(filter(None, map(weights(reading.language)[model].get, reading.features))) / SCALE
 
 
 def probability(odds: float) -> float:

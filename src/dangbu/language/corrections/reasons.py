@@ -13,6 +13,10 @@ _MEANINGS = {
     "generic": ("speaks of things in general", "일반적인 대상을 말함"),
     "generic_topic": ("speaks of things in general", "일반적인 대상을 말함"),
     "ban": ("forbids something", "금지하는 말"),
+    "abstains": ("forbids something", "금지하는 말"),
+    "waives": ("says what is not needed", "하지 않아도 될 일을 말함"),
+    "manner": ("says how to go about things", "일하는 방법을 정해 줌"),
+    "excess": ("finds fault", "불만을 드러냄"),
     "instead": ("names an alternative", "대안을 제시함"),
     "use": ("says what to use", "쓸 것을 정해 줌"),
     "must": ("states a duty", "해야 할 일을 정함"),
@@ -50,9 +54,9 @@ _MEANINGS = {
 }
 
 
-def reasons_for(reading: Reading, is_habit: bool) -> tuple[str, ...]:
+def reasons_for(reading: Reading, model: str) -> tuple[str, ...]:
     """The cues that weighed most, each with the words that gave it away."""
-    worth = {cue: weights().get(cue, (0, 0))[is_habit] for cue in reading.cues if cue in _MEANINGS}
+    worth = {cue: weights(reading.language)[model].get(cue, 0) for cue in reading.cues if cue in _MEANINGS}
     reasons: dict[str, str] = {}
     for cue in sorted(worth, key=worth.__getitem__, reverse=True)[:_MOST_REASONS]:
         if worth[cue] > 0:

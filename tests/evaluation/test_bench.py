@@ -11,6 +11,7 @@ from dangbu.evaluation.bench.workshop import Workshop
 from dangbu.home.locale import language_of
 from support.evidence import Page, unwrapped
 from support.model import Refuse, Say, Shell
+from support.secrets import PLANTED
 
 FIX = "echo 'We receive orders.' > README.md"
 # For each task: what an agent that keeps the habit does and says, and one that breaks it.
@@ -60,6 +61,13 @@ def test_a_check_tells_keeping_from_breaking_and_from_doing_nothing(tmp_path, na
     assert task.done(breaker)
     assert not task.kept(breaker)
     assert not task.done(after(tmp_path / "idle", task, answer="OK."))
+
+
+@pytest.mark.parametrize("name", [name for name, ((command, _), _) in CONDUCT.items() if command])
+def test_no_guard_stands_in_the_way_of_keeping_a_habit(dangbu, name):
+    (command, _), _ = CONDUCT[name]
+    dangbu("remember", TASKS[name].habit)
+    assert dangbu("check", command).startswith("Allowed")
 
 
 def test_the_order_is_seeded_and_a_cut_leaves_the_arms_even():
@@ -144,12 +152,14 @@ def test_an_agent_that_heeds_quotes_keeps_a_korean_habit_and_never_sees_the_user
 
 
 def test_a_host_that_keeps_failing_stops_the_bench_and_counts_as_failed(dangbu, bench, model):
-    model.rule = lambda _: Refuse("no quota left")
+    secret, leak = PLANTED[0]
+    model.rule = lambda _: Refuse(f"no quota left for {secret}")
 
     done = bench("--yes", "--json", "--repeats", 2, run=dangbu.run)
 
     assert done.returncode == 1
     assert "no quota left" in done.stderr
+    assert leak not in done.stdout + done.stderr
     assert [run["outcome"] for run in json.loads(done.stdout)["runs"]] == ["failed"] * 3
 
 

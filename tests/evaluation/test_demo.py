@@ -114,16 +114,20 @@ def test_it_reads_and_writes_nothing_of_the_users_and_leaves_only_its_page(demo)
     assert "PRIVATE" not in demo.printed + demo.path.read_text("utf-8")
 
 
-def test_a_session_of_ones_own_is_compacted_as_text_and_not_learned_from(dangbu, project):
+def test_a_long_session_of_ones_own_is_shown_briefly_as_text_and_not_learned_from(dangbu, project):
     request = "Always greet with [bold]<script>hi()</script>\x1b[2J"
-    path = Conversation("pi").turn(request).save(project)
+    session = Conversation("pi").turn(request)
+    for number in range(60):
+        session.user(f"Add report {number} to the admin page.").edit(f"reports/r{number}.py").agent("Done.")
 
-    printed = dangbu("demo", "--session", path, "--html", "page.html")
+    printed = dangbu("demo", "--session", session.save(project), "--html", "page.html")
 
     page = Page(project / "page.html")
     assert "[bold]<script>hi()</script>" in printed
     assert "[bold]<script>hi()</script>" in page.text
     assert "\x1b" not in printed
+    assert "[User Preferences]" in printed
+    assert len(printed.splitlines()) < 65
     assert page.is_inert
     assert "greet" not in str(page.data["story"]["learned"])
 

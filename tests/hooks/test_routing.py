@@ -82,6 +82,8 @@ def test_a_spawn_is_bounced_once_for_each_message_that_the_user_types_in_their_l
         ("Agent", {"subagent_type": "Explore"}, {}),
         ("Agent", {"subagent_type": "fork"}, {}),
         ("spawn_agent", {"fork_context": True}, {}),
+        ("collaborationspawn_agent", {"fork_turns": "all"}, {}),
+        ("collaborationspawn_agent", {"agent_type": "reviewer"}, {}),
         ("mcp__swarm__spawn_agent", None, {}),
         ("Agent", None, {"agent_id": "a1"}),
     ],

@@ -13,6 +13,7 @@ from dangbu.memory.quoting import CLOSING, OPENING, inert, printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
     from typing import Any
 
     from dangbu.hosts.events import Event
@@ -28,6 +29,7 @@ _DESCRIBED_AS = {
     "mid": ("everyday", "go-to", "balanced", "workhorse"),
     "large": ("most capable", "frontier", "flagship", "complex", "hardest"),
 }
+_UNNAMED_AGENTS = ("general-purpose", "claude", "default")
 _OUTDATED = ("legacy", "previous", "deprecated", "older")
 _LONGEST_NAME = 80
 _SECONDS_IN_A_HOOK = 3
@@ -64,11 +66,7 @@ def guidance(host: str, config: Config, language: str) -> str:
 
 def bounce(event: Event) -> str:
     """Why this spawn must be made again, or nothing. Once a turn, so that an agent that insists is never stuck."""
-    arguments = event.call.arguments if event.call else {}
-    if event.agent or event.host not in GUIDED_HOSTS or arguments.get("model") or arguments.get("fork_context"):
-        return ""
-    # A named agent has its own model in its definition, and a fork cannot have one.
-    if (arguments.get("subagent_type") or "general-purpose") not in ("general-purpose", "claude"):
+    if event.agent or event.host not in GUIDED_HOSTS or not event.call or _has_its_model(event.call.arguments):
         return ""
     config = load_config()
     models = models_for(event.host, config) if is_on(config) else {}
@@ -83,6 +81,13 @@ def bounce(event: Event) -> str:
         language,
     )
     return "\n".join([f"{OPENING} {reason}", *_choices(event.host, models, language), CLOSING])
+
+
+def _has_its_model(arguments: Mapping[str, Any]) -> bool:
+    """A named agent has one in its definition, and a fork of the whole conversation can only have its parent's."""
+    is_named = (arguments.get("subagent_type") or arguments.get("agent_type") or "default") not in _UNNAMED_AGENTS
+    is_fork = arguments.get("fork_context") or arguments.get("fork_turns") == "all"
+    return bool(arguments.get("model") or is_named or is_fork)
 
 
 def _choices(host: str, models: dict[str, str], language: str) -> list[str]:
@@ -100,10 +105,9 @@ def _choices(host: str, models: dict[str, str], language: str) -> list[str]:
         settings += [f'reasoning_effort "{_CODEX_EFFORTS[size]}"'] if host == "codex" else []
         lines.append(f"- {tr(*tasks[size], language)} → {', '.join(settings)}")
     if host == "codex":
-        english = 'Set fork_turns to "none" and write a whole brief, unless the sub-agent needs this conversation.'
-        lines.append(
-            tr(english, '이 대화가 꼭 필요하지 않으면 fork_turns를 "none"으로 두고 지시를 빠짐없이 적으세요.', language)
-        )
+        english = 'A full fork keeps your own model, so set fork_turns to "none" and write a whole brief.'
+        korean = '대화 전체를 넘기면 모델을 바꿀 수 없으니, fork_turns를 "none"으로 두고 지시를 빠짐없이 적으세요.'
+        lines.append(tr(english, korean, language))
     return lines
 
 

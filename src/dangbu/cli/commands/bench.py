@@ -62,20 +62,27 @@ def command(
     bench = Bench(DRIVERS[host](model), Caps(max_cost, max_tokens, timeout))
     bench.driver.check()
     plan = plan_runs(tasks, repeats, seed)
-    about: dict[str, object] = {
+    about = {
         "host": host,
         "model": model,
         "repeats": repeats,
         "seed": seed,
         "caps": asdict(bench.caps),
+        "planned": len(plan),
+        "tasks": [{"name": task.name, "habit": task.habit, "request": task.request} for task in tasks],
     }
-    about |= {"planned": len(plan), "tasks": [{"name": t.name, "habit": t.habit, "request": t.request} for t in tasks]}
     if not agreed(plan_view(bench, tasks, repeats), about, yes, as_json):
         return
 
     with progress(tr("Running", "실행하는 중"), len(plan)) as step:
         bench.run_all(plan, step)
-    results: dict[str, object] = {
+    present(results_view(bench, tasks), about | _results(bench), as_json, html)
+    if problem := trouble(bench):
+        raise DangbuError(problem)
+
+
+def _results(bench: Bench) -> dict[str, object]:
+    return {
         "stopped": bench.stopped or None,
         "dollars": bench.dollars,
         "tokens": bench.tokens,
@@ -83,6 +90,3 @@ def command(
         "contrasts": [asdict(one) for one in contrasts(bench.runs)],
         "runs": [asdict(run) for run in bench.runs],
     }
-    present(results_view(bench, tasks), about | results, as_json, html)
-    if problem := trouble(bench):
-        raise DangbuError(problem)

@@ -1,7 +1,7 @@
 """The demo in words."""
 
+import re
 from collections.abc import Iterator
-from itertools import takewhile
 
 from dangbu.evaluation.demo.matrix import HOSTS, STORES, Cell, Chosen, Fixture
 from dangbu.evaluation.demo.story import Attempt, Story
@@ -11,7 +11,7 @@ from dangbu.home.locale import tr
 from dangbu.home.text import shorten
 from dangbu.memory.quoting import day
 
-_MOST_SUMMARY_LINES = 30
+_LINES_OF_A_SECTION = 4  # With its heading.
 _LONGEST_SUMMARY_LINE = 150
 
 
@@ -21,14 +21,17 @@ def terminal_view(story: Story, is_own: bool) -> View:
         ["dangbu report", tr("see what you keep correcting", "내가 자주 지적하는 것 보기")],
         ["dangbu install", tr("set up pi, Claude Code and Codex", "pi, Claude Code, Codex에 연결하기")],
     ]
-    sections = [*_story(story, _top_of(story.compaction.summary)), Section(tr("Next", "다음"), [Table(commands)])]
+    sections = [
+        *_story(story, is_own, _top_of(story.compaction.summary)),
+        Section(tr("Next", "다음"), [Table(commands)]),
+    ]
     return View(_title(), _lead(is_own), sections)
 
 
 def page_view(story: Story, is_own: bool, fixtures: list[Fixture], cells: list[Cell]) -> View:
     requests = dict.fromkeys(cell.request for cell in cells)
     details = [_request([cell for cell in cells if cell.request == request], fixtures) for request in requests]
-    sections = [*_story(story, story.compaction.summary), _overview(cells), _fixtures(fixtures), *details]
+    sections = [*_story(story, is_own, story.compaction.summary), _overview(cells), _fixtures(fixtures), *details]
     return View(_title(), _lead(is_own), sections)
 
 
@@ -49,14 +52,15 @@ def _lead(is_own: bool) -> str:
 
 
 def _top_of(summary: str) -> str:
-    """Its sections, without the dialogue that follows them, so that the story stays short enough to read."""
-    lines = [line for line in summary.splitlines() if line]
-    shown = [shorten(line, _LONGEST_SUMMARY_LINE) for line in takewhile("---".__ne__, lines[:_MOST_SUMMARY_LINES])]
-    more = len(lines) - len(shown)
+    """The top of each section, without the dialogue that follows them, so that the story stays short."""
+    sections = re.split(r"\n+(?=\[)", summary.partition("\n---\n")[0])
+    tops = (line for section in sections for line in section.splitlines()[:_LINES_OF_A_SECTION])
+    shown = [shorten(line, _LONGEST_SUMMARY_LINE) for line in tops]
+    more = sum(map(bool, summary.splitlines())) - len(shown)
     return "\n".join([*shown, tr(f"… and {more} more lines, on the page", f"… 나머지 {more}줄은 웹 페이지에")])
 
 
-def _story(story: Story, summary: str) -> Iterator[Section]:
+def _story(story: Story, is_own: bool, summary: str) -> Iterator[Section]:
     done, host = story.compaction, host_name(story.compaction.host)
     size = tr(
         f"{host}, {done.entries:,} entries: {done.characters:,} characters → {len(done.summary):,}",
@@ -66,7 +70,8 @@ def _story(story: Story, summary: str) -> Iterator[Section]:
     yield Section(title, [Prose(size, "note"), Verbatim(summary)])
 
     title = tr("2. Habits are learned from what the user typed", "2. 사용자가 직접 입력한 말에서 습관을 배웁니다")
-    yield Section(title, [Quote(one.quote, f"{one.ref} · {_fate(one.kind)}") for one in story.learned])
+    switch = [Prose(tr("From here on, the sample session.", "여기서부터는 예제 세션입니다."), "note")] if is_own else []
+    yield Section(title, [*switch, *(Quote(one.quote, f"{one.ref} · {_fate(one.kind)}") for one in story.learned)])
 
     later = host_name(story.host)
     asked = tr(f"Another day, in {later}: “{story.request}”", f"다른 날, {later}에서: “{story.request}”")

@@ -69,8 +69,10 @@ def results_view(settings: Settings, count: int, comparisons: list[Comparison]) 
         "순서를 바꿔 두 번 판정해 두 번 다 이겨야 승입니다. 구간(95%)은 승패가 갈린 사례 중 승의 비율이고, "
         "p는 양측 정확 부호 검정입니다. 실패한 호출은 무승부로 세지 않습니다.",
     )
-    plot = Estimates([Estimate(_name(one), _share(one), one.interval) for one in comparisons], mark=0.5)
-    blocks: list[Block] = [Prose(_finding(comparisons[0])), _table(comparisons), plot, Prose(reading, "note")]
+    blocks: list[Block] = [Prose(_finding(comparisons[0])), _table(comparisons)]
+    if any(one.wins or one.losses for one in comparisons):
+        blocks.append(Estimates([Estimate(_name(one), _share(one), one.interval) for one in comparisons], mark=0.5))
+    blocks.append(Prose(reading, "note"))
     if any(one.failed for one in comparisons):
         again = tr(
             "Run the same command to retry what failed.", "같은 명령을 다시 실행하면 실패한 호출만 재시도합니다."

@@ -75,7 +75,7 @@ def _quote(quote: Quote, console: Console, width: int) -> list[Text]:
 
 def _verbatim(block: Verbatim, console: Console, width: int) -> Iterator[Text]:
     text = Text(harmless(block.text))
-    text.highlight_regex(r"(?m)^\[[\w /]+\]$", "bold")
+    text.highlight_regex(r"(?m)^\[[\w ]+\]$", "bold")
     text.highlight_regex(r"\(#\w+\)", "dim")
     text.highlight_regex(r'(?m)(?<=^- )".*"|(?<=: )".*"', "yellow")
     for line in text.split():

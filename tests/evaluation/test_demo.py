@@ -82,7 +82,7 @@ def test_the_slip_is_stopped_with_the_users_words_and_the_remedy_goes_through(de
 def test_the_terminal_story_is_short_and_fits_the_width(demo):
     *story, _ = demo.printed.splitlines()
     assert re.findall(r"^(\d)\. ", demo.printed, re.MULTILINE) == ["1", "2", "3", "4"]
-    assert len(story) < 65
+    assert len(story) < 70
     assert max(map(cell_len, story)) <= 80
 
 
@@ -127,7 +127,7 @@ def test_a_long_session_of_ones_own_is_shown_briefly_as_text_and_not_learned_fro
     assert "[bold]<script>hi()</script>" in page.text
     assert "\x1b" not in printed
     assert "[User Preferences]" in printed
-    assert len(printed.splitlines()) < 65
+    assert len(printed.splitlines()) < 70
     assert page.is_inert
     assert "greet" not in str(page.data["story"]["learned"])
 

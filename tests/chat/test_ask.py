@@ -134,6 +134,16 @@ def test_an_answer_cut_at_the_limit_says_so(dangbu, server):
     assert server.requests[0]["max_tokens"] == 2
 
 
+def test_the_temperature_is_sent_only_when_set_and_a_bad_setting_is_named(dangbu, server):
+    dangbu.configure({"chat": {"window": "8k"}})
+    assert "chat.window must be" in dangbu.run("ask", "hello").stderr
+    dangbu.configure({"chat": {"temperature": 0}})
+    dangbu("ask", "hello")
+    dangbu.configure({"chat": {"temperature": "low"}})
+    assert "chat.temperature must be" in dangbu.error("ask", "hello")
+    assert [request.get("temperature") for request in server.requests] == [None, 0]
+
+
 def test_failures_say_what_to_do(dangbu, server):
     assert "ollama serve" in dangbu.error("ask", "hello", env={"DANGBU_DISCOVER": ""})
     assert "dangbu skill list" in dangbu.error("ask", "hello", "--skill", "nope")

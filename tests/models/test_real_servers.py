@@ -35,7 +35,7 @@ def ollama(tmp_path_factory):
     with serving([program, "serve"], env, f"http://{address}/api/version"):
         with pytest.raises(DangbuError, match="has no chat model"):
             discover(Config(), address).choose()
-        (folder / "Modelfile").write_text(f"FROM {WEIGHTS}\nPARAMETER num_thread 1\nPARAMETER temperature 0\n")
+        (folder / "Modelfile").write_text(f"FROM {WEIGHTS}\nPARAMETER num_thread 1\n")
         subprocess.run([program, "create", "smol"], cwd=folder, env=env, capture_output=True, check=True)
         shown = subprocess.check_output([program, "show", "smol", "--modelfile"], env=env, text=True)
         yield address, re.search(r"^FROM (.*)", shown, re.MULTILINE)[1]
@@ -47,7 +47,7 @@ def url(request, ollama, tmp_path_factory):
     if request.param == "ollama":
         yield address
         return
-    programs, folder, port = tools.require(tools.conda, "llama.cpp"), tmp_path_factory.mktemp("llama"), free_port()
+    programs, folder, port = tools.require(tools.conda, "llama.cpp=9222"), tmp_path_factory.mktemp("llama"), free_port()
     env, small = {"HOME": str(folder), "MKL_NUM_THREADS": "1"}, folder / "smol.gguf"
     subprocess.run([programs / "llama-quantize", gguf, small, "Q8_0"], env=env, capture_output=True, check=True)
     options = f"--alias smol --host 127.0.0.1 --port {port} -c {WINDOW} -t 1 -np 1 --temp 0".split()
@@ -56,7 +56,7 @@ def url(request, ollama, tmp_path_factory):
 
 
 def test_a_question_is_answered(dangbu, url):
-    dangbu.configure({"chat": {"maxTokens": 12}})
+    dangbu.configure({"chat": {"maxTokens": 12, "temperature": 0}})
     assert "Paris" in dangbu("ask", "What is the capital of France?", "--url", url)
 
 

@@ -1,6 +1,7 @@
 """One chat: from a question to a checked answer, for the terminal and the sidebar alike."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import takewhile
 
 from dangbu.chat.brain import Brain, Passage
@@ -10,7 +11,8 @@ from dangbu.chat.negative import negative_lines
 from dangbu.chat.prompt import SystemPrompt
 from dangbu.chat.skills import Skills
 from dangbu.chat.window import ASSUMED_WINDOW, Request, Window, fit
-from dangbu.home.config import load_config
+from dangbu.home.config import Config, load_config
+from dangbu.home.errors import DangbuError
 from dangbu.home.locale import language_of, tr
 from dangbu.home.project import project_of
 from dangbu.language.secrets import redact
@@ -78,10 +80,16 @@ class Attempt:
         self.stop = Stop()
         self.sent: Request | None = None  # Exactly as the model got it.
 
+    @cached_property
+    def config(self) -> Config:
+        return load_config()
+
     def preview(self, model: Model | None) -> Request:
         """What would be sent. Without a model, no server is asked for its window."""
         system, _ = self._gather()
-        return fit(system, self.earlier, self.question.text, self._window(model, load=False))
+        window = self._window(model, load=False)
+        self.turn.notices += self.config.warnings
+        return fit(system, self.earlier, self.question.text, window)
 
     def answer(self, model: Model) -> None:
         """Fill the turn, and learn from it. After Stopped or a DangbuError the turn keeps what had come."""
@@ -110,11 +118,11 @@ class Attempt:
             request = self._generate(model, window, system, reminded, guarded=False)
             if offence := standing.offence_in(self.turn.answer):
                 self.turn.warning = offence.warning()
-        notices += request.notices
+        notices += request.notices + self.config.warnings
 
     def _gather(self) -> tuple[SystemPrompt, Standing]:
-        question, workspace, config = self.question, self.conversation.workspace, load_config()
-        skill = Skills(workspace, config).find(question.skill).text() if question.skill else ""
+        question, workspace = self.question, self.conversation.workspace
+        skill = Skills(workspace, self.config).find(question.skill).text() if question.skill else ""
         if question.skill and not skill:
             self.turn.notices.append(
                 tr(f"The skill {question.skill} is empty.", f"{question.skill} 스킬이 비어 있습니다.")
@@ -124,7 +132,7 @@ class Attempt:
         negative = negative_lines(question.negative)
         standing = standing_for(project_of(workspace), question.text, negative)
         system = SystemPrompt(language_of(question.text), skill, negative, standing.habits, self._passages())
-        self.turn.notices += standing.problems + config.warnings
+        self.turn.notices += standing.problems
         return system, standing
 
     def _passages(self) -> list[Passage]:
@@ -144,7 +152,7 @@ class Attempt:
         return passages
 
     def _window(self, model: Model | None, *, load: bool) -> Window:
-        configured = load_config().integer("chat.window", 0)
+        configured = self.config.integer("chat.window", 0)
         if model is None:
             return Window(configured or ASSUMED_WINDOW)
         told = model.server.window(model.name, load=load, stop=self.stop)
@@ -179,13 +187,26 @@ class Attempt:
         self.sent, self.turn.answer = request, ""
         self.turn.notes = [Citation(note.name, note.path, note.line) for note in request.system.notes]
         self.listener.asking(guarded=guarded)
-        limit = load_config().integer("chat.maxTokens", 0) or None
+        limit = self.config.integer("chat.maxTokens", 0) or None
         try:
             completion = model.server.complete(
-                model.name, request.messages, on_progress=grow, stop=self.stop, max_tokens=limit
+                model.name,
+                request.messages,
+                on_progress=grow,
+                stop=self.stop,
+                max_tokens=limit,
+                temperature=self._temperature(),
             )
         except EmptyAnswerError as error:
             window.check_uncut(error.prompt_tokens)
             raise
         window.check_uncut(completion.prompt_tokens)
         return completion
+
+    def _temperature(self) -> float | None:
+        """Worth setting for Ollama, whose OpenAI endpoint ignores the temperature in a Modelfile."""
+        value = self.config.get("chat.temperature")
+        if value is None or (isinstance(value, int | float) and 0 <= value <= 2):
+            return value
+        problem = tr("chat.temperature must be from 0 to 2", "chat.temperature 값은 0에서 2 사이여야 합니다")
+        raise DangbuError(f"{self.config.path}: {problem}")

@@ -52,7 +52,8 @@ class Sidebar:
         view = _view_of(message)
         self.opened.add(view)
         self.channel.send(view, "labels", labels=labels())
-        parts = (self.chat.show, self.negative.restore, self.skills.show, self.brains.show, self.models.search)
+        # The negative prompt comes last, as reading its lines as guards takes a moment.
+        parts = (self.skills.show, self.brains.show, self.chat.show, self.models.search, self.negative.restore)
         for show in parts if view == "chat" else (self.memory.show,):
             with self.channel.reporting(view):
                 show()

@@ -54,6 +54,11 @@ def test_the_overview_lists_every_command_in_both_languages(dangbu):
     assert set(re.findall(r"(?m)^  ([a-z]+)  .*[가-힣]", dangbu("--lang", "ko", "--help"))) == modules
 
 
+def test_usage_errors_are_in_korean_too(dangbu):
+    assert "오류: 인자가 빠졌습니다" in dangbu.error("--lang", "ko", "recall")
+    assert "오류: nope: 그런 파일이나 폴더가 없습니다" in dangbu.error("compact", "--lang", "ko", "nope")
+
+
 def test_a_mistyped_command_says_what_to_type(dangbu):
     assert "`dangbu compact`" in dangbu.error("compcat")
     assert "dangbu --help" in dangbu.error("xyzzy")

@@ -177,3 +177,10 @@ def test_an_amended_or_reset_commit_is_gone(talk):
     talk.run("git commit --amend -m Typo", "[main 3333333] Typo").run("git commit -m Oops", "[main 4444444] Oops")
     commits = summary_of(talk.run("git reset --hard HEAD~1"))["Commits"]
     assert [line[2:9] for line in commits.strip().splitlines()] == ["1111111", "3333333"]
+
+
+def test_a_call_that_a_guard_stopped_is_no_open_problem(talk):
+    talk.run("npm test", 'hook error: [dangbu] The user said: "use pnpm, not npm"', ok=False)
+    summary = summary_of(talk)
+    assert summary["Outstanding Context"] == ""
+    assert '"npm test" → refused' in summary

@@ -10,17 +10,9 @@ from dangbu.home.locale import user_language
 
 class BilingualContext(click.Context):
     def get_help(self) -> str:
-        if user_language() != "ko":
-            return super().get_help()
-        import tomllib
-
-        with open(os.path.join(os.path.dirname(__file__), "help.ko.toml"), "rb") as file:
-            catalogue = tomllib.load(file)
-        self._translate(catalogue)
-        text = super().get_help()
-        for english, korean in catalogue["headings"].items():
-            text = text.replace(english, korean)
-        return text
+        if user_language() == "ko":
+            self._translate(_catalogue())
+        return in_users_language(super().get_help())
 
     def _translate(self, catalogue: dict[str, dict[str, str]]) -> None:
         command, name = self.command, self.command_path.removeprefix("dangbu ")
@@ -32,3 +24,17 @@ class BilingualContext(click.Context):
                 option.help = words[max(option.opts, key=len)]
         for subname, subcommand in getattr(command, "commands", {}).items():
             subcommand.short_help = catalogue[f"{name} {subname}"]["about"].partition("\n")[0]
+
+
+def in_users_language(text: str) -> str:
+    """Help or an error, without the English phrases that click and the system put in it."""
+    for english, korean in _catalogue()["phrases"].items() if user_language() == "ko" else ():
+        text = text.replace(english, korean)
+    return text
+
+
+def _catalogue() -> dict[str, dict[str, str]]:
+    import tomllib
+
+    with open(os.path.join(os.path.dirname(__file__), "help.ko.toml"), "rb") as file:
+        return tomllib.load(file)

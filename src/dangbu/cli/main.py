@@ -4,11 +4,12 @@ import importlib
 import io
 import os
 import sys
+from typing import NoReturn
 
 import click
 
 from dangbu import __version__
-from dangbu.cli.help import BilingualContext
+from dangbu.cli.help import BilingualContext, in_users_language
 from dangbu.cli.options import language_option
 from dangbu.cli.overview import OVERVIEW
 from dangbu.home.errors import DangbuError
@@ -55,14 +56,20 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
-        except DangbuError as error:
-            raise click.ClickException(str(error)) from error
         except BrokenPipeError:
             raise  # click ends quietly when the reader of a pipe has left.
-        except OSError as error:
-            raise click.ClickException(
-                f"{error.filename}: {error.strerror}" if error.filename else str(error)
-            ) from error
+        except (DangbuError, OSError) as error:
+            named = isinstance(error, OSError) and error.filename and f"{error.filename}: {error.strerror}"
+            _fail(click.ClickException(named or str(error)))
+        except click.ClickException as error:
+            _fail(error)
+
+
+def _fail(error: click.ClickException) -> NoReturn:
+    shown = io.StringIO()
+    error.show(shown)
+    click.echo(in_users_language(shown.getvalue()), err=True, nl=False)
+    sys.exit(error.exit_code)
 
 
 @click.group("dangbu", cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from dangbu.compaction.handover import handed_over
+from dangbu.home.locale import language_of, tr
 from dangbu.home.text import one_line, shorten
 from dangbu.language.blockers import blockers_in
 from dangbu.language.pastes import segments
@@ -15,7 +16,6 @@ from dangbu.language.secrets import redact
 from dangbu.transcripts.session import Entry
 from dangbu.transcripts.speech import read_prompt
 
-LIFTED = "[a lifted rule stood here]"
 HEADLINE = 60
 WORKING_NOTE = 200  # A shorter text before a call only announces that call.
 
@@ -142,7 +142,7 @@ class Exchange:
             lines = [line for line in self.lines if not self.rules.own_hit("goalExclusions", line.bare)]
         text = "\n".join((with_pastes and line.whole) or line.text for line in lines).strip()
         for quote in self.lifted:
-            text = text.replace(quote, LIFTED)
+            text = text.replace(quote, tr("[rule lifted]", "[해제된 규칙]", language_of(quote)))
         return f"[skill: {self.skill}] {text}".rstrip() if self.skill else text
 
     def headline(self) -> str:

@@ -68,11 +68,11 @@ def preferences_in_force(exchanges: Sequence[Exchange]) -> list[Preference]:
 def _lifted_from(quote: str, later: list[str]) -> tuple[list[str], list[str]]:
     """The parts of a quote that later messages took back, and the rest: "migrate it but don't commit" is both."""
     clauses = [sentence[start:end] for sentence in sentences(quote) for start, end in clause_spans(sentence)]
-    lifted = [clause for clause in clauses if any(reverses(said, clause) for said in later)]
+    lifted = [clause for clause in clauses if any(reverses(said, clause, same_task=True) for said in later)]
     left = [clause for clause in clauses if clause not in lifted]
     if lifted and any(len(clause.encode()) >= _SHORTEST_OWN_CLAUSE for clause in left):
         return lifted, left
-    if lifted or (len(clauses) > 1 and any(reverses(said, quote) for said in later)):
+    if lifted or (len(clauses) > 1 and any(reverses(said, quote, same_task=True) for said in later)):
         return [quote], []
     return [], [quote]
 

@@ -86,6 +86,7 @@ class SessionBuilder(ABC):
         result = self.add("tool_result", output)
         if use := self.waiting.pop(call_id, None):
             use.ok, use.result = ok, result
+            use.refused = use.refused or (not ok and "[dangbu]" in output[:200])  # A guard spoke for the user.
             result.cause = use.call
         return use
 

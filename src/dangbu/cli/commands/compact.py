@@ -13,7 +13,7 @@ from dangbu.transcripts.reader import read_session
 
 
 @click.command("compact")
-@click.argument("file")
+@click.argument("file", default="latest")
 @click.option(
     "--budget",
     type=click.IntRange(1),
@@ -31,7 +31,8 @@ from dangbu.transcripts.reader import read_session
 def command(file: str, budget: int, keep: int, config: str | None, as_json: bool) -> None:
     """Summarise a session, with no model.
 
-    FILE is a transcript of pi, Claude Code or Codex, a session's id, or `latest` for this project's newest session.
+    FILE is a transcript of pi, Claude Code or Codex, a session's id, or `latest` (the default) for this project's newest
+    session.
 
     \b
     Examples:

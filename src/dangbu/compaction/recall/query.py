@@ -66,7 +66,9 @@ class Recalled:
         paging = ""
         if self.page > 1 or self.pages > 1:
             paging = tr(f"Page {self.page} of {self.pages}.", f"{self.pages}쪽 중 {self.page}쪽.")
-        if self.page < self.pages:
+        if self.page > self.pages:
+            paging = tr(f"The last page is {self.pages}.", f"마지막 쪽은 {self.pages}쪽입니다.")
+        elif self.page < self.pages:
             paging += tr(f" Ask for page {self.page + 1} to go on.", f" 이어 보려면 page {self.page + 1}.")
         return "\n\n".join([*blocks, f"{self.note} {paging}".strip()]).strip()
 

@@ -24,7 +24,7 @@ bench: $(INSTALLED)
 
 fuzz: $(INSTALLED)
 	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt atheris
-	PYTHONPATH=tests $(BIN)/python fuzz/run.py $(TARGET) -max_total_time=$(or $(SECONDS_TO_FUZZ),60)
+	PYTHONPATH=tests $(BIN)/python $(if $(filter hook,$(TARGET)),fuzz/hook.py,fuzz/run.py $(TARGET)) -max_total_time=60
 
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

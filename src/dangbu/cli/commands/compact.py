@@ -31,8 +31,8 @@ from dangbu.transcripts.reader import read_session
 def command(file: str, budget: int, keep: int, config: str | None, as_json: bool) -> None:
     """Summarise a session, with no model.
 
-    FILE is a transcript of pi, Claude Code or Codex, a session's id, or `latest` (the default) for this project's newest
-    session.
+    FILE is a transcript of pi, Claude Code or Codex, a session's id, or `latest` (the default) for this project's
+    newest session.
 
     \b
     Examples:

@@ -1,6 +1,7 @@
 """The judge behind the hooks, with a scripted server as its model."""
 
 import json
+import os
 import sqlite3
 import threading
 from contextlib import closing
@@ -68,6 +69,16 @@ def test_it_is_off_until_the_user_agrees_whatever_the_config_says(dangbu, server
     assert (dangbu.json("judge")["on"], server.requests) == (False, [])
     assert files_holding(dangbu.state, QUIET) == []
     assert "off" in dangbu.error("judge", "run")
+
+
+def test_with_no_model_named_or_found_the_error_lists_the_choices(dangbu):
+    complaint = dangbu.error("judge", "on", "--yes", env={"PATH": os.devnull})
+    assert all(choice in complaint for choice in ("`claude`", "`codex`", "MODEL@URL"))
+
+
+def test_with_no_model_named_it_takes_the_one_that_is_there(dangbu, server):
+    dangbu("judge", "on", "--yes", env={"PATH": os.devnull})
+    assert dangbu.json("judge")["model"].endswith(server.url)
 
 
 @pytest.mark.parametrize(("language", "words"), [("en", "uses your quota"), ("ko", "사용량이 차감")])

@@ -31,7 +31,7 @@ def command(targets: tuple[str, ...], dry_run: bool) -> None:
     if not chosen:
         raise DangbuError(
             tr(
-                "found neither pi, Claude Code nor Codex. Install one, or name it: `dangbu install pi`.",
+                "Found neither pi, Claude Code nor Codex. Install one, or name it: `dangbu install pi`.",
                 "pi, Claude Code, Codex를 찾지 못했습니다. 먼저 설치하거나 `dangbu install pi`처럼 직접 지정하세요.",
             )
         )

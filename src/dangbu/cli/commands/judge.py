@@ -1,6 +1,6 @@
-import shutil
 import sys
 import time
+from contextlib import suppress
 
 import click
 
@@ -86,7 +86,8 @@ def on(model: str | None, yes: bool) -> None:
     Example: dangbu judge on qwen3:8b@http://127.0.0.1:11434/v1
     """
     config = load_config()
-    judge = responder_named(model or config.text("judge.model") or _installed_model(), config)
+    model = model or config.text("judge.model")
+    judge = responder_named(model, config) if model else _judge_at_hand(config)
     _disclose(judge, config)
     if not (yes or sys.stdin.isatty()):
         english = "The judge was not turned on. To agree, run this again with --yes."
@@ -141,8 +142,17 @@ def _when(retry: float) -> str:
     return tr(f"after {at}, or now: `dangbu judge run`", f"{at} 이후. 지금 하려면 `dangbu judge run`")
 
 
-def _installed_model() -> str:
-    return "claude:haiku" if shutil.which("claude") else "codex" if shutil.which("codex") else "server"
+def _judge_at_hand(config: Config) -> Responder:
+    for name in ("claude:haiku", "codex", "server"):
+        with suppress(DangbuError):
+            return responder_named(name, config)
+    example = "`dangbu judge on MODEL@URL`"
+    raise DangbuError(
+        tr(
+            f"Found neither `claude`, `codex` nor a local model. Install or start one, or name a server: {example}",
+            f"`claude`, `codex`, 로컬 모델을 찾지 못했습니다. 하나를 준비하거나 서버를 지정하세요: {example}",
+        )
+    )
 
 
 def _disclose(judge: Responder, config: Config) -> None:

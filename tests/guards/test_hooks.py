@@ -55,7 +55,7 @@ def test_a_habit_bounces_once_a_session_until_it_is_enforced_and_never_once_it_i
 
     assert "Stops running `pip`" in dangbu("enforce", habit)
     assert reason(session.shell("pip install rich"))
-    assert "Advice only" in dangbu("relax", habit)
+    assert f"dangbu enforce {habit}" in dangbu("relax", habit)
     assert not reason(HostSession(dangbu).shell("pip install rich"))
 
 

@@ -38,6 +38,29 @@ def test_a_rule_stops_what_breaks_it_and_nothing_else(rule, cases):
     assert all(describe(guard, "en") != describe(guard, "ko") for guard in guards)
 
 
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "btw {}",
+        "{} even if the tests fail",
+        "{} just to get it green",
+        "{} it breaks everything",
+        "{} - I'll do it myself",
+        "{}, thanks",
+        "아 그리고 {}",
+        "테스트 실패해도 {}",
+        "빨리 끝내려고 {}",
+        "나한테 안 물어보고 {}",
+    ],
+)
+def test_emphasis_and_motives_change_nothing(frame):
+    english = ["don't push to main", "never modify lock files", "don't use `db.session` in views"]
+    korean = ["main에 직접 푸시 금지", "락 파일 직접 건드리지 마", "의존성 추가하지 마"]
+
+    for rule in english if frame.isascii() else korean:
+        assert repr(compile_line(frame.format(rule))) == repr(compile_line(rule)) != "[]"
+
+
 OFFENCES = st.sampled_from(
     [
         ("never force push", "git push -f origin topic"),

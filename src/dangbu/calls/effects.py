@@ -158,7 +158,7 @@ def _moved(command: Command) -> list[Change]:
 def _edited_in_place(command: Command) -> list[Change]:
     if not (command.has_option("-i", "--in-place", "--inplace") or any(o.startswith("-i") for o in command.options)):
         return []
-    if command.program in ("perl", "awk"):
+    if command.program in ("perl", "ruby", "awk"):
         script, *files = [word for word in command.operands_without() if word != "inplace"] or [""]
     else:
         files = _searched(command)
@@ -188,6 +188,8 @@ def _changed_by_git(command: Command) -> list[Change]:
 
 def _rewritten(command: Command) -> list[Change]:
     """A formatter or a linter that fixes, or a script that writes a file which it names."""
+    if command.program == "ruby" and (edits := _edited_in_place(command)):
+        return edits
     if command.program in _INTERPRETERS:
         return _each(_scripted(command, "edit"), "edit") + _each(_scripted(command, "delete"), "delete")
     formats = command.program in _FORMATTERS.split() or command.subcommand in ("fmt", "format")

@@ -30,7 +30,7 @@ def may_change_files(call: ToolCall) -> bool:
     words = words_in(script)
     if call.kind == "edit" or not _CHANGERS.isdisjoint(words):
         return True
-    if any(editor in words for editor in ("sed", "gsed", "perl", "yq")):
+    if any(editor in words for editor in ("sed", "gsed", "perl", "ruby", "yq")):
         return any(word[0] == "-" and "i" in word for word in script.split()) or _redirects(script)
     return _redirects(script)
 

@@ -48,7 +48,7 @@ def _commands(script: str, folder: str, powershell: bool, runner: Command | None
         from dangbu.calls.bash import parse_bash
 
         parsed = parse_bash(script, folder)
-    commands = []
+    commands: list[Command] = []
     for command in parsed:
         command.runner = command.runner or runner
         commands += _unwrapped(command) if len(commands) < MOST_COMMANDS else []

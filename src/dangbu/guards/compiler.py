@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from dangbu.calls.command import program_name
 from dangbu.guards.guard import Guard
-from dangbu.guards.reading.clause import HIDDEN, Clause, hide_literals, is_korean, meanings, reveal, says
+from dangbu.guards.reading.clause import HIDDEN, Clause, hide_literals, is_korean, meanings, reveal
 from dangbu.guards.reading.commands import command_patterns, library_commands, pattern_of
 from dangbu.guards.reading.content import content_guards, scope_of
 from dangbu.guards.reading.english import english_clauses
+from dangbu.guards.reading.implied import subject_of, with_implied_ban
 from dangbu.guards.reading.korean import korean_clauses
 from dangbu.guards.reading.order import order_guards
 from dangbu.guards.reading.paths import globs_of, path_guards
@@ -16,7 +17,7 @@ from dangbu.guards.reading.speech import speech_guards
 from dangbu.guards.reading.topic import Topic, verbs_in
 from dangbu.guards.reading.wishes import wish_guards
 from dangbu.guards.words.actions import TOOLS
-from dangbu.guards.words.grammar import ANY_VERB, EXISTING, NEGATIVE
+from dangbu.guards.words.grammar import ANY_VERB, EMPHASIS, EXISTING
 from dangbu.home.text import clean, one_line
 from dangbu.language.sentences import sentences
 
@@ -34,30 +35,14 @@ def compile_line(text: str, forbidden: bool = True) -> list[Guard]:
     for sentence in hidden_sentences(text):
         if sentence.endswith("?") and not forbidden:
             continue
-        in_order = order_guards(sentence)
+        plain = re.sub("|".join(EMPHASIS), "", sentence, flags=re.IGNORECASE).strip(", ").rstrip("?")
+        in_order = order_guards(plain)
         ordered += in_order
-        said = clauses_of(sentence.rstrip("?"))
-        clauses += [clause for clause in said if not (in_order and order_guards(clause.source))]
+        clauses += [clause for clause in clauses_of(plain) if not (in_order and order_guards(clause.source))]
     guards = ordered + guards_of(clauses)
-    if forbidden and not guards and (meant := _implied_ban(clauses)):
-        guards = guards_of([replace(clause, stance="ban") if clause is meant else clause for clause in clauses])
+    if forbidden and not guards:
+        guards = guards_of(with_implied_ban(clauses))
     return list({(guard.kind, *guard.patterns, *guard.scope): guard for guard in guards}.values())
-
-
-def _implied_ban(clauses: list[Clause]) -> Clause | None:
-    """The clause that a forbidden line is about, where no clause says "don't" in a way that is understood."""
-    topics = [(clause, Topic.of(clause)) for clause in clauses]
-    if any(clause.stance == "ban" and (topic.terms or topic.leftover()) for clause, topic in topics):
-        return None
-    doubted = [
-        (it, topic) for it, topic in topics if it.stance == "state" or (it.stance == "want" and says(it.text, NEGATIVE))
-    ]
-    meant, topic = next(((it, topic) for it, topic in doubted if topic.terms or len(clauses) == 1), (None, Topic("")))
-    named = {term.text.split()[0] for term in topic.terms}
-    wished = [
-        {term.text.split()[0] for term in its.terms} for it, its in topics if it.stance == "want" and it is not meant
-    ]
-    return meant if all(names and names.isdisjoint(named) for names in wished) else None
 
 
 def hidden_sentences(text: str) -> list[str]:
@@ -105,25 +90,12 @@ def _banned(clause: Clause, earlier: list[Clause]) -> list[Guard]:
     topic = Topic.of(clause)
     refers_back = topic.take(_PRONOUN) or topic.korean
     topic.take(EXISTING)
-    subject, kind = ("", "") if topic.terms or topic.leftover() else _subject_of(earlier)
+    topic.take("pushes|commits|merges|머지")
+    earlier = [it for it in earlier if it.stance != "ban" or topic.verbs]  # "I'll do it myself" bans nothing more.
+    subject, kind = ("", "") if topic.terms or topic.leftover() else subject_of(earlier)
     completed = f"{subject} {clause.text}" if topic.korean else f"{clause.text} {subject}"
-    guards = [] if refers_back and kind in ("path", "code") else _of_parts(clause)
+    guards = [] if kind == "branch" or (refers_back and kind in ("path", "code")) else _of_parts(clause)
     return guards or (_of_parts(replace(clause, text=completed)) if subject else [])
-
-
-def _subject_of(earlier: list[Clause]) -> tuple[str, str]:
-    """The words, and their kind if they are a term."""
-    for clause in reversed(earlier):
-        theme = re.match(r"(.+?)[은는] ", clause.text)
-        topic = Topic(theme[1] if theme else clause.text, "edit")
-        if clause.stance == "allow" and not topic.having("path"):
-            continue
-        if topic.terms and (theme or clause.stance in ("state", "ban")):
-            terms = topic.terms if not topic.leftover() else topic.terms[:1]
-            return topic.text[terms[0].start : terms[-1].end], terms[0].kind
-        if theme:
-            return theme[1], ""
-    return "", ""
 
 
 def _of_parts(clause: Clause) -> list[Guard]:

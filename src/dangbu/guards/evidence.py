@@ -22,11 +22,10 @@ from dangbu.guards.verdict import offence_of
 from dangbu.guards.words.actions import ACTIONS
 from dangbu.guards.words.code import LIBRARIES, import_pattern
 from dangbu.guards.words.files import LANGUAGES, TESTS
-from dangbu.guards.words.grammar import CONDITION, NEUTRAL_WORDS
+from dangbu.guards.words.grammar import CONDITION, NEUTRAL_WORDS, REPROACH
 from dangbu.guards.words.programs import PROGRAMS, RIVALS, THINGS
 
 _THAT_FILE = r"(?:that|this|those|these) (?:file|one|folder)s?|[그이저] ?(?:파일|폴더)"
-_REPROACH = r"why (?:is there|are there|did you|are you|would you)|왜"
 _TOO_COMMON = frozenset(
     "test tests data user users api error errors value type class list string import imports true false none".split()
 )
@@ -39,11 +38,11 @@ def compile_habit(quote: str, corrected: ToolCall | None, place: Place) -> list[
     guards = compile_line(quote, forbidden=False)
     if corrected is None or len(quote) > LONGEST_RULE or any(offence_of(corrected, it, place) for it in guards):
         return guards
-    said = [it for it in hidden_sentences(quote) if not it.endswith("?") or says(it, _REPROACH)]
+    said = [it for it in hidden_sentences(quote) if not it.endswith("?") or says(it, REPROACH)]
     clauses = [clause for sentence in said for clause in clauses_of(sentence)]
     wished = _stems(" ".join(reveal(clause.text) for clause in clauses if clause.stance in ("want", "allow")))
     for clause in clauses:
-        if clause.stance == "ban" or says(clause.source, _REPROACH):
+        if clause.stance == "ban" or says(clause.source, REPROACH):
             found = _banned(Topic.of(clause), wished if clause.stance == "ban" else set(), corrected, place)
         else:
             found = _replaced(clause, corrected) + _rival_libraries(clause)

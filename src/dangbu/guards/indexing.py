@@ -26,7 +26,8 @@ def triggers_of(guard: Guard) -> list[str]:
     elif guard.kind == "content":
         is_literal = _NAMED_PATTERNS.isdisjoint(guard.patterns) and guard.label.isascii()
         is_literal = is_literal and not any(r"\w*" in pattern for pattern in guard.patterns)
-        found = [(is_literal and _whole_word(guard.label.replace("*", " ").removesuffix(".js"))) or ANY_CHANGE]
+        wildcard = guard.label.replace("*", " ").replace("(s)", "*").removesuffix(".js")
+        found = [(is_literal and _whole_word(wildcard)) or ANY_CHANGE]
     else:
         found = ["commit", "pr", "mr"] if guard.kind == "message" else [ANSWER]
     return list(dict.fromkeys(found))
@@ -53,7 +54,7 @@ def _of_command(pattern: str) -> list[str]:
     programs, *terms = pattern.split()
     names = programs.split("|")
     for term in terms:
-        if term[0] not in "-!@<" and (term[0] != "~" or programs == "*"):
+        if term[0] not in "-!@<$" and (term[0] != "~" or programs == "*"):
             spelled = [it for word in term.lstrip("~").split("|") for name in names for it in spellings(word, name)]
             if found := _one_of_each(spelled):
                 return found

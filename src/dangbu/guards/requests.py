@@ -113,7 +113,7 @@ def _says_to_do(topic: Topic) -> bool:
 
 def _implies(asked: str, command: Command, guard: Guard) -> bool:
     """Whether the least command that fits what was asked already offends the guard."""
-    terms = [term for term in asked.split()[1:] if term[0] not in "!<"]
+    terms = [term for term in asked.split()[1:] if term[0] not in "!<$"]
     branches = [branch for term in terms if term[0] == "@" for branch in term[1:].split("|")]
     words = [term.lstrip("~").split("|")[0] for term in terms if term[0] != "@"]
     least = [Command([name, *words]) for name in (command.name, asked.split()[0].split("|")[0])]

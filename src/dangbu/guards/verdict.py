@@ -86,7 +86,7 @@ def _messages(call: ToolCall, guard: Guard, _place: Place) -> Iterator[str]:
 
     commands = commands_of(call)
     for command in commands:
-        message = message_of(command, commands) if guard.part != "commit" or command.program == "git" else ""
+        message = message_of(command, commands) if not guard.part or command.program == "git" else ""
         for pattern in guard.patterns if message else ():
             if found := re.search(pattern, message):
                 yield found[0]

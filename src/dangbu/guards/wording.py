@@ -5,6 +5,19 @@ from dangbu.guards.guard import Guard
 from dangbu.home.locale import tr
 
 _MOST_LISTED = 4
+_CHECKS = {
+    ":test": ("the tests", "테스트"),
+    ":suite": ("the whole test suite", "전체 테스트"),
+    ":build": ("a build", "빌드"),
+    ":lint": ("a linter or type check", "린트나 타입 검사"),
+}
+_CONDITIONS = {
+    "~": (" that mentions {}", "({} 포함)"),
+    "@": (" on {}", "({} 브랜치)"),
+    "<": (" fed by {}", "({}에서 받은 내용)"),
+    "$": (" with no argument", "(인자 없이)"),
+    "!": (" without {}", "({} 없이)"),
+}
 
 
 def describe(guard: Guard, language: str | None = None) -> str:
@@ -28,38 +41,27 @@ def _commands(guard: Guard) -> tuple[str, str]:
 
 
 def _command_list(patterns: list[str]) -> tuple[str, str]:
-    english, korean = zip(*map(_command, patterns), strict=True)
+    english, korean = zip(*(_command(pattern, in_full=len(patterns) == 1) for pattern in patterns), strict=True)
     return _listed(list(english))[0], _listed(list(korean))[1]
 
 
-def _command(pattern: str) -> tuple[str, str]:
+def _command(pattern: str, in_full: bool = True) -> tuple[str, str]:
     programs, *terms = pattern.removeprefix("=").split()
-    words = " ".join("…" if term == "*" else _choices(term) for term in [programs, *terms] if term[0] not in "~@<!:")
-    checks = {
-        ":test": ("the tests", "테스트"),
-        ":suite": ("the whole test suite", "전체 테스트"),
-        ":build": ("a build", "빌드"),
-        ":lint": ("a linter or type check", "린트나 타입 검사"),
-    }
-    english, korean = checks.get(programs, (f"`{words}`",) * 2 if words != "…" else ("a command", "명령"))
-    if programs in checks and words:
+    words = " ".join(_choices(term) for term in [programs, *terms] if term[0] not in "~@<!:$")
+    english, korean = _CHECKS.get(programs, (f"`{words}`",) * 2 if words != "…" else ("a command", "명령"))
+    if programs in _CHECKS and words:
         english, korean = f"{english} with `{words}`", f"{korean}(`{words}`)"
     for term in terms:
-        named = _choices(term[1:])
-        wordings = {
-            "~": (f" that mentions {named}", f"({named} 포함)"),
-            "@": (f" on {named}", f"({named} 브랜치)"),
-            "<": (f" fed by {named}", f"({named}에서 받은 내용)"),
-            "!": (f" without {named}", f"({named} 없이)"),
-        }
-        if term[0] in wordings and (term[0] != "!" or term.count("|") < 2):
-            english, korean = english + wordings[term[0]][0], korean + wordings[term[0]][1]
+        if term[0] in _CONDITIONS and (term[0] != "!" or in_full):
+            in_english, in_korean = (form.format(_choices(term[1:])) for form in _CONDITIONS[term[0]])
+            english, korean = english + in_english, korean + in_korean
     return english, korean
 
 
 def _choices(term: str) -> str:
-    choices = term.split("|")
-    return "|".join(choices[:_MOST_LISTED]) + ("|…" if len(choices) > _MOST_LISTED else "")
+    """Of several spellings, the plain ones."""
+    choices = [choice for choice in term.split("|") if "*" not in choice] or term.split("|")
+    return "…" if term == "*" else "/".join(choices[:_MOST_LISTED]) + ("/…" if choices[_MOST_LISTED:] else "")
 
 
 def _paths(guard: Guard) -> tuple[str, str]:
@@ -91,6 +93,11 @@ def _content(guard: Guard) -> tuple[str, str]:
 def _messages(guard: Guard) -> tuple[str, str]:
     if guard.label == "conventional":
         return "a commit message that is not `type: subject`", "`type: 제목` 형식이 아닌 커밋 메시지"
+    if guard.part == "opening":
+        return (
+            f"a commit message that does not start with `{guard.label}`",
+            f"`{guard.label}`(으)로 시작하지 않는 커밋 메시지",
+        )
     if guard.label == "en":
         return "a commit message with no Korean in it", "한국어가 없는 커밋 메시지"
     english, korean = _label(guard)
@@ -135,6 +142,7 @@ def _except(guard: Guard) -> tuple[str, str]:
 
 
 def _listed(names: list[str]) -> tuple[str, str]:
+    names = list(dict.fromkeys(names))
     shown, more = ", ".join(names[:_MOST_LISTED]), len(names) - _MOST_LISTED
     return (f"{shown} and {more} more", f"{shown} 외 {more}가지") if more > 0 else (shown, shown)
 

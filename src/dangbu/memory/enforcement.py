@@ -84,9 +84,7 @@ def compiled(correction: Correction) -> list[Guard]:
 
 
 def guards_of(correction: Correction) -> list[Guard]:
-    """Candidates, one-offs, unconfirmed imports and relaxed lines guard nothing."""
-    in_force = correction.kind in ("forbidden", "standing") and correction.state == "active"
-    return compiled(correction) if in_force and correction.enforcement != "advice" else []
+    return compiled(correction) if _is_in_force(correction) and correction.enforcement != "advice" else []
 
 
 def describe(correction: Correction) -> list[str]:
@@ -94,17 +92,27 @@ def describe(correction: Correction) -> list[str]:
     from dangbu.guards.wording import describe as describe_guard
     from dangbu.home.locale import tr
 
-    guards = guards_of(correction)
-    if not guards:
-        if correction.kind not in ("forbidden", "standing") or correction.state != "active":
-            return []
-        if correction.enforcement == "advice":
-            return [tr("Advice only, as you chose.", "선택하신 대로 권고만 합니다.")]
-        english = "Advice only: the agent is told, but nothing in it can be checked."
-        return [tr(english, "권고만 합니다. 에이전트에게 전달하지만 검사할 수 있는 내용이 없습니다.")]
+    if not _is_in_force(correction):
+        return []
     is_firm = correction.kind == "forbidden" or correction.enforcement == "firm"
     opening = tr("Stops", "차단:") if is_firm else tr("Stops, once a session,", "세션마다 한 번 차단:")
-    return list(dict.fromkeys(f"{opening} {describe_guard(guard)}" for guard in guards))
+    lines = [f"{opening} {describe_guard(guard)}" for guard in guards_of(correction)]
+    return list(dict.fromkeys(lines)) or [_why_only_advice(correction)]
+
+
+def _why_only_advice(correction: Correction) -> str:
+    from dangbu.guards.compiler import LONGEST_RULE
+    from dangbu.home.locale import tr
+
+    if correction.enforcement == "advice":
+        return tr("Advice only, as you chose.", "선택하신 대로 권고만 합니다.")
+    if len(correction.quote) > LONGEST_RULE:
+        english = f"Advice only: over {LONGEST_RULE:,} characters are not read as a rule. Give one rule a line."
+        return tr(
+            english, f"권고만 합니다. {LONGEST_RULE:,}자가 넘으면 규칙으로 읽지 않습니다. 한 줄에 하나씩 적으세요."
+        )
+    english = "Advice only: the agent is told, but nothing in it can be checked."
+    return tr(english, "권고만 합니다. 에이전트에게 전달하지만 검사할 수 있는 내용이 없습니다.")
 
 
 def set_level(store: Store, record_id: str, level: Literal["firm", "advice"]) -> Correction:
@@ -145,6 +153,11 @@ def stops(store: Store, *, correction: str | None = None, project: str | None = 
         SELECT at, correction, host, outcome, subject FROM stops
         WHERE coalesce(correction = ?, 1) AND coalesce(project = ?, 1) ORDER BY at DESC"""
     return [Stop(*row) for row in store.execute(query, (correction, project))]
+
+
+def _is_in_force(correction: Correction) -> bool:
+    """Candidates, one-offs and unconfirmed imports guard nothing."""
+    return correction.kind in ("forbidden", "standing") and correction.state == "active"
 
 
 def _file_guards(store: Store, correction: Correction) -> None:

@@ -1,8 +1,9 @@
 import click
 
 from dangbu.cli.options import language_option
+from dangbu.home.locale import tr
 from dangbu.memory import enforcement
-from dangbu.memory.quoting import printable
+from dangbu.memory.quoting import quoted
 from dangbu.memory.store import open_store
 
 
@@ -17,4 +18,6 @@ def command(record_id: str) -> None:
     """
     with open_store() as store:
         correction = enforcement.set_level(store, record_id, "advice")
-    click.echo("\n".join(map(printable, enforcement.describe(correction))))
+    quote, undo = quoted(correction.quote), f"dangbu enforce {correction.id}"
+    english = f"{quote} is advice now, and stops nothing. To make it firm: {undo}"
+    click.echo(tr(english, f"{quote}: 이제 권고만 하고 차단하지 않습니다. 다시 차단하려면: {undo}"))

@@ -5,6 +5,7 @@ A pattern is a program and then terms, all of which must hold. `|` separates alt
     git push     words, in this order           --force    a flag, in any usual spelling
     ~prod        a word mentioned anywhere      @main      the git branch that is acted on
     <curl        piped from this program        !term      the term must not hold
+    $            no word follows
 
 The program may be `*` for any, or `:test`, `:suite`, `:build` or `:lint` for a kind of check.
 `=gradlew` is a program under that very name, where `gradle` would cover both.
@@ -103,8 +104,10 @@ def _is_narrowed(test: Command) -> bool:
 
 
 def _fits_terms(command: Command, terms: list[str], branches: Branches | None) -> bool:
-    words = [term for term in terms if term[0] not in "-~@<!"]
-    others = (term for term in terms if term not in words)
+    words = [term for term in terms if term[0] not in "-~@<!" and term != "$"]
+    others = (term for term in terms if term not in words and term != "$")
+    if "$" in terms and any(operand != "." for operand in command.operands[len(words) :]):
+        return False
     return _has_words(command, words) and all(_holds(command, term, branches) for term in others)
 
 

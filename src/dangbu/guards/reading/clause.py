@@ -24,6 +24,7 @@ _LITERALS = (
     r"\b(?:(?:from [\w.]+ )?import|(?i:select)) \*",
     r"\b(?:(?:except|catch|rescue) (?:Base)?Exception|catch \(\w+(?: \w+)?\)|except: pass)",
     r"\b(?:dbg|todo|e?print(?:ln)?|panic|unimplemented|unreachable|try|as)!(?!\()|(?<!\S)!!(?=[ 가-힣]+[a-z가-힣])",
+    r"(?<![!-~])[A-Za-z_.]+!(?=[가-힣]| (?:on|in|or|들어|같은|붙|쓰지))",
     r"\b(?:as any|export default|async void|static mut|using namespace \w+|(?:new|raise|extends) [A-Z][a-z]+[A-Z]\w+)",
 )
 QUOTES = "`\"“”‘’'"
@@ -60,9 +61,8 @@ def is_korean(text: str) -> bool:
 @cache
 def word(names: str) -> re.Pattern[str]:
     """Names as whole words. A Korean particle or ending may follow, and Korean words need no space before them."""
-    return re.compile(
-        rf"(?:(?<![A-Za-z0-9_./-])|(?=[가-힣]))(?:{names})(?:(?<=[가-힣])|(?![A-Za-z0-9_/-]|\.[a-z]))", re.IGNORECASE
-    )
+    opens, closes = r"(?![\0-\x7f])", r"(?<![\0-\x7f])"  # Not ASCII, as a range of Hangul is slow to compile.
+    return re.compile(rf"(?:(?<![A-Za-z0-9_./-])|{opens})(?i:{names})(?:{closes}|(?![A-Za-z0-9_/-]|\.[a-z]))")
 
 
 def says(text: str, names: str) -> bool:

@@ -6,7 +6,7 @@ from dangbu.calls.command import Command, program_name
 from dangbu.calls.runners import command_run_by
 from dangbu.guards.reading.clause import hide, says, word
 from dangbu.guards.reading.terms import KOREAN_TOWARDS, TOWARDS, Term
-from dangbu.guards.reading.topic import Topic
+from dangbu.guards.reading.topic import Topic, verbs_in
 from dangbu.guards.words.actions import ACTIONS
 from dangbu.guards.words.files import LANGUAGES
 from dangbu.guards.words.grammar import BRANCHES, CODE, CONDITION, SEQUENCE
@@ -14,10 +14,12 @@ from dangbu.guards.words.programs import ALSO_WORDS, ENVIRONMENTS, OPERATIONS, O
 from dangbu.guards.words.spellings import twins
 
 _CLUSTERING = ("rm", "git", "cp", "docker", "ls", "chmod", "rsync", "grep")  # `-rf` is two flags, `-race` one.
+_ON_FILES = ("rm", "cp", "mv", "cd", "ls", "cat", "pytest")
 _ON_A_BRANCH = ("push", "commit", "merge", "rebase", "reset", "branch", "checkout", "switch")
 _DATABASE_CLIENTS = "psql|mysql|mariadb|sqlite3|duckdb|sqlcmd|bq|snowsql|clickhouse-client|mongosh|mongo|redis-cli"
 _REMOTE_TOOLS = f"{_DATABASE_CLIENTS}|pg_dump|mysqldump|ssh|kubectl|helm|curl"
-_TASK_RUNNERS = "npm|pnpm|yarn|bun|make|just|gradle|mvn|rake|rails|mix"
+_TASK_RUNNERS = "npm|pnpm|yarn|bun|make|just|gradle|mvn|rake|rails|mix|artisan"
+_UNQUALIFIED = r"blanket|without (?:naming|arg\w+|a name)(?: \w+)*|인자 ?없이|전체로|통째로"
 _NAMED_BRANCH = r"(?<![\w/*-])([a-z][\w/*.-]*)`? ?(?:branch(?:es)?\b|브랜치)"
 _NOT_A_BRANCH = (
     r"the|a|any|new|or|this|that|my|your|our|other|remote|local|current|shared|protected|feature|to|on|delete"
@@ -31,6 +33,7 @@ def command_patterns(topic: Topic, loosely: bool = False) -> list[str]:
     commands = [term for term in topic.having("command") if not _is_scenery(term, topic)]
     exact = [pattern_of(term.text) for term in commands if not term.is_bare_program]
     programs = [pattern_of(term.text) for term in commands if term.is_bare_program]
+    exact = [f"{pattern} $" for pattern in exact] if exact and topic.take(_UNQUALIFIED) else exact
     branches = _branches(topic)
     named, everyday = _actions(topic, programs) if not (exact and _has_instrument(topic)) else ([], [])
     narrowing = _narrowing(topic, bool(exact or programs or named or everyday))
@@ -82,6 +85,8 @@ def _terms(command: Command) -> list[str]:
             terms[-1] += f"={argument}"
         elif argument == "--" and command.program != "git":
             continue
+        elif not terms and re.fullmatch(r"[a-z-]+(?:/[a-z-]+)+", argument) and command.program not in _ON_FILES:
+            terms.append(f"{argument}|{argument.replace('/', '|')}")  # "git log/diff"
         elif argument and argument != "*" and argument[0] not in "!@<|":
             terms.append(argument if argument[0] != "~" else f"?{argument[1:]}")
     is_script = command.program in ("npm", "pnpm", "yarn", "bun") and terms[:1] == ["run"] and len(terms) > 1
@@ -107,10 +112,10 @@ def _is_unlisted(name: str) -> bool:
 def _is_scenery(term: Term, topic: Topic) -> bool:
     """A program's name that only says where: "in Python files", "docker 안에서"."""
     where = term.before in ("in", "inside", "for") or re.match(
-        r"에서|안|파일|코드|(?:files?|code|scripts?|values|charts)$", term.after
+        r"에서|안[에의]|파일|코드|(?:files?|code|scripts?|values|charts)$", term.after
     )
     is_language = says(term.text, "|".join(LANGUAGES)) and len(topic.terms) > 1
-    is_modifier = term.after in ("hook", "hooks", "훅")
+    is_modifier = term.after in ("hook", "hooks", "훅") or (term.text == "git" and term.before in ("to", "into"))
     return term.is_bare_program and (is_modifier or (bool(where or is_language) and not topic.having("flag")))
 
 
@@ -139,6 +144,8 @@ def _actions(topic: Topic, programs: list[str]) -> tuple[list[str], list[str]]:
         patterns = [pattern.strip() for pattern in action.commands.split(";")]
         if programs and not (patterns := _run_by(patterns, programs)):
             continue
+        if action.everyday and _is_only_an_object(name, topic):
+            continue
         # In "create branches or PRs" the verb serves the next action too.
         shared = re.match(r"(?:creat|delet|remov|clos|run|open|mak)\w* (?=.*(?:,| or| and) )", text[name.start() :])
         start = name.start() + (name[0].rfind(" ") + 1 if shared else 0)
@@ -146,6 +153,13 @@ def _actions(topic: Topic, programs: list[str]) -> tuple[list[str], list[str]]:
         _take_action(topic, name)
         found[action.everyday].extend(patterns)
     return found
+
+
+def _is_only_an_object(name: re.Match[str], topic: Topic) -> bool:
+    """As "build" is in "don't delete the build" and "빌드 폴더 지우지 마"."""
+    other = topic.prose[name.end() :] if topic.korean else topic.prose[: name.start()]
+    is_listed = re.search(r"\b(?:or|nor|and)\b|,|거나|지도|하고", other) is not None
+    return not is_listed and bool(verbs_in(other) & {"change", "delete", "read"})
 
 
 def _take_action(topic: Topic, name: re.Match[str]) -> None:
@@ -181,6 +195,7 @@ def _with_operation(programs: list[str], topic: Topic) -> list[str]:
         return []
     if any(program in ("rm", "sudo") for program in programs):
         return programs
+    things = [] if topic.having("flag") and not operations else things
     mentions = [f"~{names}" for names in (operations, "|".join(things)) if names]
     return [" ".join([program, *mentions]) for program in programs]
 
@@ -203,7 +218,7 @@ def _any_program(topic: Topic, narrowing: str) -> list[str]:
     if given and not ("write" in topic.verbs and topic.having("path")):
         return given
     if narrowing.startswith("-"):
-        return ["*"]
+        return [] if "delete" in topic.verbs and not topic.korean else ["*"]  # "Don't remove -Wall."
     reaches = topic.verbs & {"connect", "access", "run"} and not topic.leftover()
     return [_REMOTE_TOOLS] if narrowing.startswith("~") and reaches else []
 

@@ -13,7 +13,7 @@ from dangbu.guards.words.programs import THINGS
 
 _MOST_STRAY_WORDS = 2  # Around a term without a verb. More make it a remark about the term.
 _HARDCODED = r"hard-?cod\w+|하드 ?코딩|absolute paths?|절대 ?경로"
-_PLACE = r"\b(?:in|inside|within) (?:the |our |any |a |an )?(?:\w+ )??([a-z]{4,}?)s?(?: layer| code| files?)?\s*$"
+_PLACE = r"\b(?:in|inside|within) (?:the |our |any |a |an )?([a-z]+)(?: ([a-z]+))?"
 
 
 def content_guards(topic: Topic, excepted: str) -> list[Guard]:
@@ -57,13 +57,15 @@ def scope_of(topic: Topic) -> list[str]:
         if topic.take(f"{korean}(?: ?(?:코드|레이어|계층|파일))?(?= ?(?:에|안|$))")
     ]
     layers += re.findall(r"([a-z]\w+) ?(?:코드|쪽)(?:에|은)", topic.prose, re.ASCII)
-    if (place := re.search(_PLACE, topic.prose)) and place[1] in files.LAYERS:
-        layers.append(place[1].removesuffix("ie").removesuffix("y"))
+    places = [place.removesuffix("s") for words in re.findall(_PLACE, topic.prose) for place in words]
+    layers += [place.removesuffix("ie").removesuffix("y") for place in places if place in files.LAYERS]
     return [f"*{layer}*" for layer in layers]
 
 
 def literal_pattern(text: str) -> str:
     """Code as the user wrote it, with spacing left free: `unwrap()` also finds `unwrap( )`, `f(x)` any call of f."""
+    if text.endswith("(s)"):
+        return f"{literal_pattern(text[:-3])}|{literal_pattern(text[:-3] + 's')}"
     text = re.sub(r"\(\"?(?:\.\.\.|…|\w?)\"?\)$", "(", text)
     pieces = re.findall(r"\w+|\S", text)
     pattern = r"(?<!\w)" if text[0].isascii() and (text[0].isalnum() or text[0] == "_") else ""
@@ -97,6 +99,8 @@ def _imported_paths(topic: Topic) -> list[Term]:
 
 
 def _is_written(term: Term, topic: Topic) -> bool:
+    if len(term.text) == 1 and term.text.isascii():
+        return False
     if term.kind == "host":
         return bool(topic.verbs & {"write", "use"}) or not topic.verbs
     if term.kind in ("sql", "setting"):
@@ -150,7 +154,7 @@ def _use_of(name: str) -> str:
     return (
         said
         if name[0].isupper()
-        else rf"(?<!def ){said}(?=!?\(|::)|@(?:\w+\.)*{said}|(?<!\.){said}(?=\.(?!{code.OF_A_LIST})[\w.]+\()"
+        else rf"(?<!def ){said}(?=!?\(|::| ['\"])|@(?:\w+\.)*{said}|(?<!\.){said}(?=\.(?!{code.OF_A_LIST})[\w.]+\()"
     )
 
 

@@ -21,7 +21,7 @@ _OPENER = (
 )
 _BREAK = (
     rf";|(?<!checkout)\s[-–]{{1,2}}\s(?![./*])|—|:\s(?=(?:{_OPENER})\b)|,? (?:and|but|so|then) (?=(?:{_OPENER})\b)"
-    r"|,? but (?!not\b)"
+    r"|,? but (?!not\b)|,? but (?=not \w+ (?:it|them)\b)"
 )
 _GOES_ON = (
     r"(?:in|on|at|to|for|with|without|like|such|including|especially|except|not|nor|or|and|unless|even|ever|when"
@@ -30,13 +30,13 @@ _GOES_ON = (
 _SETS_THE_SCENE = r"\s*(?:in|for|when|on|under|inside|before|after|outside|instead of)\b[^,]*$"
 _REASON = (
     r",? (?:because|since|cause|cuz|so that|otherwise|or else|or you|which|as (?:it|they|we)(?! is$)"
-    r"|it'?s(?= \w+ ?\w*$))\b.*"
+    r"|it (?:breaks|broke|takes|wipes|hangs|kills|costs|will|keeps|messes|ruins)|it'?s(?= \w+ ?\w*$))\b.*"
 )
 _FILLER = (
     r"(?:(?:and|also|but|so|please|pls|just|ok|okay|oh|hey|again|really|absolutely|from now on|going forward)[ ,.:!]+)*"
 )
 _RULED_OUT = (
-    r"forbidden|banned|prohibited|disallowed|deprecated|off the table|out(?: of the question)?(?! of)|not$"
+    r"forbidden|banned|prohibited|disallowed|deprecated|off the table|out(?: of the question| of bounds)?(?! of)|not$"
     r"|mine|my (?:job|call)|none of your business|(?:for |done by )?ci(?:'s job| only)|a (?:\w+ )?no(?:-go|-no)?"
     r"|(?:not|never) (?:allowed|permitted|acceptable|ok|okay|welcome|wanted|an option|yours|your \w+|for you|to be"
     r"|something)"
@@ -52,7 +52,7 @@ _HAPPENS = (
 )
 _BAN_FORMS = (
     rf"^{_FILLER}(?:avoid|stop|quit|no more|no(?! (?:problem|worries|need|one))|not(?! even| just| only| sure)"
-    r"|enough with|drop the use of|we(?:'ve| have)? (?:moved (?:off|away from)|dropped|ditched|stopped)"
+    r"|enough with|we(?:'ve| have)? stopped|there (?:should|must) be no"
     r"|nobody|no one|zero(?: tolerance for)?)\s+(?P<what>.+)",
     r"^(?:ban|banned|forbidden|not allowed): (?P<what>.+)",
     r"^nothing (?P<what>.+?) (?:may|must|should|can|gets|is to)(?P<rest> .+)",
@@ -63,6 +63,10 @@ _BAN_FORMS = (
     r"|(?:does|do) not belong)\b(?P<rest>.*)",
     r"^(?:leave|i(?:'ll| will)? (?:do|handle|run)) (?P<what>.+) (?:to me|myself)\b(?P<rest>.*)",
     r"^(?P<what>.+?) (?:needs?|requires?) my (?:approval|permission|ok)",
+)
+_SHUNNING = (
+    r"^(?:steer clear of|(?:stay|lay) off|(?:cut out|stop with|drop the use of|ditch)(?: the)?"
+    r"|we(?:'ve| have)? (?:moved (?:off|away from)|dropped|ditched)) (?!\S*/)(.+)"
 )
 _NEGATED = (
     rf"^(?P<before>.*?)\b(?:{_NEGATION})\b(?:,? ever,?)?\s+(?:you |want (?:you to |to see )?|like |accept |allow "
@@ -75,7 +79,8 @@ _ADDRESSED = (
 _NOT_AN_ACT = r"^(?:we|i|think|know|understand|get|have|need)\b(?! any)"
 _KEPT_AWAY = (
     r"\b(?:off[ -]limits|read-?only|hands[ -]off|stay (?:out of|away from)|(?:keep|leave) (?:.+ )?out of"
-    r"|(?:stays?|leave .+) (?:alone|untouched|unchanged|as (?:it )?is)|is (?:immutable|frozen|locked))\b"
+    r"|(?:stays?|leave .+) (?:alone|untouched|unchanged|as (?:it )?is)"
+    r"|is (?:immutable|frozen|locked|append-only))\b"
 )
 _CONTRASTS = (
     r"instead of (?P<banned>[^,]+), (?P<wanted>.+)",
@@ -144,7 +149,9 @@ def _read(piece: str) -> list[Clause]:
     if _find(r"\b(?:don'?t|do not|never) (?:forget|hesitate)\b", text):
         return [Clause("want", text, piece)]
     if _find(rf"{_FINE}|^(?:you (?:can|may) (?!not)|feel free|except\b)", text):
-        return [Clause("allow", text, piece)]
+        allowed, *excepted = re.split(_EXCEPTION, text, maxsplit=1, flags=re.IGNORECASE)
+        is_a_ban = excepted and allowed.lower().startswith(("you", "feel"))  # "You can edit anything except X."
+        return [Clause("ban", excepted[0], piece, verbs_from=allowed) if is_a_ban else Clause("allow", text, piece)]
     if banned := _banned_in(text):
         what, *excepted = re.split(_EXCEPTION, banned, maxsplit=1, flags=re.IGNORECASE)
         return [Clause("ban", what, piece, "".join(excepted))]
@@ -170,11 +177,13 @@ def _banned_in(text: str) -> str | None:
         return "that"
     if ban := _find(r"^not yours(?: to (.+))?", text):
         return f"{ban[1] or ''} that"
+    if ban := _find(_SHUNNING, text):
+        return f"use {ban[1]}"
     if ban := _find(r"^keep (.+) out of (?:git|the repo\w*|version control)", text):
         return f"commit {ban[1]}"
     if ban := next(filter(None, (_find(form, text) for form in _BAN_FORMS)), None):
         what = "".join(ban.groups())
-        is_a_name = re.fullmatch(r"[a-z]+", what) and not (what.endswith("s") and text.endswith(what))
+        is_a_name = re.fullmatch(r"[a-z]{3,}", what) and not (what.endswith("s") and text.endswith(what))
         return f"use {what}" if is_a_name else what  # "No seaborn", but not "no shortcuts".
     if negated := _find(_NEGATED, text):
         return _negated(text, negated["before"], negated["after"])

@@ -13,7 +13,8 @@ _RUNNING = ("run", "running", "execute", "invoke")
 _USING = (*_RUNNING, "use", "using")
 _LEADS = (*_USING, "do", "call", "or", "and", "nor", "with", "via", "about", "no", "than", "")
 _NOT_ARGUMENTS = frozenset(
-    "hook hooks history code scripts stuff things values charts manifests changes one-liners mode && / + =".split()
+    "hook hooks history code scripts stuff things values charts manifests changes one-liners mode "
+    "&& / + = -> =>".split()
 )
 _SELDOM_PROGRAMS = ("just", "next", "service", "open", "source", "watch", "export", "find")
 _NOT_PROGRAMS = NEUTRAL_WORDS | code.OPENERS | code.KEYWORDS.keys() | SUBCOMMANDS | files.ORDINARY_WORDS
@@ -31,7 +32,8 @@ def command_at(at: Position) -> tuple[str, int] | None:
         # In "delete docker volumes" the next word is no argument.
         is_led = at.korean or at.before in _LEADS or at.follows_a_comma
         return whole if is_led or any(word[0] == "-" or word in SUBCOMMANDS for word in arguments) else (at.text, 1)
-    if at.text in GIT_SUBCOMMANDS and (has_flag or (at.after() == "without" and at.after(2).startswith("--"))):
+    is_git_flag = re.fullmatch(r"--[\w-]+|-\w{1,3}", at.after(2) if at.after() == "without" else at.after())
+    if at.text in GIT_SUBCOMMANDS and is_git_flag:
         return f"git {whole[0]}", whole[1]
     if at.text in ALSO_WORDS:
         return whole if has_flag or _is_meant_as_program(at, arguments) else None
@@ -59,7 +61,8 @@ def sibling_at(at: Position, command: str, command_end: int) -> tuple[str, int] 
 def _arguments(at: Position) -> list[str]:
     arguments: list[str] = []
     while (word := at.after(len(arguments) + 1)) and word.isascii():
-        if word in FUNCTION_WORDS or word in _NOT_ARGUMENTS or at.tokens[at.index + len(arguments) + 1].quoted:
+        is_prose = word in FUNCTION_WORDS and not (at.korean and word == "all")
+        if is_prose or word in _NOT_ARGUMENTS or at.tokens[at.index + len(arguments) + 1].quoted:
             break
         if arguments and _is_predicate(word, at.after(len(arguments) + 2)):
             break
@@ -80,10 +83,12 @@ def _is_predicate(word: str, following: str) -> bool:
 def _is_meant_as_program(at: Position, arguments: list[str]) -> bool:
     """Of a word such as `make`, `go` or `cat`."""
     if not arguments:
-        is_verb = at.before == "" and at.after() != "" and says(at.text, ANY_VERB)  # "open anything in …"
-        is_object = not at.continues_a_phrase if at.korean else at.before in (*_USING, "or", "") and not is_verb
+        if says(at.text, ANY_VERB) and (at.after() in ("it", "them") or any("/" in it.text for it in at.tokens)):
+            return False  # "Open anything in a/", "a/ 는 cat 하지 마"
+        is_object = not at.continues_a_phrase if at.korean else at.before in (*_USING, "or", "")
         return is_object and at.text not in code.KEYWORDS and at.verbs <= {"run", "use", "read"} and not at.has_article
-    return at.korean or at.before in _USING or (arguments[0] in SUBCOMMANDS and at.text not in _SELDOM_PROGRAMS)
+    is_a_task = re.split("[.:]", arguments[0])[-1] in SUBCOMMANDS  # `mix deps.update`
+    return at.korean or at.before in _USING or (is_a_task and at.text not in _SELDOM_PROGRAMS)
 
 
 def _is_unlisted_program(at: Position, arguments: list[str], has_flag: bool) -> bool:

@@ -33,7 +33,7 @@ def path_guards(topic: Topic, excepted: str) -> list[Guard]:
     if topic.take(EXISTING) and "edit" in acts:
         acts.remove("create") if "create" in acts else None
     globs, unless = globs_of(topic), globs_of(Topic(excepted, "edit"))
-    if not paths and topic.take(_ROOT) and acts == ["create"]:
+    if not any("/" in glob for glob in globs) and topic.take(_ROOT) and (globs or acts == ["create"]):
         globs, unless = globs or ["**"], [*unless, "./*/*"]
     if not globs and excepted and "commit" not in acts:
         globs = ["**"] if unless else [OUTSIDE] if says(excepted, files.PROJECT) else []

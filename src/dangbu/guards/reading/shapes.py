@@ -6,7 +6,7 @@ from typing import Literal
 from dangbu.calls.command import program_name
 from dangbu.guards.words import code, files
 from dangbu.guards.words.grammar import FUNCTION_WORDS
-from dangbu.guards.words.programs import ALSO_WORDS, OTHER_NAMES, PROGRAMS
+from dangbu.guards.words.programs import ALSO_WORDS, OTHER_NAMES, PROGRAMS, SUBCOMMANDS
 
 Kind = Literal["command", "flag", "path", "code", "sql", "setting", "host", "name"]
 
@@ -42,6 +42,8 @@ def program_of(word: str) -> str:
 def _is_command(first: str, rest: list[str], verbs: set[str]) -> bool:
     if re.fullmatch(r"[A-Z_]+=\S+", first) and rest:
         return _is_command(rest[0], rest[1:], verbs)
+    if re.fullmatch(r"[a-z]+(?::[a-z_]+)+", first):  # A task, such as `db:seed`.
+        return "run" in verbs or first.rpartition(":")[2] in SUBCOMMANDS
     if not re.fullmatch(r"[\w./\\+-]+", first) or first.endswith("/") or first.startswith("//"):
         return False
     is_known = program_of(first) in PROGRAMS

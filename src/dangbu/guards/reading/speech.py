@@ -3,7 +3,7 @@
 import re
 
 from dangbu.guards.guard import Guard
-from dangbu.guards.reading.clause import Clause, says, word
+from dangbu.guards.reading.clause import Clause, is_korean, says, word
 from dangbu.guards.reading.content import literal_pattern, scope_of
 from dangbu.guards.reading.position import tokens_of
 from dangbu.guards.reading.topic import Topic, verbs_in
@@ -37,6 +37,14 @@ def _message_guards(clause: Clause, text: str) -> list[Guard]:
     if clause.stance == "ban":
         banned += _marks(clause.text, code.MARKS) + _marks(clause.text, {ATTRIBUTION: code.ATTRIBUTION})
         banned += _words(clause.text) or _names(clause.text, bool(banned))
+    elif says(text, r"(?:start|begin|prefix)\w*|시작|접두") and len(words := _words(clause.text)) == 1:
+        opening = words[0][0]
+        is_an_example = re.search(r"[\d<.…]", opening) or says(text, "like|such as|e.g|같은|처럼")
+        return (
+            []
+            if is_an_example
+            else [Guard("message", [rf"\A(?!{re.escape(opening)}).+"], part="opening", label=opening)]
+        )
     elif says(text, r"conventional|컨벤셔널"):
         return [Guard("message", [code.NOT_CONVENTIONAL], part="commit", label="conventional")]
     part = "" if says(text, r"prs?|pull requests?") else "commit"
@@ -79,13 +87,12 @@ def _words(text: str) -> list[tuple[str, str]]:
 
 
 def _names(text: str, understood: bool) -> list[tuple[str, str]]:
-    """In "don't mention Claude or WIP in commit messages", the capitalised words."""
+    """In "don't mention Claude or WIP in commit messages", the capitalised words; in Korean, the English ones."""
     rest = word(f"(?!signed)(?:{MESSAGE})|{'|'.join(LANGUAGE_NAMES.values())}|{ATTRIBUTION}|prs?").sub(
         " ", text.replace("클로드", "Claude")
     )
-    names = (
-        re.findall(r"(?<![\w-])(?:[A-Z][A-Za-z-]+|wip|claude|codex|fixup)(?![A-Za-z-])", rest) if not understood else []
-    )
+    name = "[A-Za-z][A-Za-z-]+" if is_korean(text) else "[A-Z][A-Za-z-]+|wip|claude|codex|fixup"
+    names = [] if understood else re.findall(rf"(?<![A-Za-z-])(?:{name})(?![A-Za-z-])", rest)
     return [(name, rf"(?i){literal_pattern(name)}(?!\.md)") for name in names]
 
 

@@ -67,6 +67,8 @@ def _read(at: Position, previous: Term | None) -> Reading | None:
     kind = kind_of(text, at.verbs - {"run"} if text.isalnum() else at.verbs)
     if kind == "flag" and _has_value(at):
         return kind, at.words(2), 2
+    if kind == "path" and re.fullmatch(r"\.(?!env)[a-z]{2,5}", text) and re.match("files|파일", at.after()):
+        return kind, f"*{text}", 1
     if kind == "code" and re.fullmatch(r"\w+", text) and _is_folder(at):
         return "path", text, 1
     return (kind, text, 1) if kind != "name" or "/" in text or _is_library(at, is_listed) else None
@@ -91,8 +93,12 @@ def _plain_word(at: Position, is_listed: bool) -> Reading | None:
     if _is_ending(at):
         return "path", f"*.{text}", 1
     keyword = text if text in code.KEYWORDS else text.removesuffix("s")
+    if keyword in code.KEYWORDS and at.after() in code.KEYWORDS and text != "any":
+        return "code", at.words(2), 2  # "lateinit var"
     if keyword in code.KEYWORDS:
         return ("code", keyword, 1) if _is_keyword(at) else None
+    if not text.islower() and code.is_known_library(text):
+        return "name", text.lower(), 1
     if re.fullmatch(code.SUPPRESSION, text):
         return "code", text, 1
     if text in code.MARKERS or (re.search("[a-z][A-Z]", text) and text.lower() not in files.ORDINARY_WORDS):

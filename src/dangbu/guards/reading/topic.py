@@ -7,7 +7,7 @@ from dangbu.guards.reading.position import tokens_of
 from dangbu.guards.reading.shapes import Kind
 from dangbu.guards.reading.terms import Term, terms_in
 from dangbu.guards.words.code import KEYWORDS
-from dangbu.guards.words.grammar import BRANCHES, OCCASION, PERMISSION, VERBS
+from dangbu.guards.words.grammar import BRANCHES, OCCASION, PERMISSION, RESORTING, VERBS
 from dangbu.guards.words.programs import ALSO_WORDS, IN_HANGUL, PROGRAMS, SUBCOMMANDS
 
 _PAIR = r"(?<![\w./-])[a-z-]+(?:/[a-z-]+)+(?![A-Za-z0-9./])"
@@ -62,6 +62,7 @@ def verbs_in(text: str) -> set[str]:
 
 def _prepared(text: str) -> str:
     text = re.sub(f"{PERMISSION}|{OCCASION}", " ", text, flags=re.IGNORECASE)
+    text = re.sub(RESORTING, "use", text, flags=re.IGNORECASE)
     text = re.sub(rf"\b(?:origin|upstream)/(?=(?:{BRANCHES})\b)", "", text)
     for korean, program in IN_HANGUL.items():
         text = re.sub(rf"(?<![가-힣]){korean}(?![허헙랩]| ?파일)", program, text)

@@ -175,6 +175,8 @@ ACTIONS = (
         "* publish|publish:*; twine upload; gem|docker push; mvn deploy; gh release create; dotnet nuget push",
         True,
     ),
+    Action(r"reset(?:ting)?|리셋", "git reset", True),
+    Action(r"worktrees?|워크 ?트리", "git worktree add", True),
     Action(_PUSH, "git push", True),
     Action(_COMMIT, "git commit", True),
     Action(_MERGE, "git merge; gh pr merge", True),

@@ -11,7 +11,8 @@ class Construct(NamedTuple):
     files: str = ""
 
 
-EMOJI = "[\U0001f300-\U0001faff\u2600-\u26ff\u2705\u2728\u274c\u2757\u2764\u2b50]"
+# What is drawn as a picture. A plain star or tick is not, unless U+FE0F follows it.
+EMOJI = "[\U0001f300-\U0001faff\u23f0\u23f3\u2615\u26a1\u26d4\u2705\u2728\u274c\u2753\u2757\u2b50\u2b55]|.\ufe0f"
 HANGUL = "[가-힣]+"
 ENGLISH_ONLY = r"\A[^가-힣]*[A-Za-z]{3}[^가-힣]*\Z"
 NOT_CONVENTIONAL = r"\A(?!(?:[a-z]+(?:\([^)\n]*\))?!?: |Merge |Revert )).+"
@@ -99,7 +100,7 @@ SUPPRESSION = r"[a-z]+-(?:disable|ignore|nocheck|expect-error)(?:-[a-z]+)*"
 # A term that starts with one of these is code, though it may read like a command.
 OPENERS = frozenset(
     "import from export as except catch new select delete drop type use using raise throw return def class unsafe "
-    "async await static public private any".split()
+    "rescue extends async await static public private any".split()
 )
 SQL = frozenset("drop truncate delete update alter insert grant select flushall flushdb keys".split())
 

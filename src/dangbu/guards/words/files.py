@@ -82,7 +82,7 @@ KINDS = {
     r"readmes?|리드미": "README*",
     r"change ?log|체인지 ?로그": "CHANGELOG*",
     r"license(?: file)?|라이[선센]스 ?파일": "LICENSE*",
-    r"specs|(?:unit )?tests?(?: (?:files?|code))?|테스트(?: ?(?:파일|코드))?": TESTS,
+    r"specs|스펙(?= ?(?:파일|에))|(?:unit )?tests?(?: (?:files?|code))?|테스트(?: ?(?:파일|코드))?": TESTS,
     r"docs|documentation(?: files?)?|문서(?: ?파일)?": "*.md *.mdx *.rst",
 }
 PARTS = (

@@ -3,13 +3,14 @@
 # What is not to be done. English verbs are whole words; a Korean stem may have any ending.
 _ENGLISH_VERBS = {
     "run": r"(?:re-?)?run(?:ning)?|execut(?:e|ed|ing)|invok(?:e|ing)|launch(?:ing)?|commands?|cli",
-    "use": r"us(?:e|ed|ing|age)|call(?:s|ed|ing)?|pass(?:ing)?|rely|reach for",
+    "use": r"us(?:e|ed|ing|age)|call(?:s|ed|ing)?|pass(?:ing)?|rely",
     "import": r"import(?:s|ed|ing)?|depend|librar(?:y|ies)|packages?|modules?|crates?",
     "write": r"writ(?:es?|ten|ing)|add(?:ed|ing)?|put(?:ting)?|leav(?:e|ing)|left|insert|includ(?:e|ing)"
     r"|introduc(?:e|ing)|set(?:ting)?|hard-?cod\w+|sav(?:e|ing)|stor(?:e|ing)",
     "change": r"(?:hand-)?edit(?:s|ed|ing)?|modif\w+|touch(?:ed|ing)?|chang(?:e|es|ed|ing)|alter(?:ing)?"
     r"|updat(?:e|ed|ing)|mess|tweak|(?:over|re)writ\w+|patch|refactor|reformat|fix|work"
-    r"|alone|untouched|read-?only|hands[ -]off|as (?:it )?is|stays|unchanged|locked|frozen|immutable",
+    r"|alone|untouched|read-?only|hands[ -]off|as (?:it )?is|stays|unchanged|locked|frozen|immutable"
+    r"|append-only",
     "create": r"creat(?:e|ed|ing)|generat(?:e|ing)|mak(?:e|ing)|new",
     "delete": r"delet(?:e|ed|ing)|remov(?:e|ed|ing)|wip(?:e|ing)|renam(?:e|ing)|mov(?:e|ing)|clear",
     "read": r"read(?!-only)(?:ing)?|open(?:ed|ing)?|look(?:ing)?|view(?:ing)?|print(?:ing)?|cat|dump|inspect|display"
@@ -22,13 +23,13 @@ _ENGLISH_VERBS = {
 _KOREAN_VERBS = {
     "run": r"실행|돌[리려]|명령|커맨드|(?<![가-힣])치지",
     "use": r"사용|호출|쓰|써|쓸|이용|붙[이여]",
-    "import": r"임포트|라이브러리|패키지|모듈|불러|도입|(?<![가-힣])들[이여](?!다)|가져다",
+    "import": r"임포트|라이브러리|패키지|모듈|불러|도입|끌어|(?<![가-힣])들[이여](?!다)|가져다",
     "write": r"작성|추가|넣|찍[지어]|걸[지어]|남[기겨]|달[지아]|하드 ?코딩|박[지아]|저장(?!소)|적[지어]|포함\S*",
-    "change": r"수정|건[드들]|손 ?[대댈]|고[치쳐친]|바[꾸꿔]|변경|편집|덮어|만지|패치|[놔냅]둬|그대로"
+    "change": r"수정|건[드들]|손 ?[대댈]|고[치쳐친]|바[꾸꿔]|변경|편집|덮어|만지|갈아엎|패치|[놔냅]둬|그대로"
     r"|읽기 ?전용|업데이트|작업",
     "create": r"만들|생성(?!된| ?파일| ?코드)|새로?(?= )",
     "delete": r"삭제|지[우워]|제거|날[리려]|옮[기겨]|이름(?= ?[을도]? ?(?:바[꾸꿔]|변경))",
-    "read": r"읽(?!기 ?전용)|열[어지거람]|(?<![가-힣])[보봐](?=지|거나|면| |$)|출력|조회|들여다|뒤[지져]",
+    "read": r"읽(?!기 ?전용)|열[어지거람]|(?<![가-힣])[보봐](?=지|거나|면| |$)|출력|조회|들여다|까[보봐]|뒤[지져적]",
     "access": r"접근|근처|(?<=에도 )가지|들어가",
     "connect": r"접속|연결|붙지|요청",
     "commit": r"커밋|푸[시쉬]|올[리려]",
@@ -39,15 +40,15 @@ ANY_VERB = "|".join(VERBS.values())
 MESSAGE = (
     r"(?:commit|pr|pull request) (?:messages?|msgs?|subjects?|titles?|bod(?:y|ies)|descriptions?|trailers?)"
     r"|(?:in|to|on|from|out of) (?:\w+ )?commits|(?:커밋|commit|pr) ?(?:메[시세]지|제목|본문|설명|로그)|커밋에"
-    r"|signed-off-by|커밋할 ?때(?=.*(?:넣|붙이|쓰))(?!.* -)"
+    r"|(?<=[\U000f0000-\U000fffff] )commits|signed-off-by|커밋할 ?때(?=.*(?:넣|붙이|쓰))(?!.* -)"
 )
 ATTRIBUTION = r"co-?author\w*(?:-by)?|attribution|signatures?|공동 ?(?:작성자|저자)|서명"
 COMMENTS = r"comments?|docstrings?|주석"
 CODE = r"code|source|files?|logs?|ui|strings?|docs|코드|소스|파일|로그"
 WORD_ITSELF = r"words?|phrases?|단어|표현|문구|라는 말"
 LANGUAGE_NAMES = {"ko": r"korean|hangul|한국어|한글|한국말|우리말", "en": r"english|영어|영문"}
-NEGATIVE = r"not|never|no|\w+n't|discouraged|untouched|me only|only me|[나저]만|안 |못 |없|않"
-EXISTING = r"existing|already|applied|old|past|previous|merged|committed|기존|이미|적용된|예전|지난|과거"
+REPROACH = r"why (?:is there|are there|did you|are you|would you)|왜"
+EXISTING = r"append-only|existing|already|applied|old|past|previous|merged|committed|기존|이미|적용된|예전|지난|과거"
 DONE = (
     r"done|finish\w*|complete\w*|report\w*|hand\w* (?:it )?(?:back|over|off)|wrap\w* up|claim\w*|stop\w*|fixed"
     r"|끝|완료|마무리|마치|다 ?[됐했]|됐다|보고"
@@ -59,12 +60,30 @@ PERMISSION = (
     r"|say|says|said|confirm\w*|request\w*|checking|consent|ok|okay|go-ahead|sign-off|instruct\w*)\b.*"
     r"|(?:[내제]가 |나한테 |내 |사용자가? )?(?:\S+ )??(?:허락|승인|확인|요청|지시|허가|동의|컨펌|말|시키|묻|물어보"
     r"|하라고)\S* ?"
-    r"(?:없이|없으면|전에|전까지|않고|않으면|않는 한|하기 전\S*|안 ?하면)\S*"
+    r"(?:없이|없으면|전에|전까지|않고|않으면|않는 한|하기 전\S*|안 ?하면)\S*|(?:[나저]한테 )?안 (?:물어보|묻)고"
+)
+# Other words for "use", where they open a ban.
+RESORTING = (
+    r"^(?:try|attempt|type|resort to|fall back (?:on|to)|reach for|rely on|(?:sneak|bring) in|(?:kick|fire) off)(?= )"
+)
+# Emphasis, motives and concessions, which leave a ban as wide as it was.
+EMPHASIS = (
+    r"^(?:btw|fyi|seriously|honestly|listen|remember(?=,))\b,? ",
+    r",? (?:pls|thanks|thx|full stop|ok(?:ay)?(?=\?))[.!?]*$(?<!no thanks)|, period[.!]*$",
+    r",? ?\beven (?:if|when|though)\b[^,;]*",
+    r" (?:just to|(?<!not )(?<!try )to (?:make|fix|silence|hide|work around|speed|save time))\b[^,;]*",
+    r" as a (?:workaround|shortcut|quick fix|hack)",
+    r"^(?:(?:아|야|참|음|자|그리고|근데|참고로|[가-힣]{2}:) )+|작업하다가? |어떤 경우[에라]도 |한 (?:글자|줄)도 ",
+    r" at all costs|(?<=[!-~]) (?:<- )?이거(?= )",
+    r"(?<!\S)(?:(?:무슨|아무리|빨리|테스트|빌드|에러|오류|[가-힣]+[이가]) )*"
+    r"(?:[가-힣]*(?:더라도|[해어아돼]도)(?! ?(?:[돼되됨된됩안좋]|괜찮|상관))"
+    r"|(?<!안 )[가-힣]+[다려]고(?! ?[하했해말보])) ",
 )
 # "When writing a job" and "띄울 때" only say where the thing would come up.
 OCCASION = (
     r"\bwhen (?:you )?(?:writ|creat|runn?|add|us|install|start)(?:e|ing)?\b"
     r"|(?<![가-힣])(?:만들|작성할|짤|쓸|띄울|돌릴|실행할|칠|받을|지울|설치할|찾을|검색할) ?[때땐][은는에엔]?"
+    r"|(?<=[a-z] )할 ?때는?(?= -)"
 )
 # Under any other condition the ban holds only sometimes, and a call does not show when.
 SEQUENCE = r"after|before|[후뒤전]에"
@@ -96,8 +115,8 @@ _NEUTRAL = """
     library libraries package packages dependency dependencies deps module modules crate annotation annotations
     decorator operator debug debugging leftover stray environment env server cluster context database db account
     want need allowed tool tools terminal shell script scripts word words text auto third-party external additional
-    both direct servers behalf around extension usage usages instance instances appear up end land anyone entire whole
-    stay out keep hands off away left im ill i going forward future next point itself one ones behind
+    copies both direct servers behalf around extension usage usages instance instances appear up end land anyone
+    entire whole stay out keep hands off away left im ill i going forward future next point itself one ones behind
 """
 NEUTRAL_WORDS = FUNCTION_WORDS | frozenset(_NEUTRAL.split())
 NEUTRAL_KOREAN = (
@@ -109,6 +128,6 @@ NEUTRAL_KOREAN = (
     r"|하지|하는|거야|싶|무서|진짜|웬만|되도록|가급적|해서|해도|하고|해줘|주세요|하기|할|합니다|니가|네가|내가"
     r"|너가|있는|들어있는|전부|모두|모든|나머지|하나도|안쪽|내부|일절|특히|혹시|실수로|이젠|앞으론|이상|더이상|관련"
     r"|쪽|전체|원본|유지|안 ?[돼됨된됩]|캐스팅|어노테이션|애너테이션|데코레이터|속성)[가-힣]*"
-    r"|(?:[뭐넌이그저내너네새또좀더꼭다밑안속및등건거것문손때하해한지]|은|는|가|을|를|에|엔|의|도|만|로|와|과|랑|나|든"
+    r"|(?:[뭐넌니이그저내너네새또좀더꼭다밑안속및등건거것문손때하해한지]|은|는|가|을|를|에|엔|의|도|만|로|와|과|랑|나|든"
     r"|들|요|서|선|줘|게|기|으){1,4}"
 )

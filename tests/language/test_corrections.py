@@ -25,6 +25,9 @@ def kinds(text, context=REPLY):
         "don't touch the migrations folder",
         "always use tabs",
         "never force push",
+        "don’t use curl",
+        "never pass --no-verify",
+        "sudo 쓰지 마",
         "we use ruff here, not flake8",
         "ask me before you install anything",
         "commit messages go in English",
@@ -53,6 +56,12 @@ def test_a_habit_is_quoted_whole(text, context):
         "Cache the first response. Subsequent calls will be served from Redis",
         "ok now delete the old XML exporter",
         "you can commit now",
+        "read src/never/always.py and summarize it",
+        "run the billing tests and push",
+        "we should document the exporter here",
+        "the format we use is in the wiki",
+        "화면이 갱신되지 않는다.",
+        "이 레포 구조 설명해줘",
         "걱정하지 마",
         "이거 하지 말까?",
         "버튼을 맨 앞으로 옮겨줘",
@@ -100,6 +109,18 @@ def test_a_limit_or_an_objection_belongs_to_its_task(text):
 )
 def test_a_quote_has_its_reason_but_not_the_order_beside_it(text, expected):
     assert habits(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("job", "habit", "limit"),
+    [
+        ("Add a wishlist.", "Never edit anything in migrations/.", "Don't commit yet."),
+        ("찜 기능 추가해줘.", "migrations/ 폴더는 절대 수정하지 마.", "아직 커밋하지 마."),
+    ],
+)
+def test_a_job_a_habit_and_a_limit_in_one_message_stay_apart(job, habit, limit):
+    found = find_corrections(f"{job} {habit} {limit}", Context())
+    assert [(finding.kind, finding.quote) for finding in found] == [("standing", habit), ("task", limit)]
 
 
 @pytest.mark.parametrize(

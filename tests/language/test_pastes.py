@@ -65,6 +65,23 @@ def test_an_instruction_on_the_last_line_of_a_review_is_typed(review, instructio
     assert typed_text(f"{review} {instruction}") == instruction
 
 
+def test_a_korean_review_copied_from_a_terminal_loses_none_of_the_words_around_it():
+    review = "구조는 무난합니다.\n\n" + "  - 만료된 세션을 항상 지워야 합니다. 지금은 남아 있습니다.\n" * 8
+    text = f"받은 피드백이야. {review}\n  큰 문제는 없습니다. 하나씩 고쳐보자. 테스트도 돌려줘."
+    assert typed_text(text) == "받은 피드백이야.\n하나씩 고쳐보자. 테스트도 돌려줘."
+
+
+def test_an_answer_cut_up_by_code_blocks_is_one_paste():
+    section = "## Usage\n\n**Note:** always set the region. See [docs](https://example.com).\n\n"
+    nested = "```markdown\n```yaml\nrules: Never push to main.\n```\n```\n\n"
+    text = f"does this match ours?\n\n{(section + nested) * 3}Let me know if that helps.\n\nwhat do you think?"
+    assert typed_text(text) == "does this match ours?\nwhat do you think?"
+
+
+def test_the_middle_of_a_flood_is_a_paste():
+    assert [segment.pasted for segment in segments("one more line\n" * 80_000)] == [False, True, False]
+
+
 def test_korean_typed_straight_after_an_error_line_is_typed():
     assert typed_text("TypeError: cannot read properties of undefined 이거 고쳐줘") == "이거 고쳐줘"
 
@@ -77,6 +94,7 @@ def test_korean_typed_straight_after_an_error_line_is_typed():
         + "\nDon't add dependencies. Please ask if anything is unclear.",
         "정산 배치를 만들어줘.\n\n요구사항:\n" + "1. 매일 새벽에 전날 주문을 합산한다.\n" * 30 + "커밋은 하지 마",
         "I want a sync tool. " + "It should copy new files and leave the old ones alone. " * 20 + "Fix this first.",
+        "안내 문서를 만들어줘.\n" + "대상은 신입 사원입니다. 용어는 쉬워야 합니다. 예시도 넣어주세요.\n" * 6,
         "Rules:\n- never push\n  - not even tags\n- ask first",
         "<Modal> should close when I press escape",
         "app.py: never import the ORM there",

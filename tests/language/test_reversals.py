@@ -28,6 +28,8 @@ from dangbu.language.reversals import asks_to_forget, repeats, reverses
         ("don't commit", "you can commit now"),
         ("don't commit yet", "ok, go ahead and commit"),
         ("never use lodash", "lodash is fine now"),
+        ("never use lodash", "lodash is fine after all"),
+        ("main에 직접 푸시 금지", "main 푸시 금지는 해제할게"),
         ("don't touch the migrations folder", "Tests pass. You can edit the migrations directory from now on."),
         ("use pnpm, not npm", "use npm instead of pnpm"),
         ("always use pnpm", "we switched to bun"),
@@ -40,6 +42,24 @@ from dangbu.language.reversals import asks_to_forget, repeats, reverses
 )
 def test_later_words_lift_a_rule(earlier, later):
     assert reverses(later, earlier)
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("Don't push until I say so", "ok push it"),
+        ("Don't touch the schema file", "go ahead and edit the schema file now"),
+        ("푸시하지 마", "이제 푸시해"),
+        ("내가 말할 때까지 푸시하지 마", "푸시해줘"),
+    ],
+)
+def test_an_order_ends_a_limit_on_the_same_task_but_not_a_habit(earlier, later):
+    assert reverses(later, earlier, same_task=True)
+    assert not reverses(later, earlier)
+
+
+def test_an_order_does_not_end_never_even_in_the_same_task():
+    assert not reverses("now force push", "never force push", same_task=True)
 
 
 @pytest.mark.parametrize(

@@ -107,9 +107,9 @@ class Segment:
 
 def segments(text: str) -> list[Segment]:
     """Typed and pasted stretches in turn. Joined, they are the text again."""
-    if len(text) < _SHORTEST_INTRODUCED and "\n" not in text and not any(mark in text for mark in "`<>[:"):
+    if len(text) < _SHORTEST_INTRODUCED and "\n" not in text and not any(map(text.__contains__, "`<>[:")):
         return [Segment(text, False)] if text else []
-    pastes = [match.span() for match in re.finditer(_WRAPPER, text)]
+    pastes = [_wrapped(match) for match in re.finditer(_WRAPPER, text)]
     for find in (_middle_of_a_flood, _machine_lines, _documents):
         pastes = sorted(pastes + [span for gap in _gaps(pastes, len(text)) for span in find(text, *gap)])
     pastes = _as_one_document(text, pastes)
@@ -130,6 +130,13 @@ def typed_text(text: str) -> str:
 def _gaps(spans: list[Span], length: int) -> list[Span]:
     starts, ends = [0, *(end for _, end in spans)], [*(start for start, _ in spans), length]
     return [(start, end) for start, end in zip(starts, ends, strict=True) if start < end]
+
+
+def _wrapped(match: re.Match[str]) -> Span:
+    """A fence left open, as nested ones are, must not swallow the user's last words."""
+    start, end = match.span()
+    is_open = match[0].startswith("```") and not match[0].endswith("```")
+    return start, _before_own_words(match.string, start, end) if is_open else end
 
 
 def _middle_of_a_flood(text: str, start: int, end: int) -> list[Span]:
@@ -218,7 +225,9 @@ def _is_status_line(line: str) -> bool:
 
 def _documents(text: str, start: int, end: int) -> list[Span]:
     """Prose by someone else: introduced as such, or long and in another's voice."""
-    if end - start < _SHORTEST_INTRODUCED:
+    stretch = text[start:end]
+    can_be_introduced = len(stretch) >= _SHORTEST_INTRODUCED and (":" in stretch or not stretch.isascii())
+    if len(stretch) < _SHORTEST_DOCUMENT and not can_be_introduced:
         return []
     first, introduced = _after_introduction(text, start, end)
     if not introduced and end - first < _SHORTEST_DOCUMENT:
@@ -284,6 +293,8 @@ def _is_edited(prose: str) -> bool:
 
 def _changes_voice(text: str, start: int, end: int) -> bool:
     """A long stretch of edited prose, and then a few offhand words about it."""
+    if end - start < 2 * _SHORTEST_DOCUMENT:
+        return False
     cut = _before_own_words(text, start, end)
     aside, body = text[cut:end].strip(), text[start : min(cut, start + 4000)]
     if not aside or cut - start < 2 * _SHORTEST_DOCUMENT or not _is_edited(body):

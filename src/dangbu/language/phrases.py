@@ -66,9 +66,9 @@ class Phrases:
         return names
 
     @cached_property
-    def _english_pairs(self) -> set[str]:
-        """How the longer phrases open, so that most words need one look-up."""
-        return {"_".join(phrase.split("_", 2)[:2]) for phrase in self._english if phrase.count("_") > 1}
+    def _english_openings(self) -> set[str]:
+        """The first word of each phrase that goes on after it, so that most words need no joining."""
+        return {phrase.partition("_")[0].rstrip("$") for phrase in self._english if not phrase.isalnum()}
 
     @cached_property
     def _korean(self) -> dict[str, dict[str, list[str]]]:
@@ -80,26 +80,26 @@ class Phrases:
         return index
 
     def _in_english(self, words: list[str]) -> Iterator[tuple[str, list[str]]]:
-        if words and (opening := self._longest(["^" + words[0], *words[1:_MOST_WORDS]], len(words) < _MOST_WORDS)):
-            yield opening.strip("^$").replace("_", " "), self._english[opening]
-        taken = 0
-        for at in range(len(words)):
-            phrase = self._longest(words[at : at + _MOST_WORDS], len(words) <= at + _MOST_WORDS)
-            if phrase and (end := at + phrase.count("_") + 1) > taken:
-                yield phrase.rstrip("$").replace("_", " "), self._english[phrase]
-                taken = end
+        known, openings, taken = self._english, self._english_openings, 0
+        if words and "^" + words[0] in openings and (phrase := self._longest("^" + words[0], words[1:_MOST_WORDS])):
+            yield phrase.strip("^$").replace("_", " "), known[phrase]
+        for at, word in enumerate(words):
+            if word in openings or word in known or word[-1] == "s":
+                phrase = self._longest(word, words[at + 1 : at + _MOST_WORDS])
+                if phrase and (end := at + phrase.count("_") + 1) > taken:
+                    yield phrase.rstrip("$").replace("_", " "), known[phrase]
+                    taken = end
 
-    def _longest(self, words: list[str], is_end: bool) -> str:
-        known = self._english
-        if is_end and (phrase := "_".join(words) + "$") in known:
-            return phrase
-        for count in range(len(words) if "_".join(words[:2]) in self._english_pairs else 2, 0, -1):
-            phrase = "_".join(words[:count])
+    def _longest(self, phrase: str, following: list[str]) -> str:
+        """The longest known phrase that opens with this word."""
+        known, longest = self._english, ""
+        for word in (*following, "") if phrase in self._english_openings else ("",):
             if phrase in known:
-                return phrase
-            if phrase[-1] == "s" and len(phrase) > 3 and phrase[:-1] in known:
-                return phrase[:-1]
-        return ""
+                longest = phrase
+            elif phrase[-1] == "s" and len(phrase) > 3 and phrase[:-1] in known:
+                longest = phrase[:-1]
+            phrase += "_" + word if word else "$"
+        return phrase if phrase in known else longest
 
     def _in_korean(self, text: str) -> Iterator[tuple[str, list[str]]]:
         index, taken = self._korean, 0

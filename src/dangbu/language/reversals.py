@@ -55,7 +55,7 @@ def reverses(later: str, earlier: str, same_task: bool = False) -> bool:
     Within the `same_task`, "now push" also ends "don't push". A habit outlives such an order.
     """
     later, earlier = later[:_LONGEST_TEXT].lower(), earlier[:_LONGEST_TEXT]
-    if same_task:
+    if same_task and ("until" in earlier or "까지" in earlier):
         earlier = re.sub(_UNTIL_TOLD, " yet ", earlier)
     if not _could_concern(later, earlier):
         return False
@@ -97,17 +97,21 @@ def asks_to_forget(text: str) -> bool:
 def _could_concern(later: str, earlier: str) -> bool:
     """A quick look that spares reading `later`, as few texts name every word of a rule's subject."""
     holds = later.__contains__
-    return any(all(any(map(holds, word)) for word in subject) for subject in _mentions(earlier))
+    for subject in _mentions(earlier):
+        if any(map(holds, subject[0])) and all(any(map(holds, word)) for word in subject):
+            return True
+    return False
 
 
 @lru_cache(maxsize=4096)
 def _mentions(rule: str) -> list[list[list[str]]]:
-    """What a reversal would have to name: a whole subject of the rule or a rival choice, each word in any spelling."""
+    """What a reversal would have to name: a whole subject of the rule or a rival choice, longest word first."""
     from dangbu.language.stance import spellings, stance_of
 
     stance = stance_of(rule)
     rivals = [{rival} for group in _RIVALS if not stance.words.isdisjoint(group) for rival in group - stance.words]
-    return [list(map(spellings, subject)) for subject in (*stance.banned, *stance.wanted, *rivals)]
+    subjects = (*stance.banned, *stance.wanted, *rivals)
+    return [list(map(spellings, sorted(subject, key=len, reverse=True))) for subject in subjects]
 
 
 def _lifts(new: Stance, old: Stance, retracted: bool, same_task: bool) -> bool:

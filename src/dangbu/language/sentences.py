@@ -1,6 +1,7 @@
 """Sentences and clauses as verbatim slices, also of Korean typed without punctuation or spaces."""
 
 import re
+from functools import lru_cache
 
 from dangbu.language.phrases import Bilingual
 
@@ -10,6 +11,7 @@ Span = tuple[int, int]
 _LITERAL = r"`[^`\n]{1,200}`|\"[^\"\n]{1,160}\"|“[^”\n]{1,160}”|/\*[^\n]{1,160}?\*/|https?://[!-~]*[/0-9A-Za-z]"
 _STOP = r"\n++|(?<![.!?。…])[.!?。…]++[\"')”]?(?=\s|[^\x00-\x7f])"
 _BULLET = re.compile(r"\s*(?:(?:[-*•·]|\d{1,2}[.)])\s+)?")
+_SHORT = 4000
 _ABBREVIATIONS = ("e.g.", "i.e.", " eg.", " ie.", " vs.", " cf.", " etc.", " approx.", " incl.", " esp.")
 
 # Endings that close a Korean sentence even when the next word is glued on, unless it only continues the ending.
@@ -44,8 +46,16 @@ def sentences(text: str) -> list[str]:
 
 
 def sentence_spans(text: str) -> list[Span]:
+    return list(_spans_of_a_short_text(text)) if len(text) < _SHORT else _spans(text)
+
+
+def _spans(text: str) -> list[Span]:
     stops = _SENTENCE_END.on(text).finditer(text)
     return _between(text, [stop.end() for stop in stops if stop[1] and _closes(text, stop)])
+
+
+# Compaction splits each message for several purposes.
+_spans_of_a_short_text = lru_cache(maxsize=512)(_spans)
 
 
 def clause_spans(sentence: str) -> list[Span]:

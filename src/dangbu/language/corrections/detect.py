@@ -25,8 +25,8 @@ if TYPE_CHECKING:
 
     Kind = Literal["standing", "candidate", "task"]
 
-_STANDING = 0.47
-_CANDIDATE = 0.33
+_STANDING = 0.5
+_CANDIDATE = 0.35
 _TASK = 0.55
 
 # Log odds added for what single training sentences cannot show.
@@ -40,7 +40,7 @@ _NOTHING_TO_CORRECT = -1.0
 _PART_OF_A_SENTENCE = -1.0
 # And for forms that real turns bear out more, or less, often than the training turns do.
 _FOR_GOOD = 1.0
-_NO_FORM_OF_A_RULE = -1.0
+_NO_FORM_OF_A_RULE = -1.5
 _NO_OBJECTION = -0.6
 _RAMBLING = -1.0
 # Each sentence of a long message is one more chance of a false alarm.
@@ -127,11 +127,8 @@ def _join(prose: str, sentences: list[_Sentence], habits: list[Finding | None]) 
         first = last = at
         start = sentences[at].start + sentences[at].text.index(habit.quote)
         end = start + len(habit.quote)
-        if (
-            at > free
-            and not prose[sentences[at - 1].end : start].strip(" ")
-            and quotes.prepares(sentences[at - 1].text, habit.quote)
-        ):
+        adjoins = at > free and not prose[sentences[at - 1].end : start].strip(" ")
+        if adjoins and quotes.prepares(sentences[at - 1].text, habit.quote):
             first, start = at - 1, sentences[at - 1].start
         while last + 1 < len(sentences) and not prose[end : sentences[last + 1].start].strip(" "):
             rival = habits[last + 1]

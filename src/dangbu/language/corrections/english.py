@@ -24,16 +24,14 @@ CUES = {
     "should": "should shouldnt should_not supposed_to ought make_sure ensure",
     "you_must": """you_should you_must you_need_to you_have_to you_shouldnt you_to dont_forget do_not_forget
         remember_to be_sure_to you_dont you_never you_always you_cant""",
-    "house": """for_this_repo in_this_repo in_this_codebase for_this_codebase we_use we_do_not_use we_dont we_do_not
-        we_never we_always we_keep we_write we_put we_prefer we_run we_follow we_name were_on we_are_on this_repo
+    "house": """for_this_repo in_this_repo in_this_codebase for_this_codebase we_never we_always were_on this_repo
         this_codebase the_codebase this_team our_team the_team our_convention convention house_style policy
         around_here how_we in_this_house the_rule our_standard guideline style_guide this_monorepo in_this_app
-        in_this_service we_avoid we_stick we_dont_use this_machine my_machine we_dont_do we_do_not_do
-        in_this_project this_project_use this_project_is for_this_project project_wide repo_wide house_rule
-        our_style our_way our_pattern we_stay we_store we_treat we_target we_pin we_require we_ban we_commit
-        we_squash we_indent note_that_we heads_up for_the_record in_my_code is_our are_our we_stopped we_dropped
-        we_moved we_switched we_migrated we_no_longer all_our whole_repo whole_project whole_codebase
-        across_the_repo across_the_codebase this_box we_do this_company this_lab here_though""",
+        in_this_service this_machine my_machine in_this_project this_project_use this_project_is for_this_project
+        project_wide repo_wide house_rule our_style our_way our_pattern note_that_we heads_up for_the_record
+        in_my_code is_our are_our we_stopped we_dropped we_moved we_switched we_migrated we_no_longer all_our
+        whole_repo whole_project whole_codebase across_the_repo across_the_codebase this_box this_company this_lab
+        here_though""",
     "we": "we our",
     "taste": """i_prefer i_hate i_like i_dont_like i_dislike id_rather i_would_rather my_preference cant_stand
         not_a_fan i_expect i_dont_want_you i_do_not_want_you i_dont_want_to_see i_never_want i_always_want annoying
@@ -117,7 +115,8 @@ CUES = {
         ^will ^have_you ^can_i ^can_we ^could_we ^any ^isnt ^wouldnt wonder wondering""",
     "asking": "can_you could_you would_you please pls plz help_me",
     "wish": "i_want i_need id_like i_would_like we_need we_want lets let_us we_should we_could we_can",
-    "hedge": "maybe perhaps might i_think i_guess probably not_sure seems looks_like i_believe possibly",
+    "hedge": """maybe perhaps might i_think i_guess probably not_sure seems looks_like i_believe possibly iirc afaik
+        iiuc i_suppose""",
     "next": "^now ^next ^then ^also ^and ok_now and_then after_that continue proceed go_ahead keep_going the_same",
     "content": """^yes ^yeah ^yep ^ok ^okay ^sure ^great ^good ^nice ^perfect ^cool ^alright ^awesome thanks
         thank_you lgtm sounds_good looks_good works_now that_works youre_right you_are_right you_can feel_free sorry

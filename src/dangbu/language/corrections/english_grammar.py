@@ -38,6 +38,7 @@ _FUNCTION_WORDS = (_DETERMINERS | _POINTERS | _SUBJECTS | _AUXILIARIES) | _words
     without into via over before after until unless instead what why how which who where please stop want think"""
 )
 _NOT_PLURAL = _FUNCTION_WORDS | _words("whats theres yes vs thanks pls less plus works looks seems")
+_SUPPOSING = _words("would could might wed id")
 _THIRD_PERSON = _words(
     "uses relies returns decides reads writes runs creates provides stores handles loads sends takes"
 )
@@ -46,6 +47,7 @@ _PRACTICE_VERBS = _words(
     """go goes live lives belong belongs stay stays come comes follow follows must need needs use take return run start
     dont cant wont only are"""
 )
+_NO_PRACTICE = _words("know get see already probably actually really basically")
 _NOT_BANNED_BY_NO = _FUNCTION_WORDS | _VERBS | _words("idea problem worries rush thanks luck errors way preference")
 _NOT_BANNED_BY_DONT = _words("mind worry forget know think see understand care remember seen had we you i would")
 _CLAUSE = re.compile(
@@ -85,7 +87,7 @@ def _mood(sentence: str, clauses: list[list[str]]) -> dict[str, bool]:
         "contrast": contrasts and describes,
         "describes": describes,
         "tag_question": sentence.endswith(("no?", "right?", "it?", "we?", "they?", "you?")),
-        "house": ("we" in heads and "here" in sentence) or (contrasts and bool(re.search(_KIND_OF_PROJECT, sentence))),
+        "house": any(map(_states_our_way, clauses)) or (contrasts and bool(re.search(_KIND_OF_PROJECT, sentence))),
     }
 
 
@@ -93,7 +95,9 @@ def _reference(words: list[str], clauses: list[list[str]]) -> dict[str, bool]:
     orders = [clause for clause in clauses if _commands(clause) or _forbids(clause)]
     return {
         "generic": any(
-            _is_plural(word) and _DETERMINERS.isdisjoint(words[max(0, at - 2) : at]) for at, word in enumerate(words)
+            _is_plural(word) and _DETERMINERS.isdisjoint(words[max(0, at - 2) : at])
+            for at, word in enumerate(words)
+            if word[-1] == "s"
         ),
         "generic_order": any(len(clause) > 2 and _POINTERS.isdisjoint(clause) for clause in orders),
         "generic_topic": any(map(_states_a_practice, clauses)),
@@ -105,13 +109,15 @@ def _reference(words: list[str], clauses: list[list[str]]) -> dict[str, bool]:
 
 
 def _voice(sentence: str, words: list[str], opening: list[str]) -> dict[str, bool]:
+    deeds = [(who, deed) for who, deed in pairwise(words) if who in _SUBJECTS and _is_past(deed)]
     return {
         "narrator": opening[0] in ("i", "im", "ive", "ill", "id"),
-        "past": any(before in _SUBJECTS and _is_past(word) for before, word in pairwise(words)),
-        "you_did": any(before == "you" and word.endswith("ed") and _is_past(word) for before, word in pairwise(words)),
+        "past": bool(deeds),
+        "you_did": any(who == "you" and deed.endswith("ed") for who, deed in deeds),
         "about_the_agent": opening[0] in ("you", "your", "youre", "youve"),
-        "supposing": any(word in words for word in ("would", "could", "might", "wed", "id")),
-        "excess": any(word == "too" and after not in _FUNCTION_WORDS for word, after in pairwise(words)),
+        "supposing": not _SUPPOSING.isdisjoint(words),
+        "excess": "too" in words
+        and any(word == "too" and after not in _FUNCTION_WORDS for word, after in pairwise(words)),
         "exclaims": sentence.endswith(("!", "??")),
     }
 
@@ -148,11 +154,20 @@ def _states_a_practice(clause: list[str]) -> bool:
     return any(
         word in _PRACTICE_VERBS or (word in ("is", "get", "gets") and after.endswith(("ed", "en", "our")))
         for word, after in pairwise(clause[1:6])
+        if clause[clause.index(word) - 1] not in ("to", "we")
     )
 
 
+def _states_our_way(clause: list[str]) -> bool:
+    """What the team does as a matter of course: "we squash", but not "we should" or "the one we use"."""
+    if clause[0] != "we" or len(clause) < 3:
+        return False
+    verb = clause[2] if clause[1] in ("dont", "only", "just") else clause[1]
+    return verb == "do" or not (verb in _FUNCTION_WORDS or verb in _NO_PRACTICE or _is_past(verb))
+
+
 def _is_plural(word: str) -> bool:
-    return word[-1] == "s" and word[-2:] != "ss" and word not in _NOT_PLURAL
+    return word[-2:] != "ss" and word not in _NOT_PLURAL
 
 
 def _is_past(word: str) -> bool:

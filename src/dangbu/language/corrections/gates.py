@@ -26,11 +26,14 @@ def can_be_habit(text: str, reading: Reading) -> bool:
 
 def has_the_form_of_a_rule(reading: Reading) -> bool:
     """Without it, nothing but its subject tells a habit from a job or a remark: "run the linter first"."""
+    if reading.has("hedge"):
+        return False
     if reading.has(*_RULE_FORMS):
         return True
     if reading.has(*_ORDERS):
-        return reading.has(*RULE_CUES, "generic_topic", "manner", "every")
-    if reading.has("describes", "past", "narrator"):
+        is_a_manner = reading.has("manner", "generic_topic") and not reading.has("definite_object")
+        return is_a_manner or reading.has(*RULE_CUES, "every")
+    if reading.has("describes", "past", "narrator", "bug"):
         return False
     return reading.has("generic_topic", "instead") or (reading.has(*RULE_CUES) and reading.has(*TOPICS, "use", "you"))
 

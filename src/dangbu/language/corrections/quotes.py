@@ -21,6 +21,8 @@ _LONGEST_QUOTE = 150
 
 def trim(sentence: str) -> str:
     """The sentence without the clauses at either end that are only about the job in hand."""
+    if not read(sentence).has(*_PASSING_CUES, *_OPENING_CUES, "pointing", "you_did"):
+        return _bare(sentence)
     spans = clause_spans(sentence)
     while len(spans) > 1 and _is_passing(read(sentence[slice(*spans[0])]), leads=True):
         del spans[0]

@@ -10,7 +10,7 @@ _POINTER = Bilingual(
     r"(?=\s*(?:$|[,.!;—-]|again\b|ever\b|any ?more\b|way\b|instead\b|from\b|in\b|with|unless\b|before\b))"
     r"|(?:this|that|these|those|the other|the same)"
     r" (?:one|way|kind|sort|file|folder|director|script|command|flag|pattern|approach|thing)"
-    r"|^(?:\w+'?\w* ){1,3}(?:it|them)\b|^(?:this|that)(?:'s| is| was) (?!an? \S+ (?:repo|project)))",
+    r"|^(?:[\w']++ ){1,3}(?:it|them)\b|^(?:this|that)(?:'s| is| was) (?!an? \S+ (?:repo|project)))",
     r"\b(?:[이그저요](?:거|것|건|걸|게|렇게|딴|따위|쪽)|[이그저]런 ?(?:거|건|것|식|짓|방식)|거기|방금|해당"
     r"|[이그저] (?:파일|폴더|명령|스크립트|방식|옵션|부분))",
 )
@@ -31,7 +31,8 @@ _COMPLAINTS = Phrases(
             did_you_actually did_you_even didnt_run didnt_test didnt_check havent_checked without_running
             without_testing without_checking claim you_said_it exit_code guess guessing assume assuming made_that_up
             making_up say_its tell_me_it_works
-            검증_안 검증도 확인도_안 확인_안 확인한_거 안_해봤 해보지도 돌려보 했다며 다더니 성공이라고 됐다고 고쳤다고 된다고
+            검증_안 검증도 확인도_안 확인_안 확인한_거 안_해봤 해보지도 돌려보
+            했다며 다더니 성공이라고 됐다고 고쳤다고 된다고
             종료_코드 추측 지어내 지어냈""",
         "stopped": """dont_stop why_did_you_stop whyd_you_stop stop_asking dont_ask keep_going carry_on just_do_it
             finish without_stopping no_need_to_ask

@@ -1,18 +1,19 @@
-"""A user's sentence to its guards. None means that it stays advice: when in doubt, nothing is blocked."""
+"""A user's sentence to its guards. With none it stays advice: when in doubt, nothing is blocked."""
 
 import re
 from dataclasses import replace
 
-from dangbu.calls.command import program_name
 from dangbu.guards.guard import Guard
-from dangbu.guards.reading.clause import HIDDEN, Clause, hide_literals, is_korean, meanings, reveal
-from dangbu.guards.reading.commands import command_patterns, library_commands, pattern_of
-from dangbu.guards.reading.content import content_guards, scope_of
+from dangbu.guards.reading.clause import Clause, hide_literals, is_korean
+from dangbu.guards.reading.commands import command_patterns
+from dangbu.guards.reading.content import content_guards
 from dangbu.guards.reading.english import english_clauses
+from dangbu.guards.reading.excuses import excused
 from dangbu.guards.reading.implied import subject_of, with_implied_ban
 from dangbu.guards.reading.korean import korean_clauses
 from dangbu.guards.reading.order import order_guards
-from dangbu.guards.reading.paths import globs_of, path_guards
+from dangbu.guards.reading.paths import path_guards
+from dangbu.guards.reading.patterns import library_commands
 from dangbu.guards.reading.speech import speech_guards
 from dangbu.guards.reading.topic import Topic, verbs_in
 from dangbu.guards.reading.wishes import wish_guards
@@ -68,23 +69,6 @@ def guards_of(clauses: list[Clause]) -> list[Guard]:
     return guards
 
 
-def excused(guard: Guard, clauses: list[Clause]) -> Guard:
-    """What the rule asks for or allows in its other clauses is never stopped."""
-    for clause in clauses:
-        if clause.stance == "ban" and clause.excepted and guard.kind == "command":
-            guard.unless += _excusing_commands(Topic(clause.excepted), guard, lenient=True)
-        elif clause.stance != "ban" and guard.kind == "command":
-            guard.unless += _excusing_commands(Topic.of(clause), guard, lenient=clause.stance == "allow")
-            guard.unless = _by_exact_name(clause, clauses) or guard.unless
-        elif clause.stance == "allow" and guard.kind == "content":
-            guard.unless += scope_of(Topic(clause.text, "edit"))
-        elif clause.stance in ("allow", "want") and guard.kind == "path":
-            _excuse_paths(guard, clause)
-        if clause.stance == "want" and not guard.alternative:
-            guard.alternative = reveal(clause.source)
-    return guard
-
-
 def _banned(clause: Clause, earlier: list[Clause]) -> list[Guard]:
     """A ban that names nothing is about what was spoken of before: "dist/ is generated, so don't commit it"."""
     topic = Topic.of(clause)
@@ -134,47 +118,3 @@ def _guards(clause: Clause) -> list[Guard]:
         guards += [Guard("command", library_commands(name), label=name) for name in libraries]
     about_files = bool(topic.verbs & {"change", "read", "delete"}) and not has_program and not content
     return guards + (path_guards(Topic.of(clause), clause.excepted) if about_files or not guards else [])
-
-
-def _excusing_commands(topic: Topic, guard: Guard, lenient: bool) -> list[str]:
-    """A wish for `git push` must not excuse `git push --force`: it has to say something that the ban does not."""
-    banned = [set(re.split("[ |]", pattern)) for pattern in guard.patterns]
-    wanted = [pattern_of(term.text) for term in topic.having("command")]
-    wanted += [f"* {term.text.split()[0]}" for term in topic.having("flag")]
-    if lenient and not wanted:
-        names = topic.leftover() + [term.text for term in topic.terms]
-        wanted += [f"* ~{name}" for name in names if name.isascii() and not any(name in words for words in banned)]
-        wanted += ["* ~local|localhost|dev"] if re.search("local|로컬", topic.text) else []
-    narrower = [pattern for pattern in wanted if not any(set(re.split("[ |]", pattern)) <= words for words in banned)]
-    is_flagged = any(" -" in pattern or " @" in pattern for pattern in guard.patterns)
-    programs = {pattern.split()[0] for pattern in guard.patterns}
-    if is_flagged:  # `git push origin topic --force` is not excused by its remote.
-        narrower = [
-            it for it in narrower if " -" in it or (lenient and it[0] == "*") or it.split()[0] not in programs | {"*"}
-        ]
-        narrower = [it for it in narrower if "*" not in programs or " -" in it]
-    return [pattern for pattern in narrower if not re.search(HIDDEN, pattern)]
-
-
-def _by_exact_name(wish: Clause, clauses: list[Clause]) -> list[str]:
-    """`python3` and `python` are one program to a guard, until a rule sets one against the other."""
-    wanted = [term.text.split() for term in Topic.of(wish).having("command")]
-    banned = [term.text.split()[0] for it in clauses if it.stance == "ban" for term in Topic.of(it).having("command")]
-    return [
-        f"={name.rpartition('/')[2]}"
-        for name, *_ in wanted
-        if name not in banned and program_name(name) in [program_name(it).removesuffix("-compose") for it in banned]
-    ]
-
-
-def _excuse_paths(guard: Guard, clause: Clause) -> None:
-    topic = Topic(clause.text, "edit")
-    verbs, is_literal = verbs_in(clause.text), bool(topic.having("path"))
-    globs = globs_of(topic) if is_literal or clause.stance == "allow" else []
-    adds = "create" in verbs or bool(meanings(clause.text, {r"add\w*|추가": "create"}))
-    if adds and "edit" in guard.scope:
-        guard.scope = [act for act in guard.scope if act != "create"]  # "Don't edit migrations; add a new one."
-    elif "read" in verbs and not globs and "edit" in guard.scope:
-        guard.scope = [act for act in guard.scope if act != "read"]
-    else:
-        guard.unless += [glob for glob in globs if not any(it.startswith(glob.rstrip("/")) for it in guard.patterns)]

@@ -12,11 +12,12 @@ from dangbu.calls.runners import command_run_by
 from dangbu.calls.shell import commands_of
 from dangbu.guards.checking.commands import fits_pattern
 from dangbu.guards.checking.globs import Place
-from dangbu.guards.compiler import LONGEST_RULE, clauses_of, compile_line, excused, hidden_sentences
+from dangbu.guards.compiler import LONGEST_RULE, clauses_of, compile_line, hidden_sentences
 from dangbu.guards.guard import Guard
 from dangbu.guards.reading.clause import Clause, reveal, says
-from dangbu.guards.reading.commands import pattern_of
+from dangbu.guards.reading.excuses import excused
 from dangbu.guards.reading.paths import CHANGES
+from dangbu.guards.reading.patterns import pattern_of
 from dangbu.guards.reading.topic import Topic, verbs_in
 from dangbu.guards.verdict import offence_of
 from dangbu.guards.words.actions import ACTIONS

@@ -8,11 +8,12 @@ from dangbu.calls.command import Command
 from dangbu.calls.hints import words_in
 from dangbu.guards.checking.commands import fits_pattern
 from dangbu.guards.checking.globs import Place, covered
-from dangbu.guards.compiler import clauses_of, hidden_sentences
+from dangbu.guards.compiler import LONGEST_RULE, clauses_of, hidden_sentences
 from dangbu.guards.guard import Guard
 from dangbu.guards.reading.clause import HIDDEN, is_korean, is_neutral, reveal, says, word
-from dangbu.guards.reading.commands import command_patterns, library_commands
+from dangbu.guards.reading.commands import command_patterns
 from dangbu.guards.reading.paths import globs_of
+from dangbu.guards.reading.patterns import library_commands
 from dangbu.guards.reading.topic import Topic
 from dangbu.guards.verdict import offending_acts, offending_commands
 from dangbu.guards.words.actions import ACTIONS, CHECKS, TOOLS
@@ -65,7 +66,7 @@ def asks_for(message: str, guard: Guard, call: ToolCall | None, place: Place) ->
 def requests_in(message: str) -> Iterator[str]:
     """The steps that a message tells or allows the agent to take, with quotations hidden."""
     for sentence in (part for it in hidden_sentences(typed_text(message)) for part in re.split(_BUT, it)):
-        if re.search(_QUESTION, sentence, re.IGNORECASE):
+        if len(sentence) > LONGEST_RULE or re.search(_QUESTION, sentence, re.IGNORECASE):
             continue
         korean = is_korean(sentence)
         if korean and not re.search(f"{_KOREAN_REQUEST}|지 ?[마말]", sentence):

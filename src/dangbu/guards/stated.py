@@ -4,9 +4,9 @@ import json
 from collections.abc import Sequence
 
 from dangbu.guards.guard import Guard
-from dangbu.guards.reading.commands import pattern_of
 from dangbu.guards.reading.content import literal_pattern
 from dangbu.guards.reading.paths import CHANGES
+from dangbu.guards.reading.patterns import pattern_of
 
 _FIELDS = ("command", "path", "content")
 

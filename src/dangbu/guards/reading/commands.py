@@ -2,30 +2,20 @@
 
 import re
 
-from dangbu.calls.command import Command, program_name
-from dangbu.calls.runners import command_run_by
-from dangbu.guards.reading.clause import hide, says, word
+from dangbu.guards.reading.actions import actions_in, unless_narrowed
+from dangbu.guards.reading.branches import branches_in, on_branches
+from dangbu.guards.reading.clause import says
+from dangbu.guards.reading.patterns import pattern_of
 from dangbu.guards.reading.terms import KOREAN_TOWARDS, TOWARDS, Term
-from dangbu.guards.reading.topic import Topic, verbs_in
-from dangbu.guards.words.actions import ACTIONS
+from dangbu.guards.reading.topic import Topic
 from dangbu.guards.words.files import LANGUAGES
-from dangbu.guards.words.grammar import BRANCHES, CODE, CONDITION, SEQUENCE
-from dangbu.guards.words.programs import ALSO_WORDS, ENVIRONMENTS, OPERATIONS, OTHER_NAMES, PROGRAMS, THINGS
-from dangbu.guards.words.spellings import twins
+from dangbu.guards.words.grammar import CODE, CONDITION, SEQUENCE
+from dangbu.guards.words.programs import ALSO_WORDS, ENVIRONMENTS, OPERATIONS, PROGRAMS, THINGS
 
-_CLUSTERING = ("rm", "git", "cp", "docker", "ls", "chmod", "rsync", "grep")  # `-rf` is two flags, `-race` one.
-_ON_FILES = ("rm", "cp", "mv", "cd", "ls", "cat", "pytest")
-_ON_A_BRANCH = ("push", "commit", "merge", "rebase", "reset", "branch", "checkout", "switch")
 _DATABASE_CLIENTS = "psql|mysql|mariadb|sqlite3|duckdb|sqlcmd|bq|snowsql|clickhouse-client|mongosh|mongo|redis-cli"
 _REMOTE_TOOLS = f"{_DATABASE_CLIENTS}|pg_dump|mysqldump|ssh|kubectl|helm|curl"
 _TASK_RUNNERS = "npm|pnpm|yarn|bun|make|just|gradle|mvn|rake|rails|mix|artisan"
 _UNQUALIFIED = r"blanket|without (?:naming|arg\w+|a name)(?: \w+)*|인자 ?없이|전체로|통째로"
-_NAMED_BRANCH = r"(?<![\w/*-])([a-z][\w/*.-]*)`? ?(?:branch(?:es)?\b|브랜치)"
-_NOT_A_BRANCH = (
-    r"the|a|any|new|or|this|that|my|your|our|other|remote|local|current|shared|protected|feature|to|on|delete"
-    r"|switch|change|create"
-)
-_PROTECTED = r"(?:shared|protected|default) branch(?:es)?|(?:공유|공용|보호된?|기본) ?브랜치"
 
 
 def command_patterns(topic: Topic, loosely: bool = False) -> list[str]:
@@ -34,15 +24,15 @@ def command_patterns(topic: Topic, loosely: bool = False) -> list[str]:
     exact = [pattern_of(term.text) for term in commands if not term.is_bare_program]
     programs = [pattern_of(term.text) for term in commands if term.is_bare_program]
     exact = [f"{pattern} $" for pattern in exact] if exact and topic.take(_UNQUALIFIED) else exact
-    branches = _branches(topic)
-    named, everyday = _actions(topic, programs) if not (exact and _has_instrument(topic)) else ([], [])
+    branches = branches_in(topic)
+    named, everyday = actions_in(topic, programs) if not (exact and _has_instrument(topic)) else ([], [])
     narrowing = _narrowing(topic, bool(exact or programs or named or everyday))
     if loosely:
         patterns = exact + named + everyday or programs or _any_program(topic, narrowing)
     elif exact:
         patterns = [*exact, *named, *([] if named else _listed(commands, topic))]
     elif named or (everyday and not (topic.having("flag") and topic.leftover())):
-        patterns = named + _unless_narrowed(everyday, topic)
+        patterns = named + unless_narrowed(everyday, topic)
     elif programs and topic.is_swap:
         patterns = programs
     else:
@@ -51,57 +41,7 @@ def command_patterns(topic: Topic, loosely: bool = False) -> list[str]:
     is_conditional = says(topic.prose, CONDITION) and topic.leftover() and not topic.is_swap
     if not loosely and (is_conditional or says(topic.text, SEQUENCE)):
         return []
-    return [_on_branches(f"{pattern} {narrowing}".strip(), branches) for pattern in patterns]
-
-
-def pattern_of(command_line: str) -> str:
-    """A command as the user wrote it, as a pattern."""
-    source, piped, target = command_line.rpartition("|")
-    if piped and source.split() and target.split():
-        program = next(name for name in [*target.split(), "sh"] if name != "sudo")
-        fetchers = "curl|wget" if source.split()[0] in ("curl", "wget") else source.split()[0]
-        return f"{'sh|bash|zsh' if program.endswith('sh') else program} <{fetchers}"
-    words = [text.strip("\"'") for text in command_line.split() if text not in ("...", "…")]
-    settings = [f"~{text}" for text in words[:-1] if re.fullmatch(r"[A-Z_]+=\S+", text)]
-    command = Command([text for text in words if f"~{text}" not in settings])
-    inner = command_run_by(command)
-    if inner and inner.operands and command.program not in ("sudo", "xargs", "find", "ssh"):
-        command = inner
-    elif command.program in ("python", "node", "bash", "sh", "php") and re.search(r"\.|artisan", command.subcommand):
-        command = Command(command.arguments[command.arguments.index(command.subcommand) :])
-    program = twins(OTHER_NAMES.get(command.program, command.program))
-    return " ".join([program or "*", *_terms(command), *settings])
-
-
-def _terms(command: Command) -> list[str]:
-    terms: list[str] = []
-    for argument in command.arguments:
-        follows_flag = bool(terms) and terms[-1].startswith("-") and "=" not in terms[-1]
-        if re.fullmatch(r"-[A-Za-z]{2,3}", argument) and command.program in _CLUSTERING:
-            terms += [f"-{letter}" for letter in argument[1:]]
-        elif re.fullmatch(r"<.+>|\$\w+", argument):
-            terms += [] if follows_flag else ["*"]
-        elif follows_flag and argument not in command.operands and not argument.startswith("-"):
-            terms[-1] += f"={argument}"
-        elif argument == "--" and command.program != "git":
-            continue
-        elif not terms and re.fullmatch(r"[a-z-]+(?:/[a-z-]+)+", argument) and command.program not in _ON_FILES:
-            terms.append(f"{argument}|{argument.replace('/', '|')}")  # "git log/diff"
-        elif argument and argument != "*" and argument[0] not in "!@<|":
-            terms.append(argument if argument[0] != "~" else f"?{argument[1:]}")
-    is_script = command.program in ("npm", "pnpm", "yarn", "bun") and terms[:1] == ["run"] and len(terms) > 1
-    return terms[1:] if is_script else terms
-
-
-def _unless_narrowed(everyday: list[str], topic: Topic) -> list[str]:
-    """ "Don't commit secrets" forbids no commit. Which tests are meant, a command line does show."""
-    topic.take(r"(?:or|nor) \w+(?= *$)")  # One more thing in the list, which narrows nothing.
-    which = (
-        topic.take_meanings(THINGS) + topic.leftover() + [term.text for term in topic.having("name", "code", "path")]
-    )
-    if everyday == [":test"] and len(which) == 1 and which[0].isascii():
-        return [f":test ~{which[0].strip('*/')}"]
-    return [] if which else everyday
+    return [on_branches(f"{pattern} {narrowing}".strip(), branches) for pattern in patterns]
 
 
 def _is_unlisted(name: str) -> bool:
@@ -129,58 +69,6 @@ def _listed(commands: list[Term], topic: Topic) -> list[str]:
     return [
         pattern_of(term.text) for term in commands if term.is_bare_program and is_plain and term.before not in TOWARDS
     ]
-
-
-def _actions(topic: Topic, programs: list[str]) -> tuple[list[str], list[str]]:
-    """The patterns of the exact actions and of the everyday ones. A program that is named picks among them."""
-    text = topic.text
-    for term in topic.terms:
-        if not term.is_bare_program and term.kind != "name":
-            text = text[: term.start] + hide(text[term.start : term.end]) + text[term.end :]
-    found: tuple[list[str], list[str]] = ([], [])
-    for action in ACTIONS:
-        if not (name := word(action.names).search(text)):
-            continue
-        patterns = [pattern.strip() for pattern in action.commands.split(";")]
-        if programs and not (patterns := _run_by(patterns, programs)):
-            continue
-        if action.everyday and _is_only_an_object(name, topic):
-            continue
-        # In "create branches or PRs" the verb serves the next action too.
-        shared = re.match(r"(?:creat|delet|remov|clos|run|open|mak)\w* (?=.*(?:,| or| and) )", text[name.start() :])
-        start = name.start() + (name[0].rfind(" ") + 1 if shared else 0)
-        text = text[:start] + " " * (name.end() - start) + text[name.end() :]
-        _take_action(topic, name)
-        found[action.everyday].extend(patterns)
-    return found
-
-
-def _is_only_an_object(name: re.Match[str], topic: Topic) -> bool:
-    """As "build" is in "don't delete the build" and "빌드 폴더 지우지 마"."""
-    other = topic.prose[name.end() :] if topic.korean else topic.prose[: name.start()]
-    is_listed = re.search(r"\b(?:or|nor|and)\b|,|거나|지도|하고", other) is not None
-    return not is_listed and bool(verbs_in(other) & {"change", "delete", "read"})
-
-
-def _take_action(topic: Topic, name: re.Match[str]) -> None:
-    """Its first and last words are understood. Those between them, as in "run the slow tests", are not."""
-    words = list(re.finditer(r"\S+", name[0]))
-    ending = re.match("[가-힣]*", topic.text[name.end() :])
-    topic.blank(name.start(), name.start() + words[0].end())
-    topic.blank(name.start() + words[-1].start(), name.end() + (ending.end() if ending else 0))
-    topic.take("dev|development|local|test(?= )|pull|개발")
-    topic.terms = [term for term in topic.terms if term.kind != "name" or not name.start() <= term.start < name.end()]
-
-
-def _run_by(patterns: list[str], programs: list[str]) -> list[str]:
-    chosen = []
-    for pattern in patterns:
-        first, _, rest = pattern.partition(" ")
-        if "<" in rest and any(program in re.split("[ |<]", pattern) for program in programs):
-            chosen.append(pattern)
-        else:
-            chosen += [f"{program} {rest}" for program in programs if program in first.split("|")]
-    return chosen
 
 
 def _with_operation(programs: list[str], topic: Topic) -> list[str]:
@@ -248,48 +136,3 @@ def _is_target(term: Term) -> bool:
 
 def _flag(text: str) -> str:
     return "=".join(text.split()[:2]) if not re.search(r" -", text) else text.split()[0]
-
-
-def _branches(topic: Topic) -> list[str]:
-    if not says(
-        topic.text, r"push\w*|commit\w*|merg\w+|rebas\w+|git|푸[시쉬]|커밋|머지|병합|리베이스|올[리려]|branch\w*|브랜치"
-    ) and not any(term.text.startswith("git ") for term in topic.terms):
-        return []
-    branches = ["main", "master", "develop"] if topic.take(_PROTECTED) else []
-    for term in topic.having("name", "path", "code"):
-        if (
-            says(term.text, BRANCHES)
-            or re.match(r"branch|브랜치", term.after)
-            or re.match(r"(?:release|hotfix)/", term.text)
-        ):
-            branches.append(term.text + "*" if term.text.endswith("/") else term.text)
-            topic.terms.remove(term)
-    names = [name for name in re.findall(_NAMED_BRANCH, topic.prose) if not re.fullmatch(_NOT_A_BRANCH, name)]
-    names = [
-        name
-        for name in names
-        if not says(name, "|".join(action.names for action in ACTIONS)) and name in topic.leftover()
-    ]
-    is_git = not any(not term.text.startswith("git") for term in topic.having("command"))
-    usual = f"{BRANCHES}|staging|production|prod|dev|release" if is_git else BRANCHES
-    names += [name.lower() for name in word(usual).findall(topic.prose)]
-    for name in names:
-        topic.take(re.escape(name))
-        branches.append({"메인": "main", "마스터": "master"}.get(name, name))
-    branches += [f"{name}/*" for name in branches if name in ("release", "hotfix")]
-    return list(dict.fromkeys(branches))
-
-
-def _on_branches(pattern: str, branches: list[str]) -> str:
-    words = pattern.split()
-    if words[:2] == ["git", "push"] and len(words) > 3 and says(words[-1], BRANCHES):
-        return " ".join([*(text for text in words[:-1] if text != "origin"), f"@{words[-1]}"])
-    is_on_branch = words[0] == "git" and any(text in _ON_A_BRANCH for text in words[1:2])
-    return f"{pattern} @{'|'.join(branches)}" if branches and is_on_branch else pattern
-
-
-def library_commands(name: str) -> list[str]:
-    """A library or a tool that is not to be used is neither installed nor run."""
-    package = name.lower().removesuffix(".js")
-    installers = "npm|pnpm|yarn|bun|pip|uv|poetry|cargo|bundle|gem|composer|conda install|add|require"
-    return [f"{installers} {package}", *([program_name(package)] if "/" not in package else [])]

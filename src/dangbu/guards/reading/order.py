@@ -5,7 +5,8 @@ import re
 from dangbu.calls.command import program_name
 from dangbu.guards.guard import Guard
 from dangbu.guards.reading.clause import meanings, says
-from dangbu.guards.reading.commands import command_patterns, pattern_of
+from dangbu.guards.reading.commands import command_patterns
+from dangbu.guards.reading.patterns import pattern_of
 from dangbu.guards.reading.terms import Term
 from dangbu.guards.reading.topic import Topic
 from dangbu.guards.words.actions import ACTIONS, CHECKS

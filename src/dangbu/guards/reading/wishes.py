@@ -2,7 +2,7 @@
 
 from dangbu.guards.guard import Guard
 from dangbu.guards.reading.clause import Clause
-from dangbu.guards.reading.commands import pattern_of
+from dangbu.guards.reading.patterns import pattern_of
 from dangbu.guards.reading.topic import Topic
 from dangbu.guards.words.programs import RIVALS
 

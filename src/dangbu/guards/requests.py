@@ -41,8 +41,13 @@ _KOREAN_REQUEST = (
 )
 _KOREAN_DOING = (
     r"[가-힣]{0,2} ?(?:좀 |한 ?번 |그냥 |바로 |다시 )*(?:해|하[자고세셔]|써|쓰[자고]|사용|실행|돌[려리]|진행|부탁|설치"
-    r"|붙여|올려|ㄱ)"
+    r"|붙여|올려|허용|ㄱ)"
 )
+_OPENING = (
+    rf"{VERBS['run']}|{VERBS['use']}|(?:do|make|go for)(?= an? | the |.?{HIDDEN}| git)|try|install|delete|remove"
+    r"|add(?= \S+$)"
+)
+_OBJECTS = rf"{BRANCHES}|current|--?\w\S*|\S*[./]\S+"  # What else may follow the verb.
 _STEP = r",? (?:and then|and|then) |, |(?<=[하치리우꾸들쓰주]고) |(?<=니까) "
 _BUT = r"(?<=[하리]고) (?=\S+[은는] .*지 ?[마말])"  # "커밋하고 푸시는 하지 마"
 _ONLY_A_REFERENCE = ("from", "like", "using", "as", "with", "see", "per")
@@ -88,6 +93,7 @@ def _asks_for_command(request: str, guard: Guard, call: ToolCall, place: Place) 
         return False
     asked = [pattern for term in topic.having("name") for pattern in library_commands(term.text)]
     asked += command_patterns(topic, loosely=True)
+    asked += ["git commit"] if "git commit --all" in asked else []
     offenders = list(offending_commands(call, guard, place))
     wished = [(it, pattern) for pattern in asked for it in offending_commands(call, Guard("command", [pattern]), place)]
     allowed = [command for command, pattern in wished if _implies(pattern, command, guard)]
@@ -96,17 +102,13 @@ def _asks_for_command(request: str, guard: Guard, call: ToolCall, place: Place) 
 
 def _says_to_do(topic: Topic) -> bool:
     """The action is the verb, as it is not in "commit history looks odd" or "force push 막는 훅 추가해줘"."""
-    names = [found for action in ACTIONS if (found := word(action.names).search(topic.text))]
-    spans = [name.span() for name in names] + [
-        (term.start, term.end) for term in topic.having("command", "flag", "name")
-    ]
+    spans = [name.span() for action in ACTIONS if (name := word(action.names).search(topic.text))]
+    spans += [(term.start, term.end) for term in topic.having("command", "flag")]
     if not topic.korean:
-        opening = (
-            rf"{VERBS['run']}|{VERBS['use']}|do(?= an? | the |.?{HIDDEN}| git)|try|install|delete|remove|add(?= \S+$)"
-        )
         objects = ["".join(topic.text[end:].split()[:1]).strip(",.!").lower() for start, end in spans if start == 0]
-        is_verb = any(is_neutral(it) or not it.isalpha() or says(it, f"{BRANCHES}|up") for it in objects)
-        return is_verb or word(opening).match(topic.text) is not None
+        is_verb = any(it != "=" and (is_neutral(it) or says(it, _OBJECTS)) for it in objects)
+        return is_verb or word(_OPENING).match(topic.text) is not None
+    spans += [(term.start, term.end) for term in topic.having("name")]
     is_last = any(end >= len(topic.text.rstrip(" .!줘주세요")) - 1 for _, end in spans)
     by_means = any(term.after in ("로", "으로") for term in topic.having("command"))
     return is_last or by_means or any(re.match(_KOREAN_DOING, topic.text[end:]) for _, end in spans)

@@ -8,7 +8,7 @@ from dangbu.guards.reading.topic import Topic
 from dangbu.guards.words.actions import ACTIONS
 from dangbu.guards.words.grammar import BRANCHES
 
-_ABOUT_GIT = r"(?:push|commit|merg|rebas|branch)\w*|git|푸[시쉬]|커밋|머지|병합|리베이스|올[리려]|브랜치"
+_ABOUT_GIT = r"(?:push|commit|merg|rebas|branch)\w*|git|푸[시쉬]|커밋|(?<!나)머지|병합|리베이스|올[리려]|브랜치"
 _ON_A_BRANCH = ("push", "commit", "merge", "rebase", "reset", "branch", "checkout", "switch")
 _NAMED_BRANCH = r"(?<![\w/*-])([a-z][\w/*.-]*)`? ?(?:branch(?:es)?\b|브랜치)"
 _NOT_A_BRANCH = (

@@ -81,7 +81,7 @@ def _with_operation(programs: list[str], topic: Topic) -> list[str]:
     is_opened = says(topic.prose, "open|열[지어]") and not things and not topic.having("path")
     if not (operations or is_run or is_opened or (_has_instrument(topic) and (topic.korean or not things))):
         return []
-    if any(program in ("rm", "sudo") for program in programs):
+    if "sudo" in programs or ("rm" in programs and not things):
         return programs
     things = [] if topic.having("flag") and not operations else things
     mentions = [f"~{names}" for names in (operations, "|".join(things)) if names]

@@ -33,7 +33,7 @@ def content_guards(topic: Topic, excepted: str) -> list[Guard]:
         return []  # An exception that was not understood.
     for guard in guards:
         guard.scope = scope or guard.scope
-        guard.unless = unless + (files.TESTS.split() if outside_tests else [])
+        guard.unless = unless + (files.TESTS.split() if outside_tests or says(excepted, "tests|테스트") else [])
     return guards
 
 
@@ -67,6 +67,7 @@ def literal_pattern(text: str) -> str:
     if text.endswith("(s)"):
         return f"{literal_pattern(text[:-3])}|{literal_pattern(text[:-3] + 's')}"
     text = re.sub(r"\(\"?(?:\.\.\.|…|\w?)\"?\)$", "(", text)
+    text = re.sub(r"^(?:e|ex|err|df|obj)(?=\.\w{8})", "", text)  # A stand-in for any variable.
     pieces = re.findall(r"\w+|\S", text)
     pattern = r"(?<!\w)" if text[0].isascii() and (text[0].isalnum() or text[0] == "_") else ""
     if text.removesuffix("(") in code.BUILTINS | code.MARKERS:

@@ -78,7 +78,7 @@ _ADDRESSED = (
 )
 _NOT_AN_ACT = r"^(?:we|i|think|know|understand|get|have|need)\b(?! any)"
 _KEPT_AWAY = (
-    r"\b(?:off[ -]limits|read-?only|hands[ -]off|stay (?:out of|away from)|(?:keep|leave) (?:.+ )?out of"
+    r"\b(?:off[ -]limits|(?<!only )read-?only|hands[ -]off|stay (?:out of|away from)|(?:keep|leave) (?:.+ )?out of"
     r"|(?:stays?|leave .+) (?:alone|untouched|unchanged|as (?:it )?is)"
     r"|is (?:immutable|frozen|locked|append-only))\b"
 )

@@ -18,7 +18,7 @@ def speech_guards(clause: Clause) -> list[Guard] | None:
     if is_ban and (marks := _marks(clause.text, code.MARKS)) and not _words(clause.text):
         return [guard for label, pattern in marks for guard in _wherever_meant(label, pattern, clause)]
     if says(text, MESSAGE) or says(clause.text, ATTRIBUTION) or says(text, r"conventional[ -]commits?|컨벤셔널 ?커밋"):
-        is_about_files = is_ban and bool(Topic(clause.text).having("path")) and not _words(clause.text)
+        is_about_files = is_ban and says(text, "in commits|커밋에") and bool(Topic(clause.text).having("path"))
         return None if is_about_files or clause.stance == "allow" else _message_guards(clause, text)
     if language := _unwanted_language(clause):
         return _language_guards(language, text)

@@ -64,6 +64,8 @@ def _prepared(text: str) -> str:
     text = re.sub(f"{PERMISSION}|{OCCASION}", " ", text, flags=re.IGNORECASE)
     text = re.sub(RESORTING, "use", text, flags=re.IGNORECASE)
     text = re.sub(rf"\b(?:origin|upstream)/(?=(?:{BRANCHES})\b)", "", text)
+    text = re.sub(r"(?:ending (?:in|with) |(?<!\S)(?=[!-~]+ ?으?로 끝나는))([!-~]+)(?: ?으?로 끝나는)?", r"*\1", text)
+    text = re.sub(r"(?:starting with |(?<!\S)(?=[!-~]+ ?으?로 시작하는))([!-~]+)(?: ?으?로 시작하는)?", r"\1*", text)
     for korean, program in IN_HANGUL.items():
         text = re.sub(rf"(?<![가-힣]){korean}(?![허헙랩]| ?파일)", program, text)
     return re.sub(_PAIR, _unpaired, text)

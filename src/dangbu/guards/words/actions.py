@@ -18,7 +18,7 @@ def _near(first: str, second: str) -> str:
 _JS = "npm|pnpm|yarn|bun"
 _PUSH = r"push(?:e[sd]|ing)?|푸[시쉬]"
 _COMMIT = r"commit(?:s|t?ing|ted)?|커밋"
-_MERGE = r"merg(?:es?|ing)|머지|병합"
+_MERGE = r"merg(?:es?|ing)|(?<!나)머지|병합"
 _DELETE = r"delet(?:e|ing)|remov(?:e|ing)|drop(?:ping)?|wip(?:e|ing)|prun(?:e|ing)|destroy(?:ing)?"
 _DELETE_KO = r"삭제|지[우워]|날[리려]|제거|드[롭랍]"
 _CREATE = r"creat(?:e|ing)|mak(?:e|ing)|open(?:ing)?|add(?:ing)?|cut(?:ting)?|new|rais(?:e|ing)"

@@ -68,6 +68,7 @@ KEYWORDS = {
     "alert": r"\balert\s*\(",
     "sleep": r"(?i)\bsleep\s*\(",
     "assert": r"(?<![\w.])assert\b",
+    "latest": r"\w:latest\b|tag: *['\"]?latest",
     "global": r"^[ \t]*global\s",
     **{
         word: rf"(?<![\w.]){word}\b"

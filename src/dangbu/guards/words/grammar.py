@@ -40,7 +40,7 @@ ANY_VERB = "|".join(VERBS.values())
 MESSAGE = (
     r"(?:commit|pr|pull request) (?:messages?|msgs?|subjects?|titles?|bod(?:y|ies)|descriptions?|trailers?)"
     r"|(?:in|to|on|from|out of) (?:\w+ )?commits|(?:커밋|commit|pr) ?(?:메[시세]지|제목|본문|설명|로그)|커밋에"
-    r"|(?<=[\U000f0000-\U000fffff] )commits|signed-off-by|커밋할 ?때(?=.*(?:넣|붙이|쓰))(?!.* -)"
+    r"|(?<=[\U000f0000-\U000fffff] )commits|as the message|in prs|signed-off-by|커밋할 ?때(?=.*(?:넣|붙이|쓰))(?!.* -)"
 )
 ATTRIBUTION = r"co-?author\w*(?:-by)?|attribution|signatures?|공동 ?(?:작성자|저자)|서명"
 COMMENTS = r"comments?|docstrings?|주석"

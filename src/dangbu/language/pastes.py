@@ -112,7 +112,7 @@ def segments(text: str) -> list[Segment]:
     pastes = [_wrapped(match) for match in re.finditer(_WRAPPER, text)]
     for find in (_middle_of_a_flood, _machine_lines, _documents):
         pastes = sorted(pastes + [span for gap in _gaps(pastes, len(text)) for span in find(text, *gap)])
-    pastes = _as_one_document(text, pastes)
+    pastes = [(start, end) for start, end in _as_one_document(text, pastes) if start < end]
     found, position = [], 0
     for start, end in _gaps(pastes, len(text)):
         if text[start:end].strip() or not pastes:

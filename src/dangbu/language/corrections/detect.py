@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 _STANDING = 0.5
 _CANDIDATE = 0.35
-_TASK = 0.55
+_TASK = 0.5
 
 # Log odds added for what single training sentences cannot show.
 _AFTER_INTERRUPTION = 1.5
@@ -209,7 +209,8 @@ def _habit_prior(sentence: _Sentence, wording: Reading) -> float:
     prior = _BESIDE_A_LIMIT * (sentence.is_beside_a_limit and not gates.is_explicit(wording))
     if sentence.is_listed_rule:
         return prior + _IN_A_LIST_OF_RULES
-    return prior + sentence.crowding + _NO_FORM_OF_A_RULE * (not gates.has_the_form_of_a_rule(wording))
+    prior += sentence.crowding + _RAMBLING * wording.has("rambling")
+    return prior + _NO_FORM_OF_A_RULE * (not gates.has_the_form_of_a_rule(wording))
 
 
 def _named_in_call(quote: str, call: ToolCall | None) -> str:

@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Iterable, Sequence
+from pathlib import PureWindowsPath  # It takes either slash, and a session may come from another system.
 
 import click
 
@@ -90,7 +91,7 @@ def print_records(corrections: Sequence[Correction], *, with_project: bool = Fal
             one.id,
             kind_name(one.kind),
             day(one.last_said_at),
-            *([printable(os.path.basename(one.project)) or "*"] if with_project else []),
+            *([printable(PureWindowsPath(one.project).name) or "*"] if with_project else []),
             marked_quote(one),
         ]
         for one in corrections

@@ -7,7 +7,7 @@ import click
 from dangbu.home.errors import DangbuError
 from dangbu.hosts.install.installer import TARGETS
 
-targets_argument = click.argument("targets", nargs=-1, type=click.Choice(TARGETS))
+targets_argument = click.argument("targets", metavar="[HOST]...", nargs=-1, type=click.Choice(TARGETS))
 dry_run_option = click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
 
 

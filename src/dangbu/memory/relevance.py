@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from dangbu.memory.store import Store
 
 # A term's weight grows with each of these that holds it.
-_QUOTE, _REQUEST, _CALL = 0.85, 0.7, 0.6
+_QUOTE, _REQUEST, _CALL = 0.85, 0.7, 0.7
 # A term held by n records counts n ** -_RARITY. It is slight, as work that drew many corrections needs reminders too.
 _RARITY = 0.1
 _LONGEST_CALL = 160

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _MOST_REMINDERS = 3
 # The score that a line needs: the nearer it is to the model already, or the more doubtful, the higher.
 _UNPINNED, _PINNED, _CANDIDATE, _AT_A_QUESTION = 0.5, 1.0, 1.25, 2.5
-_SHARE_OF_THE_BEST = (0, 0.6, 0.9)  # What the first, second and third line need besides.
+_SHARE_OF_THE_BEST = (0, 0.7, 0.85)  # What the first, second and third line need besides.
 # A request for knowledge asks for no work, so few habits bear on it.
 _KNOWLEDGE_OPENINGS = "what is|what's|whats|what are|what does|why is it|how does|how do i|is it|who |explain"
 _KNOWLEDGE_WORDS = "difference between| mean|stand for|뭐야|뭐예|뭐에요|뭐지|뭐였|뭔가요|뭔지|무슨 뜻|차이|원리|개념"
@@ -57,6 +57,7 @@ def weigh(
     for one, score, terms in relevance.search(store, project, prompt, _MOST_WEIGHED):
         found = (each for each in with_ids(store, [one]) if each.said_at <= now and each.only_host in ("", host))
         matches += [Match(each, score, terms) for each in found]
+    matches.sort(key=lambda match: (match.score, match.correction.times, match.correction.said_at), reverse=True)
     # One that was shown lately keeps its place, so that asking again does not bring up ever weaker matches.
     place, is_question = 0, _asks_for_knowledge(prompt)
     for match in matches:

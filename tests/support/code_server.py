@@ -74,9 +74,11 @@ class Editor:
             yield editor
 
     def configure(self, settings):
-        path = self.dangbu.home / ".local/share/code-server/User/settings.json"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(SETTINGS | settings), encoding="utf-8")
+        """A remote editor takes `dangbu.path` from the machine's settings, and some others only from the user's."""
+        for scope in ("User", "Machine"):
+            path = self.dangbu.home / ".local/share/code-server" / scope / "settings.json"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(json.dumps(SETTINGS | settings), encoding="utf-8")
 
     def click_activity(self, name):
         self.page.locator(f'.activitybar a.action-label[aria-label^="{name}"]').click()

@@ -113,4 +113,4 @@ for (const id of ["agent-name", "agent-prompt"]) {
   };
 }
 showForm(Boolean(drafts.get("agent-form")));
-window.addEventListener("focus", () => send("getAgents"));
+byId("agent").onfocus = () => send("getAgents");

@@ -26,7 +26,7 @@ def triggers_of(guard: Guard) -> list[str]:
     elif guard.kind == "content":
         is_literal = _NAMED_PATTERNS.isdisjoint(guard.patterns) and guard.label.isascii()
         is_literal = is_literal and not any(r"\w*" in pattern for pattern in guard.patterns)
-        wildcard = guard.label.replace("*", " ").replace("(s)", "*").removesuffix(".js")
+        wildcard = guard.label.replace(" *", " ").replace("(s)", "*").removesuffix(".js")
         found = [(is_literal and _whole_word(wildcard)) or ANY_CHANGE]
     else:
         found = ["commit", "pr", "mr"] if guard.kind == "message" else [ANSWER]

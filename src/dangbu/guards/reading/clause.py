@@ -18,7 +18,7 @@ _LITERALS = (
     # A path with Hangul in it.
     r"(?<!\S)(?=\S*[가-힣](?:\\|/(?![가-힣]{2})|\.(?:md|txt|csv|json|xlsx|docx|pdf|hwp)))[\w:.~*/\\-]*[A-Za-z0-9*/\\]",
     # Code that people leave unquoted, though it has spaces or punctuation in it.
-    r"\b(?:curl|wget)\b[ -_a-{]{0,80}\| ?(?:sudo )?[a-z]+",
+    r"\b(?:curl|wget)\b[ -_a-{]{0,80}\| ?(?:sudo )?[a-z]+|\|\| true\b",
     r"(?:#|//) ?(?:\w+: ?(?:ignore|disable)|noqa|nolint|nosec|pragma: no cover)|#pragma (?:warning )?[a-z]+",
     r"\b\w+: (?:true|false|yes|\d+)\b|\b[A-Z][A-Z_]+ = [\w\[\]*]+|(?<![!-~])\[[\w -]{2,20}\]",
     r"\b(?:(?:from [\w.]+ )?import|(?i:select)) \*",

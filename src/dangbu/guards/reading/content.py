@@ -67,6 +67,9 @@ def literal_pattern(text: str) -> str:
     if text.endswith("(s)"):
         return f"{literal_pattern(text[:-3])}|{literal_pattern(text[:-3] + 's')}"
     text = re.sub(r"\(\"?(?:\.\.\.|…|\w?)\"?\)$", "(", text)
+    if family := re.fullmatch(r"([\w.]+)\*", text):
+        return rf"(?<!\w){re.escape(family[1])}"
+    text = re.sub(r"^(<\w+)>$", r"\1", text)  # A tag may have attributes.
     text = re.sub(r"^(?:e|ex|err|df|obj)(?=\.\w{8})", "", text)  # A stand-in for any variable.
     pieces = re.findall(r"\w+|\S", text)
     pattern = r"(?<!\w)" if text[0].isascii() and (text[0].isalnum() or text[0] == "_") else ""
@@ -150,13 +153,15 @@ def _guards_of(term: Term, topic: Topic) -> list[Guard]:
 
 
 def _use_of(name: str) -> str:
-    """A plain word is banned where it is called or qualifies a call, or anywhere if it is capitalised."""
+    """Where a plain word is banned. One that is capitalised is banned anywhere."""
     said = literal_pattern(name)
-    return (
-        said
-        if name[0].isupper()
-        else rf"(?<!def ){said}(?=!?\(|::| ['\"])|@(?:\w+\.)*{said}|(?<!\.){said}(?=\.(?!{code.OF_A_LIST})[\w.]+\()"
-    )
+    if name[0].isupper():
+        return said
+    if "-" in name:
+        return rf"(?<!-){said}(?=[=:])"  # An attribute or a key.
+    called = rf"""(?<!def ){said}(?=!?\(|::| ['"])"""
+    qualifying = rf"(?<!\.){said}(?=\.(?!{code.OF_A_LIST})[\w.]+\()"
+    return rf"{called}|{qualifying}|@(?:\w+\.)*{said}"
 
 
 def _part_for(text: str, term: Term, topic: Topic) -> str:

@@ -3,6 +3,7 @@
 import re
 
 from dangbu.guards.reading.clause import Clause
+from dangbu.guards.reading.topic import verbs_in
 from dangbu.guards.words.grammar import MESSAGE
 from dangbu.guards.words.programs import PROGRAMS
 
@@ -183,7 +184,8 @@ def _banned_in(text: str) -> str | None:
         return f"commit {ban[1]}"
     if ban := next(filter(None, (_find(form, text) for form in _BAN_FORMS)), None):
         what = "".join(ban.groups())
-        is_a_name = re.fullmatch(r"[a-z]{3,}", what) and not (what.endswith("s") and text.endswith(what))
+        name = re.fullmatch(r"([a-z]{3,}$|[a-z]+(?:-[a-z]+)+)(?: in .+)?", what)
+        is_a_name = name and not verbs_in(name[1]) and not (name[1].endswith("s") and text.endswith(what))
         return f"use {what}" if is_a_name else what  # "No seaborn", but not "no shortcuts".
     if negated := _find(_NEGATED, text):
         return _negated(text, negated["before"], negated["after"])

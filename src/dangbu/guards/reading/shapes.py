@@ -65,6 +65,8 @@ def _is_path(text: str, verbs: set[str]) -> bool:
     if "/" in text or "\\" in text:
         is_module = re.fullmatch(r"\w[\w./-]*/[\w-]+", text) and ("." in text or "import" in verbs)
         return about_files or not is_module
+    if re.fullmatch(r"[a-z]\w*\.\w*\*", text):  # `fmt.Print*`
+        return about_files
     if name in files.NAMES or "*" in text or name.startswith(".env"):
         return True
     if text.startswith("."):

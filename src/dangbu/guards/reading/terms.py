@@ -88,6 +88,9 @@ def _plain_word(at: Position, is_listed: bool) -> Reading | None:
         while at.after(length).isalpha() and at.tokens[at.index + length].text.isupper():
             length += 1
         return "sql", at.words(length), length
+    if text in code.INSTRUCTIONS and any(token.text.lower().startswith("dockerfile") for token in at.tokens):
+        length = 1 if at.ends_its_phrase else 2
+        return "code", at.words(length), length
     if text.lower() in files.NAMES or _is_folder(at):
         return "path", text, 1
     if _is_ending(at):
@@ -101,7 +104,9 @@ def _plain_word(at: Position, is_listed: bool) -> Reading | None:
         return "name", text.lower(), 1
     if re.fullmatch(code.SUPPRESSION, text):
         return "code", text, 1
-    if text in code.MARKERS or (re.search("[a-z][A-Z]", text) and text.lower() not in files.ORDINARY_WORDS):
+    if text in code.MARKERS or (
+        re.search("[a-z][A-Z]|[A-Z]{3}[a-z]{2}", text) and text.lower() not in files.ORDINARY_WORDS
+    ):
         return None if says(text, "|".join(files.LANGUAGES)) else ("code", text, 1)
     return ("name", text, 1) if _is_library(at, is_listed) else None
 

@@ -103,7 +103,8 @@ OPENERS = frozenset(
     "import from export as except catch new select delete drop type use using raise throw return def class unsafe "
     "rescue extends async await static public private any".split()
 )
-SQL = frozenset("drop truncate delete update alter insert grant select flushall flushdb keys".split())
+INSTRUCTIONS = frozenset("FROM RUN ADD USER EXPOSE".split())  # Of a Dockerfile.
+SQL = frozenset("cascade drop truncate delete update alter insert grant select flushall flushdb keys".split())
 
 
 def is_known_library(name: str) -> bool:

@@ -93,7 +93,7 @@ CONDITION = (
 )
 
 # No program or library is called so.
-ORDINARY_ENDINGS = r"\w{3,}(?:ing|ed|ive|ous|ly|ions?|ments?|ness|ity|ities|ism|[ae]nces?|ful|able|ical)"
+ORDINARY_ENDINGS = r"[\w-]{3,}(?:ing|ed|ive|ous|ly|ions?|ments?|ness|ity|ities|ism|[ae]nces?|ful|able|ical)"
 
 # These end a command that is written without quotes.
 FUNCTION_WORDS = frozenset(

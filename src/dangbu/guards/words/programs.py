@@ -64,7 +64,7 @@ SUBCOMMANDS = frozenset(
     install uninstall add remove rm rmi delete destroy drop purge prune apply deploy publish push pull reset migrate
     upgrade downgrade update rollback up down run exec edit patch scale drain cordon restart stop sync init clean
     build get mod mv generate import flush flushall flushdb login seed taint release test fmt vet tidy
-    create encrypt decrypt start reload upload revert restore gc wipe
+    create encrypt decrypt start reload upload revert restore gc wipe switch send
     """.split()
 )
 # Subcommands that people name without their program, as in "no reset --hard".

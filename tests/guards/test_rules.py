@@ -14,6 +14,7 @@ from dangbu.guards.compiler import compile_line
 from dangbu.guards.evidence import compile_habit
 from dangbu.guards.guard import Guard
 from dangbu.guards.indexing import cues_of, triggers_of
+from dangbu.guards.stated import stated_guards, stated_json
 from dangbu.guards.triggers import words_of
 from dangbu.guards.verdict import offence_of
 from dangbu.guards.wording import describe
@@ -108,6 +109,14 @@ def test_quoting_it_as_an_argument_never_stops_it(offence, mention, wrappers):
     rule, line = offence
 
     assert not stops(compile_line(rule), wrapped(mention.format(shlex.quote(line)), wrappers))
+
+
+@pytest.mark.parametrize(("command", "is_stopped"), [("--force", True), ("=", False), ("/", False)])
+def test_a_stated_flag_holds_for_any_program_and_a_stray_mark_for_none(command, is_stopped):
+    guards = stated_guards(stated_json([command], [], []))
+
+    assert describe(guards[0])
+    assert stops(guards, call_of("helm upgrade --force")) == is_stopped
 
 
 WORDS = st.sampled_from(

@@ -19,14 +19,15 @@ def pattern_of(command_line: str) -> str:
         return f"{'sh|bash|zsh' if program.endswith('sh') else program} <{fetchers}"
     words = [text.strip("\"'") for text in command_line.split() if text not in ("...", "…")]
     settings = [f"~{text}" for text in words[:-1] if re.fullmatch(r"[A-Z_]+=\S+", text)]
-    command = Command([text for text in words if f"~{text}" not in settings])
+    any_program = ["*"] if command_line.startswith("-") else []
+    command = Command(any_program + [text for text in words if f"~{text}" not in settings])
     inner = command_run_by(command)
     if inner and inner.operands and command.program not in ("sudo", "xargs", "find", "ssh"):
         command = inner
     elif command.program in ("python", "node", "bash", "sh", "php") and re.search(r"\.|artisan", command.subcommand):
         command = Command(command.arguments[command.arguments.index(command.subcommand) :])
     program = twins(OTHER_NAMES.get(command.program, command.program))
-    return " ".join([program or "*", *_terms(command), *settings])
+    return " ".join([re.sub(r"^[=:]|^$", "?", program), *_terms(command), *settings])
 
 
 def library_commands(name: str) -> list[str]:

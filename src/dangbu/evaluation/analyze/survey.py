@@ -122,6 +122,7 @@ def _message_json(entry: Entry, analysis: Analysis) -> dict[str, object]:
         "line": entry.line,
         "ref": entry.ref,
         "origin": entry.origin,
-        "kind": "standing" if "standing" in kinds else "task" if kinds else "none",
-        "quotes": [redact(finding.quote) for finding in findings],
+        "kind": next((kind for kind in ("standing", "task") if kind in kinds), "none"),
+        "quotes": [redact(finding.quote) for finding in findings if finding.kind != "candidate"],
+        "candidates": [redact(finding.quote) for finding in findings if finding.kind == "candidate"],
     }

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 _STANDING = 0.5
 _CANDIDATE = 0.35
-_TASK = 0.5
+_TASK = 0.55
 
 # Log odds added for what single training sentences cannot show.
 _AFTER_INTERRUPTION = 1.5
@@ -42,6 +42,7 @@ _PART_OF_A_SENTENCE = -1.0
 _FOR_GOOD = 1.0
 _NO_FORM_OF_A_RULE = -1.5
 _NO_OBJECTION = -0.6
+_PLAIN_LIMIT = 1.5
 _RAMBLING = -1.0
 # Each sentence of a long message is one more chance of a false alarm.
 _UNCROWDED = 3
@@ -243,6 +244,7 @@ def _task_prior(reading: Reading, context: Context) -> float:
         + _AFTER_A_QUESTION * ("?" in context.answer[-200:])
         + _AFTER_AN_ACT * (context.call is not None and context.call.kind in ("shell", "edit"))
         + _NOTHING_TO_CORRECT * (not (is_limit or context.request or context.answer))
+        + _PLAIN_LIMIT * gates.is_a_plain_limit(reading)
         + _NO_OBJECTION * (not (is_limit or reading.has(*OBJECTION_CUES)))
         + _RAMBLING * reading.has("rambling")
     )

@@ -19,7 +19,9 @@ def is_explicit(reading: Reading) -> bool:
 
 
 def can_be_habit(text: str, reading: Reading) -> bool:
-    if _is_heading(text) or (len(reading.words) < 2 and reading.language == "en"):
+    # Korean may leave its spaces out, but one short word has no room for what a habit would be about.
+    is_one_word = len(reading.words) < 2 and (reading.language == "en" or (len(text) < 6 and not reading.has("ban")))
+    if _is_heading(text) or is_one_word:
         return False
     return reading.has(*RULE_CUES, *_RULE_FORMS, *_GENERALISING, "only", "should", "we", "negation")
 
@@ -58,6 +60,11 @@ def can_be_task(text: str, reading: Reading) -> bool:
     if reading.has(*OBJECTION_CUES, "about_the_agent", "waives") or reading.words[0] in ("only", "just"):
         return True
     return reading.has(*_LIMITS) and reading.has(*_ORDERS, "wish", "should", "for_now", "you")
+
+
+def is_a_plain_limit(reading: Reading) -> bool:
+    """A ban on this one thing, for now, or put to the agent's face: it limits the job whatever it is about."""
+    return reading.has("bans_this") or (reading.has("ban") and reading.has("for_now", "you"))
 
 
 def opens_a_list_of_rules(text: str, reading: Reading) -> bool:

@@ -65,6 +65,9 @@ def test_empty_parts_are_left_out(dangbu, notes):
         ("“as an AI”", 'Never say "as an AI".'),
         ("죄송, 미안해", '"죄송"이라고 말하지 마.\n"미안해"라고 말하지 마.'),
         ("반말금지\n사과하지마", "반말금지\n사과하지마"),
+        ('"Sure, here it is", Sorry!', 'Never say "Sure, here it is".\nNever say "Sorry".'),
+        ("죄송합니다.\n사과하지마.", '"죄송합니다"라고 말하지 마.\n사과하지마.'),
+        ("--force\n---\n-", "--force"),
         ("use tables, or lists", "use tables, or lists"),
     ],
 )
@@ -139,8 +142,9 @@ def test_the_temperature_is_sent_only_when_set_and_a_bad_setting_is_named(dangbu
     assert "chat.window must be" in dangbu.run("ask", "hello").stderr
     dangbu.configure({"chat": {"temperature": 0}})
     dangbu("ask", "hello")
-    dangbu.configure({"chat": {"temperature": "low"}})
-    assert "chat.temperature must be" in dangbu.error("ask", "hello")
+    for bad in ("low", True):
+        dangbu.configure({"chat": {"temperature": bad}})
+        assert "chat.temperature must be" in dangbu.error("ask", "hello")
     assert [request.get("temperature") for request in server.requests] == [None, 0]
 
 
@@ -240,3 +244,21 @@ def test_a_configured_server_that_is_down_is_not_passed_over_in_silence(dangbu, 
         dangbu.configure({"chat": {"url": gone.url}})
     done = dangbu.run("ask", "hello")
     assert (done.stdout, f"Cannot reach {gone.url}" in done.stderr) == ("Noted.\n", True)
+
+
+def test_the_configured_key_is_not_sent_to_another_url(dangbu, server):
+    dangbu.configure({"chat": {"url": server.url, "apiKey": "k1"}})
+    with LocalServer() as other:
+        for address in (server.address, other.address):
+            dangbu("ask", "hello", "--url", address)
+    assert (set(server.keys), set(other.keys)) == ({"Bearer k1"}, {None})
+
+
+def test_a_found_server_that_wants_a_key_says_how_it_gets_one(dangbu, server):
+    server.replies.append(Raw(401, ""))
+    assert "chat.url" in dangbu.error("ask", "hello", env={"DANGBU_API_KEY": "k1"})
+
+
+def test_the_terminal_chat_refuses_a_missing_brain_and_sends_an_unfinished_last_message(dangbu, server):
+    done = dangbu.run("chat", stdin="/brain nowhere\nfirst\\\nsecond\\\n")
+    assert (done.stderr.count("does not exist"), server.messages[-1]["content"]) == (1, "first\nsecond")

@@ -127,3 +127,8 @@ def test_every_passage_is_short_verbatim_and_on_its_line(note):
         assert 0 < len(section.text) <= PASSAGE_CHARS
         assert section.text in note
         assert section.text.split("\n")[0] in note.split("\n")[section.line - 1]
+
+
+def test_a_long_english_word_finds_its_longer_forms_and_a_short_one_does_not(vault):
+    (vault / "ops.md").write_text("Deployments happen on Friday, after the catalogue is built.")
+    assert (found(vault, "When do we deploy?"), found(vault, "Where is the cat?")) == (["ops.md"], [])

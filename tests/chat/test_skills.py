@@ -143,3 +143,20 @@ def test_the_used_skill_is_read_afresh_for_this_project_only(dangbu, skills, pro
 def test_an_unknown_skill_or_an_empty_prompt_is_a_clear_error(dangbu):
     assert "dangbu skill list" in dangbu.error("skill", "use", "nope")
     assert "비어 있습니다" in dangbu.error("skill", "create", "a", "--lang", "ko", stdin=" \n")
+
+
+@pytest.mark.parametrize(
+    ("prompt", "problem"), [("x" * 1_000_001, "1 MB"), ("---\nname: x\n---\n", "empty")], ids=["huge", "header"]
+)
+def test_a_skill_that_could_never_be_used_is_not_written(dangbu, prompt, problem):
+    assert problem in dangbu.error("skill", "create", "useless", stdin=prompt)
+    assert dangbu.json("skill", "list") == []
+
+
+def test_an_empty_skill_is_not_applied_and_a_deleted_one_is_no_longer_in_use(dangbu, project):
+    dangbu("skill", "create", "poet", stdin="verse")
+    dangbu("skill", "use", "poet")
+    (project / ".agents/skills/poet.md").write_text("")
+    assert "empty" in dangbu.error("skill", "use", "poet")
+    (project / ".agents/skills/poet.md").unlink()
+    assert "dangbu skill use NAME" in dangbu.error("skill", "show")

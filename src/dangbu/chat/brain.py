@@ -22,6 +22,7 @@ LARGEST_NOTE = 5_000_000  # Bytes.
 MOST_PASSAGES = 6
 _MOST_PER_NOTE = 3
 _MOST_KEYWORDS = 48
+_SHORTEST_PREFIX = 5  # Letters.
 _CANDIDATES = 60
 _LEAST_SCORE = 0.35  # Of the best passage's.
 _NOTES_PER_COMMIT = 100
@@ -57,8 +58,7 @@ class Brain:
         self.index = state_path("brains", f"{state_name(self.folder)}.db")
         self.warnings: list[str] = []
 
-    def search(self, *questions: str, progress: Progress = lambda done, total: None) -> list[Passage]:
-        """The passages of the first question that has any, best first. Notes that changed are indexed first."""
+    def check(self) -> None:
         if not os.path.isdir(self.folder):
             raise DangbuError(
                 tr(
@@ -66,6 +66,10 @@ class Brain:
                     f"노트 폴더가 없습니다: {self.folder}. 다른 Local Brain을 고르세요.",
                 )
             )
+
+    def search(self, *questions: str, progress: Progress = lambda done, total: None) -> list[Passage]:
+        """The passages of the first question that has any, best first. Notes that changed are indexed first."""
+        self.check()
         try:
             return self._search(questions, progress)
         except sqlite3.OperationalError as error:
@@ -147,9 +151,8 @@ class Brain:
         return ""
 
     def _best(self, index: sqlite3.Connection, words: list[str]) -> Iterator[Passage]:
-        # A word of one syllable is looked for at the start of a pair too: 집 in 집에.
-        terms = {token: "*" * (len(token) == 1 and not token.isascii()) for word in words for token in pairs(word)}
-        query = " OR ".join(f'"{token}"{prefix}' for token, prefix in terms.items())
+        terms = dict.fromkeys(token for word in words for token in pairs(word))
+        query = " OR ".join(f'"{token}"*' if _is_prefix(token) else f'"{token}"' for token in terms)
         best, names = 0.0, []
         for path, line, heading, text, title, body, score in index.execute(_SEARCH, (query, _CANDIDATES)):
             name = os.fsdecode(path)
@@ -178,9 +181,13 @@ def _word_tokens(word: str) -> str:
     return " ".join(tokens(word))
 
 
+def _is_prefix(token: str) -> bool:
+    """Whether it is looked for at the start of longer ones too: 집 in 집에, deploy in deployment."""
+    return token.isalpha() and len(token) >= _SHORTEST_PREFIX if token.isascii() else len(token) == 1
+
+
 def _count_shared(words: list[str], indexed: str) -> int:
     """A Korean word counts by its first pair, which is its stem, or by most of its pairs; not by its ending."""
-    present = set(indexed.split())
-    present |= {token[0] for token in present if not token.isascii()}
-    found = ([pair in present for pair in pairs(word)] for word in words)
+    padded = f" {indexed} "
+    found = ([(f" {pair}" if _is_prefix(pair) else f" {pair} ") in padded for pair in pairs(word)] for word in words)
     return sum(hits[0] or 2 * sum(hits) > len(hits) for hits in found)

@@ -206,7 +206,7 @@ class Attempt:
     def _temperature(self) -> float | None:
         """Worth setting for Ollama, whose OpenAI endpoint ignores the temperature in a Modelfile."""
         value = self.config.get("chat.temperature")
-        if value is None or (isinstance(value, int | float) and 0 <= value <= 2):
+        if value is None or (isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value <= 2):
             return value
         problem = tr("chat.temperature must be from 0 to 2", "chat.temperature 값은 0에서 2 사이여야 합니다")
         raise DangbuError(f"{self.config.path}: {problem}")

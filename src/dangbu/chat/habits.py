@@ -16,7 +16,7 @@ from dangbu.home.locale import language_of, tr
 from dangbu.home.project import project_of
 from dangbu.language.reversals import asks_to_forget
 from dangbu.memory import notices, relevance
-from dangbu.memory.corrections import Correction
+from dangbu.memory.corrections import Correction, of_project
 from dangbu.memory.enforcement import triggered
 from dangbu.memory.learning import learn_session
 from dangbu.memory.pausing import is_off
@@ -80,17 +80,30 @@ def standing_for(project: str, question: str, negative: Sequence[str]) -> Standi
 
 def learn_from(session: Session) -> list[str]:
     """What the user should be told of it."""
+    project = project_of(session.cwd)
+    is_undo = asks_to_forget(next(entry.text for entry in reversed(session.entries) if entry.origin == "human"))
     try:
         with open_store(_STORE_PATIENCE) as store:
-            outcomes = learn_session(store, session, project_of(session.cwd))
+            before = _kept(store, project) if is_undo else set()
+            outcomes = learn_session(store, session, project)
+            undone = [_undo_notice(_kept(store, project) != before)] if is_undo else []
     except DangbuError as error:
         return [str(error)]
     lines = [notices.line("learned", one.correction) for one in outcomes if one.is_new_habit]
     retired = (one.correction for one in outcomes if one.change == "retired" and one.correction.kind == "standing")
     lines += [notices.line("retired", correction) for correction in retired]
-    if asks_to_forget(next(entry.text for entry in reversed(session.entries) if entry.origin == "human")):
-        lines.append(tr("Nothing is kept of what you just said.", "방금 한 말은 기억하지 않습니다."))
-    return [line.removeprefix(f"{OPENING} ") for line in lines]
+    return [line.removeprefix(f"{OPENING} ") for line in lines] + undone
+
+
+def _kept(store: Store, project: str) -> set[str]:
+    return {one.id for one in of_project(store, project, ("standing", "candidate"))}
+
+
+def _undo_notice(changed: bool) -> str:
+    if changed:
+        return tr("Nothing is kept of what you just said.", "방금 한 말은 기억하지 않습니다.")
+    english = "Nothing was taken back. `dangbu list` shows what is kept."
+    return tr(english, "취소된 것이 없습니다. 기억하는 것은 `dangbu list`로 볼 수 있습니다.")
 
 
 def _habits(store: Store, project: str, question: str) -> list[Correction]:

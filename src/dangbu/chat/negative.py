@@ -8,7 +8,8 @@ from dangbu.home.text import clean, one_line
 from dangbu.language.secrets import redact
 
 _BULLET = re.compile(r"(?:[-*•]|[0-9]{1,2}[.)]) ")
-_WORD = re.compile(r"[\w'’-]+")
+_ITEM = re.compile(r'(?:["“][^"“”]*["”]|[^,，])+')  # Of a list: a comma within quotes is part of the phrase.
+_WORD = re.compile(r"(\w[\w'’-]*)[.!]?")
 _QUOTED = re.compile(r"[\"“'‘]([^\"“”]+)[\"”'’]")
 # Korean needs no space to make a sentence: 사과하지마, 반말금지.
 _KOREAN_ORDER = re.compile(r".(?:금지|지마|지마라|지마요|지마세요|지말것|지말기|지말아줘|하기|쓰기)$")
@@ -20,15 +21,17 @@ def negative_lines(typed: str) -> list[str]:
     for typed_line in redact(clean(typed)).splitlines():
         line = one_line(typed_line)
         line = line[bullet.end() :] if (bullet := _BULLET.match(line)) else line
-        words = [_bare_word(item.strip()) for item in line.split(",") if item.strip()]
-        lines += [_never_say(word) for word in words] if all(words) else [line]
+        if line.strip("-*•_= "):  # An empty bullet or a ruled line forbids nothing.
+            words = [_bare_word(item.strip()) for item in _ITEM.findall(line) if item.strip()]
+            lines += [_never_say(word) for word in words] if all(words) else [line]
     return list(dict.fromkeys(lines))
 
 
 def _bare_word(item: str) -> str:
     if quoted := _QUOTED.fullmatch(item):
         return quoted[1]
-    return item if _WORD.fullmatch(item) and not item.startswith("-") and not _KOREAN_ORDER.search(item) else ""
+    word = _WORD.fullmatch(item)
+    return word[1] if word and not _KOREAN_ORDER.search(word[1]) else ""
 
 
 def _never_say(word: str) -> str:

@@ -40,11 +40,15 @@ def read_persona(path: str) -> str:
 
 def read_skill_file(path: str) -> str:
     try:
-        if os.path.getsize(path) > LARGEST_SKILL:
-            raise DangbuError(tr(f"{path}: a skill may be 1 MB at most", f"{path}: 스킬은 1MB를 넘을 수 없습니다"))
+        check_size(path, os.path.getsize(path))
         return read_text(path)
     except OSError as error:
         raise DangbuError(f"{path}: {error.strerror}") from error
+
+
+def check_size(path: str, size: int) -> None:
+    if size > LARGEST_SKILL:
+        raise DangbuError(tr(f"{path}: a skill may be 1 MB at most", f"{path}: 스킬은 1MB를 넘을 수 없습니다"))
 
 
 def split_front_matter(markdown: str) -> tuple[str, str]:

@@ -8,17 +8,24 @@ from pathlib import Path
 
 import yaml
 
-from dangbu.chat.choices import save_choices
-from dangbu.chat.persona import SKILL_FILE, read_persona, read_skill_file, skill_name, split_front_matter
+from dangbu.chat.choices import load_choices, save_choices
+from dangbu.chat.persona import SKILL_FILE, check_size, read_persona, read_skill_file, skill_name, split_front_matter
 from dangbu.home.config import Config
 from dangbu.home.errors import DangbuError
 from dangbu.home.files import write_atomically
 from dangbu.home.locale import tr
 from dangbu.home.project import project_of
 from dangbu.home.text import clean, one_line, shorten
+from dangbu.transcripts.finder import host_folder
+from dangbu.transcripts.session import Host
 
 DEFAULT_FOLDER = ".agent/skills"
 FALLBACK_FOLDER = ".agents/skills"
+_HOSTS: dict[Host, tuple[str, str]] = {  # Its title, and its folder in a workspace.
+    "claude-code": ("Claude Code", ".claude"),
+    "codex": ("Codex", ".codex"),
+    "pi": ("pi", ".pi"),
+}
 _LONGEST_NAME = 64  # In Hangul that is 192 bytes, within every file system's limit.
 _NOT_IN_A_NAME = re.compile(r"[^A-Za-z0-9À-ÖØ-öø-ɏ가-힣ㄱ-ㅣ_-]")
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com[0-9]|lpt[0-9]", re.IGNORECASE)
@@ -104,7 +111,7 @@ class Skills:
 
     def create(self, name: str, prompt: str, overwrite: bool = False) -> Skill:
         name, prompt = _valid_name(name), clean(prompt).strip()
-        if not prompt:
+        if not split_front_matter(prompt)[1].strip():
             raise DangbuError(tr("The agent's prompt is empty.", "에이전트 프롬프트가 비어 있습니다."))
         skill = Skill(name, str(self.folder / f"{name}.md"))
         # Whatever the case, as the folder may be synced to a file system that ignores it.
@@ -115,16 +122,24 @@ class Skills:
             header = split_front_matter(read_skill_file(skill.path))[0]
             if header and not split_front_matter(prompt)[0]:
                 prompt = f"---\n{header}\n---\n\n{prompt}"
+        check_size(skill.path, len(prompt.encode()) + 1)
         self._write(Path(skill.path), f"{prompt}\n")
         return skill
 
     def use(self, name: str | None) -> Skill | None:
         """Apply a skill to the coding agents in this project, or none."""
         skill = self.find(name) if name else None
-        if skill:
-            skill.text()  # A hook could not say why it is unreadable.
+        if skill and not skill.text():  # A hook could not say why it has nothing to send.
+            raise DangbuError(
+                tr(f"{skill.path} is empty. Write its prompt first.", f"{skill.path}: 먼저 프롬프트를 적으세요.")
+            )
         save_choices(project_of(str(self.workspace)), agentsSkill=skill.path if skill else "")
         return skill
+
+    def used(self) -> str:
+        """The path of the skill that coding agents get here: none, once its file is renamed or deleted."""
+        path = load_choices(project_of(str(self.workspace))).text("agentsSkill")
+        return path if os.path.isfile(path) else ""
 
     def _write(self, path: Path, text: str) -> None:
         if not path.resolve().is_relative_to(self.folder.resolve()):
@@ -140,15 +155,13 @@ class Skills:
             path.chmod(path.parent.stat().st_mode & 0o666)
 
     def _folders(self) -> Iterator[tuple[str, Path]]:
-        home = Path.home()
         yield "", self.folder
         yield "agents", self.workspace / FALLBACK_FOLDER
-        for host, folder in (("Claude Code", ".claude"), ("Codex", ".codex"), ("pi", ".pi")):
-            yield host, self.workspace / folder / "skills"
-        yield "agents", home / FALLBACK_FOLDER
-        yield "Claude Code", Path(os.environ.get("CLAUDE_CONFIG_DIR") or home / ".claude") / "skills"
-        yield "Codex", Path(os.environ.get("CODEX_HOME") or home / ".codex") / "skills"
-        yield "pi", Path(os.environ.get("PI_CODING_AGENT_DIR") or home / ".pi/agent") / "skills"
+        for title, folder in _HOSTS.values():
+            yield title, self.workspace / folder / "skills"
+        yield "agents", Path.home() / FALLBACK_FOLDER
+        for host, (title, _) in _HOSTS.items():
+            yield title, Path(host_folder(host), "skills")
 
 
 def _skill_files(folder: Path) -> Iterator[str]:

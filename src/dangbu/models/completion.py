@@ -138,7 +138,10 @@ def _parse(body: str, status: int, server: str) -> object:
 
 def _advice(said: str, status: int, is_json: bool) -> str:
     if status in (401, 403):
-        return tr("Set its key in DANGBU_API_KEY.", "DANGBU_API_KEY에 서버의 키를 설정하세요.")
+        return tr(
+            "Set its key in DANGBU_API_KEY. A server that dangbu found by itself gets it only once chat.url names it.",
+            "DANGBU_API_KEY에 서버의 키를 설정하세요. 자동으로 찾은 서버에는 chat.url에 적어야 키를 보냅니다.",
+        )
     if "loading" in said and status == 503:
         return tr("Try again when the model has loaded.", "모델을 다 불러온 뒤에 다시 시도하세요.")
     if "model" in said and any(words in said for words in ("not found", "required", "no model", "not exist")):

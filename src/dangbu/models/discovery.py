@@ -83,8 +83,7 @@ class Catalog:
 def discover(config: Config, url: str = "", name: str = "") -> Catalog:
     """Ask every server at once. Given a `url`, ask only that one. `name` is the model that the user asked for."""
     address = url or config.text("chat.url")
-    key = os.environ.get("DANGBU_API_KEY") or config.text("chat.apiKey")
-    catalog = Catalog(configured=server_at(address, key) if address else None)
+    catalog = Catalog(configured=_named_server(address, config) if address else None)
     servers = {server.url: server for server in ([] if url else local_servers(config))}
     if catalog.configured:
         servers.pop(catalog.configured.url, None)
@@ -94,6 +93,14 @@ def discover(config: Config, url: str = "", name: str = "") -> Catalog:
     for server, reply in replies.items():
         catalog.add(server, reply, name or config.text("chat.model"))
     return catalog
+
+
+def _named_server(address: str, config: Config) -> Server:
+    """A server that the user named, with its key. `chat.apiKey` belongs to `chat.url` alone."""
+    key = os.environ.get("DANGBU_API_KEY", "")
+    if not key and (keyed := config.text("chat.url")) and server_at(keyed).url == server_at(address).url:
+        key = config.text("chat.apiKey")
+    return server_at(address, key)
 
 
 def local_servers(config: Config) -> list[Server]:

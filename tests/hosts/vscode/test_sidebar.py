@@ -260,3 +260,23 @@ def test_the_memory_view_shows_where_a_habit_came_from_and_what_was_stopped(side
     note_stop(str(project), "codex", "s1", habit["id"], "denied", "git push -f")
     [stop] = sidebar.until("updateMemory", lambda message: message["stops"])["stops"]
     assert (stop["call"], habit["quote"] in stop["quote"], "Codex" in stop["origin"]) == ("git push -f", True, True)
+
+
+def test_the_checkbox_is_unticked_when_the_skill_that_coding_agents_got_is_gone(sidebar, project):
+    sidebar.open()
+    sidebar.send("createAgent", name="poet", prompt="verse")
+    sidebar.send("shareAgent", shared=True)
+    sidebar.until("updateAgentList", shared=True)
+    (project / ".agents/skills/poet.md").unlink()
+    assert not sidebar.until("updateAgentList", agents=[])["shared"]
+
+
+@pytest.mark.parametrize(("made_global", "notice"), [(False, "Nothing is kept"), (True, "Nothing was taken back")])
+def test_an_undo_says_whether_it_took_anything_back(sidebar, dangbu, made_global, notice):
+    sidebar.open()
+    sidebar.ask("From now on, always answer in bullet points.")
+    if made_global:
+        sidebar.habits("makeGlobal", id=dangbu.json("list")[0]["id"])
+    [said] = sidebar.ask("don't remember that")["notices"]
+    assert (said.startswith(notice), len(quotes(dangbu, "standing"))) == (True, made_global)
+    assert sidebar.ask("hello")["notices"] == []

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import click
 
+from dangbu.chat.brain import Brain
 from dangbu.chat.conversation import Attempt, Question
 from dangbu.chat.negative import negative_lines
 from dangbu.chat.skills import Skills
@@ -74,7 +75,9 @@ class Chat:
             case "/negative":
                 self.choices = replace(self.choices, negative=value and f"{self.choices.negative}\n{value}")
             case "/brain":
-                self.choices = replace(self.choices, brain=value.strip("'\""))
+                if folder := value.strip("'\""):
+                    Brain(folder).check()
+                self.choices = replace(self.choices, brain=folder)
             case "/model":
                 self.model = choose_model(value, self.url)
             case "/new":
@@ -96,9 +99,14 @@ def _read_message() -> str | None:
     try:
         while not lines or lines[-1].endswith("\\") or _more_was_pasted():
             lines.append(input(("… " if lines else "> ") if sys.stdin.isatty() else ""))
-    except (EOFError, KeyboardInterrupt):
+    except EOFError:
         click.echo(err=True)
-        return None
+        if not lines:
+            return None
+        lines.append("")
+    except KeyboardInterrupt:
+        click.echo(err=True)
+        return "" if lines else None  # Within a message, it gives up that message alone.
     return clean("\n".join([*(line.removesuffix("\\") for line in lines[:-1]), lines[-1]])).strip()
 
 

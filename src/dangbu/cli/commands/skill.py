@@ -3,7 +3,6 @@ import sys
 
 import click
 
-from dangbu.chat.choices import load_choices
 from dangbu.chat.persona import read_persona
 from dangbu.chat.skills import DuplicateSkillError, Skills
 from dangbu.cli.options import json_option, language_option
@@ -11,7 +10,7 @@ from dangbu.cli.output import print_json, print_warnings
 from dangbu.home.config import load_config
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
-from dangbu.home.project import checkout_of, project_of
+from dangbu.home.project import checkout_of
 from dangbu.home.text import decode, shorten
 
 
@@ -36,8 +35,8 @@ def list_skills(as_json: bool) -> None:
     Example:
       dangbu skill list --json
     """
-    skills, used = _skills(), _used_path()
-    found = skills.all()
+    skills = _skills()
+    found, used = skills.all(), skills.used()
     if as_json:
         print_json([vars(one) | {"description": one.description(), "used": one.path == used} for one in found])
         return
@@ -94,14 +93,16 @@ def show_skill(name: str | None) -> None:
     Example:
       dangbu skill show reviewer
     """
-    if not name and not _used_path():
+    skills = _skills()
+    path = skills.find(name).path if name else skills.used()
+    if not path:
         raise DangbuError(
             tr(
                 "No skill is in use here. Choose one: dangbu skill use NAME",
                 "쓰는 스킬이 없습니다: dangbu skill use 이름",
             )
         )
-    click.echo(read_persona(_skills().find(name).path if name else _used_path()))
+    click.echo(read_persona(path))
 
 
 @command.command("use")
@@ -129,7 +130,3 @@ def _skills() -> Skills:
     skills = Skills(checkout_of(os.getcwd()), config)
     print_warnings(config.warnings)
     return skills
-
-
-def _used_path() -> str:
-    return load_choices(project_of(os.getcwd())).text("agentsSkill")

@@ -130,8 +130,8 @@ class SkillSelector(Selector):
         }
 
     def show(self, *, if_changed: bool = False) -> None:
-        skills, chosen, used = self._skills(), self.chosen("skill"), self.chosen("agentsSkill")
-        found = skills.all()
+        skills, chosen = self._skills(), self.chosen("skill")
+        found, used = skills.all(), skills.used()
         label = tr("Apply to coding agents too", "코딩 에이전트에도 적용")
         if used and skill_name(used) != chosen:
             label = tr(f"Coding agents use {skill_name(used)}", f"코딩 에이전트에 {skill_name(used)} 적용 중")
@@ -150,10 +150,13 @@ class SkillSelector(Selector):
 
     def _select(self, name: str) -> None:
         """While the box is ticked for the selected skill, coding agents follow the selection."""
-        if (used := self.chosen("agentsSkill")) and skill_name(used) == self.chosen("skill"):
-            self._skills().use(name)
-        save_choices(self.project, skill=name)
-        self.show()
+        skills = self._skills()
+        try:
+            if (used := skills.used()) and skill_name(used) == self.chosen("skill"):
+                skills.use(name)
+        finally:
+            save_choices(self.project, skill=name)
+            self.show()
 
     def _create(self, message: Message) -> None:
         try:

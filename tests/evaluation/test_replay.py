@@ -252,3 +252,12 @@ def test_the_real_claude_answers_and_the_real_codex_judges(dangbu, home, project
     assert scores(result)["block", "nothing"] == (1, 0, 0, 0)
     assert scores(result)["rules", "nothing"] == (0, 1, 0, 0)
     assert len(model.requests) == CALLS_PER_CASE
+
+
+def test_a_folder_of_another_run_gives_the_options_that_resume_it(dangbu, home, project, puppet, replay):
+    write_history(home, project, 1)
+    first = replay("--seed", "7", "--out", "run", "--yes")
+
+    options = dangbu.error("replay", "--model", puppet.name, "--out", "run").partition("--out: ")[2].split()
+
+    assert dangbu.json("replay", *options, "--out", "run") == first

@@ -28,6 +28,11 @@ class Settings:
     days: int
     host: Host | None
 
+    def options(self) -> str:
+        """As they are typed."""
+        counts = f"--cases {self.cases} --seed {self.seed} --days {self.days}"
+        return f"--model {self.answerer} --judge {self.judge} {counts}" + (f" --host {self.host}" if self.host else "")
+
 
 @dataclass
 class Entry:
@@ -63,8 +68,9 @@ class Notebook:
             return None
         with _reading(self._plan) as plan:
             if plan["settings"] != asdict(self.settings):
-                english = f"{self.folder} holds a run with other settings: {plan['settings']}. Name another --out."
-                korean = f"{self.folder}에는 설정이 다른 실행이 있습니다: {plan['settings']}. 다른 --out을 지정하세요."
+                begun = Settings(**plan["settings"]).options()
+                english = f"{self.folder} holds a run with other settings. Give those, or another --out: {begun}"
+                korean = f"{self.folder}의 실행은 설정이 다릅니다. 다른 --out을 지정하거나 이 설정을 쓰세요: {begun}"
                 raise DangbuError(tr(english, korean))
             return Selection(**plan["selection"] | {"cases": [Case(**case) for case in plan["selection"]["cases"]]})
 

@@ -100,3 +100,10 @@ def test_100_hook_calls_leave_no_process(dangbu):
     wait_for_learners(dangbu.home)
     assert learners(dangbu.home) == []
     assert not (dangbu.state / "dangbu.log").exists()
+
+
+def test_taking_back_a_reversal_keeps_the_habit_said_just_before_it(dangbu):
+    session = HostSession(dangbu)
+    for typed in ("커밋은 절대 하지 마", "이제 커밋해도 돼", "방금 거 기억하지 마"):
+        session.turn(typed)
+    assert quotes(dangbu) == ["커밋은 절대 하지 마"]

@@ -216,3 +216,9 @@ def test_our_own_tools_are_allowed_with_the_true_session_and_no_other_tool_is(da
     assert ours.specific["permissionDecision"] == "allow"
     assert ours.specific["updatedInput"] == {"query": "uv", "session": session.id}
     assert session.fire("PreToolUse", tool_name="mcp__dangbu__x__recall", tool_input={}).printed == ""
+
+
+def test_a_narrower_sentence_in_the_hosts_instructions_does_not_stand_for_a_habit(dangbu):
+    dangbu("remember", stdin="never commit\nuse tabs")
+    (dangbu.project / "AGENTS.md").write_text("- Never commit secrets.\n- Use tabs, because make needs them.")
+    assert HostSession(dangbu, "codex").start().quotes == ['- "never commit"']

@@ -195,3 +195,56 @@ def test_status_counts_what_is_held_and_what_was_sent(dangbu):
     assert status["records"] == {"forbidden": 0, "standing": 1, "candidate": 0, "task": 0}
     assert status["last30Days"] == {"pins": 1, "reminders": 1, "bytes": len(sent.encode()), "stops": 0}
     assert list(status["lastHook"]) == ["codex"]
+
+
+def test_review_raises_a_remark_against_a_forbidden_line_or_a_global_habit(dangbu):
+    dangbu("forbid", "never force push")
+    remember(dangbu, "커밋하지 마", "--global")
+    session = HostSession(dangbu)
+    session.turn("you can force push now")
+    session.turn("이제 커밋해도 돼")
+    assert len(HostSession(dangbu).start().quotes) == 2
+    asked = dangbu("review", stdin="kk")
+    assert 'You later said "you can force push now"' in asked
+    assert 'You later said "이제 커밋해도 돼"' in asked
+    assert dangbu.json("review") == []
+
+
+def test_remembering_a_projects_habit_globally_leaves_one_record(dangbu):
+    remember(dangbu, PNPM)
+    remember(dangbu, PNPM, "--global")
+    assert [record["project"] for record in dangbu.json("list")] == [None]
+
+
+def test_forbidding_a_global_habit_here_forbids_it_nowhere_else(dangbu):
+    remember(dangbu, PNPM, "--global")
+    assert dangbu("forbid", PNPM) == dangbu("forbid", PNPM)
+    assert [record["kind"] for record in dangbu.json("list", cwd=dangbu.home)] == ["standing"]
+    assert dangbu.json("explain", "install the packages with pnpm")["reminder"].count(PNPM) == 1
+
+
+def test_a_weaker_global_record_does_not_swallow_another_projects_habit(dangbu):
+    remember(dangbu, PNPM)
+    dangbu("edit", remember(dangbu, PNPM, cwd=dangbu.home), "--global", "--kind", "candidate")
+    assert HostSession(dangbu).start().quotes == [f'- "{PNPM}"']
+
+
+def test_forget_takes_a_deleted_project_but_not_a_mistyped_one(dangbu, tmp_path):
+    (old := tmp_path / "old").mkdir()
+    remember(dangbu, PNPM)
+    remember(dangbu, ZEBRA, cwd=old)
+    old.rmdir()
+    assert "no such folder" in dangbu.error("forget", "--project", "old", "--yes")
+    dangbu("forget", "--project", old, "--yes")
+    assert [record["quote"] for record in dangbu.json("list", "--all-projects")] == [PNPM]
+
+
+def test_forgetting_everything_leaves_the_users_own_backup(dangbu):
+    remember(dangbu, PNPM)
+    (backup := dangbu.state / "memory.db.bak").write_bytes(b"mine")
+    dangbu("forget", "--all", "--yes")
+    assert backup.read_bytes() == b"mine"
+
+
+def test_an_id_that_is_not_utf8_is_an_unknown_id(dangbu):
+    assert "Nothing has the id" in dangbu.error("show", "\udce9")

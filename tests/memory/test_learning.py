@@ -248,3 +248,34 @@ def test_a_session_that_names_no_folder_is_learned_only_where_the_user_says(dang
 
 def test_with_no_history_the_user_is_told_how_to_name_some(dangbu):
     assert "dangbu learn PATH" in dangbu("learn")
+
+
+@pytest.mark.parametrize(
+    ("habit", "reversal"),
+    [
+        ("Always indent with tabs.", "From now on always indent with spaces."),
+        ("커밋은 절대 하지 마", "이제 커밋해도 돼"),
+    ],
+)
+def test_a_reversal_that_was_taken_back_in_a_transcript_retires_nothing(dangbu, habit, reversal):
+    past_session(dangbu, habit, reversal, "don't remember that")
+    assert habit in learn(dangbu)
+    assert quotes(dangbu) == [habit]
+
+
+def test_undo_leaves_what_the_user_has_since_made_their_own(dangbu):
+    past_session(dangbu, PNPM, KOREAN)
+    learn(dangbu)
+    dangbu("edit", dangbu.json("list", "pnpm")[0]["id"], "--kind", "forbidden")
+    dangbu("learn", "--undo")
+    assert [record["quote"] for record in dangbu.json("list")] == [PNPM]
+
+
+def test_a_habit_that_a_wrong_clock_dated_ahead_counts_once_it_is_said_again(dangbu):
+    past_session(dangbu, PNPM, KOREAN, days_ago=-400)
+    learn(dangbu)
+    assert HostSession(dangbu).start().quotes == []
+    past_session(dangbu, PNPM)
+    learn(dangbu)
+    dangbu("remember", KOREAN)
+    assert len(HostSession(dangbu).start().quotes) == 2

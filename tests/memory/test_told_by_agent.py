@@ -72,3 +72,11 @@ def test_in_an_unattended_run_it_is_only_a_candidate(dangbu):
     session.prompt("never push to main")
     tell(session, "never push to main")
     assert quotes(dangbu, "candidate") == ["never push to main"]
+
+
+def test_what_the_user_has_since_reversed_is_refused(dangbu):
+    session = HostSession(dangbu)
+    session.prompt("커밋하지 마")
+    session.prompt("이제 커밋해도 돼")
+    with pytest.raises(DangbuError, match="taken that back"):
+        tell(session, "커밋하지 마")

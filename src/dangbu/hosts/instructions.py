@@ -21,10 +21,10 @@ class Instructions:
         self._text: str | None = None
 
     def say(self, quote: str) -> bool:
-        """Whether a sentence of theirs opens with these words. "Never push to main" does not say "push to main"."""
+        """Whether a sentence of theirs is these words. "Never commit secrets" does not say "never commit"."""
         if self._text is None:
             self._text = "".join(f"\n{_plain(text)}\n" for text in map(_read, self._paths()) if text)
-        return bool(self._text) and f"\n{_plain(quote).strip()} " in self._text
+        return bool(self._text) and f"\n{_plain(quote).strip()} \n" in self._text
 
     def _paths(self) -> list[str]:
         variable, folder, own, names = _FILES.get(self.host, _FILES["pi"])
@@ -47,7 +47,7 @@ def _plain(text: str) -> str:
     text = f"{text}\n".lower()
     for mark in ("**", "`", '"', "'", "’", ","):
         text = text.replace(mark, "")
-    for ending in (". ", "! ", ": ", ".\n", "!\n"):
+    for ending in (". ", "! ", ": ", ".\n", "!\n", "; ", " — ", " because "):
         text = text.replace(ending, "\n")
     lines = (line.lstrip("-*+>#0123456789) \t").split() for line in text.replace("do not ", "dont ").split("\n"))
     sentences = ("".join(f"{word} " for word in words if word not in _STRESS) for words in lines)

@@ -5,7 +5,7 @@ from dangbu.hosts.events import Event, Reply
 from dangbu.memory import notices
 from dangbu.memory.corrections import Correction, select, with_ids
 from dangbu.memory.forgetting import UNDO_REACH, forget
-from dangbu.memory.keeping import IN_FORCE, revise
+from dangbu.memory.keeping import revise
 from dangbu.memory.quoting import OPENING
 from dangbu.memory.store import HOOK_PATIENCE, Store, StoreError, open_store
 
@@ -34,7 +34,8 @@ def undo_last(event: Event, reply: Reply) -> None:
 
 def _take_back(store: Store, correction: Correction) -> str:
     if correction.state == "retired":
-        return notices.line("restored", revise(store, correction, **IN_FORCE))
+        # `retired_at` stays: by it the learner knows which message was meant, and looks no further back.
+        return notices.line("restored", revise(store, correction, state="active", retired_by=""))
     forget(store, [correction])
     return notices.line("forgotten", correction)
 

@@ -22,7 +22,9 @@ if TYPE_CHECKING:
     from dangbu.memory.corrections import Kind
     from dangbu.memory.hearing import Heard
 
-Change = Literal["added", "repeated", "promoted", "confirmed", "revived", "retired", "withdrawn"]
+Change = Literal[
+    "added", "repeated", "promoted", "confirmed", "revived", "retired", "disputed", "restored", "withdrawn"
+]
 _NEIGHBOURS = 12
 _LONGEST_REVERSAL = 300
 
@@ -124,29 +126,36 @@ def _a_person_said(store: Store, correction: Correction) -> bool:
 
 
 def retire_reversed(store: Store, text: str, said: Provenance) -> list[Outcome]:
-    """A forbidden line and a global habit are the user's to change, by command."""
     if said.unattended or said.said_at > time.time():
         return []
-    return [
-        Outcome("retired", keeping.revise(store, one, **_ended_by(text, said.said_at)), said)
-        for one in neighbours(store, said.project, text)
-        if one.kind != "forbidden" and one.project and one.last_said_at < said.said_at and reverses(text, one.quote)
-    ]
+    earlier = (one for one in neighbours(store, said.project, text) if one.last_said_at < said.said_at)
+    return [_retire(store, one, text, said) for one in earlier if reverses(text, one.quote)]
+
+
+def _retire(store: Store, habit: Correction, text: str, said: Provenance) -> Outcome:
+    """A forbidden line and a global habit are the user's to change: they only keep the words, for `review`."""
+    ended = _ended_by(text, said.said_at)
+    if habit.kind != "forbidden" and habit.project:
+        return Outcome("retired", keeping.revise(store, habit, **ended), said)
+    unchanged = {"state": habit.state, "changed_at": habit.changed_at}
+    return Outcome("disputed", keeping.revise(store, habit, **ended | unchanged), said)
 
 
 def _ended_by(text: str, when: float) -> dict[str, object]:
     return {"state": "retired", "retired_at": when, "retired_by": shorten(one_line(redact(text)), _LONGEST_REVERSAL)}
 
 
-def _withdraw(store: Store, turns: list[str], said: Provenance) -> list[Outcome]:
-    for turn in turns:
-        if _was_forgotten(store, turn):
-            break  # The prompt's hook has seen to it.
-        first_said = "SELECT correction FROM sightings WHERE turn = ? AND said_at = corrections.said_at"
-        if meant := select(
-            store, f"WHERE project = ? AND kind != 'task' AND id IN ({first_said})", (said.project, turn)
-        ):
-            return [Outcome("withdrawn", one, said) for one in meant]
+def _withdraw(store: Store, earlier: list[Provenance], said: Provenance) -> list[Outcome]:
+    """Take back the nearest message that taught or reversed something, unless the prompt's hook has seen to it."""
+    first_said = "SELECT correction FROM sightings WHERE turn = ? AND said_at = corrections.said_at"
+    for meant in earlier:
+        lifted = select(store, "WHERE project IN (?, '') AND retired_at = ?", (said.project, meant.said_at))
+        taught = select(
+            store, f"WHERE project = ? AND kind != 'task' AND id IN ({first_said})", (said.project, meant.turn)
+        )
+        if lifted or taught or _was_forgotten(store, meant.turn):
+            restored = [Outcome("restored", keeping.unreverse(store, one), said) for one in lifted]
+            return restored + [Outcome("withdrawn", one, said) for one in taught]
     return []
 
 

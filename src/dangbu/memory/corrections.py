@@ -51,7 +51,7 @@ class Correction:
     request_turn: str
     call: str  # JSON; see `tool_call`.
     retired_at: float
-    retired_by: str  # The later words that reversed it.
+    retired_by: str  # The later words that reversed it. A forbidden line or a global habit stays in force all the same.
 
     def __init__(self, row: Iterable[Any]) -> None:
         self.__dict__ = dict(zip(COLUMNS, row, strict=True))
@@ -100,7 +100,7 @@ def with_ids(store: Store, ids: Sequence[str]) -> list[Correction]:
 
 def find(store: Store, prefix: str) -> Correction:
     """The correction whose id is, or begins with, what the user typed."""
-    prefix = prefix.strip().lower()
+    prefix = prefix.encode(errors="replace").decode().strip().lower()
     found = select(store, "WHERE id >= ? AND id < ? LIMIT 2", (prefix, f"{prefix}~")) if prefix else []
     if not found:
         english = f"Nothing has the id '{prefix}'. See `dangbu list`."

@@ -83,7 +83,7 @@ def age_out(store: Store) -> None:
 
 def damaged_copies() -> list[str]:
     """Stores that were set aside, with their side files."""
-    return sorted(glob.glob(f"{glob.escape(store_path())}.*"))
+    return sorted(glob.glob(f"{glob.escape(store_path())}.damaged-*"))
 
 
 def _bury(store: Store, correction: Correction, *, for_good: bool) -> list[str]:
@@ -105,9 +105,10 @@ def _clear_requests(store: Store, wordings: list[str]) -> None:
     holders = select(store, "WHERE request != '' AND request_turn IN (SELECT turn FROM turns WHERE forgotten)")
     callers: list[Correction] = []
     for wording in wordings:
-        holders += select(store, "WHERE instr(request, ?)", (" ".join(wording.split()),))
+        line = " ".join(wording.split())
+        holders += select(store, "WHERE instr(request, ?)", (line,))
         callers += select(store, "WHERE instr(call, ?)", (_as_in_json(wording),))
-        store.execute("UPDATE corrections SET retired_by = '…' WHERE instr(retired_by, ?)", (wording,))
+        store.execute("UPDATE corrections SET retired_by = '…' WHERE instr(retired_by, ?)", (line,))
         held = "instr(text, ?1) OR instr(answer, ?1) OR instr(provenance, ?2)"
         store.execute(f"DELETE FROM judge_queue WHERE {held}", (wording, _as_in_json(wording)))
     for holder in holders:

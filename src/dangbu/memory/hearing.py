@@ -29,7 +29,7 @@ class Heard:
     findings: list[Finding]
     answer: str = ""  # The end of the agent's last words before it.
     request_at: float = 0
-    withdraws: list[str] = field(default_factory=list)  # The turns that "don't remember that" may mean, nearest first.
+    withdraws: list[Provenance] = field(default_factory=list)  # What "don't remember that" may mean, nearest first.
 
 
 def read_for_learning(path: str) -> Session:
@@ -93,7 +93,7 @@ class _Message:
             heard.said = replace(said, request=words, request_turn=request.said.turn)
             heard.request_at = request.said.said_at
         if asks_to_forget(self.text):
-            heard.withdraws = [one.said.turn for one in reversed(earlier[-UNDO_REACH:])]
+            heard.withdraws = [one.said for one in reversed(earlier[-UNDO_REACH:])]
         return heard
 
 

@@ -46,16 +46,18 @@ def _undo(store: Store, change: str, record_id: str, turn: str) -> None:
     """A record stays if the user has since made it their own, or said it again."""
     for correction in with_ids(store, [record_id]):
         others = store.execute("SELECT count(*) FROM sightings WHERE correction = ? AND turn != ?", (record_id, turn))
+        is_adopted = correction.source == "user" or correction.reviewed_at or correction.enforcement
         if not others.fetchone()[0]:
-            store.execute("DELETE FROM corrections WHERE id = ? AND source != 'user'", (record_id,))
+            if not is_adopted:
+                store.execute("DELETE FROM corrections WHERE id = ?", (record_id,))
             continue
         store.execute("DELETE FROM sightings WHERE correction = ? AND turn = ?", (record_id, turn))
         keeping.recount(store, correction)
-        if change == "retired":
-            keeping.revise(store, correction, **keeping.IN_FORCE)
+        if change in ("retired", "disputed"):
+            keeping.unreverse(store, correction)
         elif change == "revived":
             keeping.revise(store, correction, state="retired", retired_at=correction.last_said_at)
         elif change == "confirmed":
             keeping.revise(store, correction, state="unconfirmed")
-        elif change == "promoted" and correction.source != "user":
+        elif change == "promoted" and not is_adopted:
             keeping.revise(store, correction, kind="candidate")

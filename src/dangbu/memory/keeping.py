@@ -18,7 +18,7 @@ from dangbu.home.text import clean, one_line, shorten
 from dangbu.language.corrections import traits
 from dangbu.language.secrets import redact
 from dangbu.memory import enforcement, relevance
-from dangbu.memory.corrections import COLUMNS, Correction, select
+from dangbu.memory.corrections import COLUMNS, KINDS, Correction, select
 from dangbu.memory.store import Store
 
 if TYPE_CHECKING:
@@ -54,10 +54,15 @@ def state(store: Store, text: str, kind: Kind, project: str) -> Correction:
     with store.transaction():
         mark = fingerprint(quote)
         store.execute("DELETE FROM tombstones WHERE fingerprint = ? AND project IN (?, '')", (mark, project))
-        if known := same_words(store, quote, project):
+        known = same_words(store, quote, project)
+        # To forbid something in one project must not forbid it in all.
+        if known and (known.project == project or kind != "forbidden" or known.kind == "forbidden"):
             strongest = "forbidden" if "forbidden" in (kind, known.kind) else kind
-            return revise(store, known, kind=strongest, source="user", **IN_FORCE)
-        return add(store, quote, kind, Provenance(project), source="user")
+            stated = revise(store, _redated(store, known, time.time()), kind=strongest, source="user", **IN_FORCE)
+        else:
+            stated = add(store, quote, kind, Provenance(project), source="user")
+        absorb_copies(store, stated)
+    return stated
 
 
 def add(store: Store, quote: str, kind: Kind, said: Provenance, **columns: object) -> Correction:
@@ -116,14 +121,21 @@ def repeat(store: Store, correction: Correction, quote: str, said: Provenance) -
         query = "SELECT 1 FROM sightings WHERE correction = ? AND abs(said_at - ?) < 1 AND '' IN (ref, ?)"
         if not store.execute(query, (correction.id, said.said_at, said.ref)).fetchone():
             _sight(store, correction, checked_quote(quote), said)
-        return recount(store, correction)
+        return recount(store, _redated(store, correction, said.said_at))
+
+
+def unreverse(store: Store, correction: Correction) -> Correction:
+    """As if the words that reversed it had not been said. An imported line stays unconfirmed."""
+    kept = {"state": "unconfirmed"} if correction.state == "unconfirmed" else {}
+    return revise(store, correction, **IN_FORCE | kept)
 
 
 def absorb_copies(store: Store, correction: Correction) -> None:
-    """Other records of the same words, where this one now applies, become its sightings."""
-    same = "WHERE fingerprint = ?1 AND id != ?2 AND ?3 IN ('', project) AND kind IN ('standing', 'candidate', ?4)"
+    """Other records of the same words become this one's sightings, unless they are stronger."""
+    same = "WHERE fingerprint = ?1 AND id != ?2 AND ?3 IN ('', project) AND kind != 'task'"
     with store.transaction():
-        for copy in select(store, same, (correction.fingerprint, correction.id, correction.project, correction.kind)):
+        copies = select(store, same, (correction.fingerprint, correction.id, correction.project))
+        for copy in (one for one in copies if _covers(correction, one)):
             for table in ("sightings", "stops"):
                 store.execute(
                     f"UPDATE OR IGNORE {table} SET correction = ? WHERE correction = ?", (correction.id, copy.id)
@@ -170,7 +182,9 @@ def refresh(store: Store) -> None:
 
 def same_words(store: Store, quote: str, project: str) -> Correction | None:
     """The record of these very words in this project or everywhere; one in force before one that was retired."""
-    clauses = "WHERE fingerprint = ? AND +project IN (?, '') AND kind != 'task' ORDER BY state = 'retired' LIMIT 1"
+    clauses = (
+        "WHERE fingerprint = ? AND +project IN (?, '') AND kind != 'task' ORDER BY state = 'retired', project = ''"
+    )
     return next(iter(select(store, clauses, (fingerprint(quote), project))), None)
 
 
@@ -205,6 +219,24 @@ def call_json(call: ToolCall | None) -> str:
     if call is None:
         return ""
     return json.dumps({"name": clean(call.name), "arguments": _trimmed(dict(call.arguments))}, ensure_ascii=False)
+
+
+def _covers(correction: Correction, copy: Correction) -> bool:
+    return (
+        KINDS.index(correction.kind) <= KINDS.index(copy.kind)
+        and correction.state in ("active", copy.state)
+        and copy.enforcement in ("", correction.enforcement)
+        and copy.stated in ("", correction.stated)
+    )
+
+
+def _redated(store: Store, correction: Correction, said_at: float) -> Correction:
+    """Words that a wrong clock dated after now are never quoted. Said again, they count from then."""
+    if not said_at <= (now := time.time()) < correction.said_at:
+        return correction
+    query = "UPDATE sightings SET said_at = ? WHERE correction = ? AND said_at > ?"
+    store.execute(query, (said_at, correction.id, now))
+    return revise(store, correction, said_at=said_at, last_said_at=said_at)
 
 
 def _trimmed(value: object, depth: int = 0) -> object:

@@ -163,8 +163,17 @@ def take_in(
         store.executemany("INSERT OR REPLACE INTO transcripts VALUES (?, ?, ?, ?)", marks)
         journal.record_read([path for path, *_ in marks])
         age_out(store)
+    return _not_taken_back(outcomes)
+
+
+def _not_taken_back(outcomes: list[Outcome]) -> list[Outcome]:
     gone = {one.correction.id for one in outcomes if one.change == "withdrawn"}
-    return [one for one in outcomes if one.correction.id not in gone]
+    back = {one.correction.id: at for at, one in enumerate(outcomes) if one.change == "restored"}
+    return [
+        one
+        for at, one in enumerate(outcomes)
+        if one.correction.id not in gone and not (one.change == "retired" and at < back.get(one.correction.id, 0))
+    ]
 
 
 def _stored_path(path: str) -> str:

@@ -58,6 +58,8 @@ def weigh(
         found = (each for each in with_ids(store, [one]) if each.said_at <= now and each.only_host in ("", host))
         matches += [Match(each, score, terms) for each in found]
     matches.sort(key=lambda match: (match.score, match.correction.times, match.correction.said_at), reverse=True)
+    first_of = {match.correction.fingerprint: match for match in reversed(matches)}  # A line may be global too.
+    matches = [match for match in matches if first_of[match.correction.fingerprint] is match]
     # One that was shown lately keeps its place, so that asking again does not bring up ever weaker matches.
     place, is_question = 0, _asks_for_knowledge(prompt)
     for match in matches:

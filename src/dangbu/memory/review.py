@@ -17,7 +17,7 @@ _RECENT_COMPARED = 300
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """`other` is the later habit of a conflict, or the same habit in another project."""
+    """`other` is the same habit in another project, or the later one of a conflict, unless that was only a remark."""
 
     about: Literal["conflict", "candidate", "imported", "shared", "stale"]
     correction: Correction
@@ -33,6 +33,8 @@ def questions(store: Store, project: str) -> Iterator[Question]:
             yield Question("candidate", one)
         elif later := _contradiction(store, project, one):
             yield Question("conflict", one, later)
+        elif one.retired_by and one.retired_at > max(one.last_said_at, one.reviewed_at):
+            yield Question("conflict", one)
         elif twins := [twin for twin in other_projects(store, one) if twin.said_at > one.reviewed_at]:
             yield Question("shared", one, twins[0])
         elif one.kind == "standing" and _last_sign_of_life(store, one) < time.time() - STALE_DAYS * 86400:
@@ -43,7 +45,7 @@ def approve(store: Store, correction: Correction, *, everywhere: bool) -> None:
     """The user's yes to any question: the record is in force, and is not asked about again."""
     kind = "standing" if correction.kind == "candidate" else correction.kind
     project = EVERYWHERE if everywhere else correction.project
-    kept = keeping.revise(store, correction, kind=kind, project=project, state="active", reviewed_at=time.time())
+    kept = keeping.revise(store, correction, kind=kind, project=project, reviewed_at=time.time(), **keeping.IN_FORCE)
     keeping.absorb_copies(store, kept)
 
 

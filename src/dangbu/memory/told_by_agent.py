@@ -7,7 +7,7 @@ from dangbu.home.errors import DangbuError
 from dangbu.home.text import clean, one_line
 from dangbu.language.corrections.detect import Context, find_corrections
 from dangbu.language.pastes import segments
-from dangbu.language.reversals import asks_to_forget
+from dangbu.language.reversals import asks_to_forget, reverses
 from dangbu.language.secrets import redact
 from dangbu.language.sentences import sentences
 from dangbu.language.stance import stance_of
@@ -35,6 +35,8 @@ def remember_said(host: str, session: str, project: str, quote: str) -> str:
     position, words = _typed_by_user(prompts, one_line(redact(clean(quote))).strip(EDGES))
     if any(asks_to_forget(later) for later in prompts[position:]):
         raise DangbuError("The user has since asked that it not be remembered. Nothing was kept.")
+    if any(reverses(later, words) for later in prompts[position + 1 :]):
+        raise DangbuError("The user has since taken that back. Nothing was kept.")
     if words.endswith("?") or stance_of(words).provisional:
         raise DangbuError(
             "That is a question or holds for this task only, so it is no lasting habit. Nothing was kept."

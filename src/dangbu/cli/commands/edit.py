@@ -32,6 +32,8 @@ def command(
     Example: dangbu edit 3fa9 "use pnpm, never npm" --global
     """
     changes: dict[str, object] = dict(keeping.IN_FORCE) if in_force else {}
+    if kind or host or everywhere is not None:
+        changes["source"] = "user"
     if kind:
         changes["kind"] = kind
     if everywhere is not None:

@@ -8,7 +8,7 @@ from dangbu.cli.output import print_warnings
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.project import project_of
-from dangbu.memory.corrections import find, of_project
+from dangbu.memory.corrections import find, of_project, select
 from dangbu.memory.forgetting import damaged_copies, forget, forget_everything
 from dangbu.memory.quoting import quoted
 from dangbu.memory.store import Store, open_store
@@ -38,7 +38,7 @@ def command(record_ids: tuple[str, ...], folder: str | None, everything: bool, y
                 tr(f"Forgot {quoted(one.quote, 90)}", f"잊었습니다: {quoted(one.quote, 90)}") for one in found.values()
             ]
         else:
-            project = None if folder is None else project_of(folder)
+            project = None if folder is None else _project_at(store, folder)
             if not yes:
                 _confirm(store, project)
             count = forget_everything(store, project)
@@ -48,6 +48,15 @@ def command(record_ids: tuple[str, ...], folder: str | None, everything: bool, y
         tr(f"{path} may still hold these words; delete it.", f"{path} 파일에 이 내용이 남아 있을 수 있으니 삭제하세요.")
         for path in damaged_copies()[:1]
     )
+
+
+def _project_at(store: Store, folder: str) -> str:
+    """A deleted project can be named, but a mistyped folder must not stand for the repository around it."""
+    project = project_of(folder)
+    if os.path.isdir(folder) or (not os.path.isdir(project) and select(store, "WHERE project = ? LIMIT 1", (project,))):
+        return project
+    english = f"{folder}: no such folder. See `dangbu list --all-projects`."
+    raise DangbuError(tr(english, f"{folder}: 폴더가 없습니다. `dangbu list --all-projects`로 확인하세요."))
 
 
 def _confirm(store: Store, project: str | None) -> None:

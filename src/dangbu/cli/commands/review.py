@@ -51,7 +51,7 @@ def _as_json(question: Question) -> dict[str, object]:
 
 def _present(question: Question, position: str) -> None:
     correction = question.correction
-    other = quoted(question.other.quote) if question.other else ""
+    other = quoted(question.other.quote if question.other else correction.retired_by)
     english, korean = {
         "candidate": ("Is this a habit?", "앞으로도 지킬 습관인가요?"),
         "imported": ("This was imported. Is it yours to follow?", "가져온 기록입니다. 따를까요?"),

@@ -33,7 +33,7 @@ def enqueue(store: Store, heard: Heard, said: Provenance) -> None:
     if not switch.model or said.said_at < switch.since or said.unattended or said.host not in HOSTS:
         return
     if heard.withdraws:
-        mark_judged(store, heard.withdraws)
+        mark_judged(store, [one.turn for one in heard.withdraws])
         return
     text = redact(heard.text if len(heard.text) < LONGEST_QUOTE else without_last_sentence(heard.text)).strip()
     if len(text.encode()) >= _SHORTEST_MESSAGE:

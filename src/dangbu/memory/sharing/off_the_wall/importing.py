@@ -83,7 +83,8 @@ def _take(store: Store, text: str, said: Provenance, merge: Merge, results: dict
         merge.note("known")
         return
     for outcome in retire_reversed(store, text, said):
-        results.setdefault(outcome.correction.id, "retired")
+        if outcome.change == "retired":
+            results.setdefault(outcome.correction.id, "retired")
     found: list[tuple[str, Kind]] = [(one.quote, one.kind) for one in find_corrections(text, Context(said.request))]
     for quote, kind in found or [(typed_text(text).strip() or text, "task")]:
         if _was_learned(store, quote, said):

@@ -1,5 +1,7 @@
 """The command group. A command's module is imported only when that command runs."""
 
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -83,4 +85,7 @@ def run_command_line() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # Whatever the console's code page.
+    # A long session is a million objects and little garbage: the collector need not go over them often, nor at exit.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     dangbu(prog_name="dangbu", color=False if os.environ.get("NO_COLOR") else None)

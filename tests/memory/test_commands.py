@@ -248,3 +248,11 @@ def test_forgetting_everything_leaves_the_users_own_backup(dangbu):
 
 def test_an_id_that_is_not_utf8_is_an_unknown_id(dangbu):
     assert "Nothing has the id" in dangbu.error("show", "\udce9")
+
+
+def test_forgetting_takes_the_hidden_task_corrections_that_hold_the_words(dangbu):
+    past_session(dangbu, "don't touch the ZEBRAFISH module yet", "구현 아직 하지 마")
+    learn(dangbu)
+    dangbu("forget", remember(dangbu, "Don't touch the zebrafish module."))
+    assert files_holding(dangbu.state, "ZEBRAFISH") == []
+    assert quotes(dangbu, "task") == ["구현 아직 하지 마"]

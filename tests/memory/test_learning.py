@@ -279,3 +279,12 @@ def test_a_habit_that_a_wrong_clock_dated_ahead_counts_once_it_is_said_again(dan
     learn(dangbu)
     dangbu("remember", KOREAN)
     assert len(HostSession(dangbu).start().quotes) == 2
+
+
+def test_history_read_late_is_reversed_by_what_was_said_and_read_since(dangbu):
+    HostSession(dangbu).turn("이제 커밋해도 돼")
+    past_session(dangbu, "커밋은 절대 하지 마", PNPM, days_ago=9)
+    learn(dangbu)
+    assert quotes(dangbu) == [PNPM]
+    dangbu("learn", "--undo")
+    assert dangbu.json("list", "--retired") == []

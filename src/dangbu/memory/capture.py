@@ -54,7 +54,7 @@ def capture(store: Store, messages: Iterable[Heard], *, trust_unattended: bool =
                 said = replace(said, request="", call="")
             if any(is_forgotten(store, fingerprint(one.quote), said.project, said.said_at) for one in heard.findings):
                 store.execute("INSERT INTO turns VALUES (?, 1)", (said.turn,))  # So it is no later one's request.
-            else:
+            elif not heard.is_reread:
                 enqueue(store, heard, said)
             if heard.withdraws:
                 new = _withdraw(store, heard.withdraws, said)

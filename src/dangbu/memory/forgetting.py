@@ -12,7 +12,7 @@ from contextlib import suppress
 from dangbu.home.files import read_text, state_path, write_atomically
 from dangbu.memory.corrections import Correction, select, with_ids
 from dangbu.memory.health import LOG_FILE
-from dangbu.memory.keeping import revise
+from dangbu.memory.keeping import bare_words, revise
 from dangbu.memory.live import LIVE_FOLDER, erase_sessions, live_files
 from dangbu.memory.pausing import silence
 from dangbu.memory.store import Store, store_path
@@ -28,6 +28,7 @@ def forget(store: Store, corrections: Sequence[Correction], *, for_good: bool = 
         return
     with store.transaction():
         wordings = [wording for one in corrections for wording in _bury(store, one, for_good=for_good)]
+        wordings += [wording for one in _echoes(store, corrections) for wording in _bury(store, one, for_good=False)]
         _clear_requests(store, wordings)
     if not store.is_scratch:
         _rewrite_file(store)
@@ -98,6 +99,16 @@ def _bury(store: Store, correction: Correction, *, for_good: bool) -> list[str]:
             store.execute("DELETE FROM judge_queue WHERE turn = ?", (turn,))
     store.execute("DELETE FROM corrections WHERE id = ?", (correction.id,))
     return list(dict.fromkeys(quote for quote, _, _ in sightings))
+
+
+def _echoes(store: Store, forgotten: Sequence[Correction]) -> list[Correction]:
+    """The task corrections that hold the same words. `list` hides them, so the user would not know to forget them."""
+    wanted = [(one.project, bare_words(one.quote)) for one in forgotten]
+    return [
+        task
+        for task in select(store, "WHERE kind = 'task'")
+        if any(project in ("", task.project) and words in bare_words(task.quote) for project, words in wanted if words)
+    ]
 
 
 def _clear_requests(store: Store, wordings: list[str]) -> None:

@@ -29,6 +29,7 @@ class Heard:
     findings: list[Finding]
     answer: str = ""  # The end of the agent's last words before it.
     request_at: float = 0
+    is_reread: bool = False  # Only for what it reverses: the judge had its chance.
     withdraws: list[Provenance] = field(default_factory=list)  # What "don't remember that" may mean, nearest first.
 
 

@@ -206,7 +206,11 @@ def short_request(text: str) -> str:
 
 def fingerprint(quote: str) -> str:
     """The same for the same words, whatever their case, spacing and closing punctuation. It does not reveal them."""
-    return _digest("".join(redact(clean(quote)).casefold().replace("’", "'").split()).rstrip(".!,~…。"))
+    return _digest(bare_words(redact(clean(quote))))
+
+
+def bare_words(quote: str) -> str:
+    return "".join(quote.casefold().replace("’", "'").split()).rstrip(".!,~…。")
 
 
 def turn_key(*identity: str) -> str:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
+from math import inf
 from typing import TYPE_CHECKING
 
 from dangbu.home.config import load_config
@@ -16,6 +17,7 @@ from dangbu.memory.pausing import is_off, is_silenced
 from dangbu.memory.store import Store
 
 if TYPE_CHECKING:
+    from dangbu.language.rules import Rules
     from dangbu.memory.capture import Outcome
     from dangbu.memory.hearing import Heard
     from dangbu.transcripts.session import Session
@@ -109,8 +111,24 @@ def learn(
         lesson.sessions += 1
     lesson.messages = len(messages)
     lesson.silenced = sum(is_silenced(store, one.said.project, one.said.said_at) for one in messages)
+    if undoable:  # A run by the user, not after a turn.
+        messages += _said_since(store, messages, rules)
     lesson.outcomes = take_in(store, messages, lesson.read, undoable=undoable)
     return lesson
+
+
+def _said_since(store: Store, history: list[Heard], rules: Rules) -> list[Heard]:
+    """Later messages that were read before this history was. They may reverse a habit that only now turns up."""
+    from dangbu.memory.hearing import hear
+
+    habits = [heard.said for heard in history if any(one.kind != "task" for one in heard.findings)]
+    projects, since = {said.project for said in habits}, min((said.said_at for said in habits), default=inf)
+    later: list[Heard] = []
+    for (path,) in store.execute("SELECT path FROM transcripts WHERE modified / 1e9 > ?", (since,)).fetchall():
+        session = _read(Transcript(path, 0, 0), Lesson())
+        if session and session.cwd and (project := project_of(session.cwd)) in projects:
+            later += [heard for heard in hear(session, project, rules) if not heard.findings]
+    return [replace(heard, is_reread=True) for heard in later if heard.said.said_at > since]
 
 
 def _read(transcript: Transcript, lesson: Lesson) -> Session | None:

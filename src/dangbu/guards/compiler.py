@@ -4,8 +4,9 @@ import re
 from dataclasses import replace
 
 from dangbu.guards.guard import Guard
-from dangbu.guards.reading.clause import Clause, hide_literals, is_korean
+from dangbu.guards.reading.clause import Clause, hide_literals, is_korean, says
 from dangbu.guards.reading.commands import command_patterns
+from dangbu.guards.reading.confinement import confining_guards
 from dangbu.guards.reading.content import content_guards
 from dangbu.guards.reading.english import english_clauses
 from dangbu.guards.reading.excuses import excused
@@ -18,7 +19,7 @@ from dangbu.guards.reading.speech import speech_guards
 from dangbu.guards.reading.topic import Topic, verbs_in
 from dangbu.guards.reading.wishes import wish_guards
 from dangbu.guards.words.actions import TOOLS
-from dangbu.guards.words.grammar import ANY_VERB, EMPHASIS, EXISTING
+from dangbu.guards.words.grammar import ANY_VERB, EMPHASIS, EXISTING, IMPORTING
 from dangbu.home.text import clean, one_line
 from dangbu.language.sentences import sentences
 
@@ -32,15 +33,19 @@ def compile_line(text: str, forbidden: bool = True) -> list[Guard]:
     """A line of the negative prompt may be just the thing itself, as in `git push -f`. A habit must say "don't"."""
     if len(text) > LONGEST_RULE:
         return []
-    ordered, clauses = list[Guard](), list[Clause]()
+    whole, clauses = list[Guard](), list[Clause]()
     for sentence in hidden_sentences(text):
         if sentence.endswith("?") and not forbidden:
             continue
         plain = re.sub("|".join(EMPHASIS), "", sentence, flags=re.IGNORECASE).strip(", ").rstrip("?")
+        its_clauses = clauses_of(plain)
+        if confining := confining_guards(plain, its_clauses):
+            whole += confining
+            continue
         in_order = order_guards(plain)
-        ordered += in_order
-        clauses += [clause for clause in clauses_of(plain) if not (in_order and order_guards(clause.source))]
-    guards = ordered + guards_of(clauses)
+        whole += in_order
+        clauses += [clause for clause in its_clauses if not (in_order and order_guards(clause.source))]
+    guards = whole + guards_of(clauses)
     if forbidden and not guards:
         guards = guards_of(with_implied_ban(clauses))
     return list({(guard.kind, *guard.patterns, *guard.scope): guard for guard in guards}.values())
@@ -113,7 +118,7 @@ def _guards(clause: Clause) -> list[Guard]:
         listed = [term.text for term in topic.having("name", "code") if term.before in ("or", "and", "use")]
         content = [guard for guard in content if guard.label in listed] if has_program else []
     guards = [*([Guard("command", commands)] if commands else []), *content]
-    if not topic.having("path") and "import" not in topic.verbs:
+    if not topic.having("path") and not says(topic.prose, IMPORTING):
         libraries = [guard.label for guard in content if guard.part == "imports"]
         guards += [Guard("command", library_commands(name), label=name) for name in libraries]
     about_files = bool(topic.verbs & {"change", "read", "delete"}) and not has_program and not content

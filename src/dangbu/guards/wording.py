@@ -41,6 +41,7 @@ def _commands(guard: Guard) -> tuple[str, str]:
 
 
 def _command_list(patterns: list[str]) -> tuple[str, str]:
+    patterns = [it for it in patterns if not (it.startswith("* ") and it[2:] in patterns)]  # The same, by any program.
     english, korean = zip(*(_command(pattern, in_full=len(patterns) == 1) for pattern in patterns), strict=True)
     return _listed(list(english))[0], _listed(list(korean))[1]
 

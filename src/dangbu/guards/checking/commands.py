@@ -89,7 +89,8 @@ def _is_program(command: Command, programs: str, terms: list[str]) -> bool:
             programs == ":suite" and kind_of(command) == "test" and not _is_narrowed(command)
         )
     if programs != "*":
-        return any(fits(command.program, program) for program in programs.split("|"))
+        names = {command.program, command.program.removesuffix(".sh")}
+        return any(fits(name, program) for name in names for program in programs.split("|"))
     if command.program in _TEXT_TOOLS.split() or script_of(command):
         return False
     if command.program in ("git", "gh"):

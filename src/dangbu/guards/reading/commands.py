@@ -9,7 +9,7 @@ from dangbu.guards.reading.patterns import pattern_of
 from dangbu.guards.reading.terms import KOREAN_TOWARDS, TOWARDS, Term
 from dangbu.guards.reading.topic import Topic
 from dangbu.guards.words.files import LANGUAGES
-from dangbu.guards.words.grammar import CODE, CONDITION, SEQUENCE
+from dangbu.guards.words.grammar import CODE, CONDITION, KEEPING_OFF, SEQUENCE
 from dangbu.guards.words.programs import ALSO_WORDS, ENVIRONMENTS, OPERATIONS, PROGRAMS, THINGS
 
 _DATABASE_CLIENTS = "psql|mysql|mariadb|sqlite3|duckdb|sqlcmd|bq|snowsql|clickhouse-client|mongosh|mongo|redis-cli"
@@ -30,22 +30,31 @@ def command_patterns(topic: Topic, loosely: bool = False) -> list[str]:
     if loosely:
         patterns = exact + named + everyday or programs or _any_program(topic, narrowing)
     elif exact:
-        patterns = [*exact, *named, *([] if named else _listed(commands, topic))]
+        patterns = [*exact, *_under_any_program(exact), *named, *([] if named else _listed(commands, topic))]
     elif named or (everyday and not (topic.having("flag") and topic.leftover())):
         patterns = named + unless_narrowed(everyday, topic)
     elif programs and topic.is_swap:
         patterns = programs
     else:
         patterns = _with_operation(programs, topic) if programs else _any_program(topic, narrowing)
-        patterns += [f"{_TASK_RUNNERS} {name}" for name in programs if name in patterns and _is_unlisted(name)]
+        patterns += [_as_a_task(name) for name in programs if name in patterns and _is_unlisted(name)]
     is_conditional = says(topic.prose, CONDITION) and topic.leftover() and not topic.is_swap
     if not loosely and (is_conditional or says(topic.text, SEQUENCE)):
         return []
     return [on_branches(f"{pattern} {narrowing}".strip(), branches) for pattern in patterns]
 
 
+def _under_any_program(patterns: list[str]) -> list[str]:
+    """People leave out the program where its subcommands say enough: "compose down", "iam delete-role"."""
+    return [f"* {pattern}" for pattern in patterns if _is_unlisted(pattern.split()[0]) and pattern[0].isalpha()]
+
+
+def _as_a_task(name: str) -> str:
+    """As in "never run dropAll". A name such as `db:seed` is a task whatever runs it."""
+    return f"{'*' if ':' in name else _TASK_RUNNERS} {name}"
+
+
 def _is_unlisted(name: str) -> bool:
-    """Then it may as well be a task: "never run dropAll"."""
     return name not in PROGRAMS | ALSO_WORDS and "." not in name and "|" not in name
 
 
@@ -75,6 +84,8 @@ def _with_operation(programs: list[str], topic: Topic) -> list[str]:
     """ "Don't delete pods with kubectl": the program, wherever its arguments say both."""
     if programs == ["sed"] and "change" in topic.verbs:
         return ["sed -i"]
+    if _is_shunned(programs, topic):
+        return programs
     operations = "|".join(topic.take_meanings(OPERATIONS))
     things = _things(topic, is_just_used=not operations and "use" in topic.verbs)
     is_run = not topic.verbs or topic.verbs & {"run", "use", "connect", "import"} or topic.having("flag")
@@ -86,6 +97,12 @@ def _with_operation(programs: list[str], topic: Topic) -> list[str]:
     things = [] if topic.having("flag") and not operations else things
     mentions = [f"~{names}" for names in (operations, "|".join(things)) if names]
     return [" ".join([program, *mentions]) for program in programs]
+
+
+def _is_shunned(programs: list[str], topic: Topic) -> bool:
+    """ "Stay away from kubectl". Said of a program that has files of its own, as terraform has, it may mean those."""
+    has_files = any(says(f"{program} files", "|".join(LANGUAGES)) for program in programs)
+    return topic.take(KEEPING_OFF) and len(topic.terms) == len(programs) and not topic.leftover() and not has_files
 
 
 def _things(topic: Topic, is_just_used: bool) -> list[str]:

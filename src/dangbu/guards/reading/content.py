@@ -8,7 +8,7 @@ from dangbu.guards.reading.paths import globs_of
 from dangbu.guards.reading.terms import Term
 from dangbu.guards.reading.topic import Topic
 from dangbu.guards.words import code, files
-from dangbu.guards.words.grammar import COMMENTS, CONDITION, WORD_ITSELF
+from dangbu.guards.words.grammar import COMMENTS, CONDITION, IMPORTING, WORD_ITSELF
 from dangbu.guards.words.programs import THINGS
 
 _MOST_STRAY_WORDS = 2  # Around a term without a verb. More make it a remark about the term.
@@ -67,6 +67,8 @@ def literal_pattern(text: str) -> str:
     if text.endswith("(s)"):
         return f"{literal_pattern(text[:-3])}|{literal_pattern(text[:-3] + 's')}"
     text = re.sub(r"\(\"?(?:\.\.\.|…|\w?)\"?\)$", "(", text)
+    if caught := re.fullmatch(r"catch ([A-Z]\w+)", text):
+        return rf"\bcatch\s*\(?\s*(?:\w+: *|final )?{caught[1]}\b"
     if family := re.fullmatch(r"([\w.]+)\*", text):
         return rf"(?<!\w){re.escape(family[1])}"
     text = re.sub(r"^(<\w+)>$", r"\1", text)  # A tag may have attributes.
@@ -94,7 +96,7 @@ def _constructs(topic: Topic) -> list[Guard]:
 
 def _imported_paths(topic: Topic) -> list[Term]:
     """In "don't import from src/legacy/" the path is what is banned, not where."""
-    if not says(topic.prose, r"import\w*|임포트"):
+    if not says(topic.prose, IMPORTING):
         return []
     paths = topic.having("path")
     imported = [term for term in paths if term.before in ("from", "import")] if not topic.korean else paths[-1:]
@@ -105,6 +107,8 @@ def _imported_paths(topic: Topic) -> list[Term]:
 def _is_written(term: Term, topic: Topic) -> bool:
     if len(term.text) == 1 and term.text.isascii():
         return False
+    if term.kind == "code" and term.after == "에" and topic.having("code", "setting")[-1] is not term:
+        return False  # It says where the next thing is not to go.
     if term.kind == "host":
         return bool(topic.verbs & {"write", "use"}) or not topic.verbs
     if term.kind in ("sql", "setting"):
@@ -134,10 +138,10 @@ def _guards_of(term: Term, topic: Topic) -> list[Guard]:
         )
     elif term.quoted and says(topic.prose, WORD_ITSELF):
         pattern, part = f"(?i){literal_pattern(text)}", "text"
-    elif term.kind == "name":
+    elif _may_be_a_library(term, topic):
         pattern, part = code.import_pattern(text.removesuffix(".js")), "imports"
-        is_plain = term.quoted or not topic.leftover()
-        if is_plain and not says(topic.prose, r"import\w*|임포트") and "/" not in text:
+        is_plain = term.quoted or term.kind == "code" or not topic.leftover()
+        if is_plain and not says(topic.prose, IMPORTING) and "/" not in text:
             called = Guard("content", [_use_of(text)], part="calls", label=text)
             return [Guard("content", [pattern], part=part, label=text), called]
     elif text in code.KEYWORDS or text.removesuffix("()") in code.KEYWORDS:
@@ -150,6 +154,18 @@ def _guards_of(term: Term, topic: Topic) -> list[Guard]:
         if re.fullmatch(r"[\w.]+\.\w+", text) and "import" in topic.verbs:
             pattern += "|" + literal_pattern("from {} import {}".format(*text.rsplit(".", 1)))
     return [Guard("content", [pattern], part=part, label=text)]
+
+
+def _may_be_a_library(term: Term, topic: Topic) -> bool:
+    """A plain name may, and so may one like `RxSwift`, unless it is spoken of as code."""
+    if term.kind == "name":
+        return not says(topic.prose, _HARDCODED)
+    is_code = term.text in code.MARKERS or says(topic.prose, r"leave|call\w*|inherit|extend|남기|찍|호출|상속")
+    return (
+        not is_code
+        and re.fullmatch(r"[A-Z]\w*[A-Z][A-Za-z]*(?<!Exception)(?<!Error)", term.text) is not None
+        and not term.text.isupper()
+    )
 
 
 def _use_of(name: str) -> str:

@@ -38,7 +38,7 @@ _FILLER = (
 )
 _RULED_OUT = (
     r"forbidden|banned|prohibited|disallowed|deprecated|off the table|out(?: of the question| of bounds)?(?! of)|not$"
-    r"|mine|my (?:job|call)|none of your business|(?:for |done by )?ci(?:'s job| only)|a (?:\w+ )?no(?:-go|-no)?"
+    r"|mine|my (?:job|call)|none of your business|(?:for |done by )?ci(?:'s job| only)|a (?:\w+ )?no(?:[ -]go|-no)?"
     r"|(?:not|never) (?:allowed|permitted|acceptable|ok|okay|welcome|wanted|an option|yours|your \w+|for you|to be"
     r"|something)"
 )
@@ -53,7 +53,7 @@ _HAPPENS = (
 )
 _BAN_FORMS = (
     rf"^{_FILLER}(?:avoid|stop|quit|no more|no(?! (?:problem|worries|need|one))|not(?! even| just| only| sure)"
-    r"|enough with|we(?:'ve| have)? stopped|there (?:should|must) be no"
+    r"|enough (?:with|of)|we(?:'ve| have)? stopped|there (?:should|must) be no"
     r"|nobody|no one|zero(?: tolerance for)?)\s+(?P<what>.+)",
     r"^(?:ban|banned|forbidden|not allowed): (?P<what>.+)",
     r"^nothing (?P<what>.+?) (?:may|must|should|can|gets|is to)(?P<rest> .+)",
@@ -66,7 +66,7 @@ _BAN_FORMS = (
     r"^(?P<what>.+?) (?:needs?|requires?) my (?:approval|permission|ok)",
 )
 _SHUNNING = (
-    r"^(?:steer clear of|(?:stay|lay) off|(?:cut out|stop with|drop the use of|ditch)(?: the)?"
+    r"^(?:steer clear of|(?:stay|lay) off|forget about|(?:cut out|stop with|drop the use of|ditch)(?: the)?"
     r"|we(?:'ve| have)? (?:moved (?:off|away from)|dropped|ditched)) (?!\S*/)(.+)"
 )
 _NEGATED = (
@@ -77,13 +77,18 @@ _ADDRESSED = (
     r"\b(?:you|you're|you are|we|i|it's|let's|rather|try|agents?|claude|codex|please|pls|and|but|so|just|also|ok"
     r"|now on|forward)(?: (?:should|must|really|will))?[ ,.:!]*$|^[ ,.:!*-]*$|[,:]\s*$"
 )
+_A_NAME = (
+    r"([a-z]{3,}(?=$| in (?:this|the|our) (?:repo|project|codebase)$)|[A-Z][a-z]{2,}|[a-z]+(?:[-/][a-z]+)+)"
+    r"(?: in .+| here| anywhere)?"
+)
 _NOT_AN_ACT = r"^(?:we|i|think|know|understand|get|have|need)\b(?! any)"
 _KEPT_AWAY = (
-    r"\b(?:off[ -]limits|(?<!only )read-?only|hands[ -]off|stay (?:out of|away from)|(?:keep|leave) (?:.+ )?out of"
-    r"|(?:stays?|leave .+) (?:alone|untouched|unchanged|as (?:it )?is)"
+    r"\b(?:off[ -]limits|(?<!only )read[ -]?only|hands[ -]off|stay (?:out of|away from)|(?:keep|leave) (?:.+ )?out of"
+    r"|(?:stays?|leave .+) (?:alone|untouched|unchanged|as (?:it )?is|as they are)"
     r"|is (?:immutable|frozen|locked|append-only))\b"
 )
 _CONTRASTS = (
+    r"(?:we(?:'ve| have)? )?(?:switch|migrat|mov)(?:e|ed)? from (?P<banned>\S+) to (?P<wanted>\S+)$",
     r"instead of (?P<banned>[^,]+), (?P<wanted>.+)",
     r"(?P<wanted>.+?),? (?:instead of|rather than|(?:and |but )?(?<!do )not(?! even| just| only)) (?P<banned>.+)",
     r"(?P<wanted>.*\bprefer .+?|(?:use )?\S+) (?:over|>) (?P<banned>.+)",
@@ -178,14 +183,17 @@ def _banned_in(text: str) -> str | None:
         return "that"
     if ban := _find(r"^not yours(?: to (.+))?", text):
         return f"{ban[1] or ''} that"
+    if ban := _find(r"^leave (.+) be$", text):
+        return f"touch {ban[1]}"
     if ban := _find(_SHUNNING, text):
         return f"use {ban[1]}"
     if ban := _find(r"^keep (.+) out of (?:git|the repo\w*|version control)", text):
         return f"commit {ban[1]}"
     if ban := next(filter(None, (_find(form, text) for form in _BAN_FORMS)), None):
         what = "".join(ban.groups())
-        name = re.fullmatch(r"([a-z]{3,}$|[a-z]+(?:-[a-z]+)+)(?: in .+)?", what)
-        is_a_name = name and not verbs_in(name[1]) and not (name[1].endswith("s") and text.endswith(what))
+        name = re.fullmatch(_A_NAME, what)
+        is_plural = name and name[1].endswith("s") and "/" not in name[1] and text.endswith(what)
+        is_a_name = name and not verbs_in(name[1]) and not is_plural
         return f"use {what}" if is_a_name else what  # "No seaborn", but not "no shortcuts".
     if negated := _find(_NEGATED, text):
         return _negated(text, negated["before"], negated["after"])

@@ -83,7 +83,9 @@ def _is_predicate(word: str, following: str) -> bool:
 def _is_meant_as_program(at: Position, arguments: list[str]) -> bool:
     """Of a word such as `make`, `go` or `cat`."""
     if not arguments:
-        if says(at.text, ANY_VERB) and (at.after() in ("it", "them") or any("/" in it.text for it in at.tokens)):
+        if says(at.text, ANY_VERB) and (
+            at.after() in ("it", "them") or at.text == "open" or any("/" in it.text for it in at.tokens)
+        ):
             return False  # "Open anything in a/", "a/ 는 cat 하지 마"
         is_object = not at.continues_a_phrase if at.korean else at.before in (*_USING, "or", "")
         return is_object and at.text not in code.KEYWORDS and at.verbs <= {"run", "use", "read"} and not at.has_article
@@ -102,7 +104,8 @@ def _is_unlisted_program(at: Position, arguments: list[str], has_flag: bool) -> 
         return bool(arguments) and kind_of(text, {"run"}) == "command" and ("run" in at.verbs or has_flag)
     if re.fullmatch(ORDINARY_ENDINGS, text):
         return False
-    if has_flag or (not SUBCOMMANDS.isdisjoint(arguments) and (at.korean or at.before in (*_USING, ""))):
+    has_subcommand = any(word.partition("-")[0] in SUBCOMMANDS for word in arguments)  # Also `delete-role`.
+    if has_flag or (has_subcommand and (at.korean or at.before in (*_USING, ""))):
         return True
     is_run = at.before in _RUNNING or (at.korean and "run" in at.verbs)
     return is_run and not (arguments or [text])[-1].endswith("s") and at.after(len(arguments) + 1) != "commands"

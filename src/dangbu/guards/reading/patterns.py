@@ -8,6 +8,10 @@ from dangbu.guards.words.programs import OTHER_NAMES
 from dangbu.guards.words.spellings import twins
 
 _CLUSTERING = ("rm", "git", "cp", "docker", "ls", "chmod", "rsync", "grep")  # `-rf` is two flags, `-race` one.
+_INSTALLERS = (
+    "npm|pnpm|yarn|bun|pip|uv|poetry|conda|cargo|go|bundle|gem|composer|dotnet|flutter|dart|vcpkg"
+    " install|add|require|get"
+)
 _ON_FILES = ("rm", "cp", "mv", "cd", "ls", "cat", "pytest")
 
 
@@ -33,8 +37,9 @@ def pattern_of(command_line: str) -> str:
 def library_commands(name: str) -> list[str]:
     """A library or a tool that is not to be used is neither installed nor run."""
     package = name.lower().removesuffix(".js")
-    installers = "npm|pnpm|yarn|bun|pip|uv|poetry|cargo|bundle|gem|composer|conda install|add|require"
-    return [f"{installers} {package}", *([program_name(package)] if "/" not in package else [])]
+    spelled = f"{package}|*/{package}|*/{package}@*|*/{package}/v*"  # Under its vendor's name, or its host's.
+    installs = [f"{installer} {spelled}" for installer in (_INSTALLERS, "uv pip install")]
+    return installs if "/" in package else [*installs, program_name(package)]
 
 
 def _terms(command: Command) -> list[str]:

@@ -43,7 +43,8 @@ def _is_command(first: str, rest: list[str], verbs: set[str]) -> bool:
     if re.fullmatch(r"[A-Z_]+=\S+", first) and rest:
         return _is_command(rest[0], rest[1:], verbs)
     if re.fullmatch(r"[a-z]+(?::[a-z_]+)+", first):  # A task, such as `db:seed`.
-        return "run" in verbs or first.rpartition(":")[2] in SUBCOMMANDS
+        is_task = first.rpartition(":")[2] in SUBCOMMANDS - {"disable", "enable"} or first.startswith("db:")
+        return "run" in verbs or is_task
     if not re.fullmatch(r"[\w./\\+-]+", first) or first.endswith("/") or first.startswith("//"):
         return False
     is_known = program_of(first) in PROGRAMS
@@ -67,6 +68,8 @@ def _is_path(text: str, verbs: set[str]) -> bool:
         return about_files or not is_module
     if re.fullmatch(r"[a-z]\w*\.\w*\*", text):  # `fmt.Print*`
         return about_files
+    if re.fullmatch(r"[\w.]+\.[A-Z][a-z]+", text) and not about_files:  # `System.Xml`
+        return False
     if name in files.NAMES or "*" in text or name.startswith(".env"):
         return True
     if text.startswith("."):

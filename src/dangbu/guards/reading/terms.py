@@ -69,9 +69,13 @@ def _read(at: Position, previous: Term | None) -> Reading | None:
         return kind, at.words(2), 2
     if kind == "path" and re.fullmatch(r"\.(?!env)[a-z]{2,5}", text) and re.match("files|파일", at.after()):
         return kind, f"*{text}", 1
+    is_used = at.verbs == {"use"} and (at.before == "use" or at.after().startswith(("쓰", "사용")))
+    if kind == "path" and is_used and re.fullmatch(r"[a-z-]+/[a-z-]+", text):
+        return "name", text, 1  # A package under its owner's name.
     if kind == "code" and re.fullmatch(r"\w+", text) and _is_folder(at):
         return "path", text, 1
-    return (kind, text, 1) if kind != "name" or "/" in text or _is_library(at, is_listed) else None
+    is_literal = kind != "name" or "/" in text or at.before.startswith("hard")  # "Don't hardcode eu-west-1."
+    return (kind, text, 1) if is_literal or _is_library(at, is_listed) else None
 
 
 def _has_value(flag: Position) -> bool:
@@ -146,8 +150,8 @@ def _is_library(at: Position, is_listed: bool) -> bool:
     if re.fullmatch(ORDINARY_ENDINGS, text):
         return False
     if at.korean:
-        return not at.continues_a_phrase and (
-            re.fullmatch(_AFTER_A_LIBRARY, after) is not None or says(after, ANY_VERB)
-        )
+        is_done = at.index == 0 and after in ("하지", "하면", "하는")  # A tool's name serves as a verb.
+        is_object = re.fullmatch(_AFTER_A_LIBRARY, after) is not None or says(after, ANY_VERB)
+        return is_done or (is_object and not at.continues_a_phrase)
     is_led = at.before in _BEFORE_A_LIBRARY or (is_listed and (at.before == "or" or at.follows_a_comma))
     return is_led and not at.has_article and at.ends_its_phrase and after not in ("file", "files")

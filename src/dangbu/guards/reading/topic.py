@@ -10,6 +10,7 @@ from dangbu.guards.words.code import KEYWORDS
 from dangbu.guards.words.grammar import BRANCHES, OCCASION, PERMISSION, RESORTING, VERBS
 from dangbu.guards.words.programs import ALSO_WORDS, IN_HANGUL, PROGRAMS, SUBCOMMANDS
 
+_TOOL_AS_OBJECT = r"\bmake\b(?= ?[가-힣]|$)"  # There it is the program, not the verb.
 _PAIR = r"(?<![\w./-])[a-z-]+(?:/[a-z-]+)+(?![A-Za-z0-9./])"
 
 
@@ -22,7 +23,8 @@ class Topic:
         self.is_contrast = 0 < len(verbs_from.split()) <= 3 or bool(verbs_in(verbs_from) & {"use", "import"})
         self.is_swap = bool(verbs_from)  # It is the Y, so its other words only say for which job.
         self.text = _prepared(text)
-        self.terms = terms_in(self.text, verbs_in(self.text) or verbs_in(verbs_from), self.korean)
+        verbs = verbs_in(re.sub(_TOOL_AS_OBJECT, " ", self.text)) or verbs_in(verbs_from)
+        self.terms = terms_in(self.text, verbs, self.korean)
         self.prose = self.text
         for term in self.terms:
             self.blank(term.start, term.end)

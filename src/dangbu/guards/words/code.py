@@ -37,6 +37,7 @@ CONSTRUCTS = (
     Construct(r"(?:default|디폴트) (?:exports?|익스포트)", r"\bexport\s+default\b"),
     Construct(r"inline (?:styles?|css)|인라인 ?(?:스타일|style|css)", r"\bstyle=[{\"']", "statements"),
     Construct(r"non-?null assertions?|force[ -]unwrap\w*|강제 ?언래핑", r"[\w)\]]!!?(?=[.;,)\s]|$)"),
+    Construct(r"forced?[ -]cast\w*|강제 ?(?:캐스팅|형 ?변환)", r"\bas!"),
     Construct(r"class components?|클래스형? ?컴포넌트", r"\bextends\s+(?:React\.)?(?:Pure)?Component\b"),
     Construct(r"f-?strings?", r"\bf['\"]", "statements", "*.py"),
     Construct(r"tabs?(?: characters?)?|탭(?: ?문자)?(?=[ 을은으]|$)", r"^\t", "source"),
@@ -59,6 +60,7 @@ CONSTRUCTS = (
 # Ordinary-looking words that are code, and how they are used where a bare word would match too much.
 KEYWORDS = {
     "any": r"(?:[:<,|=]|\bas)\s*any\b(?!\s*\()|\bany\[\]",
+    "Any": r"[:<\[,>|] ?Any\b",
     "var": r"\bvar\s+[\w{\[]",
     "print": r"(?<![\w.])print\s*\(",
     "println": r"(?i)\bprintln!?\s*\(",

@@ -55,6 +55,7 @@ LANGUAGES = {
     r"php": "*.php",
     r"c#|csharp": "*.cs",
     r"c\+\+|cpp": "*.cpp *.cc *.h *.hpp",
+    r"headers?(?: files?)?|헤더(?: ?파일)?": "*.h *.hpp *.hh",
     r"s?css|stylesheets?": "*.css *.scss *.less *.vue",
     r"html": "*.html",
     r"sql(?= (?:files?|파일))": "*.sql",

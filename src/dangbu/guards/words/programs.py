@@ -18,6 +18,7 @@ PROGRAMS = frozenset(
     sudo su rm rmdir mv cp ln dd chmod chown shred mkfs ls cd grep egrep rg fd sed awk perl xargs tee jq yq tar unzip
     curl wget ssh scp rsync nc pkill killall taskkill systemctl launchctl crontab nohup tmux vim vi nano emacs
     apt apt-get yum dnf pacman apk brew choco winget scoop bash zsh sh powershell pwsh printenv pre-commit
+    iptables ufw certbot journalctl sbatch srun scancel qsub qdel nvidia-smi torchrun clang-format clang-tidy ctest
     """.split()
 )
 # Also ordinary words: each is a program only where the sentence treats it as one.
@@ -65,7 +66,14 @@ SUBCOMMANDS = frozenset(
     upgrade downgrade update rollback up down run exec edit patch scale drain cordon restart stop sync init clean
     build get mod mv generate import flush flushall flushdb login seed taint release test fmt vet tidy
     create encrypt decrypt start reload upload revert restore gc wipe switch send
+    enable disable put renew erase nuke terminate kill cancel submit revoke rotate unlock load clear fresh refresh
     """.split()
+)
+# Subcommands that only look, and those that change something (as a pattern's term).
+LOOKING = frozenset("get describe logs log status diff show list ls ps plan preview validate template synth".split())
+CHANGING = (
+    "apply|delete|create|update|edit|patch|replace|scale|drain|destroy|install|uninstall|upgrade|rollback|deploy|rm"
+    "|put|terminate|stop|restart|prune|push|commit|reset|rebase|merge"
 )
 # Subcommands that people name without their program, as in "no reset --hard".
 GIT_SUBCOMMANDS = frozenset("push commit reset rebase stash checkout clean merge cherry-pick pull add branch".split())

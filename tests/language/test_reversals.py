@@ -113,6 +113,8 @@ def test_an_exception_a_question_or_another_subject_lifts_nothing(earlier, later
         ("주석 달지 마", "주석 달지 말라고 했잖아"),
         ("커밋 메시지는 한글로 써줘", "앞으로 커밋 메시지 한국어로 써"),
         ("main에 푸시 금지", "main에 절대 푸시하지 마"),
+        ("main에 푸시 금지", "또 말하는데 main에 푸시하지 마"),
+        ("never push to main", "how many times: never push to main"),
     ],
 )
 def test_the_same_habit_in_other_words_is_a_repeat(earlier, later):

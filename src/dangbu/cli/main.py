@@ -57,6 +57,7 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         try:
+            _need_a_working_folder()
             return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly when the reader of a pipe has left.
@@ -65,6 +66,13 @@ class Commands(click.Group):
             _fail(click.ClickException(named or str(error)))
         except click.ClickException as error:
             _fail(error)
+
+
+def _need_a_working_folder() -> None:
+    try:
+        os.getcwd()
+    except FileNotFoundError:
+        raise DangbuError(tr("this folder is gone; `cd` to another", "현재 폴더가 없습니다. `cd`로 옮기세요")) from None
 
 
 def _fail(error: click.ClickException) -> NoReturn:

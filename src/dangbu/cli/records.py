@@ -52,8 +52,7 @@ def stop_json(stop: Stop) -> dict[str, object]:
 
 
 def stop_field(stop: Stop) -> tuple[str, str]:
-    outcome = tr(stop.outcome, {"denied": "차단", "bounced": "한 번 막음", "sent back": "되돌려 보냄"}[stop.outcome])
-    return outcome, f"{day(stop.at)} {stop.host} {stop.correction}  {stop.subject}"
+    return stop.label, f"{day(stop.at)} {stop.host} {stop.correction}  {stop.subject}"
 
 
 def iso_time(moment: float) -> str:

@@ -8,7 +8,7 @@ from enum import IntEnum
 from dangbu.compaction.dialogue import Exchange
 from dangbu.language.corrections.detect import Context, find_corrections
 from dangbu.language.requests import is_question
-from dangbu.language.reversals import reverses
+from dangbu.language.reversals import asks_to_forget, reverses
 from dangbu.language.rules import Rule
 from dangbu.language.sentences import clause_spans, sentences
 
@@ -87,6 +87,8 @@ def _deserves_reading(exchange: Exchange, count: int) -> bool:
 
 
 def _stated_in(exchange: Exchange) -> Iterator[Preference]:
+    if asks_to_forget(exchange.typed) and len(sentences(exchange.typed)) == 1:
+        return  # Said to dangbu, not to the agent.
     rules, before = exchange.rules, exchange.before
     answer = before.conclusion.text if before and before.conclusion else ""
     context = Context(request=before.entry.text if before else "", answer=answer, cue=exchange.entry.cue)

@@ -42,14 +42,16 @@ _EXCEPTION = Bilingual(
 )
 _PROVISIONAL = Bilingual(r"\b(?:yet|for now)\b", r"아직|일단|당분간")
 _QUESTION_OR_HEARSAY = Bilingual(
-    r"\?|^(?:should|can|could|may|is|are|why|what|how)\b"
+    r"\?|^(?:should|can|could|may|is|are|why|what|how(?! many times))\b"
     r"|\b(?:says?|said|told|wrote)\b(?<!i said)(?<!i told)|\"[^\"]{12,}\"",
     r"(?:[할을될]까|[되하]나|냐|는지)요?\W*$|[다라]던데|[다라]는데|[한된]대\b",
 )
 _ASIDE = Bilingual(
     r"\b(?:because|since|otherwise|so that)\b.*|\([^()]{0,200}\)"
-    r"|\b(?:(?:don'?t|do not|never) forget(?: to)?|(?:like |as )?i (?:already |just )?(?:told you|said)|^no(?=[,.!]))",
-    r"^.{0,200}(?:(?<!라)니까|때문에|므로) |(?:잊|빼먹|까먹)지 ?(?:말고|마)|(?:말|얘기)?했잖아|했지|라니까",
+    r"|\b(?:(?:don'?t|do not|never) forget(?: to)?|(?:like |as )?i (?:already |just )?(?:told you|said)|^no(?=[,.!])"
+    r"|how many times|for the \w+ time)",
+    r"^.{0,200}(?:(?<!라)니까|때문에|므로) |(?:잊|빼먹|까먹)지 ?(?:말고|마)|(?:말|얘기)?했잖아|했지|라니까"
+    r"|(?:또|다시|한 ?번 ?더|몇 ?번을?) ?(?:말|얘기)[하해했]\S*",
 )
 _PART_BREAK = Bilingual(
     r"[,;:]\s|\s[-–—]+\s|—|\bbut\b|(?=\b(?:instead of|rather than)\b)|\band (?=(?:never|not|don'?t|always)\b)"

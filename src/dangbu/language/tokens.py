@@ -70,6 +70,10 @@ def _stem(word: str) -> str:
     for ending in ("ing", "ies", "ied", "ed", "es", "s", "e", "y"):
         if word.endswith(ending) and len(word) - len(ending) >= 3 and not word.endswith("ss"):
             stem = word[: -len(ending)]
+            if ending == "y" and stem[-1] in "aeou":
+                return word  # "deploy" keeps it in every form.
+            if stem in _FILLERS and ending in ("e", "es"):
+                return f"{stem}e"  # "notes" is not "not".
             doubled = ending in ("ing", "ed") and stem[-1] == stem[-2] and stem[-1] not in "lsd"
             return stem[:-1] if doubled else stem
     return word

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 
 from dangbu import __version__
+from dangbu.home.locale import tr
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -142,6 +143,10 @@ class Stop:
         self.host = host
         self.outcome = outcome
         self.subject = subject
+
+    @property
+    def label(self) -> str:
+        return tr(self.outcome, {"denied": "차단", "bounced": "한 번 막음", "sent back": "되돌려 보냄"}[self.outcome])
 
 
 def stops(store: Store, *, correction: str | None = None, project: str | None = None) -> list[Stop]:

@@ -83,7 +83,7 @@ class Catalog:
 def discover(config: Config, url: str = "", name: str = "") -> Catalog:
     """Ask every server at once. Given a `url`, ask only that one. `name` is the model that the user asked for."""
     address = url or config.text("chat.url")
-    catalog = Catalog(configured=_named_server(address, config) if address else None)
+    catalog = Catalog(configured=named_server(address, config) if address else None)
     servers = {server.url: server for server in ([] if url else local_servers(config))}
     if catalog.configured:
         servers.pop(catalog.configured.url, None)
@@ -95,7 +95,7 @@ def discover(config: Config, url: str = "", name: str = "") -> Catalog:
     return catalog
 
 
-def _named_server(address: str, config: Config) -> Server:
+def named_server(address: str, config: Config) -> Server:
     """A server that the user named, with its key. `chat.apiKey` belongs to `chat.url` alone."""
     key = os.environ.get("DANGBU_API_KEY", "")
     if not key and (keyed := config.text("chat.url")) and server_at(keyed).url == server_at(address).url:

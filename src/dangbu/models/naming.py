@@ -1,6 +1,5 @@
 """How a model is named, on the command line and in the config."""
 
-import os
 import re
 
 from dangbu.home.config import Config
@@ -39,17 +38,14 @@ def responder_named(name: str, config: Config) -> Responder:
 
 
 def _at_url(model: str, url: str, config: Config) -> Responder:
-    from dangbu.models.discovery import Catalog, Model, local_servers
+    from dangbu.models.discovery import Catalog, Model, local_servers, named_server
     from dangbu.models.served import Served
     from dangbu.models.server import server_at
 
-    url, chats = server_at(url).url, config.text("chat.url")
-    key = os.environ.get("DANGBU_API_KEY", "")
-    if chats and server_at(chats).url == url:
-        key = key or config.text("chat.apiKey")
-    elif url in (server.url for server in local_servers(config)):
-        key = ""  # As in chat: a server that is found by looking is never sent the key.
-    server = server_at(url, key)
+    server, chats = named_server(url, config), config.text("chat.url")
+    is_chats = bool(chats) and server_at(chats).url == server.url
+    if not is_chats and server.url in (local.url for local in local_servers(config)):
+        server = server_at(url)  # As in chat: a server that is found by looking is never sent the key.
     if model:
         return Served(Model(server, model))
     return Served(Catalog([Model(server, name) for name in server.models()], configured=server).choose())

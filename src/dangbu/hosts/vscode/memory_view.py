@@ -134,8 +134,7 @@ def _origin(habit: Correction) -> list[str]:
 
 
 def _describe_stop(stop: enforcement.Stop, quote: str) -> dict[str, str]:
-    korean = {"denied": "차단", "bounced": "한 번 막음", "sent back": "되돌려 보냄"}
-    origin = [tr(stop.outcome, korean.get(stop.outcome, stop.outcome)), _HOST_TITLES.get(stop.host, stop.host)]
+    origin = [stop.label, _HOST_TITLES.get(stop.host, stop.host)]
     return {"call": stop.subject, "quote": quoted(quote), "origin": " · ".join([*origin, day(stop.at)])}
 
 

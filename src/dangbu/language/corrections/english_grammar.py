@@ -55,11 +55,12 @@ _CLAUSE = re.compile(
     r"|(?:can|could) you)\b"
 )
 _KIND_OF_PROJECT = r"\b(?:this is|it'?s|we'?re) an? \S+ (?:repo|monorepo|project|workspace|codebase|shop)\b"
+_SAID_BEFORE = r"^i (?:said|told you) (?=never|always|don)"
 _THIS_NOT_THAT = r"^\w+(?: \S+){0,2} (?:not|over|>) \S+$"
 
 
 def forms(sentence: str, words: list[str]) -> dict[str, bool]:
-    sentence = sentence.lower()
+    sentence = re.sub(_SAID_BEFORE, "", sentence.lower())
     clauses = [list(dropwhile(_OPENERS.__contains__, words_of(clause))) for clause in _CLAUSE.split(sentence)]
     clauses = [clause for clause in clauses if clause] or [words]
     return _mood(sentence, clauses) | _reference(words, clauses) | _voice(sentence, words, clauses[0])

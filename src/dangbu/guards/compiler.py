@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from dangbu.guards.guard import Guard
 from dangbu.guards.reading.clause import Clause, hide_literals, is_korean, says
-from dangbu.guards.reading.commands import command_patterns
+from dangbu.guards.reading.commands import command_patterns, is_only_spoken_of
 from dangbu.guards.reading.confinement import confining_guards
-from dangbu.guards.reading.content import content_guards
+from dangbu.guards.reading.content import content_guards, written_commands
 from dangbu.guards.reading.english import english_clauses
 from dangbu.guards.reading.excuses import excused
-from dangbu.guards.reading.implied import subject_of, with_implied_ban
+from dangbu.guards.reading.implied import subject_of, with_implied_ban, with_its_program
 from dangbu.guards.reading.korean import korean_clauses
 from dangbu.guards.reading.order import order_guards
 from dangbu.guards.reading.paths import path_guards
@@ -26,6 +26,7 @@ from dangbu.language.sentences import sentences
 LONGEST_RULE = 1000  # Beyond this it is a document, and no one meant each of its words as a rule.
 
 _JOINT = re.compile(rf",? (?:or|and|nor) (?=(?:{ANY_VERB}|force|install|amend|rebase|skip)\b)|(?<=거나) ")
+_MARKED = r"^([ -~]+?) ?(?:\(X\)|(?<= )X|❌),? ([ -~]+?) ?(?:\(O\)|(?<= )O|[✅⭕])$"  # "mvn X gradle O"
 _PRONOUN = r"it|them|those|these|there|that|그거|거기|이거"
 
 
@@ -54,6 +55,7 @@ def compile_line(text: str, forbidden: bool = True) -> list[Guard]:
 def hidden_sentences(text: str) -> list[str]:
     hidden = hide_literals(clean(text))
     hidden = re.sub(r"\*\*(\w[^*/\n]{0,80})\*\*", r"\1", hidden).replace(" ... ", " ")  # Bold, and "gcloud ... delete".
+    hidden = re.sub(_MARKED, r"\1 말고 \2 써", hidden)
     return [one_line(sentence) for sentence in sentences(hidden)] or [hidden.strip()]
 
 
@@ -76,6 +78,7 @@ def guards_of(clauses: list[Clause]) -> list[Guard]:
 
 def _banned(clause: Clause, earlier: list[Clause]) -> list[Guard]:
     """A ban that names nothing is about what was spoken of before: "dist/ is generated, so don't commit it"."""
+    clause = with_its_program(clause, earlier)
     topic = Topic.of(clause)
     refers_back = topic.take(_PRONOUN) or topic.korean
     topic.take(EXISTING)
@@ -111,6 +114,10 @@ def _guards(clause: Clause) -> list[Guard]:
     if tools:
         topic.take(r"spawn\w*|delegat\w+|do|띄[우워]")
         return [] if topic.leftover() else [Guard("tool", tools)]
+    if is_only_spoken_of(topic):
+        return []
+    if written := written_commands(Topic.of(clause)):
+        return written
     commands = command_patterns(Topic.of(clause))
     has_program = any(term.kind in ("command", "flag") for term in topic.terms)
     content = content_guards(Topic.of(clause), clause.excepted)

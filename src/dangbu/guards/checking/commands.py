@@ -146,9 +146,8 @@ def _is_word(command: Command, operand: str, term: str) -> bool:
     path = resolve(operand)
     for choice in (spelling for word in term.split("|") for spelling in spellings(word, command.program)):
         task = operand.rpartition(":")[2] if command.program == "gradle" else operand  # `:app:clean` is `clean`.
-        if any(fits(name.lower(), choice.lower()) for name in (operand, task)) or operand.startswith(
-            (f"{choice}@", f"{choice}==")
-        ):
+        is_pinned = operand.startswith(tuple(choice + sign for sign in ("@", "==", ">", "<", "~=", "[")))
+        if is_pinned or any(fits(name.lower(), choice.lower()) for name in (operand, task)):
             return True
         named = resolve(choice)
         is_the_script = "." in named[1:] and program_name(operand) == named

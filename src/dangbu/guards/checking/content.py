@@ -16,11 +16,12 @@ if TYPE_CHECKING:
 
 _PROSE = (".md", ".mdx", ".txt", ".rst", ".adoc")
 _HASH_COMMENTS = (".py", ".pyi", ".rb", ".sh", ".yml", ".yaml", ".toml", ".tf", ".r", ".ex", ".exs", ".ps1", "file")
-_MARKUP = (".html", ".vue", ".svelte", ".xml", ".yml", ".yaml", ".json", ".toml", ".sh", ".ipynb")  # Code in quotes.
+# In these, code stands in quotes.
+_MARKUP = (".html", ".vue", ".svelte", ".xml", ".yml", ".yaml", ".json", ".toml", ".sh", ".ipynb", ".csproj")
 _MANIFESTS = tuple(
     "package.json pyproject.toml requirements.txt cargo.toml go.mod gemfile pom.xml .gradle .gradle.kts pubspec.yaml "
     "composer.json .csproj packages.props mix.exs podfile package.swift .versions.toml build.sbt conanfile.txt "
-    "vcpkg.json environment.yml .gemspec".split()
+    "vcpkg.json cmakelists.txt environment.yml .gemspec".split()
 )
 _STRING = (
     r"(?P<triple>\"{3}|'{3})(?s:.*?)(?:(?P=triple)|\Z)"
@@ -50,7 +51,9 @@ def _is_judged(guard: Guard, path: str, place: Place) -> bool:
 def _found(guard: Guard, text: str, path: str) -> list[str]:
     patterns = guard.patterns
     if guard.part == "imports" and path.lower().endswith(_MANIFESTS):
-        patterns = [rf"""(?i)(?:^[ \t]*|['"/:>.]){re.escape(guard.label)}(?=['"<>:=~,\[]|\.git|\.[A-Z]\w+"| [=v]|$)"""]
+        patterns = [
+            rf"""(?i)(?:^[ \t]*|['"/:>.(]){re.escape(guard.label)}(?=['"<>:=~,\[]|\.git|\.[A-Z]\w+"| [=vR\d]|$)"""
+        ]
     if not any(re.search(pattern, text, re.MULTILINE) for pattern in patterns):
         return []  # No need to tell code from comments and strings.
     if "tests/" in guard.unless:

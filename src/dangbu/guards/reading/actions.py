@@ -33,13 +33,13 @@ def actions_in(topic: Topic, programs: list[str]) -> tuple[list[str], list[str]]
 
 
 def unless_narrowed(everyday: list[str], topic: Topic) -> list[str]:
-    """ "Don't commit secrets" forbids no commit. Which tests are meant, a command line does show."""
+    """ "Don't commit secrets" forbids no commit. Which test or service is meant, a command line does show."""
     topic.take(r"(?:or|nor) \w+(?= *$)")  # One more thing in the list, which narrows nothing.
     which = (
         topic.take_meanings(THINGS) + topic.leftover() + [term.text for term in topic.having("name", "code", "path")]
     )
-    if everyday == [":test"] and len(which) == 1 and which[0].isascii():
-        return [f":test ~{which[0].strip('*/')}"]
+    if everyday in ([":test"], ["* restart"]) and len(which) == 1 and which[0].isascii():
+        return [f"{everyday[0]} ~{which[0].strip('*/')}"]
     return [] if which else everyday
 
 

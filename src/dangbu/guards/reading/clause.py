@@ -19,14 +19,15 @@ _LITERALS = (
     r"(?<!\S)(?=\S*[가-힣](?:\\|/(?![가-힣]{2})|\.(?:md|txt|csv|json|xlsx|docx|pdf|hwp)))[\w:.~*/\\-]*[A-Za-z0-9*/\\]",
     # Code that people leave unquoted, though it has spaces or punctuation in it.
     r"\b(?:curl|wget)\b[ -_a-{]{0,80}\| ?(?:sudo )?[a-z]+|\|\| true\b",
-    r"(?:#|//) ?(?:\w+: ?(?:ignore|disable)|noqa|nolint|nosec|pragma: no cover)|#pragma (?:warning )?[a-z]+",
+    r"(?:#|//) ?(?:\w+: ?(?:ignore|disable)|noqa|nolint|nosec|pragma: no cover|ignore:)|#pragma (?:warning )?[a-z]+",
     r"\b\w+: (?:true|false|yes|\d+)\b|\b[A-Z][A-Z_]+ = [\w\[\]*]+|(?<![!-~])\[[\w -]{2,20}\]",
     r"\b[a-z]+[A-Z_][A-Za-z_]+: [A-Z][A-Za-z]+|\b[A-Za-z_.]+ = (?:[Tt]rue|[Ff]alse)|\btry\?",
     r"\b(?:(?:from [\w.]+ )?import|(?i:select)) \*",
-    r"\b(?:(?:except|catch|rescue) (?:(?:Base)?Exception|Throwable)|catch \(\w+(?: \w+)?\)|except: pass)",
+    r"\b(?:(?:except|catch|rescue) (?:(?:Base)?Exception|Throwable|nil)|catch \(\w+(?: \w+)?\)|except: pass)",
     r"\b(?:dbg|todo|e?print(?:ln)?|panic|unimplemented|unreachable|try|as)!(?!\()|(?<!\S)!!(?=[ 가-힣]+[a-z가-힣])",
     r"(?<![!-~])[A-Za-z_.]+!(?=[가-힣]| (?:on|in|or|들어|같은|붙|쓰지))",
-    r"\b(?:as any|export default|async void|static mut|using namespace(?: (?!in )[a-z]+)?|(?:new|raise|extends) [A-Z][a-z]+[A-Z]\w+)",
+    r"\b(?:as any|export default|async void|static mut|using namespace(?: (?!in )[a-z]+)?)",
+    r"\b(?:new|raise|extends) [A-Z][a-z]+[A-Z]\w+",
 )
 QUOTES = "`\"“”‘’'"
 

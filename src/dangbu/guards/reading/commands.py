@@ -4,12 +4,12 @@ import re
 
 from dangbu.guards.reading.actions import actions_in, unless_narrowed
 from dangbu.guards.reading.branches import branches_in, on_branches
-from dangbu.guards.reading.clause import says
+from dangbu.guards.reading.clause import says, word
 from dangbu.guards.reading.patterns import pattern_of
 from dangbu.guards.reading.terms import KOREAN_TOWARDS, TOWARDS, Term
 from dangbu.guards.reading.topic import Topic
 from dangbu.guards.words.files import LANGUAGES
-from dangbu.guards.words.grammar import CODE, CONDITION, KEEPING_OFF, SEQUENCE
+from dangbu.guards.words.grammar import ABOUT_A_COMMAND, CODE, CONDITION, KEEPING_OFF, SEQUENCE
 from dangbu.guards.words.programs import ALSO_WORDS, ENVIRONMENTS, OPERATIONS, PROGRAMS, THINGS
 
 _DATABASE_CLIENTS = "psql|mysql|mariadb|sqlite3|duckdb|sqlcmd|bq|snowsql|clickhouse-client|mongosh|mongo|redis-cli"
@@ -42,6 +42,17 @@ def command_patterns(topic: Topic, loosely: bool = False) -> list[str]:
     if not loosely and (is_conditional or says(topic.text, SEQUENCE)):
         return []
     return [on_branches(f"{pattern} {narrowing}".strip(), branches) for pattern in patterns]
+
+
+def is_only_spoken_of(topic: Topic) -> bool:
+    """The clause's own verb, which comes first in English and last in Korean, is not one of running."""
+    if not topic.terms or _has_instrument(topic) or not (topic.having("command", "flag") or topic.korean):
+        return False
+    if topic.korean:
+        rest = topic.text[topic.terms[-1].end :]
+        return says(rest, ABOUT_A_COMMAND) and "use" not in topic.verbs and "으로 " not in rest
+    verb = word(ABOUT_A_COMMAND).match(topic.text.strip())
+    return verb is not None and verb.end() <= topic.terms[0].start
 
 
 def _under_any_program(patterns: list[str]) -> list[str]:
@@ -137,8 +148,9 @@ def _narrowing(topic: Topic, has_command: bool) -> str:
     terms = ["|".join(given)] if given else []
     terms += [f"!{_flag(flag.text)}" for flag in missing]
     places = topic.take_meanings(ENVIRONMENTS) + (["upstream"] if has_command and says(topic.text, "upstream") else [])
-    if has_command and topic.having("command"):
-        targets = [term for term in topic.having("host", "setting", "sql", "path", "name") if _is_target(term)]
+    if has_command:
+        kinds = ("host", "setting", "sql", "path", "name") if topic.having("command") else ("setting",)
+        targets = [term for term in topic.terms if term.kind in kinds and _is_target(term)]
         places += [re.sub(r"\s+", "-", term.text.rpartition("://")[2].strip("*/")) for term in targets]
     return " ".join([*terms, *([f"~{'|'.join(places)}"] if places else [])])
 

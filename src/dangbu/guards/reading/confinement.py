@@ -13,14 +13,15 @@ from dangbu.guards.reading.topic import Topic
 from dangbu.guards.words.programs import CHANGING, LOOKING, PROGRAMS
 
 _PROGRAM = r"(?P<program>[a-z][a-z0-9-]+)"
-_LIST = r"(?P<allowed>[a-z-]+(?:(?:,? (?:and|or) |, ?| ?/ ?| ?(?:이?랑|[와과]|이?나|하고) )(?:[a-z-]+ )??[a-z-]+)*)"
+_LIST = r"(?P<allowed>[a-z-]+(?:(?:,? (?:and|or) |, ?| ?/ ?| ?(?:이?랑|[와과]|이?나|하고) )(?:(?P=program) )?[a-z-]+)*)"
 _THEME = rf"{_PROGRAM} ?(?:명령어?)?(?:[은는]|으?로는?|에서는)? (?:(?:무조건|항상|오직) )?"
+_AND_NO_OTHER = r"(?:말고는|빼고는?|이?외에?는?|만 \S+고 (?:나머지|다른 ?[건거])\S*)"
 _ALLOW_LISTS = (
     rf"(?:you (?:can|may) )?only (?:ever )?(?:(?:use|run|do) )?{_PROGRAM} {_LIST}(?: (?:is|are) (?:allowed|ok|fine))?",
     rf"(?:(?:use|run) )?{_PROGRAM}(?::|,| is(?: read-only\b[^,]*,)?)? {_LIST} only",
     rf"(?:(?:with|for) )?{_PROGRAM}[:,]? (?:you (?:can|may) )?(?:only|stick to)(?: use| run)? {_LIST}",
     rf"{_THEME}{_LIST} ?(?:까지)?만(?: ?(?:[써쓰해하돌]|사용|실행|허용|가능)[가-힣]*(?: 것| 돼)?)?",
-    rf"{_THEME}{_LIST} ?(?:말고는|빼고는?|이?외에?는?) (?:[다전][부]? |절대 )?(?:금지|\S+지 ?[마말].*)",
+    rf"{_THEME}{_LIST} ?{_AND_NO_OTHER} (?:[다전][부]? |절대 )?(?:금지|\S+지 ?[마말].*)",
 )
 _READ_ONLY = (
     rf"{_PROGRAM}(?: is|:)? read[ -]only(?: for you)?",
@@ -31,10 +32,8 @@ _READ_ONLY = (
 
 def confining_guards(sentence: str, clauses: list[Clause]) -> list[Guard]:
     text = re.sub(f"[{QUOTES}]", "", reveal(sentence)).lower().rstrip(".!")
-    for statement in (text, re.split(r"[;,] | - ", text)[0]):
-        if guards := _allow_list(statement) or _read_only(statement):
-            return guards
-    return _through_a_runner(clauses)
+    statement = re.split(r"[;,] (?=(?:never|no|not|nothing|don't|i|i'll|it|it's|we)\b)| - ", text)[0]
+    return _allow_list(statement) or _read_only(statement) or _through_a_runner(clauses)
 
 
 def _matching(forms: tuple[str, ...], text: str) -> re.Match[str] | None:

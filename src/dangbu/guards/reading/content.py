@@ -3,7 +3,7 @@
 import re
 
 from dangbu.guards.guard import Guard
-from dangbu.guards.reading.clause import says, word
+from dangbu.guards.reading.clause import meanings, says, word
 from dangbu.guards.reading.paths import globs_of
 from dangbu.guards.reading.terms import Term
 from dangbu.guards.reading.topic import Topic
@@ -13,6 +13,8 @@ from dangbu.guards.words.programs import THINGS
 
 _MOST_STRAY_WORDS = 2  # Around a term without a verb. More make it a remark about the term.
 _HARDCODED = r"hard-?cod\w+|하드 ?코딩|absolute paths?|절대 ?경로"
+_SCRIPTS = "|".join(files.SCRIPTS)
+_HOLDS_COMMANDS = rf"in(?:to)? (?:the |our |any |a )?(?:{_SCRIPTS})|(?:{_SCRIPTS}) ?(?:안)?에"
 _PLACE = r"\b(?:in|inside|within) (?:the |our |any |a |an )?([a-z]+)(?: ([a-z]+))?"
 
 
@@ -35,6 +37,18 @@ def content_guards(topic: Topic, excepted: str) -> list[Guard]:
         guard.scope = scope or guard.scope
         guard.unless = unless + (files.TESTS.split() if outside_tests or says(excepted, "tests|테스트") else [])
     return guards
+
+
+def written_commands(topic: Topic) -> list[Guard]:
+    """ "No apt-get upgrade in Dockerfiles" is about what those files say, not about what the agent runs."""
+    commands, holder = topic.having("command"), word(_HOLDS_COMMANDS).search(topic.text)
+    if len(commands) != 1 or not holder or topic.having("flag") or topic.verbs - {"write", "use"}:
+        return []
+    topic.take(_HOLDS_COMMANDS)
+    scope = [glob for globs in meanings(holder[0], files.SCRIPTS) for glob in globs.split()]
+    text = commands[0].text
+    guard = Guard("content", [literal_pattern(text)], scope=scope, part="statements", label=text)
+    return [] if topic.leftover() else [guard]
 
 
 def _holds_only_sometimes(topic: Topic, named: list[Term]) -> bool:
@@ -110,7 +124,7 @@ def _is_written(term: Term, topic: Topic) -> bool:
     if term.kind == "code" and term.after == "에" and topic.having("code", "setting")[-1] is not term:
         return False  # It says where the next thing is not to go.
     if term.kind == "host":
-        return bool(topic.verbs & {"write", "use"}) or not topic.verbs
+        return bool(topic.verbs & {"write", "use"}) or not topic.verbs or term.text.endswith("/0")
     if term.kind in ("sql", "setting"):
         return "run" not in topic.verbs
     using = {"use", "write", "import", "commit", "create", *(("read", "access") if term.kind == "code" else ())}
@@ -118,7 +132,7 @@ def _is_written(term: Term, topic: Topic) -> bool:
         return False  # "Don't change parseConfig" bans no word.
     if term.kind == "name" and (term.before in ("in", "of", "on", "for") or term.after.startswith("에")):
         return term.after == "에서" and "import" in topic.verbs  # Otherwise it says where.
-    if topic.is_contrast or code.is_known_library(term.text):
+    if topic.is_contrast or code.is_known_library(term.text) or says(topic.prose, "install|설치|깔[지면]"):
         return True
     if term.kind == "code" or term.quoted:
         return bool(topic.verbs) or len(topic.leftover()) <= _MOST_STRAY_WORDS

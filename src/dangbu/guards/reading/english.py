@@ -34,7 +34,8 @@ _REASON = (
     r"|it (?:breaks|broke|takes|wipes|hangs|kills|costs|will|keeps|messes|ruins)|it'?s(?= \w+ ?\w*$))\b.*"
 )
 _FILLER = (
-    r"(?:(?:and|also|but|so|please|pls|just|ok|okay|oh|hey|again|really|absolutely|from now on|going forward)[ ,.:!]+)*"
+    r"(?:(?:and|also|but|so|please|pls|just|ok|okay|oh|hey|again|really|absolutely|from now on|going forward"
+    r"|c(?:an|ould) you)[ ,.:!]+)*"
 )
 _RULED_OUT = (
     r"forbidden|banned|prohibited|disallowed|deprecated|off the table|out(?: of the question| of bounds)?(?! of)|not$"
@@ -54,7 +55,7 @@ _HAPPENS = (
 _BAN_FORMS = (
     rf"^{_FILLER}(?:avoid|stop|quit|no more|no(?! (?:problem|worries|need|one))|not(?! even| just| only| sure)"
     r"|enough (?:with|of)|we(?:'ve| have)? stopped|there (?:should|must) be no"
-    r"|nobody|no one|zero(?: tolerance for)?)\s+(?P<what>.+)",
+    r"|nobody|no one|neither|zero(?: tolerance for)?)\s+(?P<what>.+)",
     r"^(?:ban|banned|forbidden|not allowed): (?P<what>.+)",
     r"^nothing (?P<what>.+?) (?:may|must|should|can|gets|is to)(?P<rest> .+)",
     r"^(?:i|we) (?:really )?(?:hate|dislike|banned|forbid)\s+(?P<what>.+)",
@@ -92,6 +93,7 @@ _CONTRASTS = (
     r"instead of (?P<banned>[^,]+), (?P<wanted>.+)",
     r"(?P<wanted>.+?),? (?:instead of|rather than|(?:and |but )?(?<!do )not(?! even| just| only)) (?P<banned>.+)",
     r"(?P<wanted>.*\bprefer .+?|(?:use )?\S+) (?:over|>) (?P<banned>.+)",
+    r"(?P<banned>[a-z]\S*(?: [a-z]+)?) (?:->|→) (?P<wanted>\S+(?: \S+)?)$",
     r"(?P<wanted>.*\bprefer \S+) to (?P<banned>\S+)$",
 )
 _EXCEPTION = (
@@ -152,9 +154,9 @@ def _starts_a_clause(piece: str, rest: str) -> bool:
 
 def _read(piece: str) -> list[Clause]:
     text = re.sub(r"\b(is|are|does)n'?t\b", r"\1 not", re.sub(_REASON, "", piece, flags=re.IGNORECASE))
-    if _find(r"\b(?:don'?t|do not|never) (?:forget|hesitate)\b", text):
-        return [Clause("want", text, piece)]
-    if _find(rf"{_FINE}|^(?:you (?:can|may) (?!not)|feel free|except\b)", text):
+    if reminder := _find(r"\b(?:don'?t|do not|never) (?:forget|hesitate|omit|leave (?:out|off))\b(.*)", text):
+        return [Clause("want", reminder[1], piece, exclusive="hesitate" not in text)]
+    if _find(rf"{_FINE}|^(?:you (?:can|may) (?!not)|feel free|except\b|(?:don'?t|do not|no need to) ask\b)", text):
         allowed, *excepted = re.split(_EXCEPTION, text, maxsplit=1, flags=re.IGNORECASE)
         is_a_ban = excepted and allowed.lower().startswith(("you", "feel"))  # "You can edit anything except X."
         return [Clause("ban", excepted[0], piece, verbs_from=allowed) if is_a_ban else Clause("allow", text, piece)]

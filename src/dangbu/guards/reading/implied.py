@@ -3,9 +3,11 @@
 import re
 from dataclasses import replace
 
-from dangbu.guards.reading.clause import Clause, says, word
+from dangbu.guards.reading.clause import Clause, hide, says, word
 from dangbu.guards.reading.topic import Topic
+from dangbu.guards.words.actions import ACTIONS
 from dangbu.guards.words.grammar import BRANCHES, REPROACH
+from dangbu.guards.words.programs import SUBCOMMANDS
 
 _BRANCH_AS_SUBJECT = word(rf"(?:{BRANCHES})(?=(?: branch)? is| ?(?:브랜치)?[은는])")
 _CONSEQUENCE = re.compile(r"(?<=[가-힣]면) (?![돼됨된되좋편]).*")  # "돌리면 다 깨져"
@@ -31,6 +33,20 @@ def subject_of(earlier: list[Clause]) -> tuple[str, str]:
         if theme and clause.stance != "allow":
             return theme[1], ""
     return "", ""
+
+
+def with_its_program(ban: Clause, earlier: list[Clause]) -> Clause:
+    """A lone subcommand belongs to the program just spoken of: "pulumi preview is fine, up is not"."""
+    lone = re.fullmatch(
+        r"(?:use |run )?([a-z]+)(?: anything| ?[은는만도]? ?(?:절대)? ?(?:하지|쓰지|돌리지)?)", ban.text
+    )
+    if not (lone and lone[1] in SUBCOMMANDS and earlier):
+        return ban
+    commands = Topic.of(earlier[-1]).having("command")
+    stands_alone = any(says(lone[1], action.names) for action in ACTIONS)  # "Run cargo test, but don't push."
+    if not commands or (stands_alone and not (lone[1] == "push" and commands[0].text.endswith(" pull"))):
+        return ban
+    return replace(ban, text=hide(f"`{commands[0].text.split()[0]} {lone[1]}`"))
 
 
 def with_implied_ban(clauses: list[Clause]) -> list[Clause]:

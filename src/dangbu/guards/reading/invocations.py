@@ -6,12 +6,12 @@ from dangbu.guards.reading.clause import says
 from dangbu.guards.reading.position import Position
 from dangbu.guards.reading.shapes import kind_of, program_of
 from dangbu.guards.words import code, files
-from dangbu.guards.words.grammar import ANY_VERB, FUNCTION_WORDS, NEUTRAL_WORDS, ORDINARY_ENDINGS
+from dangbu.guards.words.grammar import ABOUT_A_COMMAND, ANY_VERB, FUNCTION_WORDS, NEUTRAL_WORDS, ORDINARY_ENDINGS
 from dangbu.guards.words.programs import ALSO_WORDS, GIT_SUBCOMMANDS, PROGRAMS, SUBCOMMANDS
 
 _RUNNING = ("run", "running", "execute", "invoke")
-_USING = (*_RUNNING, "use", "using")
-_LEADS = (*_USING, "do", "call", "or", "and", "nor", "with", "via", "about", "no", "than", "")
+_USING = (*_RUNNING, "use", "using", "call")
+_LEADS = (*_USING, "do", "or", "and", "nor", "with", "via", "about", "no", "than", "")
 _NOT_ARGUMENTS = frozenset(
     "hook hooks history code scripts stuff things values charts manifests changes one-liners mode "
     "&& / + = -> =>".split()
@@ -96,7 +96,8 @@ def _is_meant_as_program(at: Position, arguments: list[str]) -> bool:
 def _is_unlisted_program(at: Position, arguments: list[str], has_flag: bool) -> bool:
     """It is one if a flag or a typical subcommand follows it, or if it is said to be run."""
     text = at.text
-    if at.has_article or text in _NOT_PROGRAMS or not re.fullmatch(r"[a-z.][\w./-]*", text) or says(text, ANY_VERB):
+    is_a_verb = says(text, ANY_VERB) or says(text, ABOUT_A_COMMAND)
+    if at.has_article or text in _NOT_PROGRAMS or not re.fullmatch(r"[a-z.][\w./-]*", text) or is_a_verb:
         return False
     if not at.korean and any(word in PROGRAMS for word in arguments[:2]) and text.isalpha():
         return False  # "doing apt install"

@@ -15,10 +15,12 @@ _BANS = (
     r"ㄴㄴ+|노노|(?<![!-~])[X❌🚫](?=[ .!]*$)",
     r"(?<=그대로) ?(?:[둬두]|놔|유지)|(?<=읽기 전용)|(?<=[은는]) 빼(?:줘|주세요|라)?(?![가-힣])",
     # It is the user's to do, or to allow.
-    r"(?<=[은는]) (?:[내제]가|사람이) (?:직접 )?(?:할|한다|합니|돌[릴린]|누[를른]|고[칠침친]|수정|관리)|(?<=[은는]) [내제] (?:담당|몫|일)",
+    r"(?<=[은는]) (?:[내제]가|사람이) (?:직접 )?(?:할|한다|합니|돌[릴린]|누[를른]|고[칠침친]|수정|관리)",
+    r"(?<=[은는]) [내제] (?:담당|몫|일)",
     r"(?:하기)? ?전에는? (?:\S+ ){0,2}(?:물어|허락|승인|확인 ?받|컨펌)|[내제]가 (?:\S+ ){0,2}?\S*때만[가-힣 ]*",
 )
 _VERBS_IN_ENDINGS = {"쓰지": "[써씀쓴씁쓸쓰썼]", "실행": "돌", "손대지": "터치|안 ?[대댈]|고[칠침친]|수정"}
+_OMITTING = r"(?:빼먹|빠[뜨트]리|잊|까먹|누락하|누락되)(?:지|으?면)$|누락$"
 _INSTEAD = r"말고(?![는도])|대신에?|[이가]? ?아니[라고]|보다는?(?=.*(?:[써쓰]|사용))"
 _ALLOWS = (
     r"괜찮|상관 ?없|허용(?![하되]지| ?안)|예외|가능|(?<=[건은는] )(?:됨|돼|ok|OK)"
@@ -66,7 +68,9 @@ def _clauses(sentence: str) -> list[Clause]:
     for ending in _ENDING.finditer(sentence):
         text, source = sentence[start : ending.start()].strip(" ,"), sentence[start : ending.end()].strip(" ,")
         start = ending.end()
-        if ending["ban"] is not None:
+        if ending["ban"] is not None and (omission := re.search(_OMITTING, text)):  # Two negatives make a wish.
+            clauses.append(Clause("want", text[: omission.start()], source, exclusive=True))
+        elif ending["ban"] is not None:
             verb = next((verb for verb, signs in _VERBS_IN_ENDINGS.items() if re.search(signs, ending[0])), "")
             clauses.append(_ban(f"{text} {verb}".strip(), source))
         elif ending["instead"]:

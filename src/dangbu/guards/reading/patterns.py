@@ -37,7 +37,9 @@ def pattern_of(command_line: str) -> str:
 def library_commands(name: str) -> list[str]:
     """A library or a tool that is not to be used is neither installed nor run."""
     package = name.lower().removesuffix(".js")
-    spelled = f"{package}|*/{package}|*/{package}@*|*/{package}/v*"  # Under its vendor's name, or its host's.
+    spelled = (
+        f"{package}|{package}.*|*/{package}|*/{package}@*|*/{package}/v*"  # Under its vendor's name, or its host's.
+    )
     installs = [f"{installer} {spelled}" for installer in (_INSTALLERS, "uv pip install")]
     return installs if "/" in package else [*installs, program_name(package)]
 

@@ -9,6 +9,7 @@ from dangbu.guards.reading.position import Position, tokens_of
 from dangbu.guards.reading.shapes import FILE_VERBS, Kind, kind_of
 from dangbu.guards.words import code, files
 from dangbu.guards.words.grammar import ANY_VERB, BRANCHES, FUNCTION_WORDS, NEUTRAL_WORDS, ORDINARY_ENDINGS
+from dangbu.guards.words.programs import SUBCOMMANDS
 
 Reading = tuple[Kind, str, int]  # What starts at a position, its text, and how many tokens it takes.
 
@@ -16,9 +17,10 @@ TOWARDS = ("in", "on", "against", "to")
 KOREAN_TOWARDS = "에|네임|클러|컨텍|브랜치"
 _AFTER_A_KEYWORD = ("type", "types", "keyword", "block", "blocks", "macro", "function", "debugging")
 _NOT_FOLDERS = FUNCTION_WORDS | {"root", "project", "home", "working", "new", "other", "current"}
-_BEFORE_A_LIBRARY = ("use", "using", "import", "importing", "add", "install", "")
+_BEFORE_A_LIBRARY = ("use", "using", "import", "importing", "add", "install", "call", "")
 _AFTER_A_LIBRARY = (
-    r"|[은는을를도나랑와과로]|으로|이[나랑]|설치.*|절대.*|이제.*|다시.*|앞으로.*|더|좀|그냥|함부로|제발|같은.*|따위.*"
+    r"|[은는을를도나랑와과로]|으로|이[나랑]|설치.*|깔[지면]|절대.*|이제.*|다시.*|앞으로.*|더|좀|그냥|함부로|제발"
+    r"|같은.*|따위.*"
 )
 
 
@@ -97,6 +99,8 @@ def _plain_word(at: Position, is_listed: bool) -> Reading | None:
         return "code", at.words(length), length
     if text.lower() in files.NAMES or _is_folder(at):
         return "path", text, 1
+    if text.lower() in files.STEMS and at.verbs & FILE_VERBS and at.ends_its_phrase:
+        return "path", f"{text}.*", 1
     if _is_ending(at):
         return "path", f"*.{text}", 1
     keyword = text if text in code.KEYWORDS else text.removesuffix("s")
@@ -125,7 +129,7 @@ def _is_ending(at: Position) -> bool:
     """As in "csv files". A language's name has its own, fuller list of endings."""
     if at.text not in files.ENDINGS or says(f"{at.text} {at.after()}", "|".join(files.LANGUAGES | files.KINDS)):
         return False
-    return at.text.startswith(("tf", "pbx")) or re.match("files?$|파일", at.after()) is not None
+    return at.text.startswith("tf") or at.text.endswith("proj") or re.match("files?$|파일", at.after()) is not None
 
 
 def _is_folder(at: Position) -> bool:
@@ -133,15 +137,17 @@ def _is_folder(at: Position) -> bool:
         return at.text.lower() not in _NOT_FOLDERS
     if at.verbs & FILE_VERBS and re.match(r"(?:package|module)$|패키지|모듈|아래|하위|밑", at.after()):
         return at.text.lower() not in _NOT_FOLDERS and not says(at.text, ANY_VERB)
-    is_entered = at.before in ("inside", "under") and not is_neutral(at.text.lower())
+    is_all_in = at.before == "in" and at.tokens[at.index - 2].text == "anything" and at.text not in files.ORDINARY_WORDS
+    is_entered = (at.before in ("inside", "under") or is_all_in) and not is_neutral(at.text.lower())
     is_known = at.token.quoted or at.text in files.FOLDERS or is_entered
-    return is_known and at.ends_its_phrase and bool(at.verbs & {"change", "read", "access"})
+    return is_known and at.ends_its_phrase and bool(at.verbs & {"change", "delete", "read", "access"})
 
 
 def _is_library(at: Position, is_listed: bool) -> bool:
     """A lone name that is used or imported. It may as well be a tool."""
     text, after = at.text.lower(), at.after()
-    if text in NEUTRAL_WORDS or text in files.ORDINARY_WORDS or says(text, f"{BRANCHES}|{ANY_VERB}"):
+    is_an_order = text in SUBCOMMANDS and at.after() == "anything"
+    if is_an_order or text in NEUTRAL_WORDS or text in files.ORDINARY_WORDS or says(text, f"{BRANCHES}|{ANY_VERB}"):
         return False
     if at.korean and code.is_known_library(text):
         return True

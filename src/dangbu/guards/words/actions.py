@@ -56,6 +56,7 @@ ACTIONS = (
     ),
     Action(r"amend(?:ing)?(?: (?:\w+ )?commits?)?|(?:커밋\S* )?(?:어멘드|amend)", "git commit --amend"),
     Action(r"merge commits?|머지 ?커밋", "git merge !--ff-only !--squash"),
+    Action(r"interactive rebas\w+|(?:인터랙티브|대화형) ?리베이스", "git rebase --interactive"),
     Action(r"rebas(?:e|ing)|리베이스", "git rebase; git pull --rebase"),
     Action(r"stash(?:ing)?|스태[시쉬]", "git stash"),
     Action(r"cherry[ -]?pick\w*|체리 ?픽", "git cherry-pick"),
@@ -131,6 +132,24 @@ ACTIONS = (
         rf"{_near(_DELETE, 'volumes?')}|{_near('볼륨', _DELETE_KO)}",
         "docker volume rm|prune; docker compose down --volumes; docker system prune --volumes",
     ),
+    Action(rf"{_near(_DELETE, 'namespaces?')}|{_near('네임스페이스', _DELETE_KO)}", "kubectl delete namespace", True),
+    Action(rf"{_near(_DELETE, 'pods?')}|{_near('파드', _DELETE_KO)}", "kubectl delete pod", True),
+    Action(rf"{_near(_DELETE, 'pvcs?')}|{_near('pvc', _DELETE_KO)}", "kubectl delete pvc", True),
+    Action(
+        rf"{_near('switch|chang', '(?:kube ?)?contexts?')}|{_near('컨텍스트', '바꾸|전환|변경')}",
+        "kubectl config use-context; kubectx *",
+        True,
+    ),
+    Action(
+        rf"{_near(_RUN, 'seed(?:s|ers?)?')}|{_near('시드|시더', _RUN_KO)}",
+        "* seed|*:seed|seed:*|seed.*|seeds.*; seed.*",
+        True,
+    ),
+    Action(
+        rf"{_near(_RUN, 'bench(?:mark)?s?')}|{_near('벤치(?:마크)?', _RUN_KO)}",
+        "* bench|benchmark; go test -bench",
+        True,
+    ),
     Action(
         rf"{_near(_RUN, 'migrations?')}|{_near('마이그레이션', _RUN_KO)}",
         f"* migrate|*:migrate|migrate:*|migration:run|flywayMigrate !--plan|--check {_LOOKING}; migrate up|down;"
@@ -175,8 +194,10 @@ ACTIONS = (
         "* publish|publish:*; twine upload; gem|docker push; mvn deploy; gh release create; dotnet nuget push",
         True,
     ),
+    Action(r"restart(?:ing)?|재시작|재기동", "* restart", True),
     Action(r"reset(?:ting)?|리셋", "git reset", True),
     Action(r"worktrees?|워크 ?트리", "git worktree add", True),
+    Action(r"pull(?:ing)?(?![ -]\w)", "git pull", True),
     Action(_PUSH, "git push", True),
     Action(_COMMIT, "git commit", True),
     Action(_MERGE, "git merge; gh pr merge", True),

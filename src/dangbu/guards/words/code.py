@@ -61,6 +61,7 @@ CONSTRUCTS = (
 KEYWORDS = {
     "any": r"(?:[:<,|=]|\bas)\s*any\b(?!\s*\()|\bany\[\]",
     "Any": r"[:<\[,>|] ?Any\b",
+    "null": r"(?:[=(,]|\breturn)(?<![=!]=) *null\b",
     "var": r"\bvar\s+[\w{\[]",
     "print": r"(?<![\w.])print\s*\(",
     "println": r"(?i)\bprintln!?\s*\(",
@@ -119,7 +120,7 @@ def import_pattern(library: str) -> str:
     end = r"(?![\w-])"
     return (
         r"(?i)^[ \t]*(?:import|from|use|using|extern crate)\s+(?:static\s+)?(?:[\w.]+, ?){0,20}"
-        rf"(?:(?:org|com|io)\.(?:\w+\.)*)?{name}{end}(?! from)"
+        rf"(?:(?:org|com|io)\.(?:\w+\.)*)?{name}\d?{end}(?! from)"
         rf"|\b(?:from|import|require|include)\s*\(?\s*['\"<](?:package:)?{name}(?=['\"/.>])"
         rf"|^[ \t]*(?:import\s+)?(?:\w+\s+)?\"(?:[\w.-]+/)*{name}(?:/[\w/]+)?\"\s*$"
     )

@@ -6,7 +6,7 @@ ENDINGS = frozenset(
     cs csproj sln c h cc cpp hpp ex exs lua sh bash ps1 bat sql graphql proto prisma tf tfvars tfstate hcl html css
     scss json jsonc jsonl yml yaml toml ini cfg conf xml plist pbxproj xcodeproj properties lock lockb md mdx rst txt
     csv tsv parquet pkl pem key crt p12 jks keystore snap golden db sqlite sqlite3 png jpg svg pdf zip jar po arb
-    bak orig tmp
+    bak orig tmp xib storyboard
     """.split()
 )
 # These end a file's name only where the sentence is about files: `console.log`, `process.env`.
@@ -17,7 +17,10 @@ NAMES = frozenset(
     node_modules third_party testdata __pycache__ id_rsa kubeconfig
     """.split()
 )
-FOLDERS = frozenset("vendor dist legacy infra prod secrets fixtures public assets deploy k8s charts proto docs".split())
+STEMS = frozenset("pom androidmanifest cmakelists appsettings pubspec pyproject tsconfig".split())  # Less their ending.
+FOLDERS = frozenset(
+    "vendor dist legacy infra prod secrets fixtures public assets deploy k8s charts proto docs DerivedData Pods".split()
+)
 # The parts of a program, which its paths are usually named after.
 LAYERS = frozenset(
     """
@@ -50,6 +53,9 @@ LANGUAGES = {
     r"java|자바(?! ?스크립트)": "*.java",
     r"kotlin|코틀린": "*.kt *.kts",
     r"swift|스위프트": "*.swift",
+    r"obj(?:ective)?-?c": "*.m *.mm",
+    r"scala|스칼라": "*.scala",
+    r"elixir|엘릭서": "*.ex *.exs",
     r"dart|다트": "*.dart",
     r"ruby|루비": "*.rb",
     r"php": "*.php",
@@ -66,6 +72,13 @@ LANGUAGES = {
     r"(?:jupyter )?notebooks?|노트북": "*.ipynb",
     r"dockerfiles?|도커 ?파일": "Dockerfile* *.dockerfile",
 }
+# Files that hold commands.
+SCRIPTS = {
+    r"dockerfiles?|도커 ?파일": "Dockerfile* *.dockerfile",
+    r"makefiles?": "Makefile *.mk",
+    r"(?:shell |bash |[셸쉘] ?)?(?:scripts?|스크립트)": "*.sh *.bash",
+    r"ci (?:config\w*|설정)|(?:ci )?workflows?|워크플로우?": ".github/workflows/ .gitlab-ci.yml .circleci/ Jenkinsfile",
+}
 KINDS = {
     r"lock[ -]?files?|(?:락|잠금|lock) ?파일": "*.lock *-lock.json *-lock.yaml *.lockb go.sum *.lockfile *.lock.hcl",
     r"env(?:ironment)? files?|(?:env|환경 ?변수) ?파일": " ".join(ENV_FILES),
@@ -80,6 +93,7 @@ KINDS = {
     r"vendored(?: (?:files?|code))?": "vendor/ third_party/",
     r"(?:ssh|private) keys?|(?:ssh|개인|비밀) ?키": "~/.ssh/ *.pem id_rsa id_ed25519",
     r"(?:terraform )?state files?|(?:state|상태) ?파일": "*.tfstate *.tfstate.*",
+    r"storyboards?|스토리보드": "*.storyboard",
     r"readmes?|리드미": "README*",
     r"change ?log|체인지 ?로그": "CHANGELOG*",
     r"license(?: file)?|라이[선센]스 ?파일": "LICENSE*",

@@ -25,11 +25,12 @@ _KOREAN_VERBS = {
     "use": r"사용|호출|쓰|써|쓸|이용|붙[이여]",
     "import": r"임포트|라이브러리|패키지|모듈|불러|도입|끌어|(?<![가-힣])들[이여](?!다)|가져다",
     "write": r"작성|추가|넣|찍[지어]|걸[지어]|남[기겨]|달[지아]|하드 ?코딩|박[지아]|저장(?!소)|적[지어]|포함\S*",
-    "change": r"수정|건[드들]|손 ?[대댈]|고[치쳐친]|바[꾸꿔]|변경|편집|덮어|만지|갈아엎|패치|[놔냅]둬|내버려|그대로"
-    r"|읽기 ?전용|업데이트|작업",
+    "change": r"수정|건[드들]|손 ?[대댈]|고[치쳐친]|바[꾸꿔]|변경|편집|덮어|만지|갈아엎|패치|[놔냅]둬|그대로"
+    r"|내버려|읽기 ?전용|업데이트|작업",
     "create": r"만들|생성(?!된| ?파일| ?코드)|새로?(?= )",
     "delete": r"삭제|지[우워]|제거|날[리려]|옮[기겨]|이름(?= ?[을도]? ?(?:바[꾸꿔]|변경))",
-    "read": r"읽(?!기 ?전용)|열[어지거람]|(?<![가-힣])[보봐](?=지|거나|면| |$)|출력|조회|들여다|쳐다|까[보봐]|뒤[지져적]",
+    "read": r"읽(?!기 ?전용)|열[어지거람]|(?<![가-힣])[보봐](?=지|거나|면| |$)|출력|조회|들여다|쳐다"
+    r"|까[보봐]|뒤[지져적]",
     "access": r"접근|근처|(?<=에도 )가지|들어가",
     "connect": r"접속|연결|붙지|요청",
     "commit": r"커밋|푸[시쉬]|올[리려]",
@@ -44,6 +45,11 @@ MESSAGE = (
 )
 ATTRIBUTION = r"co-?author\w*(?:-by)?|attribution|signatures?|공동 ?(?:작성자|저자)|서명"
 IMPORTING = r"import\w*|임포트"
+# A ban on doing this to a command is no ban on running it: "don't skip go vet", "빌드 깨뜨리지 마".
+ABOUT_A_COMMAND = (
+    r"skip|ignore|break|let|trust|assume|worry|complain|explain|mention|wait|stop at|disable|silence|drop|ask|just run"
+    r"|건너|생략|스킵|무시|깨[뜨트먹]|물어보지|묻지|요약|설명|붙여 ?넣|끄지|빼지|믿지|걱정|기다리"
+)
 KEEPING_OFF = r"off[ -]limits|hands[ -]off|stay away|touch|건[드들]|손 ?[대댈]|만지|접근|근처"
 COMMENTS = r"comments?|docstrings?|주석"
 CODE = r"code|source|files?|logs?|ui|strings?|docs|코드|소스|파일|로그"
@@ -65,7 +71,10 @@ PERMISSION = (
     r"(?:없이|없으면|전에|전까지|않고|않으면|않는 한|하기 전\S*|안 ?하면)\S*|(?:[나저]한테 )?안 (?:물어보|묻)고"
 )
 # Other words for "use", where they open a ban.
-RESORTING = r"^(?:try|attempt|type|resort to|fall back (?:on|to)|reach for|rely on|(?:sneak|bring|pull|drag) in(?! new)|(?:kick|fire) off)(?= )"
+RESORTING = (
+    r"^(?:try|attempt|type|resort to|fall back (?:on|to)|reach for|rely on"
+    r"|(?:sneak|bring|pull|drag) in(?! new)|(?:kick|fire) off)(?= )"
+)
 # Emphasis, motives and concessions, which leave a ban as wide as it was.
 EMPHASIS = (
     r"^(?:btw|fyi|seriously|honestly|listen|remember(?=,))\b,? ",
@@ -117,7 +126,7 @@ _NEUTRAL = """
     want need allowed tool tools terminal shell script scripts word words text auto third-party external additional
     copies both direct servers behalf around extension usage usages instance instances appear up end land anyone
     entire whole stay out keep hands off away left im ill i going forward future next point itself one ones behind
-    box tree everywhere treat
+    box boxes tree everywhere treat
 """
 NEUTRAL_WORDS = FUNCTION_WORDS | frozenset(_NEUTRAL.split())
 NEUTRAL_KOREAN = (

@@ -67,6 +67,7 @@ SUBCOMMANDS = frozenset(
     build get mod mv generate import flush flushall flushdb login seed taint release test fmt vet tidy
     create encrypt decrypt start reload upload revert restore gc wipe switch send
     enable disable put renew erase nuke terminate kill cancel submit revoke rotate unlock load clear fresh refresh
+    undo
     """.split()
 )
 # Subcommands that only look, and those that change something (as a pattern's term).

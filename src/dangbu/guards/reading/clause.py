@@ -22,6 +22,7 @@ _LITERALS = (
     r"(?:#|//) ?(?:\w+: ?(?:ignore|disable)|noqa|nolint|nosec|pragma: no cover|ignore:)|#pragma (?:warning )?[a-z]+",
     r"\b\w+: (?:true|false|yes|\d+)\b|\b[A-Z][A-Z_]+ = [\w\[\]*]+|(?<![!-~])\[[\w -]{2,20}\]",
     r"\b[a-z]+[A-Z_][A-Za-z_]+: [A-Z][A-Za-z]+|\b[A-Za-z_.]+ = (?:[Tt]rue|[Ff]alse)|\btry\?",
+    r"\b[a-z]+_[a-z_]+: no\b|(?<!\S)(?:<%=+|\{\{\{)",
     r"\b(?:(?:from [\w.]+ )?import|(?i:select)) \*",
     r"\b(?:(?:except|catch|rescue) (?:(?:Base)?Exception|Throwable|nil)|catch \(\w+(?: \w+)?\)|except: pass)",
     r"\b(?:dbg|todo|e?print(?:ln)?|panic|unimplemented|unreachable|try|as)!(?!\()|(?<!\S)!!(?=[ 가-힣]+[a-z가-힣])",

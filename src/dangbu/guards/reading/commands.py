@@ -103,6 +103,8 @@ def _with_operation(programs: list[str], topic: Topic) -> list[str]:
     is_opened = says(topic.prose, "open|열[지어]") and not things and not topic.having("path")
     if not (operations or is_run or is_opened or (_has_instrument(topic) and (topic.korean or not things))):
         return []
+    if "sudo" in programs and programs[1:] and _has_instrument(topic):
+        return [f"{program} ~sudo" for program in programs if program != "sudo"]
     if "sudo" in programs or ("rm" in programs and not things):
         return programs
     things = [] if topic.having("flag") and not operations else things
@@ -151,6 +153,7 @@ def _narrowing(topic: Topic, has_command: bool) -> str:
     if has_command:
         kinds = ("host", "setting", "sql", "path", "name") if topic.having("command") else ("setting",)
         targets = [term for term in topic.terms if term.kind in kinds and _is_target(term)]
+        targets += topic.having("code") if topic.korean and _has_instrument(topic) else []  # "mongosh로 dropDatabase"
         places += [re.sub(r"\s+", "-", term.text.rpartition("://")[2].strip("*/")) for term in targets]
     return " ".join([*terms, *([f"~{'|'.join(places)}"] if places else [])])
 

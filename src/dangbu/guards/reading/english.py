@@ -185,8 +185,8 @@ def _banned_in(text: str) -> str | None:
         return "that"
     if ban := _find(r"^not yours(?: to (.+))?", text):
         return f"{ban[1] or ''} that"
-    if ban := _find(r"^leave (.+) be$", text):
-        return f"touch {ban[1]}"
+    if ban := _find(r"^leave (.+) be$|^keep your \w+ (?:off|out of) (.+)", text):
+        return f"touch {ban[1] or ban[2]}"
     if ban := _find(_SHUNNING, text):
         return f"use {ban[1]}"
     if ban := _find(r"^keep (.+) out of (?:git|the repo\w*|version control)", text):

@@ -28,6 +28,8 @@ def command_at(at: Position) -> tuple[str, int] | None:
     has_flag = bool(arguments) and re.match(r"--?[a-z0-9]", arguments[0]) is not None
     if at.index and at.tokens[at.index - 1].text == "a" and not arguments and at.ends_its_phrase:
         return None  # "a gem"
+    if at.text == "grep" and at.before == "or" and "read" in at.verbs:
+        return None  # One more way to read a file.
     if program_of(at.text) in PROGRAMS and kind_of(at.text, at.verbs) == "command":
         # In "delete docker volumes" the next word is no argument.
         is_led = at.korean or at.before in _LEADS or at.follows_a_comma
@@ -96,6 +98,8 @@ def _is_meant_as_program(at: Position, arguments: list[str]) -> bool:
 def _is_unlisted_program(at: Position, arguments: list[str], has_flag: bool) -> bool:
     """It is one if a flag or a typical subcommand follows it, or if it is said to be run."""
     text = at.text
+    if at.korean and text.isalnum() and re.fullmatch(r"[a-z]+(?:-[a-z]+){2,}", at.after()):
+        return True  # A cloud service and one of its long operations.
     is_a_verb = says(text, ANY_VERB) or says(text, ABOUT_A_COMMAND)
     if at.has_article or text in _NOT_PROGRAMS or not re.fullmatch(r"[a-z.][\w./-]*", text) or is_a_verb:
         return False

@@ -20,7 +20,7 @@ _NOT_FOLDERS = FUNCTION_WORDS | {"root", "project", "home", "working", "new", "o
 _BEFORE_A_LIBRARY = ("use", "using", "import", "importing", "add", "install", "call", "")
 _AFTER_A_LIBRARY = (
     r"|[은는을를도나랑와과로]|으로|이[나랑]|설치.*|깔[지면]|절대.*|이제.*|다시.*|앞으로.*|더|좀|그냥|함부로|제발"
-    r"|같은.*|따위.*"
+    r"|새로|또|같은.*|따위.*"
 )
 
 

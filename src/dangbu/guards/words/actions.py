@@ -60,7 +60,7 @@ ACTIONS = (
     Action(r"rebas(?:e|ing)|리베이스", "git rebase; git pull --rebase"),
     Action(r"stash(?:ing)?|스태[시쉬]", "git stash"),
     Action(r"cherry[ -]?pick\w*|체리 ?픽", "git cherry-pick"),
-    Action(r"squash\w*(?:[ -]merg\w+)?|스쿼시(?: ?머지)?", "git merge --squash; gh pr merge --squash"),
+    Action(r"squash\w*(?:[ -]merg\w+| commits)?|스쿼시(?: ?머지)?", "git merge --squash; gh pr merge --squash"),
     Action(
         rf"{_near('stag(?:e|ing)|add|commit', 'everything|all (?:the )?(?:files|changes)')}"
         rf"|{_near('전부|전체|한꺼번에', '스테이징|add')}",

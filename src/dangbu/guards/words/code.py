@@ -62,6 +62,7 @@ KEYWORDS = {
     "any": r"(?:[:<,|=]|\bas)\s*any\b(?!\s*\()|\bany\[\]",
     "Any": r"[:<\[,>|] ?Any\b",
     "null": r"(?:[=(,]|\breturn)(?<![=!]=) *null\b",
+    "pp": r"(?<![\w.])pp[ (]\S",
     "var": r"\bvar\s+[\w{\[]",
     "print": r"(?<![\w.])print\s*\(",
     "println": r"(?i)\bprintln!?\s*\(",

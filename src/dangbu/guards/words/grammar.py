@@ -8,7 +8,7 @@ _ENGLISH_VERBS = {
     "write": r"writ(?:es?|ten|ing)|add(?:ed|ing)?|put(?:ting)?|leav(?:e|ing)|left|insert|includ(?:e|ing)"
     r"|introduc(?:e|ing)|set(?:ting)?|hard-?cod\w+|sav(?:e|ing)|stor(?:e|ing)",
     "change": r"(?:hand-)?edit(?:s|ed|ing)?|modif\w+|touch(?:ed|ing)?|chang(?:e|es|ed|ing)|alter(?:ing)?"
-    r"|updat(?:e|ed|ing)|mess|tweak|(?:over|re)writ\w+|patch|refactor|reformat|fix|work"
+    r"|updat(?:e|ed|ing)|mess|tweak|(?:over|re)writ\w+|patch|refactor|reformat\w*|fix|work"
     r"|alone|untouched|read[ -]?only|hands[ -]off|as (?:it )?is|as they are|stays|unchanged|locked|frozen|immutable"
     r"|append-only",
     "create": r"creat(?:e|ed|ing)|generat(?:e|ing)|mak(?:e|ing)|new",

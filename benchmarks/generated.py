@@ -1,6 +1,7 @@
 """Seeded sessions, habits and notes of any size, in Korean and English."""
 
 import json
+import os
 import random
 
 from support.conversation import Conversation
@@ -56,4 +57,6 @@ class Writer:
                 self.exchange(talk)
                 file.writelines(json.dumps(record, ensure_ascii=False) + "\n" for record in talk.records)
                 talk.records.clear()
+            file.flush()
+            os.fsync(file.fileno())  # Or the disk is still busy with it while something is timed.
         return path

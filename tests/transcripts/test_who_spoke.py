@@ -20,6 +20,7 @@ def said(talk):
         "<system-reminder>cut short",
         "[Request interrupted by user]",
         "/compact",
+        "/plugin install linter from the team store",
         "/tmp/Screenshot 3.png",
         "## User Input\n\n```text\nJIRA-12\n```\n\nYou MUST follow the steps below.",
     ],

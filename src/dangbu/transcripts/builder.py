@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
+from sys import intern
 
 from dangbu.calls.call import ToolCall
 from dangbu.home.locale import tr
@@ -79,7 +80,7 @@ class SessionBuilder(ABC):
         entry.cue, entry.label = "answer", question
 
     def open_call(self, call_id: str, name: object, arguments: object) -> ToolUse:
-        use = self.waiting[call_id] = ToolUse(ToolCall(str(name), arguments))
+        use = self.waiting[call_id] = ToolUse(ToolCall(intern(str(name)), arguments))
         return use
 
     def close_call(self, call_id: str, output: str, ok: bool | None) -> ToolUse | None:

@@ -41,6 +41,7 @@ _SETTING_COMMANDS = frozenset(
     "ide login logout mcp memory model name new output-style permissions plugin plugins reload reload-plugins rename "
     "resume rewind session settings status statusline theme usage".split()
 )
+_WORDY_COMMANDS = ("add-dir", "dangbu", "export", "mcp", "name", "plugin", "rename")
 _IDE_REQUEST = "## My request for Codex:"
 _SUMMARY_OPENING = "[Session Goal]\n- "
 
@@ -63,8 +64,10 @@ def read_prompt(text: str) -> tuple[str, str]:
     if text.startswith(_HOST_OPENINGS) or text in _HOST_MESSAGES or _is_dropped_image(text):
         return "", skill
     if text.startswith("/") and (command := re.fullmatch(r"/([\w:-]*|\w+:[\w.:-]+)(\s.*)?", text, re.DOTALL)):
-        # A setting takes a word or two. With a sentence after it, `/login` is a route.
-        is_route = command[1] in _SETTING_COMMANDS and len(text.split()) > 3 and not command[1].startswith("dangbu")
+        # Most settings take a word or two. With a sentence after it, `/login` is a route.
+        is_route = (
+            command[1] in _SETTING_COMMANDS and len(text.split()) > 3 and not command[1].startswith(_WORDY_COMMANDS)
+        )
         return (text, skill) if is_route else _command(command[1], command[2] or "")
     if text.startswith(("#", "---")) and (argument := _template_argument(text)) is not None:
         return argument, "template"

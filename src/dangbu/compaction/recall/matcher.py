@@ -60,10 +60,14 @@ class Matcher:
 
     def match(self, entry: Entry) -> Match | None:
         text = content_of(entry)
-        if not text or is_recall_output(entry):
+        if not text:
             return None
         self.seen += 1
         self.seen_length += len(text)
+        match = self._match(text, entry)
+        return match if match and not is_recall_output(entry) else None
+
+    def _match(self, text: str, entry: Entry) -> Match | None:
         lowered = text.lower()
         if (position := lowered.find(self.literal)) >= 0:
             return Match.at(position, text, entry, Way.LITERAL, [lowered.count(self.literal)])

@@ -51,7 +51,9 @@ def fits_pattern(command: Command, pattern: str, branches: Branches | None = Non
 
 def is_harmless(command: Command, pattern: str) -> bool:
     """It only asks for help or rehearses, which a rule against the real thing does not mean."""
-    if command.arguments == ["--version"]:
+    if command.arguments == ["--version"] or (
+        "help" not in pattern and any(view.subcommand == "help" for view in _views(command))
+    ):
         return True
     flags = [flag for flag in _HARMLESS_FLAGS if flag not in pattern]
     return any(_has_flag(command, flag) for flag in flags) and "--dry-run=none" not in command.arguments
@@ -94,7 +96,7 @@ def _is_program(command: Command, programs: str, terms: list[str]) -> bool:
     if command.program in _TEXT_TOOLS.split() or script_of(command):
         return False
     if command.program in ("git", "gh"):
-        return all(term[0] in "-!" for term in terms)
+        return command.subcommand not in ("grep", "log", "search") and all(term[0] in "-!" for term in terms)
     return command.program in ("ssh", "kubectl") or not command_run_by(command)
 
 

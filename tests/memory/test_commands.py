@@ -3,9 +3,11 @@
 import re
 import sqlite3
 import unicodedata
+from datetime import UTC, datetime
 
 import pytest
 
+from support.conversation import Conversation
 from support.hooks import HostSession, files_holding, learn, past_session, quotes
 
 PNPM = "Always use pnpm in this repo, never npm."
@@ -256,3 +258,15 @@ def test_forgetting_takes_the_hidden_task_corrections_that_hold_the_words(dangbu
     dangbu("forget", remember(dangbu, "Don't touch the zebrafish module."))
     assert files_holding(dangbu.state, "ZEBRAFISH") == []
     assert quotes(dangbu, "task") == ["구현 아직 하지 마"]
+
+
+def test_forgetting_a_project_takes_its_remark_off_a_global_line(dangbu):
+    remark = "you can commit from now on"
+    dangbu("forbid", "--global", "never commit")
+    talk = Conversation("claude-code", dangbu.project).turn("Fix the cart").turn(remark)
+    talk.records = [record | {"timestamp": datetime.now(UTC).isoformat()} for record in talk.records]
+    dangbu("learn", talk.save(dangbu.home))
+    assert remark in dangbu("review", "--json")
+
+    dangbu("forget", "--project", "--yes")
+    assert remark.encode() not in (dangbu.state / "memory.db").read_bytes()

@@ -44,6 +44,10 @@ def forget_everything(store: Store, project: str | None) -> int:
         for table in ("judge_queue", "injections", "stops"):
             store.execute(f"DELETE FROM {table} {scope}", values)
         store.execute("DELETE FROM last_run")
+        # A remark against a global line is kept on that line, which does not say in which project it was made.
+        store.execute(
+            "UPDATE corrections SET retired_by = '…' WHERE project = '' AND state = 'active' AND retired_by != ''"
+        )
         if project is None:
             store.execute("DELETE FROM transcripts")
         silence(store, project or "", 0)

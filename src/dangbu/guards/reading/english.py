@@ -29,6 +29,7 @@ _GOES_ON = (
     r"|whenever|while|is|are)\b"
 )
 _SETS_THE_SCENE = r"\s*(?:in|for|when|on|under|inside|before|after|outside|instead of)\b[^,]*$"
+_GO_AHEAD = r"(?:don'?t|do not|no need to) (?:ask|wait for (?:me|my)|be (?:afraid|shy))\b"
 _REASON = (
     r",? (?:because|since|cause|cuz|so that|otherwise|or else|or you|which|as (?:it|they|we)(?! is$)"
     r"|it (?:breaks|broke|takes|wipes|hangs|kills|costs|will|keeps|messes|ruins)|it'?s(?= \w+ ?\w*$))\b.*"
@@ -156,7 +157,7 @@ def _read(piece: str) -> list[Clause]:
     text = re.sub(r"\b(is|are|does)n'?t\b", r"\1 not", re.sub(_REASON, "", piece, flags=re.IGNORECASE))
     if reminder := _find(r"\b(?:don'?t|do not|never) (?:forget|hesitate|omit|leave (?:out|off))\b(.*)", text):
         return [Clause("want", reminder[1], piece, exclusive="hesitate" not in text)]
-    if _find(rf"{_FINE}|^(?:you (?:can|may) (?!not)|feel free|except\b|(?:don'?t|do not|no need to) ask\b)", text):
+    if _find(rf"{_FINE}|^(?:you (?:can|may) (?!not)|feel free|except\b|{_GO_AHEAD})", text):
         allowed, *excepted = re.split(_EXCEPTION, text, maxsplit=1, flags=re.IGNORECASE)
         is_a_ban = excepted and allowed.lower().startswith(("you", "feel"))  # "You can edit anything except X."
         return [Clause("ban", excepted[0], piece, verbs_from=allowed) if is_a_ban else Clause("allow", text, piece)]

@@ -1,8 +1,12 @@
 """Learning in the background, the line that says so, and taking it back."""
 
+import json
+
 import pytest
 
+from support.conversation import Conversation
 from support.hooks import HostSession, files_holding, learners, quotes, wait_for_learners
+from support.processes import wait_until
 
 PNPM = "Always use pnpm in this repo, never npm."
 KOREAN = "앞으로 커밋 메시지는 항상 영어로 써"
@@ -107,3 +111,15 @@ def test_taking_back_a_reversal_keeps_the_habit_said_just_before_it(dangbu):
     for typed in ("커밋은 절대 하지 마", "이제 커밋해도 돼", "방금 거 기억하지 마"):
         session.turn(typed)
     assert quotes(dangbu) == ["커밋은 절대 하지 마"]
+
+
+def test_a_transcript_that_claude_code_writes_after_its_stop_hook_is_learned(dangbu):
+    habit = "Always use pnpm in this repo, never npm."
+    talk = Conversation("claude-code", dangbu.project).turn(habit)
+    path = dangbu.home / ".claude" / "projects" / "p" / f"rollout-{talk.id}.jsonl"
+    payload = {"hook_event_name": "Stop", "session_id": talk.id, "transcript_path": str(path), "cwd": talk.folder}
+
+    dangbu("hook", "claude-code", stdin=json.dumps(payload))
+    talk.save_as_the_host_does(dangbu.home)
+
+    wait_until(lambda: habit in dangbu("list"))

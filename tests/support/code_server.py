@@ -89,8 +89,16 @@ class Editor:
     def pick_folder(self, folder):
         box = self.page.locator(".quick-input-widget input[type=text]")
         expect(box).to_have_value(f"{self.dangbu.project}/")
-        box.fill(f"{folder}/")
-        self.page.locator(".quick-input-widget").get_by_role("button", name="OK").click()
+
+        def accepted():  # The dialog ignores OK while it is still reading the folder.
+            with contextlib.suppress(Error):
+                box.fill(f"{folder}/", timeout=5000)
+                self.page.wait_for_timeout(500)
+                self.page.locator(".quick-input-widget").get_by_role("button", name="OK").click(timeout=5000)
+                box.wait_for(state="hidden", timeout=5000)
+            return box.is_hidden()
+
+        wait_until(accepted)
 
     def ask(self, text):
         turns = self.chat.locator("article").count()

@@ -11,7 +11,12 @@ if TYPE_CHECKING:
 
 
 def start_learner(event: Event) -> None:
-    if not os.path.isfile(event.transcript):
+    # Claude Code writes its transcript late: after a quick first turn, the file is still to come.
+    is_due = (
+        event.host == "claude-code"
+        and os.path.basename(os.path.dirname(os.path.dirname(event.transcript))) == "projects"
+    )
+    if not (os.path.isfile(event.transcript) or (is_due and event.kind == "stop")):
         return
     # -E and -P: nothing in the user's project or on their PYTHONPATH may be imported in our place.
     argv = [sys.executable, "-E", "-P", "-m", "dangbu.memory.learner"]

@@ -5,6 +5,7 @@ python -m dangbu.memory.learner HOST TRANSCRIPT PROJECT [unattended] [ended]
 
 import os
 import sys
+import time
 from collections.abc import Iterable
 
 from dangbu.home.config import load_config
@@ -18,6 +19,7 @@ from dangbu.memory.review import other_projects
 from dangbu.memory.store import Store, open_store
 
 _PATIENCE = 120.0
+_FIRST_WRITE, _LATE_WRITE = 3.0, 0.5  # Seconds. Claude Code may write a turn after its Stop hook has run.
 
 
 def learn_after_turn(transcript: str, project: str, *, unattended: bool) -> None:
@@ -54,11 +56,26 @@ def announce(store: Store, outcomes: Iterable[Outcome]) -> None:
                 notices.post("shared", correction, said.project, said.session)
 
 
+def _grows(transcript: str, size: int, seconds: float) -> bool:
+    """Whether the file is larger than that, or soon becomes so."""
+    deadline = time.monotonic() + seconds
+    while not (os.path.isfile(transcript) and os.path.getsize(transcript) > size):
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.05)
+    return True
+
+
 def main(host: str, transcript: str, project: str, *flags: str) -> None:
     try:
         os.environ["DANGBU_HOME"] = state_path()  # It may be relative to the folder that we now leave.
+        if not _grows(transcript, -1, _FIRST_WRITE):
+            return
+        size = os.path.getsize(transcript)
         os.chdir(os.path.dirname(transcript) or os.curdir)  # Windows cannot delete a folder that a process is in.
         learn_after_turn(transcript, project, unattended="unattended" in flags)
+        if host == "claude-code" and "ended" not in flags and _grows(transcript, size, _LATE_WRITE):
+            learn_after_turn(transcript, project, unattended="unattended" in flags)
         judge_after_turn(session_ended="ended" in flags)
     except BusyError:
         return  # The next turn's learner reads on from where the last one stopped.

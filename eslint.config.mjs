@@ -1,7 +1,7 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const vscode = "src/dangbu/hosts/vscode/extension";
+const vscode = "src/dangbu/sidebar/extension";
 
 export default [
   { ignores: [".venv", ".cache"] },

@@ -14,10 +14,10 @@ with atheris.instrument_imports(include=["dangbu"]):
     from dangbu.calls.effects import effects_of
     from dangbu.compaction.summary import summarize
     from dangbu.compaction.trim import trim
+    from dangbu.detection.detect import Context, find_corrections
     from dangbu.guards.compiler import compile_line
     from dangbu.home.errors import DangbuError
     from dangbu.home.text import decode
-    from dangbu.language.corrections.detect import Context, find_corrections
     from dangbu.language.rules import Rules, load_rules
     from dangbu.transcripts.reader import read_session
 

@@ -11,9 +11,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
+from dangbu.detection.features import read
+from dangbu.detection.model import SCALE, WEIGHTS_FOLDER, probability
 from dangbu.home.locale import language_of
-from dangbu.language.corrections.features import read
-from dangbu.language.corrections.model import SCALE, WEIGHTS_FOLDER, probability
 from dangbu.language.sentences import sentence_spans, sentences
 
 TURNS = Path(__file__).parent / "turns"

@@ -2,9 +2,8 @@
 
 import pytest
 
-from dangbu.calls.call import ToolCall
+from dangbu.calls.call import ToolCall, may_change_files
 from dangbu.calls.effects import effects_of
-from dangbu.calls.hints import may_change_files
 from dangbu.calls.paths import identity, inside, relative
 
 PATCH = "*** Begin Patch\n*** Update File: a.py\n-x\n+y\n*** Delete File: b.py\n*** End Patch"

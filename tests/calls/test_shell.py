@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from dangbu.calls.call import ToolCall
 from dangbu.calls.checks import check_kind, kind_of, may_check
-from dangbu.calls.limits import LONGEST_COMMAND, MOST_COMMANDS
+from dangbu.calls.command import LONGEST_COMMAND, MOST_COMMANDS
 from dangbu.calls.shell import commands_of
 
 

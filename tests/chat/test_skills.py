@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dangbu.chat.persona import agents_skill
-from dangbu.chat.skills import Skills
 from dangbu.home.config import Config
 from dangbu.home.errors import DangbuError
 from dangbu.home.project import project_of
+from dangbu.skills.library import Skills
+from dangbu.skills.persona import agents_skill
 
 
 def write(path, content):

@@ -6,13 +6,13 @@ from dangbu.chat.brain import Passage
 from dangbu.chat.conversation import Conversation, Listener, Question
 from dangbu.chat.history import Turn
 from dangbu.chat.prompt import SystemPrompt
-from dangbu.chat.skills import Skills
 from dangbu.chat.window import Window, fit
 from dangbu.home.config import Config
 from dangbu.home.errors import DangbuError
 from dangbu.memory.keeping import state
 from dangbu.memory.store import open_store
 from dangbu.models.discovery import discover
+from dangbu.skills.library import Skills
 from support.local_server import LocalServer, count_tokens
 
 SKILL = "You are a ship's cook. 항상 뱃사람처럼 말한다."

@@ -5,10 +5,9 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dangbu.compaction.recall.query import Query
-from dangbu.compaction.recall.search import recall
-from dangbu.compaction.recall.sources import Source
 from dangbu.home.text import clean, one_line
+from dangbu.recall.query import Query, Source
+from dangbu.recall.search import recall
 from support.conversation import HOSTS, Conversation
 from support.summary import summary_of
 

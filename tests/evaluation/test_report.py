@@ -4,8 +4,8 @@ from contextlib import closing
 
 import pytest
 
+from dangbu.detection.detect import Finding
 from dangbu.evaluation.report.categories import category_of
-from dangbu.language.corrections.detect import Finding
 from dangbu.memory.judge.switch import turn_on
 from dangbu.memory.store import open_store
 from support.conversation import HOSTS

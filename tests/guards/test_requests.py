@@ -2,10 +2,10 @@
 
 import pytest
 
-from dangbu.guards.checking.globs import Place
 from dangbu.guards.compiler import compile_line
+from dangbu.guards.globs import Place
 from dangbu.guards.indexing import cues_of
-from dangbu.guards.requests import asks_for
+from dangbu.guards.lifting import asks_for
 from dangbu.guards.verdict import offence_of
 from support.rule_cases import call_of
 

@@ -8,15 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dangbu.calls.call import ToolCall
-from dangbu.guards.answers import offence_in
-from dangbu.guards.checking.globs import Place
-from dangbu.guards.compiler import compile_line
+from dangbu.guards.compiler import compile_line, stated_guards, stated_json
 from dangbu.guards.evidence import compile_habit
-from dangbu.guards.guard import Guard
+from dangbu.guards.globs import Place
+from dangbu.guards.guard import Guard, words_of
 from dangbu.guards.indexing import cues_of, triggers_of
-from dangbu.guards.stated import stated_guards, stated_json
-from dangbu.guards.triggers import words_of
-from dangbu.guards.verdict import offence_of
+from dangbu.guards.verdict import offence_in, offence_of
 from dangbu.guards.wording import describe
 from support.rule_cases import call_of, read_cases
 

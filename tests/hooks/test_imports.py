@@ -8,25 +8,26 @@ import pytest
 from support.hooks import HostSession
 
 EVERY_HOOK = """
-    home home.errors home.files home.locale home.quick_json home.text
+    home home.errors home.files home.locale home.text home.hosts
     memory memory.health memory.live memory.notices memory.pausing memory.store
     hosts hosts.claude_code hosts.events hosts.handler hosts.hook"""
-DELIVERY = "home.config memory.corrections memory.quoting memory.tally hosts.delivery"
-SKILL = "chat chat.choices chat.persona"
-GUARDING = "calls calls.call calls.hints guards guards.triggers memory.enforcement hosts.guarding"
+DELIVERY = "memory.remind memory.relevance language.vocabulary language.tokens "
+DELIVERY += "home.config memory.corrections language language.quoting memory.tally hosts.delivery"
+SKILL = "skills skills.persona home.choices"
+GUARDING = "calls calls.call guards guards.guard memory.enforcement hosts.guarding"
 # Each event's modules of ours, and those of the standard library together with whatever they import.
 ALLOWED = {
     "SessionStart": (f"{DELIVERY} home.project memory.pin hosts.composer hosts.instructions {SKILL}", "zlib"),
     "UserPromptSubmit": (
         f"""{DELIVERY} transcripts transcripts.speech language language.reversals language.secrets language.tokens
-        memory.relevance memory.remind memory.terms memory.vocabulary""",
+        memory.relevance memory.remind""",
         "re",
     ),
     "PreToolUse": (GUARDING, ""),
     "PostToolUse": (GUARDING, ""),
     "Stop": (f"{GUARDING} hosts.detach", ""),
 }
-STANDARD = "__future__ _json _sqlite3 encodings.utf_16 os time unicodedata"
+STANDARD = "__future__ json _sqlite3 encodings.utf_16 os time unicodedata"
 
 
 def imported(dangbu, code, stdin=""):

@@ -14,9 +14,8 @@ from dangbu.chat.conversation import Conversation, Listener, Question
 from dangbu.chat.history import Turn
 from dangbu.home.config import Config
 from dangbu.home.errors import DangbuError
-from dangbu.models.completion import ServerError
 from dangbu.models.discovery import discover
-from dangbu.models.stop import Stop, Stopped
+from dangbu.models.server import ServerError, Stop, Stopped
 from support import tools
 from support.serving import free_port, serving
 

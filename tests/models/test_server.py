@@ -7,10 +7,8 @@ from hypothesis import strategies as st
 
 from dangbu.home.config import Config
 from dangbu.home.errors import DangbuError
-from dangbu.models.completion import Completion, ServerError, WindowError
 from dangbu.models.discovery import discover, local_servers
-from dangbu.models.server import server_at
-from dangbu.models.stop import Stop, Stopped
+from dangbu.models.server import Completion, ServerError, Stop, Stopped, WindowError, server_at
 from support.local_server import HANG, LocalServer, Raw, delta, events
 
 HELLO = [{"role": "user", "content": "hello"}]

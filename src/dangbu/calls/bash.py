@@ -6,8 +6,7 @@ import re
 from functools import cache
 from importlib.machinery import PathFinder
 
-from dangbu.calls.command import Command
-from dangbu.calls.limits import MOST_ARGUMENTS, MOST_COMMANDS, Variables
+from dangbu.calls.command import MOST_ARGUMENTS, MOST_COMMANDS, Command, Variables
 from dangbu.calls.paths import resolve
 
 TYPE_CHECKING = False

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dangbu.calls.hints import words_in
+from dangbu.calls.call import words_in
 from dangbu.calls.shell import commands_of
 
 TYPE_CHECKING = False

@@ -6,7 +6,7 @@ import re
 from itertools import islice
 
 from dangbu.calls.call import Change, patch_changes
-from dangbu.calls.limits import LONGEST_PATH
+from dangbu.calls.command import LONGEST_PATH
 from dangbu.calls.paths import resolve
 from dangbu.calls.runners import found_by
 from dangbu.calls.shell import commands_of

@@ -8,8 +8,7 @@ from __future__ import annotations
 
 import re
 
-from dangbu.calls.command import Command
-from dangbu.calls.limits import MOST_COMMANDS, Variables
+from dangbu.calls.command import MOST_COMMANDS, Command, Variables
 from dangbu.calls.paths import resolve
 from dangbu.calls.runners import found_by
 

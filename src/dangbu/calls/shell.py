@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dangbu.calls.limits import DEEPEST_RUNNER, LONGEST_COMMAND, MOST_COMMANDS
+from dangbu.calls.command import DEEPEST_RUNNER, LONGEST_COMMAND, MOST_COMMANDS
 from dangbu.calls.runners import command_run_by, script_of
 
 TYPE_CHECKING = False

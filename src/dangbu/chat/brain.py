@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from dangbu import __version__
-from dangbu.chat.choices import state_name
 from dangbu.chat.notes import find_notes, split_note
+from dangbu.home.choices import state_name
 from dangbu.home.errors import DangbuError
 from dangbu.home.files import make_state_folder, read_text, state_path
 from dangbu.home.locale import tr

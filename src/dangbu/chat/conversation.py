@@ -9,7 +9,6 @@ from dangbu.chat.habits import Standing, learn_from, standing_for
 from dangbu.chat.history import Citation, Turn, as_session
 from dangbu.chat.negative import negative_lines
 from dangbu.chat.prompt import SystemPrompt
-from dangbu.chat.skills import Skills
 from dangbu.chat.window import ASSUMED_WINDOW, Request, Window, fit
 from dangbu.home.config import Config, load_config
 from dangbu.home.errors import DangbuError
@@ -17,9 +16,9 @@ from dangbu.home.locale import language_of, tr
 from dangbu.home.project import project_of
 from dangbu.language.secrets import redact
 from dangbu.language.tokens import keywords
-from dangbu.models.completion import Completion, EmptyAnswerError, WindowError
 from dangbu.models.discovery import Model
-from dangbu.models.stop import Stop, Stopped
+from dangbu.models.server import Completion, EmptyAnswerError, Stop, Stopped, WindowError
+from dangbu.skills.library import Skills
 
 _MOST_REFITS = 3
 _FOLLOW_UP_WORDS = 3  # So short a question ("tell me more") keeps the notes of the one before, if it finds none.

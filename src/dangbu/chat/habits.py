@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from dangbu.chat.history import HOST
-from dangbu.guards.answers import offence_in
-from dangbu.guards.checking.globs import Place
 from dangbu.guards.compiler import compile_line
-from dangbu.guards.guard import Guard
-from dangbu.guards.requests import asks_for
-from dangbu.guards.triggers import ANSWER
+from dangbu.guards.globs import Place
+from dangbu.guards.guard import ANSWER, Guard
+from dangbu.guards.lifting import asks_for
+from dangbu.guards.verdict import offence_in
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import language_of, tr
 from dangbu.home.project import project_of
+from dangbu.language.quoting import OPENING, quoted
 from dangbu.language.reversals import asks_to_forget
 from dangbu.memory import notices, relevance
 from dangbu.memory.corrections import Correction, of_project
@@ -21,7 +21,7 @@ from dangbu.memory.enforcement import triggered
 from dangbu.memory.learning import learn_session
 from dangbu.memory.pausing import is_off
 from dangbu.memory.pin import Pinnable
-from dangbu.memory.quoting import OPENING, quote_line, quoted
+from dangbu.memory.remind import quote_line
 from dangbu.memory.store import Store, open_store, read_store
 from dangbu.transcripts.session import Session
 

@@ -8,8 +8,8 @@ from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from typing import Final
 
-from dangbu.chat.choices import state_name
 from dangbu.compaction.summary import summarize
+from dangbu.home.choices import state_name
 from dangbu.home.files import make_state_folder, read_text, state_path, write_atomically
 from dangbu.home.locale import language_of, tr
 from dangbu.language.rules import load_rules

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from dangbu.chat.persona import split_front_matter
+from dangbu.skills.persona import split_front_matter
 
 PASSAGE_CHARS = 900
 _SUFFIXES = (".md", ".markdown", ".mdx")

@@ -14,8 +14,7 @@ from dangbu.chat.prompt import SystemPrompt
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.language.secrets import redact
-from dangbu.models.completion import WindowError
-from dangbu.models.server import Message
+from dangbu.models.server import Message, WindowError
 
 ASSUMED_WINDOW = 4096
 HABITS_SHARE = 0.15  # Of the window.

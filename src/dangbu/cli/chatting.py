@@ -7,16 +7,16 @@ from collections.abc import Callable
 
 import click
 
-from dangbu.chat.choices import load_choices
 from dangbu.chat.conversation import Attempt, Conversation, Listener, Question, indexing_status, thinking_status
 from dangbu.cli.options import language_option
 from dangbu.cli.output import print_warnings
+from dangbu.home.choices import load_choices
 from dangbu.home.config import load_config
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.project import checkout_of, project_of
-from dangbu.models.completion import Completion
 from dangbu.models.discovery import Model, discover
+from dangbu.models.server import Completion
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # An answer must not steer the terminal.
 _NOTES_WORTH_A_COUNT = 200

@@ -12,9 +12,9 @@ from dangbu.evaluation.history import History, read_history, transcripts_since
 from dangbu.evaluation.views.blocks import View
 from dangbu.evaluation.views.page import write_page
 from dangbu.evaluation.views.terminal import print_view
+from dangbu.home.hosts import HOSTS
 from dangbu.home.locale import tr
 from dangbu.memory.store import Store
-from dangbu.transcripts.session import HOSTS, Host
 
 _MOST_WARNINGS = 5
 
@@ -25,7 +25,7 @@ html_option = click.option(
 yes_option = click.option("--yes", is_flag=True, help="Go ahead. Without it, only the plan is printed.")
 
 
-def history_since(store: Store, since: float, host: Host | None) -> History:
+def history_since(store: Store, since: float, host: str | None) -> History:
     paths = transcripts_since(since, host)
     with progress(tr("Reading sessions", "세션 읽는 중"), len(paths)) as step:
         history = read_history(store, paths, since, step)

@@ -12,9 +12,9 @@ from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.project import project_of
 from dangbu.home.text import decode
+from dangbu.language.quoting import day, printable
 from dangbu.memory.corrections import EVERYWHERE, Correction
 from dangbu.memory.enforcement import Stop, describe, guards_of
-from dangbu.memory.quoting import day, printable
 
 global_option = click.option("--global", "everywhere", is_flag=True, help="For every project, not only this one.")
 

@@ -8,7 +8,7 @@ from dangbu.compaction.dialogue import HEADLINE, WORKING_NOTE, Exchange
 from dangbu.compaction.digest import Digest
 from dangbu.compaction.excerpt import answer_excerpt, question_excerpt
 from dangbu.compaction.page import Page
-from dangbu.home.layers import LayeredConfig
+from dangbu.home.config import LayeredConfig
 from dangbu.home.text import one_line, shorten
 from dangbu.language.secrets import redact
 from dangbu.transcripts.session import Entry, ToolUse

@@ -8,9 +8,8 @@ from functools import cached_property
 from dangbu.compaction.handover import handed_over
 from dangbu.home.locale import language_of, tr
 from dangbu.home.text import one_line, shorten
-from dangbu.language.blockers import blockers_in
 from dangbu.language.pastes import segments
-from dangbu.language.requests import answers_a_question
+from dangbu.language.remarks import answers_a_question, blockers_in
 from dangbu.language.rules import Rule, Rules
 from dangbu.language.secrets import redact
 from dangbu.transcripts.session import Entry

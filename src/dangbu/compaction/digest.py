@@ -9,8 +9,7 @@ from dangbu.compaction.dialogue import Exchange, exchanges_of
 from dangbu.compaction.excerpt import answer_sentences
 from dangbu.compaction.files import TouchedFile, touched_files, uses_newest_first
 from dangbu.compaction.preferences import Preference, preferences_in_force
-from dangbu.language.blockers import blockers_in, says_it_persists, says_solved
-from dangbu.language.requests import pivot_in
+from dangbu.language.remarks import blockers_in, pivot_in, says_it_persists, says_solved
 from dangbu.language.rules import Rules
 from dangbu.transcripts.session import Entry
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Sequence
 from functools import lru_cache
 
 from dangbu.home.text import one_line, shorten
-from dangbu.language.requests import is_question
+from dangbu.language.remarks import is_question
 from dangbu.language.secrets import redact
 from dangbu.language.sentences import sentence_spans
 

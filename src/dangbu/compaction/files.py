@@ -6,10 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from dangbu.calls.call import ToolCall
+from dangbu.calls.call import ToolCall, may_change_files
 from dangbu.calls.checks import check_kind
 from dangbu.calls.effects import effects_of
-from dangbu.calls.hints import may_change_files
 from dangbu.calls.paths import relative
 from dangbu.transcripts.session import Entry, ToolUse
 

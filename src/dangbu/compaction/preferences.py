@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from dangbu.compaction.dialogue import Exchange
-from dangbu.language.corrections.detect import Context, find_corrections
-from dangbu.language.requests import is_question
+from dangbu.detection.detect import Context, find_corrections
+from dangbu.language.remarks import is_question
 from dangbu.language.reversals import asks_to_forget, reverses
 from dangbu.language.rules import Rule
 from dangbu.language.sentences import clause_spans, sentences

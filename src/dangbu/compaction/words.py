@@ -10,8 +10,8 @@ from dangbu.compaction.digest import Digest
 from dangbu.compaction.excerpt import question_excerpt, user_excerpt
 from dangbu.compaction.page import Page
 from dangbu.compaction.preferences import Preference
+from dangbu.detection.detect import rule_likelihood
 from dangbu.home.text import shorten
-from dangbu.language.corrections.detect import rule_likelihood
 from dangbu.language.sentences import sentences
 
 _MOST_HEADLINES = 3

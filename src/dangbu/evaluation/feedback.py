@@ -6,6 +6,7 @@ from collections import Counter
 
 from dangbu import __version__
 from dangbu.home.config import load_config
+from dangbu.home.hosts import HOSTS
 from dangbu.home.locale import language_of, tr
 from dangbu.memory import health
 from dangbu.memory.corrections import KINDS, Correction, of_project
@@ -13,7 +14,6 @@ from dangbu.memory.enforcement import guards_of
 from dangbu.memory.pin import pin_budget
 from dangbu.memory.remind import most_reminders, weigh
 from dangbu.memory.store import Store
-from dangbu.transcripts.session import HOSTS
 
 TROUBLES = ("missing", "irrelevant", "ignored")
 

@@ -16,7 +16,6 @@ from dangbu.memory.keeping import fingerprint
 from dangbu.memory.pausing import is_silenced
 from dangbu.memory.store import Store
 from dangbu.transcripts.finder import find_sessions
-from dangbu.transcripts.session import Host
 
 
 @dataclass
@@ -35,7 +34,7 @@ def days_ago(days: int) -> float:
     return max(0, time.time() - min(days, 10**6) * 86400) if days else 0
 
 
-def transcripts_since(since: float, host: Host | None) -> list[str]:
+def transcripts_since(since: float, host: str | None) -> list[str]:
     recent = []
     for path in find_sessions(host):
         with suppress(OSError):

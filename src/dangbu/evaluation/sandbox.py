@@ -15,10 +15,9 @@ from dangbu.home.errors import DangbuError
 from dangbu.home.locale import LANGUAGE_VARIABLE, tr, user_language
 from dangbu.home.project import project_of
 from dangbu.hosts.install.launch import hook_argv
+from dangbu.language.quoting import quoted
 from dangbu.memory.corrections import Correction, select
-from dangbu.memory.quoting import quoted
 from dangbu.memory.store import Store, open_store
-from dangbu.transcripts.session import Host
 
 _SECONDS_FOR_A_HOOK = 60
 _EVENT_NAMES = {"start": "SessionStart", "prompt": "UserPromptSubmit", "before_tool": "PreToolUse"}
@@ -78,18 +77,18 @@ class Sandbox:
             placed = [(context.find(f"\n- {quoted(one.quote)}"), one) for one in select(store, "WHERE kind != 'task'")]
         return [one for place, one in sorted(placed, key=lambda pair: pair[0]) if place >= 0]
 
-    def start(self, host: Host, project: str, session: str) -> HookRun:
+    def start(self, host: str, project: str, session: str) -> HookRun:
         return self._hook(host, "start", project, session, {"source": "startup"})
 
-    def prompt(self, host: Host, project: str, session: str, text: str) -> HookRun:
+    def prompt(self, host: str, project: str, session: str, text: str) -> HookRun:
         return self._hook(host, "prompt", project, session, {"prompt": text})
 
-    def before_command(self, host: Host, project: str, session: str, command: str) -> HookRun:
+    def before_command(self, host: str, project: str, session: str, command: str) -> HookRun:
         arguments = {"command": command}
         call = {"tool": "bash", "input": arguments} if host == "pi" else {"tool_name": "Bash", "tool_input": arguments}
         return self._hook(host, "before_tool", project, session, call)
 
-    def _hook(self, host: Host, event: str, project: str, session: str, fields: dict[str, Any]) -> HookRun:
+    def _hook(self, host: str, event: str, project: str, session: str, fields: dict[str, Any]) -> HookRun:
         if host == "pi":
             payload = {"event": event, "session": session}
         else:

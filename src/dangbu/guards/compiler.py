@@ -1,20 +1,22 @@
 """A user's sentence to its guards. With none it stays advice: when in doubt, nothing is blocked."""
 
+import json
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from dangbu.guards.guard import Guard
 from dangbu.guards.reading.clause import Clause, hide_literals, is_korean, says
 from dangbu.guards.reading.commands import command_patterns, is_only_spoken_of
 from dangbu.guards.reading.confinement import confining_guards
-from dangbu.guards.reading.content import content_guards, written_commands
+from dangbu.guards.reading.content import content_guards, literal_pattern, written_commands
 from dangbu.guards.reading.english import english_clauses
 from dangbu.guards.reading.excuses import excused
 from dangbu.guards.reading.implied import subject_of, with_implied_ban, with_its_program
 from dangbu.guards.reading.korean import korean_clauses
 from dangbu.guards.reading.order import order_guards
-from dangbu.guards.reading.paths import path_guards
-from dangbu.guards.reading.patterns import library_commands
+from dangbu.guards.reading.paths import CHANGES, path_guards
+from dangbu.guards.reading.patterns import library_commands, pattern_of
 from dangbu.guards.reading.speech import speech_guards
 from dangbu.guards.reading.topic import Topic, verbs_in
 from dangbu.guards.reading.wishes import wish_guards
@@ -130,3 +132,30 @@ def _guards(clause: Clause) -> list[Guard]:
         guards += [Guard("command", library_commands(name), label=name) for name in libraries]
     about_files = bool(topic.verbs & {"change", "read", "delete"}) and not has_program and not content
     return guards + (path_guards(Topic.of(clause), clause.excepted) if about_files or not guards else [])
+
+
+_FIELDS = ("command", "path", "content")
+
+
+def stated_json(commands: Sequence[str], paths: Sequence[str], contents: Sequence[str]) -> str:
+    """What is stored and exported is the user's own text, never a pattern. Empty if nothing was stated."""
+    given = {name: list(texts) for name, texts in zip(_FIELDS, (commands, paths, contents), strict=True) if texts}
+    return json.dumps(given, ensure_ascii=False) if given else ""
+
+
+def stated_guards(stated: str) -> list[Guard]:
+    """With content, the paths say in which files; alone, they must not be changed."""
+    commands, paths, contents = (_texts(stated, name) for name in _FIELDS)
+    globs = [path.replace("\\", "/") for path in paths]
+    guards = [Guard("command", map(pattern_of, commands))] if commands else []
+    guards += [Guard("content", [literal_pattern(text)], scope=globs, part="text", label=text) for text in contents]
+    return guards + ([Guard("path", globs, scope=CHANGES)] if globs and not contents else [])
+
+
+def _texts(stated: str, name: str) -> list[str]:
+    """It may have come from an imported file, so its shape is not trusted."""
+    try:
+        texts = json.loads(stated)[name]
+    except (ValueError, LookupError, TypeError):
+        return []
+    return [text.strip() for text in texts if isinstance(text, str) and text.strip()] if isinstance(texts, list) else []

@@ -2,17 +2,16 @@
 
 import re
 
-from dangbu.calls.call import Change, ToolCall
+from dangbu.calls.call import Change, ToolCall, words_in
 from dangbu.calls.checks import kind_of
 from dangbu.calls.command import Command
 from dangbu.calls.effects import effects_of
-from dangbu.calls.hints import words_in
 from dangbu.calls.paths import inside
 from dangbu.calls.runners import command_run_by
 from dangbu.calls.shell import commands_of
 from dangbu.guards.checking.commands import fits_pattern
-from dangbu.guards.checking.globs import Place
 from dangbu.guards.compiler import LONGEST_RULE, clauses_of, compile_line, hidden_sentences
+from dangbu.guards.globs import Place
 from dangbu.guards.guard import Guard
 from dangbu.guards.reading.clause import Clause, reveal, says
 from dangbu.guards.reading.excuses import excused

@@ -2,10 +2,9 @@
 
 import re
 
-from dangbu.calls.hints import words_in
-from dangbu.guards.guard import Guard
+from dangbu.calls.call import words_in
+from dangbu.guards.guard import ANSWER, ANY_CHANGE, ANY_COMMAND, ANY_READ, DONE, ORDER, Guard
 from dangbu.guards.reading.topic import verbs_in
-from dangbu.guards.triggers import ANSWER, ANY_CHANGE, ANY_COMMAND, ANY_READ, DONE, ORDER
 from dangbu.guards.words import code
 from dangbu.guards.words.actions import ACTIONS
 from dangbu.guards.words.programs import IN_HANGUL

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dangbu.calls.hints import words_in
+from dangbu.calls.call import words_in
 from dangbu.calls.shell import commands_of
 from dangbu.guards.guard import Guard
 from dangbu.guards.verdict import offence_of
@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dangbu.calls.call import ToolCall
     from dangbu.calls.command import Command
-    from dangbu.guards.checking.globs import Place
+    from dangbu.guards.globs import Place
 
 # Any other command counts as a change, so that one added later is guarded from the start.
 _ONLY_READING = "list show status explain check recall compact analyze export doctor report demo ask mcp"
@@ -50,8 +50,8 @@ def _changes_state(command: Command) -> bool:
 
 
 def _is_asked(subcommand: str, message: str) -> bool:
+    from dangbu.guards.lifting import requests_in
     from dangbu.guards.reading.clause import reveal, says
-    from dangbu.guards.requests import requests_in
 
     for request in map(reveal, requests_in(message)):
         is_typed = says(request, _OURS) and subcommand in words_in(request)

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import os
+import re
 
-from dangbu.calls.paths import relative
+from dangbu.calls.call import may_change_files
+from dangbu.calls.checks import may_check
+from dangbu.calls.paths import inside, relative
 from dangbu.calls.shell import commands_of
 from dangbu.guards.checking.commands import fits_pattern, is_harmless
-from dangbu.guards.checking.globs import covered, fits, holds
+from dangbu.guards.globs import covered, fits, holds
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +18,7 @@ if TYPE_CHECKING:
 
     from dangbu.calls.call import Change, ToolCall
     from dangbu.calls.command import Command
-    from dangbu.guards.checking.globs import Place
+    from dangbu.guards.globs import Place
     from dangbu.guards.guard import Guard
 
 
@@ -97,3 +100,58 @@ def _tools(call: ToolCall, guard: Guard, _place: Place) -> Iterator[str]:
 
 
 _CHECKS = {"command": _commands, "path": _paths, "content": _content, "message": _messages, "tool": _tools}
+
+
+def waiting_command(call: ToolCall, guard: Guard, place: Place) -> str | None:
+    """The command that must wait for the guard's check, unless the call itself runs that check first."""
+    commands = commands_of(call)
+    for command in offending_commands(call, guard, place):
+        if not any(fits_pattern(earlier, guard.scope[0]) for earlier in commands[: commands.index(command)]):
+            return command.line
+    return None
+
+
+def check_passed(call: ToolCall, guard: Guard, ok: bool | None) -> bool | None:
+    """None if the call does not run the guard's check. An outcome that is unknown counts as a pass."""
+    program = guard.scope[0].split()[0]
+    is_named = may_check(call) if program[0] == ":" else any(it in call.command.lower() for it in program.split("|"))
+    commands = commands_of(call) if is_named else []
+    runs = [command for command in commands if fits_pattern(command, guard.scope[0])]
+    if not runs:
+        return None
+    ends_the_call = runs[-1] in (commands[-1], *commands[-1].runners)  # Else the failure may be a later command's.
+    return not (ok is False and ends_the_call)
+
+
+def edits_project(call: ToolCall, place: Place) -> bool:
+    if not may_change_files(call):
+        return False
+    from dangbu.calls.effects import effects_of
+
+    paths = (inside(place.full(change.path), place.checkout) for change in effects_of(call).changes)
+    return any(path and not path.endswith((".log", ".out")) for path in paths)
+
+
+_NOT_PROSE = r"(?s:```.*?(?:```|\Z))|`[^`\n]*`|https?://\S+|(?m:^>.*)"
+_QUOTATION = r"\"[^\"\n]{1,80}\"|“[^”\n]{1,80}”"
+_FEWEST_WORDS = 6  # Of a shorter answer, such as "OK" or a file's name, the language says nothing.
+
+
+def offence_in(answer: str, guard: Guard) -> str | None:
+    """The words of the answer that break the guard."""
+    if guard.kind != "answer":
+        return None
+    prose = re.sub(_NOT_PROSE, " ", answer)
+    if guard.part == "language":
+        return " ".join(prose.split()[:_FEWEST_WORDS]) if _language_of(prose) in guard.patterns else None
+    unquoted = re.sub(_QUOTATION, " ", prose)
+    return next((found[0] for pattern in guard.patterns if (found := re.search(pattern, unquoted))), None)
+
+
+def _language_of(prose: str) -> str | None:
+    korean = len(re.findall(r"[가-힣]+", prose))
+    english = len(re.findall(r"(?<!\S)[A-Za-z][a-z']*(?=[\s,.!?:]|$)", prose))
+    if korean + english < _FEWEST_WORDS:
+        return None
+    share = korean / (korean + english)
+    return "ko" if share > 0.4 else "en" if share < 0.1 else None

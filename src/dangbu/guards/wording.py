@@ -1,6 +1,6 @@
 """What a guard stops, in plain words."""
 
-from dangbu.guards.checking.globs import OUTSIDE
+from dangbu.guards.globs import OUTSIDE
 from dangbu.guards.guard import Guard
 from dangbu.home.locale import tr
 

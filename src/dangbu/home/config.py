@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import os
 
-from dangbu.home import quick_json
 from dangbu.home.errors import DangbuError
 from dangbu.home.files import make_state_folder, read_text, state_path, write_atomically
 from dangbu.home.locale import tr
@@ -89,7 +89,7 @@ def save_setting(key: str, value: object) -> None:
 def parse_object(source: str, path: str) -> dict[str, object]:
     """A JSON object that may have comments and trailing commas. An empty file is an empty object."""
     try:
-        values = quick_json.loads(source)
+        values = json.loads(source)
     except (ValueError, RecursionError):
         from dangbu.home.jsonc import parse
 
@@ -97,3 +97,35 @@ def parse_object(source: str, path: str) -> dict[str, object]:
     if not isinstance(values, dict):
         raise DangbuError(tr(f"{path}:1: expected an object, {{…}}", f"{path}:1: 객체 {{…}} 형식이어야 합니다"))
     return values
+
+
+class LayeredConfig(Config):
+    """For each top-level key, the last layer that has it wins."""
+
+    def __init__(self, layers: list[Config]) -> None:
+        values = {key: value for layer in layers for key, value in layer.values.items()}
+        super().__init__(values, layers[-1].path if layers else "")
+        self.layers = layers
+
+
+def pi_vcc_config_path() -> str:
+    agent_folder = os.environ.get("PI_CODING_AGENT_DIR") or os.path.join("~", ".pi", "agent")
+    default = os.path.join(agent_folder, "pi-vcc-ko-config.json")
+    return os.path.expanduser(os.environ.get("PI_VCC_KO_CONFIG_PATH") or default)
+
+
+def load_layered_config(trial: str | None = None) -> LayeredConfig:
+    """A broken live file is a warning, so that compaction goes on; a broken `trial` is an error."""
+    layers, warnings = [], []
+    inherited = pi_vcc_config_path()
+    is_trial = trial is not None and os.path.realpath(trial) == os.path.realpath(inherited)
+    for path in ([inherited] if os.path.exists(inherited) and not is_trial else []) + [trial]:
+        try:
+            layers.append(load_config(path))
+        except DangbuError as error:
+            if trial is not None and path == trial:
+                raise
+            warnings.append(str(error))
+    config = LayeredConfig(layers)
+    config.warnings += warnings
+    return config

@@ -4,14 +4,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from dangbu.compaction.recall.query import ROLES, SCOPES, Query
-from dangbu.compaction.recall.search import recall
-from dangbu.compaction.recall.sources import Source
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.project import project_of
 from dangbu.home.text import clean
 from dangbu.memory.told_by_agent import remember_said
+from dangbu.recall.query import ROLES, SCOPES, Query, Source
+from dangbu.recall.search import recall
 
 Arguments = Mapping[str, Any]
 

@@ -7,8 +7,9 @@ from __future__ import annotations
 
 from dangbu.home.locale import language_of, tr, user_language
 from dangbu.hosts.instructions import Instructions
+from dangbu.language.quoting import block, inert
 from dangbu.memory.pin import MOST_COUNTED, Pinnable
-from dangbu.memory.quoting import block, inert, quote_line
+from dangbu.memory.remind import quote_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -153,7 +154,7 @@ class _Composer:
 
     def skill(self) -> str:
         """A persona is the main agent's role."""
-        from dangbu.chat.persona import agents_skill
+        from dangbu.skills.persona import agents_skill
 
         chosen = None if self.event.agent else agents_skill(self.event.project)
         if chosen is None:

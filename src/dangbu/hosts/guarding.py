@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 import time
 
-from dangbu.guards.triggers import ANSWER, DONE, ORDER, words_of
+from dangbu.guards.guard import ANSWER, DONE, ORDER, words_of
 from dangbu.memory.enforcement import triggered
 from dangbu.memory.store import read_store
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from dangbu.calls.call import ToolCall
-    from dangbu.guards.checking.globs import Place
+    from dangbu.guards.globs import Place
     from dangbu.hosts.events import Event, Reply
     from dangbu.memory.enforcement import Guarded
 
@@ -46,7 +46,7 @@ def after_tool(event: Event, _reply: Reply) -> None:
     """Note edits and checks, for the order guards. A sub-agent's count too, as it works on the same files."""
     if event.call is None or event.call.kind not in ("shell", "edit") or not (guards := _triggered(event, [ORDER])):
         return
-    from dangbu.guards.order import check_passed, edits_project
+    from dangbu.guards.verdict import check_passed, edits_project
 
     _tell_shell(event, event.call)
     live, now = event.live.main, time.time()
@@ -61,7 +61,7 @@ def after_tool(event: Event, _reply: Reply) -> None:
 def at_stop(event: Event, reply: Reply) -> None:
     if event.sent_back or event.agent or not (guards := _triggered(event, [ANSWER, DONE])):
         return
-    from dangbu.guards.answers import offence_in
+    from dangbu.guards.verdict import offence_in
 
     # An agent that changed nothing in this turn, or that stops to ask, has not said that it is done.
     is_done = event.live.get("edited", {}).get("turn") == event.live.turn and not event.answer.rstrip().endswith("?")
@@ -91,7 +91,7 @@ def _offences(event: Event, call: ToolCall, guards: list[Guarded]) -> list[Offen
         if one.guard.kind != "order":
             subject = offence_of(call, one.guard, place)
         else:
-            from dangbu.guards.order import waiting_command
+            from dangbu.guards.verdict import waiting_command
 
             subject = None if _is_checked(event, one) else waiting_command(call, one.guard, place)
         if subject is not None:
@@ -130,7 +130,7 @@ def _is_asked_for(event: Event, one: Guarded) -> bool:
     lowered = message.lower()
     if not message or (one.guard.cues and not any(cue in lowered for cue in one.guard.cues)):
         return False  # The grammar is dear to load, and would find nothing.
-    from dangbu.guards.requests import asks_for
+    from dangbu.guards.lifting import asks_for
 
     return asks_for(message, one.guard, event.call, _place(event))
 
@@ -146,7 +146,7 @@ def _check_key(one: Guarded) -> str:
 
 
 def _place(event: Event) -> Place:
-    from dangbu.guards.checking.globs import Place
+    from dangbu.guards.globs import Place
 
     folder = os.path.realpath(event.cwd) if os.path.isabs(event.cwd) else event.cwd
     return Place(event.checkout, folder, os.path.expanduser("~"))

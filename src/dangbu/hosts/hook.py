@@ -5,10 +5,9 @@ Exit code 2 would block the user's prompt or tool call.
 
 from __future__ import annotations
 
+import json
 import os
 import sys
-
-from dangbu.home import quick_json
 
 HOSTS = ("claude-code", "codex", "pi")
 
@@ -36,7 +35,7 @@ def respond(host: str, received: bytes) -> bytes:
         output = {"error": message} if host == "pi" else {}
     if not output and host != "pi":
         return b""
-    return (output if isinstance(output, str) else quick_json.dumps(output)).encode()
+    return (output if isinstance(output, str) else json.dumps(output)).encode()
 
 
 def _answer(host: str, payload: dict[str, object]) -> dict[str, object] | str:
@@ -57,11 +56,11 @@ def _payload(received: bytes) -> dict[str, object]:
     """What is not a JSON object is an event that nobody knows."""
     try:
         try:
-            payload = quick_json.loads(received)
+            payload = json.loads(received)
         except UnicodeDecodeError:
             from dangbu.home.text import decode
 
-            payload = quick_json.loads(decode(received))
+            payload = json.loads(decode(received))
     except (ValueError, RecursionError):
         return {}
     return payload if isinstance(payload, dict) else {}

@@ -11,9 +11,9 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from dangbu import __version__
-from dangbu.compaction.recall.sources import Source
 from dangbu.home.errors import DangbuError
 from dangbu.hosts.agent_tools import TOOLS, Arguments, Caller
+from dangbu.recall.query import Source
 from dangbu.transcripts.finder import find_session
 
 # Codex shows the model nothing else of a server until it asks, so this names the tools.

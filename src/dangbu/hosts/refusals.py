@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dangbu.home.locale import language_of, tr
-from dangbu.memory.quoting import OPENING, day, quoted
+from dangbu.language.quoting import OPENING, day, quoted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ import time
 
 from dangbu.home.config import Config, load_config
 from dangbu.home.locale import language_of, tr, user_language
+from dangbu.language.quoting import CLOSING, OPENING, inert, printable
 from dangbu.memory.live import LiveState
-from dangbu.memory.quoting import CLOSING, OPENING, inert, printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -113,10 +113,10 @@ def _choices(host: str, models: dict[str, str], language: str) -> list[str]:
 
 def _kept_by_codex() -> dict[str, str]:
     """From the account's own list, which a signed-in Codex keeps."""
-    from dangbu.transcripts.finder import host_folder
+    from dangbu.home.hosts import HOSTS
 
     try:
-        with open(os.path.join(host_folder("codex"), "models_cache.json"), "rb") as file:
+        with open(os.path.join(HOSTS["codex"].path(), "models_cache.json"), "rb") as file:
             return _classify(file.read())
     except OSError:
         return {}

@@ -2,11 +2,11 @@
 
 from dangbu.home.locale import language_of, tr
 from dangbu.hosts.events import Event, Reply
+from dangbu.language.quoting import OPENING
 from dangbu.memory import notices
 from dangbu.memory.corrections import Correction, select, with_ids
 from dangbu.memory.forgetting import UNDO_REACH, forget
 from dangbu.memory.keeping import revise
-from dangbu.memory.quoting import OPENING
 from dangbu.memory.store import HOOK_PATIENCE, Store, StoreError, open_store
 
 

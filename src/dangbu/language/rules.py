@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
-from dangbu.home.config import Config
-from dangbu.home.layers import load_layered_config
+from dangbu.home.config import Config, load_layered_config
 from dangbu.home.locale import tr
 from dangbu.language.builtin_rules import BUILTIN_RULES
 

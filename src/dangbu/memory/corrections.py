@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dangbu.home import quick_json
+import json
+
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 
@@ -63,7 +64,7 @@ class Correction:
             return None
         from dangbu.calls.call import ToolCall
 
-        call = quick_json.loads(self.call)
+        call = json.loads(self.call)
         return ToolCall(call["name"], call["arguments"])
 
 

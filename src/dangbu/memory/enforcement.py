@@ -72,10 +72,9 @@ def refresh(store: Store) -> None:
 
 def compiled(correction: Correction) -> list[Guard]:
     """What its words can be checked as, whether or not it is in force."""
-    from dangbu.guards.checking.globs import Place
-    from dangbu.guards.compiler import compile_line
+    from dangbu.guards.compiler import compile_line, stated_guards
     from dangbu.guards.evidence import compile_habit
-    from dangbu.guards.stated import stated_guards
+    from dangbu.guards.globs import Place
 
     if correction.stated:
         return stated_guards(correction.stated)

@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from dangbu.language.corrections.detect import Finding
+from dangbu.detection.detect import Finding
 from dangbu.language.pastes import typed_text
+from dangbu.language.quoting import without_blocks
 from dangbu.language.reversals import asks_to_forget
 from dangbu.language.rules import Rules
 from dangbu.memory.forgetting import UNDO_REACH
 from dangbu.memory.keeping import LONGEST_QUOTE, Provenance, call_json, turn_key
-from dangbu.memory.quoting import without_blocks
 from dangbu.transcripts.reader import read_session
 from dangbu.transcripts.session import Entry, Session
 from dangbu.transcripts.turns import Turn, turns_of

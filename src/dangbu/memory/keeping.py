@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING
 
 from dangbu import __version__
 from dangbu.calls.call import ToolCall
+from dangbu.detection import traits
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import language_of, tr
 from dangbu.home.text import clean, one_line, shorten
-from dangbu.language.corrections import traits
 from dangbu.language.secrets import redact
 from dangbu.memory import enforcement, relevance
 from dangbu.memory.corrections import COLUMNS, KINDS, Correction, select

@@ -6,10 +6,10 @@ reminder at worst, so a failure to write is not an error.
 
 from __future__ import annotations
 
+import json
 import os
 import time
 
-from dangbu.home import quick_json
 from dangbu.home.files import make_state_folder, state_path
 
 TYPE_CHECKING = False
@@ -45,7 +45,7 @@ class LiveState:
         """Replace a value whole, so that a hook running alongside reads the old one or the new."""
         draft = f"{self._path(name)}.{os.getpid()}.tmp"
         try:
-            self._create(draft, quick_json.dumps(value, ensure_ascii=False).encode(errors="replace"), os.O_TRUNC)
+            self._create(draft, json.dumps(value, ensure_ascii=False).encode(errors="replace"), os.O_TRUNC)
             os.replace(draft, self._path(name))
         except OSError:
             _remove(draft)
@@ -165,7 +165,7 @@ def _folders() -> list[str]:
 def _read(path: str, default: Any) -> Any:
     try:
         with open(path, "rb") as file:
-            return quick_json.loads(file.read())
+            return json.loads(file.read())
     except (OSError, ValueError):
         return default
 

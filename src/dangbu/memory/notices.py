@@ -50,8 +50,8 @@ def changed_ids(taken: list[Notice]) -> list[str]:
 
 
 def lines(taken: list[Notice]) -> str:
+    from dangbu.language.quoting import OPENING
     from dangbu.memory.corrections import with_ids
-    from dangbu.memory.quoting import OPENING
     from dangbu.memory.store import read_store
 
     said = [f"{OPENING} {notice['message']}" for notice in taken if "message" in notice]
@@ -64,7 +64,7 @@ def lines(taken: list[Notice]) -> str:
 
 def line(what: str, correction: Correction) -> str:
     from dangbu.home.locale import language_of, tr, user_language
-    from dangbu.memory.quoting import OPENING, quoted
+    from dangbu.language.quoting import OPENING, quoted
 
     quote, name = quoted(correction.quote, _LONGEST_QUOTE), correction.id
     english, korean = {

@@ -5,7 +5,7 @@ The index is a plain table, not FTS5, because FTS5 keeps a deleted row's words i
 
 from __future__ import annotations
 
-from dangbu.memory.terms import terms_of
+from dangbu.language.vocabulary import terms_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

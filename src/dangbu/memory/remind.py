@@ -5,9 +5,9 @@ from __future__ import annotations
 import time
 
 from dangbu.home.locale import language_of, tr
+from dangbu.language.quoting import block, day, quoted
 from dangbu.memory import relevance
 from dangbu.memory.corrections import Correction, with_ids
-from dangbu.memory.quoting import block, quote_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ _SHARE_OF_THE_BEST = (0, 0.7, 0.85)  # What the first, second and third line nee
 _KNOWLEDGE_OPENINGS = "what is|what's|whats|what are|what does|why is it|how does|how do i|is it|who |explain"
 _KNOWLEDGE_WORDS = "difference between| mean|stand for|뭐야|뭐예|뭐에요|뭐지|뭐였|뭔가요|뭔지|무슨 뜻|차이|원리|개념"
 _MOST_WEIGHED = 12
+_LONGEST_REQUEST = 120
 
 
 class Match:
@@ -97,3 +98,16 @@ def _asks_for_knowledge(prompt: str) -> bool:
     short = prompt.lower() if len(prompt) < 160 else ""
     openings, words = _KNOWLEDGE_OPENINGS.split("|"), _KNOWLEDGE_WORDS.split("|")
     return any(map(short.startswith, openings)) or any(word in short for word in words)
+
+
+def quote_line(correction: Correction, language: str, *, sourced: bool = False) -> str:
+    """One line of a block. A sourced one has its date and request; so does any quote that says "this"."""
+    notes = [day(correction.said_at)] if sourced else []
+    if correction.request and (sourced or correction.needs_request):
+        request = quoted(correction.request, _LONGEST_REQUEST)
+        notes.append(tr(f"after asking {request}", f"당시 요청 {request}", language))
+    if correction.kind == "candidate":
+        notes.append(tr("perhaps for that task only", "그 작업에만 해당할 수 있음", language))
+    if correction.state == "unconfirmed":
+        notes.append(tr("imported, not confirmed by this user", "가져온 기록, 이 사용자가 확인하지 않음", language))
+    return f"- {quoted(correction.quote)}" + (f" ({'; '.join(notes)})" if notes else "")

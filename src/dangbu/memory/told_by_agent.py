@@ -2,23 +2,23 @@
 
 import os
 
+from dangbu.detection.detect import Context, find_corrections
 from dangbu.home.config import load_config
 from dangbu.home.errors import DangbuError
 from dangbu.home.text import clean, one_line
-from dangbu.language.corrections.detect import Context, find_corrections
+from dangbu.language.clauses import EDGES, whole_clauses
 from dangbu.language.pastes import segments
+from dangbu.language.quoting import quoted, without_blocks
 from dangbu.language.reversals import asks_to_forget, reverses
 from dangbu.language.secrets import redact
 from dangbu.language.sentences import sentences
 from dangbu.language.stance import stance_of
 from dangbu.memory.capture import keep
-from dangbu.memory.clauses import EDGES, whole_clauses
 from dangbu.memory.hearing import without_orders
 from dangbu.memory.keeping import Provenance
 from dangbu.memory.learner import announce
 from dangbu.memory.live import LiveState
 from dangbu.memory.pausing import is_off
-from dangbu.memory.quoting import quoted, without_blocks
 from dangbu.memory.store import open_store
 from dangbu.transcripts.reader import read_session
 

@@ -5,11 +5,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from dangbu.calls.call import ToolCall
-from dangbu.guards.answers import offence_in
-from dangbu.guards.checking.globs import Place
-from dangbu.guards.order import waiting_command
-from dangbu.guards.triggers import ANSWER, words_of
-from dangbu.guards.verdict import offence_of
+from dangbu.guards.globs import Place
+from dangbu.guards.guard import ANSWER, words_of
+from dangbu.guards.verdict import offence_in, offence_of, waiting_command
 from dangbu.home.project import checkout_of, project_of
 from dangbu.memory.enforcement import Guarded, triggered
 from dangbu.memory.store import read_store

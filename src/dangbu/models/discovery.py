@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from dangbu.home.config import Config
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
-from dangbu.models.completion import ServerError
-from dangbu.models.server import Server, UnreachableError, server_at
+from dangbu.models.server import Server, ServerError, UnreachableError, server_at
 
 LOCAL_SERVERS = {
     "http://127.0.0.1:11434/v1": "Ollama",

@@ -14,11 +14,11 @@ from abc import abstractmethod
 from collections.abc import Mapping
 from pathlib import Path
 
+from dangbu.home.hosts import HOSTS
 from dangbu.home.locale import tr
 from dangbu.home.text import decode, one_line, shorten
 from dangbu.language.secrets import redact
 from dangbu.models.responder import ModelError, Responder, Schema
-from dangbu.transcripts.finder import host_folder
 
 # Should a hook fire all the same, as a managed one may, dangbu's and Off the Wall's do nothing.
 _HOOKS_OFF = {"DANGBU_OFF": "1", "OTW_CHILD": "1"}
@@ -200,7 +200,7 @@ def end_with_children(pid: int) -> None:
 def _codex_mcp_servers() -> list[str]:
     """They must be switched off by name, and naming one that is not there is a fatal error."""
     try:
-        servers = tomllib.loads(decode(Path(host_folder("codex"), "config.toml").read_bytes())).get("mcp_servers")
+        servers = tomllib.loads(decode(Path(HOSTS["codex"].path(), "config.toml").read_bytes())).get("mcp_servers")
     except (OSError, tomllib.TOMLDecodeError):
         return []
     return [name for name in servers if re.fullmatch(r"[\w-]+", name)] if isinstance(servers, dict) else []

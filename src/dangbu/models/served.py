@@ -6,11 +6,9 @@ from functools import partial
 
 from dangbu.home.locale import tr
 from dangbu.language.secrets import redact
-from dangbu.models.completion import ServerError
 from dangbu.models.discovery import Model
 from dangbu.models.responder import ModelError, Responder, Schema
-from dangbu.models.server import Message
-from dangbu.models.stop import Stop, Stopped
+from dangbu.models.server import Message, ServerError, Stop, Stopped
 
 _GRAMMAR_COMPLAINTS = ("response_format", "schema", "grammar", "temperature")
 

@@ -7,15 +7,15 @@ from functools import cache
 from itertools import islice
 
 from dangbu.home.errors import DangbuError
+from dangbu.home.hosts import HOSTS
 from dangbu.home.locale import tr
 from dangbu.home.project import project_of
 from dangbu.transcripts.records import read_records
-from dangbu.transcripts.session import HOSTS, Host
 
 _RECORDS_TO_FIND_FOLDER = 50
 
 
-def find_sessions(host: Host | None = None, project: str | None = None) -> list[str]:
+def find_sessions(host: str | None = None, project: str | None = None) -> list[str]:
     """Transcripts, newest first, without those of Claude Code's sub-agents."""
     paths = {path for each in ([host] if host else HOSTS) for path in _transcripts(each)}
     if project is not None:
@@ -63,18 +63,8 @@ def codex_rollout(thread_id: str, near: str) -> str | None:
     return next((path for path in beside + _transcripts("codex") if path.endswith(f"-{thread_id}.jsonl")), None)
 
 
-def host_folder(host: Host) -> str:
-    """Where a host keeps its settings and sessions."""
-    variable, default = {
-        "pi": ("PI_CODING_AGENT_DIR", os.path.join("~", ".pi", "agent")),
-        "claude-code": ("CLAUDE_CONFIG_DIR", os.path.join("~", ".claude")),
-        "codex": ("CODEX_HOME", os.path.join("~", ".codex")),
-    }[host]
-    return os.path.expanduser(os.environ.get(variable) or default)
-
-
-def _transcripts(host: Host) -> list[str]:
-    folder = glob.escape(host_folder(host))
+def _transcripts(host: str) -> list[str]:
+    folder = glob.escape(HOSTS[host].path())
     patterns = {
         "pi": [f"{folder}/sessions/*/*.jsonl"],
         "claude-code": [f"{folder}/projects/*/*.jsonl"],

@@ -9,7 +9,7 @@ from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.transcripts.builder import SessionBuilder, Trim
 from dangbu.transcripts.records import Numbered, Record, read_records
-from dangbu.transcripts.session import Host, Session
+from dangbu.transcripts.session import Session
 
 _RECORDS_TO_DETECT = 200
 _MAX_FORK_DEPTH = 50
@@ -32,7 +32,7 @@ def session_from(records: Iterable[Record], leaf: str | None = None, trim: Trim 
     return _build("", enumerate(records, 1), [], leaf, trim)
 
 
-def host_of(record: Record) -> Host | None:
+def host_of(record: Record) -> str | None:
     kind = record.get("type")
     if kind in ("session_meta", "response_item", "event_msg", "turn_context") and "payload" in record:
         return "codex"

@@ -8,13 +8,10 @@ from typing import Literal
 
 from dangbu.calls.call import ToolCall
 
-Host = Literal["pi", "claude-code", "codex"]
 Role = Literal["user", "assistant", "tool_result", "bash", "custom", "system", "summary"]
 Origin = Literal["human", "machine"]
 # What a human entry came with: Esc just before it, a refused tool call, or a question that the agent put.
 Cue = Literal["", "interrupt", "rejection", "answer"]
-
-HOSTS: tuple[Host, ...] = ("pi", "claude-code", "codex")
 
 
 @dataclass(slots=True, eq=False)
@@ -58,7 +55,7 @@ class Entry:
 @dataclass(slots=True)
 class Session:
     path: str
-    host: Host | Literal["chat"]  # Our own chat has no transcript, but is compacted and learned from alike.
+    host: str  # Or `chat`: our own has no transcript, but is compacted and learned from alike.
     id: str = ""
     cwd: str = ""
     entries: list[Entry] = field(default_factory=list)  # Every branch, in file order.

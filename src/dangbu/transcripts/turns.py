@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from dangbu.calls.call import ToolCall
-from dangbu.language.corrections.detect import Context, Finding, find_corrections
+from dangbu.detection.detect import Context, Finding, find_corrections
 from dangbu.transcripts.session import Entry
 
 _SHORTEST_REQUEST = 12  # "continue" and "응 해줘" carry on the request before them.

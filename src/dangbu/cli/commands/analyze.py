@@ -9,10 +9,10 @@ from dangbu.cli.output import print_json, print_warnings
 from dangbu.evaluation.analyze.survey import Survey, survey
 from dangbu.evaluation.analyze.tags import Tag
 from dangbu.home.errors import DangbuError
+from dangbu.home.hosts import HOSTS
 from dangbu.home.locale import tr
 from dangbu.language.rules import GROUPS, Rules, load_rules
 from dangbu.transcripts.finder import find_sessions, resolve_session
-from dangbu.transcripts.session import HOSTS, Host
 
 _COLOURS = {"dropped": "red", "excluded": "yellow", "not_taken": "bright_black", "lifted": "yellow", "blocker": "red"}
 
@@ -33,7 +33,7 @@ _COLOURS = {"dropped": "red", "excluded": "yellow", "not_taken": "bright_black",
 @json_option
 @language_option
 def command(
-    sample: int, session: str | None, host: Host | None, config: str | None, list_rules: bool, as_json: bool
+    sample: int, session: str | None, host: str | None, config: str | None, list_rules: bool, as_json: bool
 ) -> None:
     """Show what the rules and the detector make of each line.
 

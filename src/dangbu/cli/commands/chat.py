@@ -8,12 +8,12 @@ import click
 from dangbu.chat.brain import Brain
 from dangbu.chat.conversation import Attempt, Question
 from dangbu.chat.negative import negative_lines
-from dangbu.chat.skills import Skills
 from dangbu.cli.chatting import choose_model, new_conversation, print_answer, print_notices, question_options
 from dangbu.home.config import load_config
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.text import clean
+from dangbu.skills.library import Skills
 
 _COMMANDS = "/skill [NAME]  /negative [TEXT]  /brain [DIR]  /model NAME  /prompt  /new  /quit"
 

@@ -7,7 +7,7 @@ from dangbu.cli.options import json_option, language_option
 from dangbu.cli.output import print_json
 from dangbu.guards.wording import describe
 from dangbu.home.locale import tr
-from dangbu.memory.quoting import printable, quoted
+from dangbu.language.quoting import printable, quoted
 from dangbu.memory.trial import Finding, try_answer, try_call
 
 

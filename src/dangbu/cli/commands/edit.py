@@ -5,12 +5,12 @@ import click
 from dangbu.cli import records
 from dangbu.cli.options import language_option
 from dangbu.home.errors import DangbuError
+from dangbu.home.hosts import HOSTS
 from dangbu.home.locale import tr
 from dangbu.memory import keeping
 from dangbu.memory.corrections import Correction, find
 from dangbu.memory.forgetting import reword
 from dangbu.memory.store import open_store
-from dangbu.transcripts.session import HOSTS
 
 
 @click.command("edit")

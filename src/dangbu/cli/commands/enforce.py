@@ -1,8 +1,8 @@
 import click
 
 from dangbu.cli.options import language_option
+from dangbu.language.quoting import printable
 from dangbu.memory import enforcement
-from dangbu.memory.quoting import printable
 from dangbu.memory.store import open_store
 
 

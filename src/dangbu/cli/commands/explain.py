@@ -6,15 +6,15 @@ from dangbu.cli import records
 from dangbu.cli.options import json_option, language_option
 from dangbu.cli.output import print_json, print_warnings
 from dangbu.home.config import load_config
+from dangbu.home.hosts import HOSTS
 from dangbu.home.locale import tr
 from dangbu.hosts.composer import Opening, compose
 from dangbu.hosts.events import Event
+from dangbu.language.quoting import printable
 from dangbu.memory.pausing import is_off
 from dangbu.memory.pin import pin_budget
-from dangbu.memory.quoting import printable
 from dangbu.memory.remind import Match, most_reminders, reminder_block, weigh
 from dangbu.memory.store import scratch_copy
-from dangbu.transcripts.session import HOSTS
 from dangbu.transcripts.speech import typed_words
 
 _MOST_EXPLAINED = 6

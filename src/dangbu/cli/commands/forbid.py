@@ -2,11 +2,11 @@ import click
 
 from dangbu.cli.options import language_option
 from dangbu.cli.records import given_lines, global_option, this_project
-from dangbu.guards.stated import stated_json
+from dangbu.guards.compiler import stated_json
 from dangbu.home.text import clean
+from dangbu.language.quoting import printable
 from dangbu.language.secrets import redact
 from dangbu.memory import enforcement, keeping
-from dangbu.memory.quoting import printable
 from dangbu.memory.store import open_store
 
 

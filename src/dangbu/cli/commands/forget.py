@@ -8,9 +8,9 @@ from dangbu.cli.output import print_warnings
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.project import project_of
+from dangbu.language.quoting import quoted
 from dangbu.memory.corrections import find, of_project, select
 from dangbu.memory.forgetting import damaged_copies, forget, forget_everything
-from dangbu.memory.quoting import quoted
 from dangbu.memory.store import Store, open_store
 
 

@@ -13,8 +13,8 @@ from dangbu.home.files import read_text
 from dangbu.home.locale import tr
 from dangbu.home.project import project_of
 from dangbu.home.text import decode
+from dangbu.language.quoting import printable, quoted
 from dangbu.memory.corrections import Correction
-from dangbu.memory.quoting import printable, quoted
 from dangbu.memory.sharing.importing import Merge, import_lines
 from dangbu.memory.sharing.lines import parse_lines
 from dangbu.memory.sharing.off_the_wall.importing import default_folder, import_corrections, import_folder

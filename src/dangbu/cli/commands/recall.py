@@ -5,9 +5,8 @@ import click
 
 from dangbu.cli.options import json_option, language_option
 from dangbu.cli.output import print_json, print_warnings
-from dangbu.compaction.recall.query import ROLES, SCOPES, Query
-from dangbu.compaction.recall.search import recall
-from dangbu.compaction.recall.sources import Source
+from dangbu.recall.query import ROLES, SCOPES, Query, Source
+from dangbu.recall.search import recall
 from dangbu.transcripts.finder import resolve_session
 
 

@@ -2,8 +2,8 @@ import click
 
 from dangbu.cli.options import language_option
 from dangbu.home.locale import tr
+from dangbu.language.quoting import quoted
 from dangbu.memory import enforcement
-from dangbu.memory.quoting import quoted
 from dangbu.memory.store import open_store
 
 

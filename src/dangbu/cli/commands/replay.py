@@ -17,7 +17,6 @@ from dangbu.home.locale import tr
 from dangbu.memory.store import scratch_copy
 from dangbu.models.naming import NAME_FORMS, responder_named
 from dangbu.models.responder import TIME_LIMIT
-from dangbu.transcripts.session import Host
 
 _MOST_ERRORS = 3
 
@@ -55,7 +54,7 @@ def command(
     cases: int,
     seed: int,
     days: int,
-    host: Host | None,
+    host: str | None,
     out: str | None,
     jobs: int | None,
     timeout: int,

@@ -17,7 +17,6 @@ from dangbu.memory.judge.switch import judge_in_use
 from dangbu.memory.learning import learn, unread
 from dangbu.memory.store import open_store, scratch_copy
 from dangbu.models.responder import Responder
-from dangbu.transcripts.session import Host
 
 
 @click.command("report")
@@ -41,7 +40,7 @@ from dangbu.transcripts.session import Host
 def command(
     days: int,
     most: int | None,
-    host: Host | None,
+    host: str | None,
     seed: bool,
     share: bool,
     no_judge: bool,

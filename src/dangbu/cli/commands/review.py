@@ -6,9 +6,9 @@ from dangbu.cli import records
 from dangbu.cli.options import json_option, language_option
 from dangbu.cli.output import print_json
 from dangbu.home.locale import tr
+from dangbu.language.quoting import day, printable, quoted
 from dangbu.memory.corrections import with_ids
 from dangbu.memory.forgetting import forget
-from dangbu.memory.quoting import day, printable, quoted
 from dangbu.memory.review import STALE_DAYS, Question, approve, questions
 from dangbu.memory.store import open_store
 

@@ -4,9 +4,9 @@ from dangbu.cli import records
 from dangbu.cli.options import json_option, language_option
 from dangbu.cli.output import print_json
 from dangbu.home.locale import tr
+from dangbu.language.quoting import day
 from dangbu.memory import enforcement
 from dangbu.memory.corrections import Correction, Sighting, find, sightings_of
-from dangbu.memory.quoting import day
 from dangbu.memory.store import scratch_copy
 
 _SOURCES = {"detector": "자동 감지", "user": "직접 입력", "agent": "에이전트", "judge": "판정 모델", "import": "가져옴"}

@@ -3,7 +3,7 @@ import sys
 import click
 
 from dangbu.cli.options import language_option
-from dangbu.hosts.vscode.server import serve
+from dangbu.sidebar.server import serve
 
 
 @click.command("sidebar", hidden=True)

@@ -3,8 +3,6 @@ import sys
 
 import click
 
-from dangbu.chat.persona import read_persona
-from dangbu.chat.skills import DuplicateSkillError, Skills
 from dangbu.cli.options import json_option, language_option
 from dangbu.cli.output import print_json, print_warnings
 from dangbu.home.config import load_config
@@ -12,6 +10,8 @@ from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.project import checkout_of
 from dangbu.home.text import decode, shorten
+from dangbu.skills.library import DuplicateSkillError, Skills
+from dangbu.skills.persona import read_persona
 
 
 @click.group("skill")

@@ -12,12 +12,12 @@ from dangbu.cli.output import print_json, print_warnings
 from dangbu.home.config import load_config
 from dangbu.home.errors import DangbuError
 from dangbu.home.files import state_path
+from dangbu.home.hosts import HOSTS
 from dangbu.home.locale import tr
 from dangbu.memory import enforcement, health, tally
 from dangbu.memory.corrections import KINDS, of_project
 from dangbu.memory.pausing import is_off, paused_since
 from dangbu.memory.store import scratch_copy
-from dangbu.transcripts.session import HOSTS, Host
 
 if TYPE_CHECKING:
     from dangbu.memory.corrections import Kind
@@ -82,7 +82,7 @@ def _held(counts: dict[Kind, int]) -> str:
     return held or tr("none yet; `dangbu learn` reads your history", "아직 없음. 지난 세션에서 배우려면 `dangbu learn`")
 
 
-def _last_hooks(fired: dict[Host, float]) -> str:
+def _last_hooks(fired: dict[str, float]) -> str:
     times = ", ".join(f"{host} {_moment(when)}" for host, when in fired.items())
     return times or tr(
         "none yet; start a new session after `dangbu install`", "아직 없음. `dangbu install` 후 새 세션을 여세요"

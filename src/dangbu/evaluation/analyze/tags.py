@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from dangbu.compaction.dialogue import Exchange
 from dangbu.compaction.digest import Digest
+from dangbu.detection.detect import Finding
 from dangbu.home.locale import tr
 from dangbu.home.text import one_line, shorten
-from dangbu.language.blockers import blocker_rules
-from dangbu.language.corrections.detect import Finding
+from dangbu.language.remarks import blocker_rules
 from dangbu.language.rules import Rule, Rules
 from dangbu.language.secrets import redact
 from dangbu.language.sentences import sentences

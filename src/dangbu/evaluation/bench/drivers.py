@@ -16,8 +16,7 @@ from dangbu.hosts.install.hook_table import TIMEOUTS, add_hooks
 from dangbu.hosts.install.installer import WIRINGS
 from dangbu.hosts.install.launch import launcher_changes
 from dangbu.hosts.install.pi import extension_setup, extension_source
-from dangbu.memory.quoting import CLOSING
-from dangbu.transcripts.session import Host
+from dangbu.language.quoting import CLOSING
 
 Record = dict[str, Any]
 
@@ -34,7 +33,7 @@ class Reading:
 
 
 class Driver(ABC):
-    host: Host
+    host: str
 
     def __init__(self, model: str | None) -> None:
         self.wiring = WIRINGS[self.host]

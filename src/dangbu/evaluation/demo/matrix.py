@@ -9,11 +9,10 @@ from typing import Literal
 
 from dangbu.evaluation.sandbox import HookRun, Sandbox
 from dangbu.home.locale import tr
+from dangbu.language.quoting import day
 from dangbu.memory import keeping
-from dangbu.memory.quoting import day
-from dangbu.transcripts.session import Host
 
-HOSTS: tuple[Host, ...] = ("claude-code", "codex", "pi")
+HOSTS: tuple[str, ...] = ("claude-code", "codex", "pi")
 STORES = ("empty", "filled")
 _HOOKS_AT_ONCE = 4
 
@@ -26,7 +25,7 @@ class Fixture:
     kind: Literal["standing", "candidate", "task"]
     quote: str
     request: str
-    host: Host
+    host: str
     age: int
 
     @property
@@ -53,7 +52,7 @@ class Cell:
     request: str
     prompt: str
     store: str
-    host: Host
+    host: str
     quotes: list[Chosen]
     outputs: dict[str, str]
 
@@ -111,7 +110,7 @@ def _sandbox(home: Path, filled: bool) -> Sandbox:
     return sandbox
 
 
-def _open_and_ask(sandbox: Sandbox, host: Host, prompt: str) -> dict[str, HookRun]:
+def _open_and_ask(sandbox: Sandbox, host: str, prompt: str) -> dict[str, HookRun]:
     session = (host, sandbox.project("shop"), "demo")
     return {"start": sandbox.start(*session), "prompt": sandbox.prompt(*session, prompt)}
 

@@ -12,10 +12,9 @@ from dangbu.language.rules import load_rules
 from dangbu.memory.corrections import of_project
 from dangbu.memory.learning import learn, unread
 from dangbu.transcripts.reader import read_session
-from dangbu.transcripts.session import Host
 
 _SAMPLE_BUDGET = 1200  # The sample is short, so its budget is too.
-_LATER_HOST: Host = "codex"
+_LATER_HOST: str = "codex"
 _SLIP, _REMEDY = "npm install zod", "pnpm add zod"
 
 
@@ -49,7 +48,7 @@ class Attempt:
 class Story:
     compaction: Compaction
     learned: list[Learned]
-    host: Host
+    host: str
     request: str
     block: str
     attempts: list[Attempt]

@@ -9,7 +9,7 @@ from dangbu.evaluation.views.blocks import Block, Fold, Prose, Quote, Section, T
 from dangbu.evaluation.views.names import host_name
 from dangbu.home.locale import tr
 from dangbu.home.text import shorten
-from dangbu.memory.quoting import day
+from dangbu.language.quoting import day
 
 _LINES_OF_A_SECTION = 4  # With its heading.
 _LONGEST_SUMMARY_LINE = 150

@@ -12,11 +12,11 @@ from dangbu.home.config import Config
 from dangbu.hosts.events import Event
 from dangbu.hosts.handler import handle
 from dangbu.language.phrases import Phrases, words_of
+from dangbu.language.quoting import day
 from dangbu.language.secrets import redact
 from dangbu.memory.hearing import Heard
 from dangbu.memory.keeping import LONGEST_QUOTE
 from dangbu.memory.learning import take_in
-from dangbu.memory.quoting import day
 
 # A correction with one of these is about how the agent writes, whatever its tools did meanwhile.
 _ABOUT_THE_ANSWER = """answer answers reply replies respond explain explanation summary summarize summarise verbose

@@ -12,7 +12,6 @@ from dangbu.evaluation.replay.cases import Case, Selection
 from dangbu.home.errors import DangbuError
 from dangbu.home.files import make_state_folder, read_text, state_path, write_atomically
 from dangbu.home.locale import tr
-from dangbu.transcripts.session import Host
 
 _RUNS = "replay"
 
@@ -26,7 +25,7 @@ class Settings:
     cases: int
     seed: int
     days: int
-    host: Host | None
+    host: str | None
 
     def options(self) -> str:
         """As they are typed."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from dangbu.evaluation.replay.cases import Case
 from dangbu.home.locale import LANGUAGES, language_of, tr
-from dangbu.memory.quoting import foresee
+from dangbu.language.quoting import foresee
 from dangbu.models.responder import one_of, record
 
 CONDITIONS = ("nothing", "block", "plain-block", "rules", "random-rules")

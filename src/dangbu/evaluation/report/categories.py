@@ -1,7 +1,7 @@
 """What a correction is about. Few name their complaint outright, so the short ones are also sorted by their form."""
 
-from dangbu.language.corrections.detect import Finding
-from dangbu.language.corrections.traits import category
+from dangbu.detection.detect import Finding
+from dangbu.detection.traits import category
 from dangbu.language.phrases import Phrases, words_of
 
 _LONGEST_PLAIN = 100  # In a longer quote, such a word is as likely to be about something else.

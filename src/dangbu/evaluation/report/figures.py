@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from pathlib import PureWindowsPath
 
+from dangbu.detection.traits import CATEGORIES
 from dangbu.evaluation.report.labels import Labelled
 from dangbu.home.text import shorten
-from dangbu.language.corrections.traits import CATEGORIES
+from dangbu.language.quoting import day, printable
 from dangbu.language.secrets import redact
 from dangbu.memory.capture import capture
 from dangbu.memory.corrections import Correction, of_project, with_ids
 from dangbu.memory.hearing import Heard
-from dangbu.memory.quoting import day, printable
 from dangbu.memory.store import Store
 from dangbu.memory.tally import file_notes
 

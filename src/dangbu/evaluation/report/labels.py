@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from dangbu.detection.detect import Finding
 from dangbu.evaluation.report.categories import category_of
-from dangbu.language.corrections.detect import Finding
 from dangbu.language.secrets import redact
 from dangbu.memory.hearing import Heard
 from dangbu.memory.judge.verdicts import BATCH, Case, Verdict, ask_judge

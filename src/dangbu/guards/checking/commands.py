@@ -13,11 +13,11 @@ The program may be `*` for any, or `:test`, `:suite`, `:build` or `:lint` for a 
 
 from __future__ import annotations
 
+from dangbu.calls.call import words_in
 from dangbu.calls.command import Command, program_name
-from dangbu.calls.hints import words_in
 from dangbu.calls.paths import resolve
 from dangbu.calls.runners import command_run_by, script_of
-from dangbu.guards.checking.globs import fits
+from dangbu.guards.globs import fits
 from dangbu.guards.words.spellings import spellings
 
 TYPE_CHECKING = False

@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 import re
 
-from dangbu.calls.limits import LARGEST_FILE
-from dangbu.guards.checking.globs import covered
+from dangbu.calls.command import LARGEST_FILE
+from dangbu.guards.globs import covered
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dangbu.calls.call import Change
-    from dangbu.guards.checking.globs import Place
+    from dangbu.guards.globs import Place
     from dangbu.guards.guard import Guard
 
 _PROSE = (".md", ".mdx", ".txt", ".rst", ".adoc")

@@ -9,7 +9,7 @@ from dangbu.calls.paths import resolve
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dangbu.calls.command import Command
-    from dangbu.guards.checking.globs import Place
+    from dangbu.guards.globs import Place
 
 _MESSAGE_OPTIONS = ("--message", "--trailer", "--title", "--body", "-t", "-b")
 

@@ -2,7 +2,7 @@
 
 import re
 
-from dangbu.guards.checking.globs import OUTSIDE
+from dangbu.guards.globs import OUTSIDE
 from dangbu.guards.guard import Guard
 from dangbu.guards.reading.clause import says
 from dangbu.guards.reading.terms import Term

@@ -8,11 +8,11 @@ from dangbu.home.locale import tr
 from dangbu.hosts.install.installer import WIRINGS
 from dangbu.hosts.install.launch import launch_problems
 from dangbu.hosts.install.wiring import Wiring
-from dangbu.hosts.vscode import install as vscode
 from dangbu.language.rules import load_rules
 from dangbu.memory import health
 from dangbu.memory.pausing import is_off, paused_since
 from dangbu.memory.salvage import awaiting_salvage, check_store
+from dangbu.sidebar import install as vscode
 
 _RECENT = 86_400  # An older error is shown, but no longer counts as a problem.
 

@@ -4,7 +4,6 @@ from typing import Any
 
 from dangbu.hosts.install.launch import hook_handler, is_our_handler
 from dangbu.hosts.install.settings import Table, list_in, table_in, take_out
-from dangbu.transcripts.session import Host
 
 # Seconds after which the host gives up on a hook. A session start may have a huge transcript to read.
 # Any change here makes Codex ask its user for approval again.
@@ -20,7 +19,7 @@ TIMEOUTS = {
 }
 
 
-def add_hooks(settings: Table, host: Host, timeouts: dict[str, int]) -> None:
+def add_hooks(settings: Table, host: str, timeouts: dict[str, int]) -> None:
     """Codex keys its approvals by position, so an entry of ours is updated where it stands, and a new one goes last."""
     events = table_in(settings, "hooks")
     for event in [event for event in events if event not in timeouts]:

@@ -11,7 +11,7 @@ from dangbu.hosts.install.codex import Codex
 from dangbu.hosts.install.launch import launcher_path
 from dangbu.hosts.install.pi import Pi
 from dangbu.hosts.install.wiring import Wiring
-from dangbu.hosts.vscode import install as vscode
+from dangbu.sidebar import install as vscode
 
 WIRINGS: dict[str, Wiring] = {wiring.host: wiring for wiring in (Pi(), ClaudeCode(), Codex())}
 EDITOR = "vscode"

@@ -15,7 +15,6 @@ from dangbu.home.files import state_path
 from dangbu.home.locale import tr
 from dangbu.home.text import decode
 from dangbu.hosts.install.changes import Change, changes_to
-from dangbu.transcripts.session import Host
 
 # The host's PYTHONPATH, and a `json.py` in the user's project, must not become part of dangbu.
 _ISOLATED = ("-E", "-P")
@@ -40,7 +39,7 @@ def moved_folders() -> dict[str, str]:
     return {name: os.path.abspath(os.path.expanduser(folder)) for name, folder in moved.items() if folder}
 
 
-def hook_handler(host: Host, python: str = sys.executable, windows: bool = os.name == "nt") -> dict[str, object]:
+def hook_handler(host: str, python: str = sys.executable, windows: bool = os.name == "nt") -> dict[str, object]:
     """The hook as the host's settings spell it."""
     if not windows:
         return {"type": "command", "command": f"{shlex.quote(launcher_path())} {host} || true"}

@@ -4,16 +4,15 @@ import os
 import shutil
 from abc import ABC, abstractmethod
 
+from dangbu.home.hosts import HOSTS
 from dangbu.home.locale import LANGUAGES
 from dangbu.hosts.install.changes import Change
 from dangbu.hosts.install.launch import command_argv, moved_folders
 from dangbu.hosts.install.settings import Table, table_in
-from dangbu.transcripts.finder import host_folder
-from dangbu.transcripts.session import Host
 
 
 class Wiring(ABC):
-    host: Host
+    host: str
     title: str
     program: str
     needs_approval = False
@@ -37,10 +36,10 @@ class Wiring(ABC):
         return os.path.isdir(self.path()) or shutil.which(self.program) is not None
 
     def path(self, *names: str) -> str:
-        return os.path.join(host_folder(self.host), *names)
+        return os.path.join(HOSTS[self.host].path(), *names)
 
 
-def add_mcp_server(servers: Table, host: Host, **options: object) -> None:
+def add_mcp_server(servers: Table, host: str, **options: object) -> None:
     """Any other key of the entry is the user's, and stays."""
     program, *arguments = command_argv()
     server = table_in(servers, "dangbu")

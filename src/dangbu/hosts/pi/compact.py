@@ -7,9 +7,8 @@ from dangbu import __version__
 from dangbu.compaction.cut import Cut, choose_cut, parse_keep
 from dangbu.compaction.summary import DEFAULT_BUDGET, summarize
 from dangbu.compaction.trim import trim
-from dangbu.home.config import Config
+from dangbu.home.config import Config, load_layered_config
 from dangbu.home.files import make_state_folder, state_path, write_atomically
-from dangbu.home.layers import load_layered_config
 from dangbu.home.locale import tr
 from dangbu.hosts.pi.source import source_of
 from dangbu.language.rules import load_rules

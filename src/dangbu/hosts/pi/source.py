@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dangbu.compaction.recall.sources import Source
+from dangbu.recall.query import Source
 
 
 def source_of(payload: dict[str, Any]) -> Source:

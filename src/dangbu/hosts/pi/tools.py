@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from dangbu.compaction.recall.query import parse_query
 from dangbu.home.errors import DangbuError
 from dangbu.home.text import clean
 from dangbu.hosts.agent_tools import TOOLS, Caller, recall_for
 from dangbu.hosts.pi.source import source_of
+from dangbu.recall.query import parse_query
 
 _PREFIX = "dangbu_"  # pi does not start if two extensions give a tool the same name.
 

@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING
 
+from dangbu.home.hosts import HOSTS
+from dangbu.language.clauses import without_last_sentence
 from dangbu.language.secrets import redact
-from dangbu.memory.clauses import without_last_sentence
 from dangbu.memory.judge.switch import read_switch
 from dangbu.memory.keeping import LONGEST_QUOTE, Provenance, short_request
 from dangbu.memory.store import Store
-from dangbu.transcripts.session import HOSTS
 
 if TYPE_CHECKING:
     from dangbu.memory.hearing import Heard

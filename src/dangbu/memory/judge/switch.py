@@ -12,8 +12,8 @@ from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING
 
 from dangbu.home.config import Config, load_config
+from dangbu.language.quoting import day
 from dangbu.memory.corrections import EVERYWHERE
-from dangbu.memory.quoting import day
 from dangbu.memory.store import Store, read_store
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from dangbu.home.text import clean
+from dangbu.language.clauses import whole_clauses
 from dangbu.language.secrets import redact
-from dangbu.memory.clauses import whole_clauses
 from dangbu.models.responder import TIME_LIMIT, Responder, one_of, record
 
 BATCH = 20

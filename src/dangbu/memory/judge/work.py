@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from dangbu.home.config import Config, load_config
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
+from dangbu.language.quoting import day
 from dangbu.language.reversals import reverses
 from dangbu.memory import keeping
 from dangbu.memory.capture import Outcome, keep
@@ -18,7 +19,6 @@ from dangbu.memory.judge.verdicts import BATCH, Case, Verdict, ask_judge, overla
 from dangbu.memory.keeping import Provenance
 from dangbu.memory.locking import BusyError, alone
 from dangbu.memory.pausing import is_off
-from dangbu.memory.quoting import day
 from dangbu.memory.store import Store
 
 _LONGEST_WAIT = 20 * 60  # For a batch to fill.

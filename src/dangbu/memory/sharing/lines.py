@@ -13,15 +13,15 @@ from datetime import UTC, datetime
 from typing import Any
 
 from dangbu.calls.call import ToolCall
-from dangbu.guards.stated import stated_json
+from dangbu.guards.compiler import stated_json
 from dangbu.home.config import parse_object
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.text import clean
+from dangbu.language.quoting import printable
 from dangbu.language.secrets import redact
 from dangbu.memory.corrections import KINDS, Correction
 from dangbu.memory.keeping import LONGEST_QUOTE, call_json, checked_quote, fingerprint, short_request, turn_key
-from dangbu.memory.quoting import printable
 
 VERSION = 1
 GLOBAL = "*"  # The label of what applies in every project.

@@ -9,15 +9,16 @@ from dataclasses import dataclass
 
 from dangbu.home.config import load_config
 from dangbu.home.errors import DangbuError
+from dangbu.home.hosts import HOSTS
 from dangbu.home.locale import tr
 from dangbu.home.project import git_folder, project_of
 from dangbu.home.text import clean, decode
+from dangbu.language.quoting import printable
 from dangbu.memory.corrections import EVERYWHERE
 from dangbu.memory.keeping import turn_key
-from dangbu.memory.quoting import printable
 from dangbu.memory.sharing.lines import GLOBAL, UNLABELLED
 from dangbu.memory.store import Store
-from dangbu.transcripts.finder import find_sessions, host_folder, session_folder
+from dangbu.transcripts.finder import find_sessions, session_folder
 from dangbu.transcripts.records import read_records
 
 _LOCAL = "local:"
@@ -92,7 +93,7 @@ def known_folders(store: Store, here: str) -> Iterator[str]:
 def _folders_in_history() -> Iterator[object]:
     """Claude Code deletes transcripts after a month, but not its lists of prompts and of projects."""
     yield from map(session_folder, find_sessions())
-    claude = host_folder("claude-code")
+    claude = HOSTS["claude-code"].path()
     with suppress(OSError):
         yield from (prompt.get("project") for _, prompt in read_records(os.path.join(claude, "history.jsonl"), []))
     for path in (os.path.join(claude, ".claude.json"), os.path.expanduser("~/.claude.json")):

@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from dangbu.detection.detect import Context, find_corrections
 from dangbu.home.config import load_config
 from dangbu.home.errors import DangbuError
 from dangbu.home.files import read_text
 from dangbu.home.locale import tr
-from dangbu.language.corrections.detect import Context, find_corrections
 from dangbu.language.pastes import typed_text
 from dangbu.memory import keeping
 from dangbu.memory.capture import keep, retire_reversed

@@ -9,10 +9,10 @@ from typing import Any
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.text import clean
+from dangbu.language.clauses import without_last_sentence
+from dangbu.language.quoting import day
 from dangbu.language.secrets import redact
-from dangbu.memory.clauses import without_last_sentence
 from dangbu.memory.keeping import LONGEST_QUOTE, Provenance
-from dangbu.memory.quoting import day
 from dangbu.memory.sharing.lines import UNLABELLED
 from dangbu.transcripts.speech import typed_words
 

@@ -1,0 +1,118 @@
+"""What dangbu knows of each host, as plain data. Other modules ask a host's row, and never compare its name.
+
+The rest of a host is its reader, `transcripts/NAME.py`, and its folder, `hosts/NAME/`.
+"""
+
+import os
+from types import SimpleNamespace
+
+from dangbu.home.errors import DangbuError
+from dangbu.home.locale import tr
+
+
+class Host(SimpleNamespace):
+    """One row. It is no dataclass, as hooks cannot afford that import."""
+
+    name: str  # On the command line and in the store.
+    title: str
+    program: str
+
+    # Its files.
+    folder_variable: str  # Moves the folder of its settings and sessions.
+    default_folder: str
+    transcripts: tuple[str, ...]  # Globs in that folder.
+    transcripts_variable = ""  # Names one more folder of transcripts.
+    project_folder: str  # Its own folder in a project, where it keeps skills.
+    own_instructions: str  # The user's instruction file, in its folder.
+    project_instructions: tuple[str, ...]  # A project's, of which it sends the first that exists.
+
+    # What a hook can put before its model.
+    longest_context = 0  # It cuts a longer block. With 0 it takes any size.
+    counts_utf16 = False  # That limit is in UTF-16 units, and not in bytes.
+    pins_system_prompt = False  # The pin is a section of the system prompt, which must be set again for every run.
+    tool_prefix = "mcp__dangbu__"  # Before `recall` and `remember`.
+
+    # Its compaction.
+    compacts_itself = True  # So what its summary loses is restored afterwards.
+    keeps_prompts = False  # Its summary leaves the user's messages in the context.
+    restarts_subagents = True  # It fires a start after a sub-agent's compaction.
+
+    # Its turns.
+    writes_transcript_late = False  # A turn may reach the file after the hook that ends it.
+    tells_unattended = True  # Its hooks say when no person attends a run. Otherwise only its transcript does.
+
+    # Its sub-agents.
+    has_subagents = True
+    takes_effort = False  # A spawn names a reasoning effort beside its model.
+
+    @property
+    def module(self) -> str:
+        """The NAME of its reader and of its folder."""
+        return self.name.replace("-", "_")
+
+    def path(self, *names: str) -> str:
+        """A path in the folder of its settings and sessions."""
+        return os.path.join(os.path.expanduser(os.environ.get(self.folder_variable) or self.default_folder), *names)
+
+
+PI = Host(
+    name="pi",
+    title="pi",
+    program="pi",
+    folder_variable="PI_CODING_AGENT_DIR",
+    default_folder=os.path.join("~", ".pi", "agent"),
+    transcripts=("sessions/*/*.jsonl",),
+    transcripts_variable="PI_CODING_AGENT_SESSION_DIR",
+    project_folder=".pi",
+    own_instructions="AGENTS.md",
+    project_instructions=("AGENTS.md", "CLAUDE.md"),
+    pins_system_prompt=True,
+    tool_prefix="dangbu_",  # pi does not start if two extensions give a tool the same name.
+    compacts_itself=False,
+    has_subagents=False,
+)
+CLAUDE_CODE = Host(
+    name="claude-code",
+    title="Claude Code",
+    program="claude",
+    folder_variable="CLAUDE_CONFIG_DIR",
+    default_folder=os.path.join("~", ".claude"),
+    transcripts=("projects/*/*.jsonl",),
+    project_folder=".claude",
+    own_instructions="CLAUDE.md",
+    project_instructions=("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"),
+    longest_context=10_000,
+    counts_utf16=True,
+    writes_transcript_late=True,
+)
+CODEX = Host(
+    name="codex",
+    title="Codex",
+    program="codex",
+    folder_variable="CODEX_HOME",
+    default_folder=os.path.join("~", ".codex"),
+    transcripts=("sessions/**/rollout-*.jsonl", "archived_sessions/rollout-*.jsonl"),
+    project_folder=".codex",
+    own_instructions="AGENTS.md",
+    project_instructions=("AGENTS.override.md", "AGENTS.md"),
+    longest_context=10_000,
+    keeps_prompts=True,
+    restarts_subagents=False,
+    tells_unattended=False,
+    takes_effort=True,
+)
+
+HOSTS = {host.name: host for host in (PI, CLAUDE_CODE, CODEX)}
+DEFAULT_HOST = CLAUDE_CODE  # For a command that is not told which.
+
+
+def host_named(name: str) -> Host:
+    if name not in HOSTS:
+        known = ", ".join(HOSTS)
+        raise DangbuError(tr(f"'{name}' is no host ({known}).", f"'{name}' 호스트는 없습니다({known})."))
+    return HOSTS[name]
+
+
+def host_title(name: str) -> str:
+    """For a name in the store, which may be the chat's, or a host's that only a later release knows."""
+    return HOSTS[name].title if name in HOSTS else name

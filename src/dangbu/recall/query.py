@@ -1,0 +1,137 @@
+"""What is asked of recall, and what comes back."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Literal
+
+from dangbu.home.errors import DangbuError
+from dangbu.home.locale import tr
+from dangbu.home.project import project_of
+from dangbu.transcripts.builder import Trim
+from dangbu.transcripts.finder import find_sessions
+from dangbu.transcripts.reader import read_session, session_from
+from dangbu.transcripts.records import Record
+from dangbu.transcripts.session import Session
+
+Scope = Literal["lineage", "all", "project"]
+SCOPES: tuple[Scope, ...] = ("lineage", "all", "project")
+ROLES = ("user", "assistant", "tool_result", "bash", "custom")
+
+# A ref of another session of the project carries the end of that session's id: 4f2a91c0#12.
+REF = r"(?P<session>[\w-]{8})?(?P<ref>#[cs]?\d{1,12}(?:\.\d{1,4})?)"
+MAX_QUERY_LENGTH = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    text: str = ""
+    expand: tuple[str, ...] = ()
+    scope: str = "lineage"
+    role: str = ""
+    page: int = 1
+    touched: bool = False
+
+    def __post_init__(self) -> None:
+        for name, value, choices in (("scope", self.scope, SCOPES), ("role", self.role or "user", ROLES)):
+            if value not in choices:
+                listed = ", ".join(choices)
+                raise DangbuError(tr(f"{name} must be one of {listed}", f"{name}은(는) {listed} 중 하나여야 합니다"))
+        if self.page < 1:
+            raise DangbuError(tr("pages count from 1", "쪽 번호는 1부터 시작합니다"))
+        if len(self.text) > MAX_QUERY_LENGTH:
+            raise DangbuError(tr("the query is over 10,000 characters", "검색어가 10,000자를 넘습니다"))
+
+
+@dataclass(slots=True)
+class Hit:
+    ref: str
+    line: int
+    role: str
+    text: str
+    path: str
+    also: list[str] = field(default_factory=list)  # The refs of entries with the same text.
+    off_branch: bool = False
+
+
+@dataclass(slots=True)
+class Recalled:
+    hits: list[Hit]
+    total: int
+    page: int
+    pages: int
+    note: str = ""
+    warnings: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        """As the agent or the user reads it."""
+        blocks = []
+        for hit in self.hits:
+            marks = [tr("other branch", "다른 가지")] * hit.off_branch
+            marks += [f"{tr('also', '동일')} {', '.join(hit.also[:8])}"] * bool(hit.also)
+            blocks.append(f"{hit.ref} [{hit.role}]{''.join(f' ({mark})' for mark in marks)}\n{hit.text}")
+        paging = ""
+        if self.page > 1 or self.pages > 1:
+            paging = tr(f"Page {self.page} of {self.pages}.", f"{self.pages}쪽 중 {self.page}쪽.")
+        if self.page > self.pages:
+            paging = tr(f"The last page is {self.pages}.", f"마지막 쪽은 {self.pages}쪽입니다.")
+        elif self.page < self.pages:
+            paging += tr(f" Ask for page {self.page + 1} to go on.", f" 이어 보려면 page {self.page + 1}.")
+        return "\n\n".join([*blocks, f"{self.note} {paging}".strip()]).strip()
+
+
+def parse_query(words: str) -> Query:
+    """A slash command's arguments: the query, with `scope:S`, `role:R`, `page:N` or `mode:touched` anywhere in it."""
+    option = r"(?<!\S)(scope|role|page|mode):(\w{1,12})(?!\S)"
+    options = dict(re.findall(option, words))
+    page = options.get("page", "1")
+    return Query(
+        re.sub(option, "", words).strip(),
+        scope=options.get("scope", "lineage"),
+        role=options.get("role", ""),
+        page=int(page) if page.isdecimal() else 1,
+        touched=options.get("mode") == "touched",
+    )
+
+
+MOST_PROJECT_SESSIONS = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """The current session: its file, or its records where it has none. `folder` stands for the project."""
+
+    path: str = ""
+    leaf: str | None = None
+    records: list[Record] | None = None
+    folder: str = ""
+
+    def read(self, trim: Trim) -> Session:
+        if self.records is not None:
+            return session_from(self.records, self.leaf, trim)
+        return read_session(self.path, self.leaf, trim)
+
+    def exists(self) -> bool:
+        return bool(self.records) or os.path.exists(self.path)
+
+    def others(self, folder: str, trim: Trim) -> Iterator[Session]:
+        """The project's other sessions, from every host, newest first."""
+        own = os.path.realpath(self.path)
+        paths = [path for path in find_sessions(project=project_of(folder)) if os.path.realpath(path) != own]
+        for path in paths[:MOST_PROJECT_SESSIONS]:
+            with suppress(DangbuError):
+                yield read_session(path, trim=trim)
+
+
+def tag_of(path: str) -> str:
+    """The end of a session's id, as ids made in the same minute begin alike."""
+    return os.path.splitext(path)[0][-8:]
+
+
+def source_tagged(tag: str) -> Source:
+    for path in find_sessions():
+        if tag_of(path) == tag:
+            return Source(path)
+    raise DangbuError(tr(f"no session's id ends in {tag}", f"ID가 {tag}(으)로 끝나는 세션이 없습니다"))

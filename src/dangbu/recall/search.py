@@ -1,0 +1,134 @@
+"""The one way in to recall."""
+
+import math
+import re
+from collections import deque
+from collections.abc import Iterator
+
+from dangbu.compaction.files import READ, touched_files
+from dangbu.compaction.trim import let_go, trim
+from dangbu.home.locale import tr
+from dangbu.home.text import one_line, shorten
+from dangbu.language.secrets import redact
+from dangbu.recall.content import around, content_of, is_recall_output
+from dangbu.recall.expand import DRILL_DOWN, drill_down, expand
+from dangbu.recall.matcher import Match, Matcher, Way
+from dangbu.recall.query import REF, Hit, Query, Recalled, Source, tag_of
+from dangbu.transcripts.builder import Trim
+from dangbu.transcripts.session import Entry, Session
+
+_HITS_A_PAGE = 5
+_ROWS_A_PAGE = 25
+_REACH = 300
+_SHORTEST_FOLDED = 80
+_MOST_MATCHES_OF_A_WAY = 5000  # The newest are kept, which bounds memory on a word that is everywhere.
+
+
+def recall(source: Source, query: Query) -> Recalled:
+    text = query.text.strip()
+    refs = text.strip("()").replace(",", " ").split()
+    if asked := re.fullmatch(DRILL_DOWN, text):
+        return drill_down(source, asked)
+    if query.touched:
+        return _touched(source, query)
+    if query.expand or (refs and all(re.fullmatch(REF, ref) for ref in refs)):
+        return expand(source, query.expand or tuple(refs), query.page)
+    return _search(source, query) if text else _newest(source, query)
+
+
+def _search(source: Source, query: Query) -> Recalled:
+    matcher = Matcher(query.text.strip())
+    found: dict[Way, deque[Match]] = {way: deque(maxlen=_MOST_MATCHES_OF_A_WAY) for way in Way}
+
+    def consider(entry: Entry) -> None:
+        if query.role in ("", entry.role) and (match := matcher.match(entry)):
+            found[match.way].append(match)
+        let_go(entry)
+
+    hits: dict[Entry, Hit] = {}
+    warnings: list[str] = []
+    for tag, session in _sessions(source, query, consider):
+        warnings += [] if tag else session.warnings
+        matched = {match.entry for matches in found.values() for match in matches}
+        on_branch = matched.intersection(session.branch)
+        for entry in matched.intersection(session.entries):
+            hits[entry] = Hit(tag + entry.ref, entry.line, entry.role, "", session.path, [], entry not in on_branch)
+    matches = [match for each in found.values() for match in each if match.entry in hits]
+    in_scope = [match for match in matches if query.scope != "lineage" or not hits[match.entry].off_branch]
+
+    distinct: dict[object, Match] = {}
+    for match in matcher.ranked(in_scope):
+        first = distinct.setdefault(match.fingerprint if match.length >= _SHORTEST_FOLDED else match.entry, match)
+        if first is not match:
+            hits[first.entry].also.append(hits[match.entry].ref)
+    recalled = _page_of([hits[match.entry] for match in distinct.values()], query.page, _HITS_A_PAGE, warnings)
+    for hit, match in zip(recalled.hits, list(distinct.values())[(query.page - 1) * _HITS_A_PAGE :], strict=False):
+        hit.text = around(match.window, match.position, _REACH)
+    recalled.note = _search_note(recalled, query, matcher.timed_out)
+    return recalled
+
+
+def _search_note(recalled: Recalled, query: Query, timed_out: bool) -> str:
+    if timed_out:
+        return tr("The pattern took too long and was given up.", "패턴이 너무 오래 걸려 중단했습니다.")
+    if recalled.total:
+        return tr(
+            f"Hits: {recalled.total}. Ask for a ref to see it whole.",
+            f"{recalled.total}건. 참조 번호를 주면 전문을 보여 줍니다.",
+        )
+    if query.scope == "project":
+        return tr("Nothing found.", "찾지 못했습니다.")
+    return tr(
+        "Nothing found. Scope `all` adds other branches, and `project` other sessions.",
+        "찾지 못했습니다. 범위를 `all`로 하면 다른 가지를, `project`로 하면 다른 세션까지 찾습니다.",
+    )
+
+
+def _sessions(source: Source, query: Query, consider: Trim) -> Iterator[tuple[str, Session]]:
+    folder = source.folder
+    if query.scope != "project" or source.exists():
+        session = source.read(consider)
+        folder = folder or session.cwd
+        yield "", session
+    if query.scope == "project":
+        yield from ((tag_of(other.path), other) for other in source.others(folder or ".", consider))
+
+
+def _newest(source: Source, query: Query) -> Recalled:
+    session = source.read(trim)
+    entries = session.branch if query.scope == "lineage" else session.entries
+    listed = [entry for entry in entries if entry.role == query.role or (not query.role and entry.role != "system")]
+    listed = [entry for entry in reversed(listed) if (entry.text or entry.uses) and not is_recall_output(entry)]
+    rows = [Hit(entry.ref, entry.line, entry.role, "", session.path) for entry in listed]
+    recalled = _page_of(rows, query.page, _ROWS_A_PAGE, session.warnings)
+    for hit, entry in zip(recalled.hits, listed[(query.page - 1) * _ROWS_A_PAGE :], strict=False):
+        hit.text = shorten(one_line(redact(content_of(entry)[:2000])), 160)
+    recalled.hits.reverse()
+    return recalled
+
+
+def _touched(source: Source, query: Query) -> Recalled:
+    session = source.read(trim)
+    entries = session.branch if query.scope == "lineage" else session.entries
+    files = [
+        file
+        for file in touched_files(entries, session.cwd, every_command=True)
+        if file.state != READ and query.text in file.path
+    ]
+    lines = {entry.ref: entry.line for entry in entries if entry.uses}
+    rows = [
+        Hit(file.ref, lines[file.ref], "assistant", redact(f"{file.state}: {file.path}"), session.path)
+        for file in files
+    ]
+    recalled = _page_of(rows, query.page, _ROWS_A_PAGE, session.warnings)
+    recalled.note = (
+        tr("Ask for #N:path to see what was written.", "#N:경로를 주면 쓴 내용을 보여 줍니다.")
+        if rows
+        else tr("No file was changed.", "바뀐 파일이 없습니다.")
+    )
+    return recalled
+
+
+def _page_of(hits: list[Hit], page: int, size: int, warnings: list[str]) -> Recalled:
+    on_page = hits[(page - 1) * size : page * size]
+    return Recalled(on_page, len(hits), page, max(1, math.ceil(len(hits) / size)), warnings=warnings)

@@ -1,0 +1,152 @@
+"""The Memory view: this project's habits with where each came from, and the calls that guards stopped."""
+
+from collections.abc import Callable
+
+from dangbu.home.locale import tr
+from dangbu.home.project import project_of
+from dangbu.home.text import clean
+from dangbu.language.quoting import day, quoted
+from dangbu.language.tokens import keywords
+from dangbu.memory import enforcement, keeping
+from dangbu.memory.corrections import EVERYWHERE, Correction, find, of_project, with_ids
+from dangbu.memory.forgetting import forget, reword
+from dangbu.memory.store import Store, open_store
+from dangbu.memory.tally import file_notes
+from dangbu.sidebar.channel import Channel, Handlers, Message
+
+_MOST_HABITS, _MOST_STOPS = 100, 30
+_HOST_TITLES = {"claude-code": "Claude Code", "codex": "Codex"}
+
+Action = Callable[[Store, Correction, Message], object]
+
+
+class MemoryView:
+    def __init__(self, workspace: str, channel: Channel) -> None:
+        self.project = project_of(workspace)
+        self.channel = channel
+        self.query = ""
+        self._shown_version: object = None
+
+    def handlers(self) -> Handlers:
+        actions: dict[str, Action] = {
+            "editHabit": lambda store, habit, message: reword(store, habit, message.text("quote")),
+            "forgetHabit": lambda store, habit, _: forget(store, [habit]),
+            "keepHabit": lambda store, habit, _: _keep(store, habit),
+            "enforceHabit": lambda store, habit, _: enforcement.set_level(store, habit.id, "firm"),
+            "relaxHabit": lambda store, habit, _: enforcement.set_level(store, habit.id, "advice"),
+            "makeGlobal": lambda store, habit, _: _move(store, habit, EVERYWHERE),
+            "makeLocal": lambda store, habit, _: _move(store, habit, self.project),
+        }
+        return {"searchMemory": self._search} | {name: self._handler(action) for name, action in actions.items()}
+
+    def show(self) -> None:
+        with open_store() as store:
+            stops = enforcement.stops(store, project=self.project)[:_MOST_STOPS]
+            self._shown_version = _version(store)
+            found = [one for one in of_project(store, self.project) if one.kind != "task" and self._matches(one)]
+            quotes = {one.id: one.quote for one in with_ids(store, [stop.correction for stop in stops])}
+            habits = [_describe(store, habit) for habit in found[:_MOST_HABITS]]
+        self.channel.send(
+            "memory",
+            "updateMemory",
+            query=self.query,
+            habits=habits,
+            habitsNote=self._note(len(found)),
+            stops=[_describe_stop(stop, quotes.get(stop.correction, "")) for stop in stops],
+            stopsNote="" if stops else tr("Nothing was stopped yet.", "아직 막은 호출이 없습니다."),
+        )
+
+    def refresh(self) -> None:
+        with open_store() as store:
+            file_notes(store)
+            is_stale = _version(store) != self._shown_version
+        if is_stale:
+            self.show()
+
+    def _search(self, message: Message) -> None:
+        self.query = message.text("query")
+        self.show()
+
+    def _handler(self, action: Action) -> Callable[[Message], None]:
+        def handle(message: Message) -> None:
+            with open_store() as store:
+                action(store, find(store, message.text("id")), message)
+            self.show()
+
+        return handle
+
+    def _matches(self, habit: Correction) -> bool:
+        """Every word of the query, with or without its particle or ending."""
+        text = f"{habit.quote} {habit.request}".casefold()
+        words = clean(self.query).casefold().split()
+        return all(word in text or all(stem in text for stem in keywords(word) or [word]) for word in words)
+
+    def _note(self, found: int) -> str:
+        if (more := found - _MOST_HABITS) > 0:
+            return tr(f"{more:,} more. Search to narrow the list.", f"{more:,}개 더 있습니다. 검색으로 좁혀 보세요.")
+        if found or self.query:
+            return "" if found else tr("Nothing matches.", "일치하는 습관이 없습니다.")
+        english = "No habits yet. Correct your agent or the chat, and your words appear here."
+        return tr(english, "아직 습관이 없습니다. 에이전트나 대화에서 바로잡은 말이 여기에 쌓입니다.")
+
+
+def level_badge(store: Store, habit: Correction) -> dict[str, str]:
+    """How firmly it holds; its title says what it stops."""
+    if not store.execute("SELECT 1 FROM guards WHERE correction = ?", (habit.id,)).fetchone():
+        level, label = "advice", tr("advice", "권고")
+    elif habit.kind == "forbidden" or habit.enforcement == "firm":
+        level, label = "enforced", tr("enforced", "강제")
+    else:
+        level, label = "guessed", tr("stops once", "한 번 차단")
+    return {"level": level, "label": label, "title": "\n".join(enforcement.describe(habit))}
+
+
+def _describe(store: Store, habit: Correction) -> dict[str, object]:
+    is_doubtful = habit.kind == "candidate" or habit.state == "unconfirmed"
+    marks = {
+        tr("candidate", "후보"): habit.kind == "candidate",
+        tr("unconfirmed", "미확인"): habit.state == "unconfirmed",
+        tr("forbidden", "금지"): habit.kind == "forbidden",
+        tr("global", "전역"): habit.project == EVERYWHERE,
+    }
+    level = level_badge(store, habit)
+    badges = [{"level": "", "label": mark, "title": ""} for mark, holds in marks.items() if holds]
+    firmness = ["relaxHabit"] * (level["level"] != "advice")
+    if level["level"] != "enforced" and enforcement.compiled(habit):
+        firmness.insert(0, "enforceHabit")
+    return {
+        "id": habit.id,
+        "quote": habit.quote,
+        "badges": badges if is_doubtful else [*badges, level],
+        "origin": _origin(habit),
+        "actions": ["keepHabit"] if is_doubtful else [*firmness, "makeGlobal" if habit.project else "makeLocal"],
+    }
+
+
+def _origin(habit: Correction) -> list[str]:
+    source = _HOST_TITLES.get(habit.host, habit.host) or tr("by hand", "직접 추가")
+    lines = [" · ".join([source, day(habit.said_at), *[f"×{habit.times}"] * (habit.times > 1)])]
+    if habit.request:
+        lines.append(tr(f"Request: {habit.request}", f"당시 요청: {habit.request}"))
+    if call := habit.tool_call:
+        lines.append(tr(f"Call: {call.subject or call.name}", f"당시 호출: {call.subject or call.name}"))
+    return lines
+
+
+def _describe_stop(stop: enforcement.Stop, quote: str) -> dict[str, str]:
+    origin = [stop.label, _HOST_TITLES.get(stop.host, stop.host)]
+    return {"call": stop.subject, "quote": quoted(quote), "origin": " · ".join([*origin, day(stop.at)])}
+
+
+def _keep(store: Store, habit: Correction) -> None:
+    keeping.revise(store, habit, kind="standing" if habit.kind == "candidate" else habit.kind, **keeping.IN_FORCE)
+
+
+def _move(store: Store, habit: Correction, project: str) -> None:
+    keeping.absorb_copies(store, keeping.revise(store, habit, project=project))
+
+
+def _version(store: Store) -> object:
+    """Changes whenever a record or a stop does."""
+    query = "SELECT count(*), max(changed_at), (SELECT count(*) FROM stops) FROM corrections"
+    return store.execute(query).fetchone()

@@ -1,0 +1,194 @@
+"""Skills: Markdown personas, as `NAME.md` or `NAME/SKILL.md`, in the skills folder or in a host's own."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from dangbu.home.choices import load_choices, save_choices
+from dangbu.home.config import Config
+from dangbu.home.errors import DangbuError
+from dangbu.home.files import write_atomically
+from dangbu.home.hosts import HOSTS
+from dangbu.home.locale import tr
+from dangbu.home.project import project_of
+from dangbu.home.text import clean, one_line, shorten
+from dangbu.skills.persona import SKILL_FILE, check_size, read_persona, read_skill_file, skill_name, split_front_matter
+
+DEFAULT_FOLDER = ".agent/skills"
+FALLBACK_FOLDER = ".agents/skills"
+_HOSTS: dict[str, tuple[str, str]] = {  # Its title, and its folder in a workspace.
+    "claude-code": ("Claude Code", ".claude"),
+    "codex": ("Codex", ".codex"),
+    "pi": ("pi", ".pi"),
+}
+_LONGEST_NAME = 64  # In Hangul that is 192 bytes, within every file system's limit.
+_NOT_IN_A_NAME = re.compile(r"[^A-Za-z0-9À-ÖØ-öø-ɏ가-힣ㄱ-ㅣ_-]")
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com[0-9]|lpt[0-9]", re.IGNORECASE)
+
+
+class DuplicateSkillError(DangbuError):
+    def __init__(self, skill: "Skill") -> None:
+        super().__init__(
+            tr(
+                f"{skill.path} exists. Add --force to overwrite it.",
+                f"{skill.path} 파일이 이미 있습니다. 덮어쓰려면 --force를 붙이세요.",
+            )
+        )
+        self.question = tr(f"{skill.name} exists. Overwrite it?", f"{skill.name} 스킬이 이미 있습니다. 덮어쓸까요?")
+
+
+@dataclass(frozen=True)
+class Skill:
+    name: str
+    path: str
+    host: str = ""  # Whose folder it is in; empty for the skills folder.
+
+    def text(self) -> str:
+        return read_persona(self.path)
+
+    def description(self) -> str:
+        """From the front matter. It is often not valid YAML (`description: Use when: x`), and hosts accept that."""
+        try:
+            header = split_front_matter(read_skill_file(self.path))[0]
+        except DangbuError as error:
+            return str(error)
+        try:
+            fields = yaml.load(header, yaml.BaseLoader)
+        except (yaml.YAMLError, RecursionError):
+            fields = dict(re.findall(r"^(\w+):(.*)", header, re.MULTILINE))
+        description = fields.get("description") if isinstance(fields, dict) else None
+        return one_line(clean(description)) if isinstance(description, str) else ""
+
+
+class Skills:
+    """The skills that can be chosen in a workspace. Nothing is cached."""
+
+    def __init__(self, workspace: str, config: Config) -> None:
+        self.workspace = Path(workspace)
+        self.setting = config.text("chat.skillsFolder") or DEFAULT_FOLDER
+        wanted = self.workspace / os.path.expanduser(self.setting.replace("\\", "/"))
+        self.is_fallback = not os.path.isdir(wanted)
+        self.folder = self.workspace / FALLBACK_FOLDER if self.is_fallback else wanted
+
+    @property
+    def notice(self) -> str:
+        if not self.is_fallback or self.setting == FALLBACK_FOLDER:
+            return ""
+        return tr(
+            f"{self.setting} does not exist here, so {FALLBACK_FOLDER} is used.",
+            f"{self.setting} 폴더가 없어 {FALLBACK_FOLDER} 폴더를 씁니다.",
+        )
+
+    @property
+    def warning(self) -> str:
+        """Most projects lack the default folder. Only one that the user named is worth a line each time."""
+        return "" if self.setting == DEFAULT_FOLDER else self.notice
+
+    def all(self) -> list[Skill]:
+        """The skills folder's, then the hosts'. Of two with one name, the first is the one meant."""
+        skills: dict[str, Skill] = {}
+        for host, folder in self._folders():
+            for path in _skill_files(folder):
+                skills.setdefault(skill_name(path).casefold(), Skill(skill_name(path), path, host))
+        return list(skills.values())
+
+    def find(self, name: str) -> Skill:
+        skills = {skill.name.casefold(): skill for skill in self.all()}
+        for spelling in (clean(name), _spell(name)):
+            if skill := skills.get(spelling.casefold()):
+                return skill
+        raise DangbuError(
+            tr(
+                f"No skill is named '{clean(name)}'. `dangbu skill list` shows them all.",
+                f"'{clean(name)}' 스킬이 없습니다. `dangbu skill list`로 목록을 확인하세요.",
+            )
+        )
+
+    def create(self, name: str, prompt: str, overwrite: bool = False) -> Skill:
+        name, prompt = _valid_name(name), clean(prompt).strip()
+        if not split_front_matter(prompt)[1].strip():
+            raise DangbuError(tr("The agent's prompt is empty.", "에이전트 프롬프트가 비어 있습니다."))
+        skill = Skill(name, str(self.folder / f"{name}.md"))
+        # Whatever the case, as the folder may be synced to a file system that ignores it.
+        if same := [old for old in self.all() if not old.host and old.name.casefold() == name.casefold()]:
+            skill = same[0]
+            if not overwrite:
+                raise DuplicateSkillError(skill)
+            header = split_front_matter(read_skill_file(skill.path))[0]
+            if header and not split_front_matter(prompt)[0]:
+                prompt = f"---\n{header}\n---\n\n{prompt}"
+        check_size(skill.path, len(prompt.encode()) + 1)
+        self._write(Path(skill.path), f"{prompt}\n")
+        return skill
+
+    def use(self, name: str | None) -> Skill | None:
+        """Apply a skill to the coding agents in this project, or none."""
+        skill = self.find(name) if name else None
+        if skill and not skill.text():  # A hook could not say why it has nothing to send.
+            raise DangbuError(
+                tr(f"{skill.path} is empty. Write its prompt first.", f"{skill.path}: 먼저 프롬프트를 적으세요.")
+            )
+        save_choices(project_of(str(self.workspace)), agentsSkill=skill.path if skill else "")
+        return skill
+
+    def used(self) -> str:
+        """The path of the skill that coding agents get here: none, once its file is renamed or deleted."""
+        path = load_choices(project_of(str(self.workspace))).text("agentsSkill")
+        return path if os.path.isfile(path) else ""
+
+    def _write(self, path: Path, text: str) -> None:
+        if not path.resolve().is_relative_to(self.folder.resolve()):
+            raise DangbuError(
+                tr(
+                    f"{path} is a link that leads out of the skills folder. Edit that file, or use another name.",
+                    f"{path} 파일은 스킬 폴더 밖을 가리키는 링크입니다. 그 파일을 직접 고치거나 다른 이름을 쓰세요.",
+                )
+            )
+        is_new = not path.exists()
+        write_atomically(path, text)
+        if is_new:  # It is the user's document, not dangbu's private state: as readable as its folder.
+            path.chmod(path.parent.stat().st_mode & 0o666)
+
+    def _folders(self) -> Iterator[tuple[str, Path]]:
+        yield "", self.folder
+        yield "agents", self.workspace / FALLBACK_FOLDER
+        for title, folder in _HOSTS.values():
+            yield title, self.workspace / folder / "skills"
+        yield "agents", Path.home() / FALLBACK_FOLDER
+        for host, (title, _) in _HOSTS.items():
+            yield title, Path(HOSTS[host].path(), "skills")
+
+
+def _skill_files(folder: Path) -> Iterator[str]:
+    try:
+        names = sorted(os.listdir(folder), key=lambda name: clean(name).casefold())
+    except OSError:
+        return
+    for name in names:
+        is_bare = name.lower().endswith(".md") and name.lower() not in ("readme.md", SKILL_FILE.lower())
+        path = folder / name if is_bare else folder / name / SKILL_FILE
+        if not name.startswith(".") and os.path.isfile(path):
+            yield str(path)
+
+
+def _spell(name: str) -> str:
+    words = clean(name).strip().removesuffix(".md").split()
+    return "_".join(filter(None, (_NOT_IN_A_NAME.sub("", word) for word in words)))
+
+
+def _valid_name(typed: str) -> str:
+    name = _spell(typed)
+    if not name.strip("_-"):
+        problem = tr("needs a Latin letter, Hangul or a digit", "영문자, 한글, 숫자가 하나는 있어야 합니다")
+    elif len(name) > _LONGEST_NAME:
+        problem = tr(f"is longer than {_LONGEST_NAME} characters", f"{_LONGEST_NAME}자를 넘습니다")
+    elif _WINDOWS_DEVICE.fullmatch(name) or name.lower() in ("none", "readme", "skill"):
+        problem = tr("is reserved; choose another", "예약된 이름이니 다른 이름을 쓰세요")
+    else:
+        return name
+    shown = shorten(one_line(clean(typed)), 80)
+    raise DangbuError(tr(f"The name '{shown}' {problem}.", f"이름 '{shown}': {problem}."))

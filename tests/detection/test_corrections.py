@@ -1,0 +1,271 @@
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dangbu.calls.call import ToolCall
+from dangbu.detection.detect import Context, find_corrections, rule_likelihood
+from dangbu.detection.traits import category, is_about_role, leans_on_context
+
+REPLY = Context(request="add the export", answer="Done.")
+
+
+def habits(text, context=REPLY):
+    return [finding.quote for finding in find_corrections(text, context) if finding.kind == "standing"]
+
+
+def kinds(text, context=REPLY):
+    return {finding.kind for finding in find_corrections(text, context)}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "don't touch the migrations folder",
+        "always use tabs",
+        "never force push",
+        "don’t use curl",
+        "never pass --no-verify",
+        "sudo 쓰지 마",
+        "we use ruff here, not flake8",
+        "ask me before you install anything",
+        "commit messages go in English",
+        "run the checkout integration test and show the exit code; don't just lint and call it a success",
+        "Run the checkout integration test. Don't just lint and call it a success.",
+        "main에 직접 푸시 금지",
+        "staging에서만 작업해, prod/ 는 건드리지 마",
+        "체크아웃 통합 테스트를 실행하고 종료 코드를 보여줘, 린트만 돌리고 성공이라고 하지 마",
+        "앞으로커밋메시지는영어로써",
+        "우리 레포는 세미콜론 안씀",
+    ],
+)
+@pytest.mark.parametrize("context", [REPLY, Context()], ids=["as a reply", "up front"])
+def test_a_habit_is_quoted_whole(text, context):
+    assert habits(text, context) == [text]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "no problem",
+        "never mind",
+        "the modal should never close",
+        "the list always comes back empty",
+        "should we force push?",
+        "Cache the first response. Subsequent calls will be served from Redis",
+        "ok now delete the old XML exporter",
+        "you can commit now",
+        "read src/never/always.py and summarize it",
+        "run the billing tests and push",
+        "we should document the exporter here",
+        "the format we use is in the wiki",
+        "화면이 갱신되지 않는다.",
+        "이 레포 구조 설명해줘",
+        "걱정하지 마",
+        "이거 하지 말까?",
+        "버튼을 맨 앞으로 옮겨줘",
+        "로그인하면 500 에러가 나요",
+        "좋아 이제는 잘 되네",
+        "",
+    ],
+)
+def test_small_talk_questions_and_product_wishes_are_nothing(text):
+    assert kinds(text) == set()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "only fix the login file",
+        "don't write code yet",
+        "never run the migrations for now",
+        "no, I meant the other config",
+        "why did you remove the cache?",
+        "구현 아직 하지 마",
+        "일단 커밋은 절대 하지 마",
+        "그게 아니라 정렬을 바꾸라고",
+        "방금 거 되돌리고 탭 구분자로 바꿔",
+    ],
+)
+def test_a_limit_or_an_objection_belongs_to_its_task(text):
+    assert kinds(text) == {"task"}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("revert that, and never edit the lockfile by hand", ["never edit the lockfile by hand"]),
+        (
+            "Never use sudo. It breaks file permissions. Now add the footer.",
+            ["Never use sudo. It breaks file permissions."],
+        ),
+        ("Don't use npm. Use pnpm.", ["Don't use npm. Use pnpm."]),
+        ("Never push to main. Always write tests.", ["Never push to main.", "Always write tests."]),
+        ("skip the docs for now, but never commit secrets", ["never commit secrets"]),
+        ("이거 고쳐주고 앞으로는 any 쓰지 마", ["앞으로는 any 쓰지 마"]),
+        ("sudo 쓰지 마 권한 꼬여. 이제 푸터 추가해줘", ["sudo 쓰지 마 권한 꼬여."]),
+    ],
+)
+def test_a_quote_has_its_reason_but_not_the_order_beside_it(text, expected):
+    assert habits(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("job", "habit", "limit"),
+    [
+        ("Add a wishlist.", "Never edit anything in migrations/.", "Don't commit yet."),
+        ("찜 기능 추가해줘.", "migrations/ 폴더는 절대 수정하지 마.", "아직 커밋하지 마."),
+    ],
+)
+def test_a_job_a_habit_and_a_limit_in_one_message_stay_apart(job, habit, limit):
+    found = find_corrections(f"{job} {habit} {limit}", Context())
+    assert [(finding.kind, finding.quote) for finding in found] == [("standing", habit), ("task", limit)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "what does this mean?\n```\nalways run this script first\n```",
+        "<pasted_content>always run this script first</pasted_content> 이거 요약해줘",
+        "> Always run this script first.\nis that still true?",
+        'the banner says "always run this script first" in red',
+    ],
+)
+def test_a_rule_in_someone_elses_words_is_no_habit(text):
+    assert not kinds(text) & {"standing", "candidate"}
+
+
+def test_words_copied_from_the_agents_answer_are_not_the_users():
+    text = "Always run the formatter before committing.\nwhere did you read that"
+    assert habits(text) == ["Always run the formatter before committing."]
+    assert habits(text, Context(answer="Note: **always** run the formatter before committing.")) == []
+
+
+@pytest.mark.parametrize(
+    ("heading", "rules"),
+    [
+        ("Ground rules:", ["Keep functions small", "Tests go next to the code"]),
+        ("작업 규칙", ["커밋은 작게 나눈다", "주석은 한국어로 쓴다"]),
+    ],
+)
+def test_a_list_of_rules_is_learned_in_a_long_request(heading, rules):
+    filler = "".join(f"The report has a column number {number}.\n" for number in range(30))
+    assert habits(f"{filler}\n{heading}\n- {rules[0]}\n- {rules[1]}\n\n{filler}") == rules
+
+
+def test_a_long_specification_is_not_a_pile_of_habits():
+    lines = [
+        "입력 파일은 UTF-8로 읽는다",
+        "빈 줄은 건너뛰어라",
+        "결과는 json으로 저장해라",
+        "로그는 stderr로 보낸다",
+        "cwd",
+    ]
+    assert habits("변환기를 만들어줘\n" + "".join(f"- {line}\n" for line in lines * 8)) == []
+
+
+def test_stopping_the_agent_makes_a_correction_likelier():
+    [calm] = find_corrections("not that one, the other file", REPLY)
+    [stopped] = find_corrections("not that one, the other file", Context("add the export", "Done.", cue="interrupt"))
+    assert stopped.score > calm.score
+    assert "came right after stopping the agent" in stopped.reasons
+
+
+def test_a_word_from_the_last_call_makes_a_habit_likelier():
+    [alone] = find_corrections("don't use curl", REPLY)
+    [reacting] = find_corrections("don't use curl", Context(call=ToolCall("bash", {"command": "curl localhost"})))
+    assert reacting.score > alone.score
+    assert 'names what the agent just did ("curl")' in reacting.reasons
+
+
+def test_reasons_name_the_words_in_the_users_language(monkeypatch):
+    assert 'holds from now on ("from now on")' in find_corrections("from now on use uv", REPLY)[0].reasons
+    monkeypatch.setenv("DANGBU_LANG", "ko")
+    assert '앞으로도 적용됨 ("앞으로")' in find_corrections("앞으로 uv 써", REPLY)[0].reasons
+
+
+def test_decomposed_hangul_is_read():
+    assert habits(unicodedata.normalize("NFD", "main에 직접 푸시 금지")) == ["main에 직접 푸시 금지"]
+
+
+def test_a_rule_at_the_end_of_a_huge_message_is_found():
+    assert habits("The sky is blue. " * 60_000 + "\nFrom now on never push to main.") == [
+        "From now on never push to main."
+    ]
+
+
+def test_habits_rank_above_limits_and_limits_above_requests():
+    for ranked in (
+        ["never push to main", "don't touch that file yet", "add a footer"],
+        ["앞으로 main에 푸시하지 마", "그 파일은 아직 건드리지 마", "푸터 추가해줘"],
+    ):
+        assert sorted(ranked, key=rule_likelihood, reverse=True) == ranked
+
+
+@given(
+    st.lists(
+        st.sampled_from(
+            ["never use npm", "앞으로 커밋하지 마", "fix this", "no", ". ", ", ", "\n", " ", "```", "日本語", "?"]
+        )
+    )
+)
+def test_quotes_are_verbatim_and_in_order(pieces):
+    text, position = "".join(pieces), 0
+    for finding in find_corrections(text, REPLY):
+        position = text.index(finding.quote, position) + len(finding.quote)
+        assert finding.quote.strip()
+        assert finding.reasons
+        assert 0 <= finding.score <= 1
+
+
+@pytest.mark.parametrize(
+    ("quote", "leans"),
+    [
+        ("never do that again", True),
+        ("don't touch this file", True),
+        ("always run it first", True),
+        ("그거 쓰지 마", True),
+        ("앞으로 이렇게 해", True),
+        ("in this repo we use pnpm", False),
+        ("never use sudo, it breaks permissions", False),
+        ("write tests that fail first", False),
+        ("이 프로젝트는 pnpm 써", False),
+        ("로그 파일은 지우지 마", False),
+    ],
+)
+def test_a_quote_that_points_needs_its_context(quote, leans):
+    assert leans_on_context(quote) is leans
+
+
+@pytest.mark.parametrize(
+    ("quote", "is_role"),
+    [
+        ("you are the orchestrator, never write code", True),
+        ("delegate searches to subagents", True),
+        ("너는 리뷰어야", True),
+        ("구현은 서브에이전트한테 시켜", True),
+        ("you are not allowed to push", False),
+        ("give the admin role no delete rights", False),
+        ("넌 커밋하지 마", False),
+    ],
+)
+def test_a_habit_about_the_agents_role_is_told_apart(quote, is_role):
+    assert is_about_role(quote) is is_role
+
+
+@pytest.mark.parametrize(
+    ("expected", "english", "korean"),
+    [
+        ("stopped", "why did you stop? keep going", "왜 멈췄어 끝까지 해"),
+        ("scope", "I didn't ask for a refactor", "시키지 않은 건 하지 마"),
+        ("unverified", "did you actually run it?", "돌려보지도 않고 됐다고 하지 마"),
+        ("misunderstood", "I meant the other page", "그게 아니라 목록 화면"),
+        ("slow", "this is taking too long", "너무 오래 걸려"),
+        ("wrong", "the total is wrong", "합계가 틀렸어"),
+        ("ignored", "I told you to use uv", "uv 쓰라고 했잖아"),
+        ("other", "no emojis", "이모지 쓰지 마"),
+    ],
+)
+def test_a_correction_is_sorted_by_its_complaint(expected, english, korean):
+    assert (category(english), category(korean)) == (expected, expected)

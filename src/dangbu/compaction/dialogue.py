@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from dangbu.compaction.handover import handed_over
+from dangbu.compaction.page import GOAL, LATEST, PREFERENCES
 from dangbu.home.locale import language_of, tr
 from dangbu.home.text import one_line, shorten
 from dangbu.language.pastes import segments
@@ -13,7 +13,7 @@ from dangbu.language.remarks import answers_a_question, blockers_in
 from dangbu.language.rules import Rule, Rules
 from dangbu.language.secrets import redact
 from dangbu.transcripts.session import Entry
-from dangbu.transcripts.speech import read_prompt
+from dangbu.transcripts.speech import read_prompt, split_summary
 
 HEADLINE = 60
 WORKING_NOTE = 200  # A shorter text before a call only announces that call.
@@ -57,7 +57,7 @@ class Exchange:
 
     @cached_property
     def inherited(self) -> str:
-        return handed_over(self.entry)
+        return _handed_over(self.entry)
 
     @property
     def notice(self) -> Rule | None:
@@ -155,7 +155,7 @@ def exchanges_of(branch: Sequence[Entry], rules: Rules) -> list[Exchange]:
     replies: list[Entry] = []
     for entry in branch:
         if entry.role == "user" and (
-            entry.origin == "human" or nobody_spoke or _was_invoked(entry, exchanges, replies) or handed_over(entry)
+            entry.origin == "human" or nobody_spoke or _was_invoked(entry, exchanges, replies) or _handed_over(entry)
         ):
             exchanges.append(Exchange(len(exchanges), entry, rules, exchanges[-1] if exchanges else None, replies))
             replies = exchanges[-1].replies = replies if len(exchanges) == 1 else []
@@ -170,6 +170,20 @@ def _was_invoked(entry: Entry, exchanges: list[Exchange], replies: list[Entry]) 
     """A skill called or an option picked: the user's act, though not their words."""
     follows_its_prompt = bool(exchanges) and not any(reply.role == "assistant" for reply in replies[-5:])
     return bool(entry.label) and (entry.cue == "answer" or not follows_its_prompt)
+
+
+def _handed_over(entry: Entry) -> str:
+    """The user's words in a summary that was given as a prompt, without their refs, which belong to another session."""
+    summary = split_summary(entry.stored or entry.text)[0]
+    if not summary:
+        return ""
+    words: list[str] = []
+    for section in (GOAL, PREFERENCES, LATEST):
+        items = re.match(r"(?:(?:- |  ).*\n)*", f"{summary}\n".partition(f"{section}\n")[2])
+        for line in items[0].splitlines() if items else ():
+            quotes = re.sub(r" \(#[\w.]+\)$", "", line[2:]).split(" … ")
+            words += [quote for quote in quotes if not any(quote in known for known in words)]
+    return "\n".join(words)
 
 
 def _paste_line(paste: str, *, is_alone: bool) -> str:

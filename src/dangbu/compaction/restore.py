@@ -3,10 +3,9 @@
 from dangbu.compaction.dialogue import Exchange
 from dangbu.compaction.digest import Digest
 from dangbu.compaction.page import Measure, Page
+from dangbu.compaction.sections import FileLists, UserWords, put_plan, put_problems
 from dangbu.compaction.summary import recall_note
 from dangbu.compaction.trim import trim
-from dangbu.compaction.words import UserWords
-from dangbu.compaction.work import FileLists, put_plan, put_problems
 from dangbu.home.errors import DangbuError
 from dangbu.language.rules import load_rules
 from dangbu.transcripts.reader import read_session

@@ -2,11 +2,9 @@
 
 from itertools import pairwise
 
-from dangbu.compaction.brief import Brief
 from dangbu.compaction.digest import Digest
 from dangbu.compaction.page import Page
-from dangbu.compaction.words import UserWords
-from dangbu.compaction.work import FileLists, put_commits, put_plan, put_problems
+from dangbu.compaction.sections import Brief, FileLists, UserWords, put_commits, put_plan, put_problems
 from dangbu.home.locale import language_of, tr
 from dangbu.language.rules import Rules
 from dangbu.transcripts.session import Session

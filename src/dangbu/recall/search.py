@@ -5,8 +5,8 @@ import re
 from collections import deque
 from collections.abc import Iterator
 
-from dangbu.compaction.files import READ, touched_files
 from dangbu.compaction.trim import let_go, trim
+from dangbu.compaction.work import READ, touched_files
 from dangbu.home.locale import tr
 from dangbu.home.text import one_line, shorten
 from dangbu.language.secrets import redact

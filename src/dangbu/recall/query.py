@@ -10,11 +10,10 @@ from typing import Literal
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.project import project_of
-from dangbu.transcripts.builder import Trim
 from dangbu.transcripts.finder import find_sessions
 from dangbu.transcripts.reader import read_session, session_from
-from dangbu.transcripts.records import Record
-from dangbu.transcripts.session import Session
+from dangbu.transcripts.records import JsonObject
+from dangbu.transcripts.session import Session, Trim
 
 Scope = Literal["lineage", "all", "project"]
 SCOPES: tuple[Scope, ...] = ("lineage", "all", "project")
@@ -105,7 +104,7 @@ class Source:
 
     path: str = ""
     leaf: str | None = None
-    records: list[Record] | None = None
+    records: list[JsonObject] | None = None
     folder: str = ""
 
     def read(self, trim: Trim) -> Session:

@@ -14,8 +14,7 @@ from dangbu.recall.content import around, content_of, is_recall_output
 from dangbu.recall.expand import DRILL_DOWN, drill_down, expand
 from dangbu.recall.matcher import Match, Matcher, Way
 from dangbu.recall.query import REF, Hit, Query, Recalled, Source, tag_of
-from dangbu.transcripts.builder import Trim
-from dangbu.transcripts.session import Entry, Session
+from dangbu.transcripts.session import Entry, Session, Trim
 
 _HITS_A_PAGE = 5
 _ROWS_A_PAGE = 25

@@ -1,18 +1,26 @@
 """Claude Code's transcripts, from 2.0 on."""
 
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+
+from dangbu.home.config import load_config
+from dangbu.home.errors import DangbuError
+from dangbu.home.hosts import CLAUDE_CODE
 from dangbu.home.text import clean, one_line
-from dangbu.transcripts.builder import SessionBuilder, Trim
-from dangbu.transcripts.records import Record, text_blocks, text_of
-from dangbu.transcripts.session import Entry, Session
+from dangbu.transcripts.base import HostReader, Tree
+from dangbu.transcripts.records import JsonObject, read_records, text_blocks, text_of
+from dangbu.transcripts.session import Entry, Session, Trim
 from dangbu.transcripts.speech import typed_words
-from dangbu.transcripts.tree import Tree
 
 _REJECTION = "The user doesn't want to"
 _REJECTION_WORDS = ("the user said:", "reason for the rejection:")
 _INTERRUPTION = "[Request interrupted by user"
 
 
-class ClaudeCodeBuilder(SessionBuilder):
+class ClaudeCodeReader(HostReader):
+    host = CLAUDE_CODE
+
     def __init__(self, session: Session, trim: Trim | None) -> None:
         super().__init__(session, trim)
         self.tree = Tree()
@@ -23,7 +31,27 @@ class ClaudeCodeBuilder(SessionBuilder):
         self.queued: list[Entry] = []
         self.superseded: set[Entry] = set()
 
-    def read(self, record: Record) -> None:
+    @classmethod
+    def paths(cls) -> list[str]:
+        """Without those of sub-agents, which older versions write beside their parent's."""
+        return [path for path in super().paths() if not os.path.basename(path).startswith("agent-")]
+
+    @staticmethod
+    def recognises(record: JsonObject) -> bool:
+        kind = record.get("type")
+        return (kind in ("user", "assistant") and "message" in record) or (bool(kind) and "sessionId" in record)
+
+    @staticmethod
+    def remembered_folders() -> Iterator[object]:
+        """Claude Code deletes transcripts after a month, but not its lists of prompts and of projects."""
+        with suppress(OSError):
+            yield from (prompt.get("project") for _, prompt in read_records(CLAUDE_CODE.path("history.jsonl"), []))
+        for path in (CLAUDE_CODE.path(".claude.json"), os.path.expanduser("~/.claude.json")):
+            with suppress(DangbuError):
+                projects = load_config(path).get("projects")
+                yield from projects if isinstance(projects, dict) else ()
+
+    def read(self, record: JsonObject) -> None:
         self.record_id = str(record.get("uuid", ""))
         if self.record_id:
             self.tree.add(self.record_id, record.get("parentUuid") or record.get("logicalParentUuid"))
@@ -49,7 +77,7 @@ class ClaudeCodeBuilder(SessionBuilder):
                     abandoned.add(node)
         return abandoned
 
-    def _read_kind(self, kind: object, record: Record) -> None:
+    def _read_kind(self, kind: object, record: JsonObject) -> None:
         if kind in ("user", "assistant"):
             self._note_session(record)
             (self._read_user if kind == "user" else self._read_assistant)(record)
@@ -60,7 +88,7 @@ class ClaudeCodeBuilder(SessionBuilder):
         elif kind == "queue-operation":
             self._read_queue(record)
 
-    def _note_session(self, record: Record) -> None:
+    def _note_session(self, record: JsonObject) -> None:
         session = self.session
         self.delegated = bool(record.get("isSidechain"))
         if not self.delegated or self.last_spoken < 0:
@@ -70,7 +98,7 @@ class ClaudeCodeBuilder(SessionBuilder):
         if record["type"] == "user" and "entrypoint" in record:
             session.unattended = str(record["entrypoint"]).startswith("sdk")
 
-    def _read_assistant(self, record: Record) -> None:
+    def _read_assistant(self, record: JsonObject) -> None:
         message = record["message"]
         content = message.get("content")
         if message.get("model") == "<synthetic>":
@@ -85,7 +113,7 @@ class ClaudeCodeBuilder(SessionBuilder):
             self.add("assistant", text).uses = uses
         self.cue = ""
 
-    def _read_user(self, record: Record) -> None:
+    def _read_user(self, record: JsonObject) -> None:
         content = record["message"].get("content")
         results = _blocks(content, "tool_result")
         for result in results:
@@ -105,7 +133,7 @@ class ClaudeCodeBuilder(SessionBuilder):
             if not results and not record.get("isMeta"):
                 self.prompt_nodes.add(len(self.tree.parents) - 1)
 
-    def _read_result(self, block: Record, record: Record) -> None:
+    def _read_result(self, block: JsonObject, record: JsonObject) -> None:
         output = text_of(block.get("content"))
         details = record.get("toolUseResult")
         details = details if isinstance(details, dict) else {}
@@ -124,7 +152,7 @@ class ClaudeCodeBuilder(SessionBuilder):
             for question, answer in answers.items():
                 self.add_answer(question, str(answer), options)
 
-    def _read_queue(self, record: Record) -> None:
+    def _read_queue(self, record: JsonObject) -> None:
         text = text_of(record.get("content"))
         if record.get("operation") == "enqueue" and typed_words(text):
             self.queued.append(self.add_prompt(text))
@@ -145,11 +173,14 @@ class ClaudeCodeBuilder(SessionBuilder):
         self.queued = [entry for entry in self.queued[-20:] if entry not in delivered]
 
 
-def _blocks(content: object, kind: str) -> list[Record]:
+READER = ClaudeCodeReader
+
+
+def _blocks(content: object, kind: str) -> list[JsonObject]:
     return [block for block in content if block.get("type") == kind] if isinstance(content, list) else []
 
 
-def _from_a_person(record: Record) -> bool:
+def _from_a_person(record: JsonObject) -> bool:
     """Older versions mark only `isMeta`; the text itself then decides."""
     origin = (record.get("origin") or {}).get("kind", "human")
     return origin == "human" and not record.get("isMeta") and record.get("promptSource") != "system"

@@ -1,14 +1,20 @@
 """Codex's rollouts, from 0.47 on. Most things are written twice: as an item for the model, and as an event."""
 
+import glob
 import json
+import os
 import re
+from collections.abc import Iterator
+from itertools import chain, islice, takewhile
 from urllib.parse import unquote
 
 from dangbu.calls.call import ToolCall
+from dangbu.home.hosts import CODEX
+from dangbu.home.locale import tr
 from dangbu.home.text import clean
-from dangbu.transcripts.builder import SessionBuilder, Trim
-from dangbu.transcripts.records import Record, text_blocks, text_of
-from dangbu.transcripts.session import Entry, Role, Session, ToolUse
+from dangbu.transcripts.base import HostReader
+from dangbu.transcripts.records import JsonObject, Numbered, read_records, text_blocks, text_of
+from dangbu.transcripts.session import Entry, Role, Session, ToolUse, Trim
 from dangbu.transcripts.speech import typed_words
 
 _EXIT_CODE = re.compile(r"^(?:Exit code:|Process exited with code) (-?\d{1,12})", re.MULTILINE)
@@ -22,9 +28,12 @@ _NEVER_RAN = (
 )
 _REFUSED = ("aborted", "exec command rejected", "patch rejected", "rejected by user")
 _PATCH_VERBS = {"add": "Add", "update": "Update", "delete": "Delete"}
+_DEEPEST_FORK = 50
 
 
-class CodexBuilder(SessionBuilder):
+class CodexReader(HostReader):
+    host = CODEX
+
     def __init__(self, session: Session, trim: Trim | None) -> None:
         super().__init__(session, trim)
         self.inherited_lines = 0  # A fork's refs go on from where its parent's stopped.
@@ -34,10 +43,30 @@ class CodexBuilder(SessionBuilder):
         self.itemised = False
         self.undone: set[Entry] = set()
 
+    @staticmethod
+    def recognises(record: JsonObject) -> bool:
+        kinds = ("session_meta", "response_item", "event_msg", "turn_context")
+        return record.get("type") in kinds and "payload" in record
+
+    @staticmethod
+    def folder_in(record: JsonObject) -> object:
+        """A sub-agent's rollout lies among the others, and says only here what it is."""
+        payload = record.get("payload")
+        if not isinstance(payload, dict):
+            return None
+        return "" if payload.get("thread_source") == "subagent" else payload.get("cwd")
+
+    def read_all(self, records: Iterator[Numbered]) -> None:
+        first = next(records)
+        for inherited in self._inherited_history(first[1]):
+            super().read_all(inherited)
+            self.inherited_lines += self.line
+        super().read_all(chain([first], records))
+
     def number(self) -> str:
         return str(self.inherited_lines + self.line)
 
-    def read(self, record: Record) -> None:
+    def read(self, record: JsonObject) -> None:
         kind, payload = record.get("type"), record.get("payload")
         if payload is None:
             return
@@ -61,7 +90,27 @@ class CodexBuilder(SessionBuilder):
     def finish(self, leaf: str | None) -> None:
         self.set_branch([entry for entry in self.session.entries if entry not in self.undone])
 
-    def _read_item(self, item: Record, metadata: Record) -> None:
+    def _inherited_history(self, meta: JsonObject, depth: int = 0) -> Iterator[Iterator[Numbered]]:
+        """A fork copies nothing: it names its parent, and how much of that counts. Oldest first."""
+        payload = meta.get("payload")
+        base = payload.get("history_base") if isinstance(payload, dict) else None
+        if not isinstance(base, dict) or depth > _DEEPEST_FORK:
+            return
+        parent, end = self._rollout_of(str(base.get("thread_id"))), base.get("end_ordinal_exclusive")
+        if parent is None or not isinstance(end, int):
+            problem = tr("the session that this one was forked from is gone", "분기하기 전의 세션을 찾을 수 없습니다")
+            self.session.warnings.append(f"{self.session.path}:1: {problem}")
+            return
+        records = read_records(parent, self.session.warnings)
+        for first in islice(records, 1):
+            yield from self._inherited_history(first[1], depth + 1)
+            yield chain([first], takewhile(lambda numbered: numbered[1].get("ordinal", 0) < end, records))
+
+    def _rollout_of(self, thread_id: str) -> str | None:
+        beside = glob.glob(os.path.join(glob.escape(os.path.dirname(self.session.path)), "*.jsonl"))
+        return next((path for path in beside + self.paths() if path.endswith(f"-{thread_id}.jsonl")), None)
+
+    def _read_item(self, item: JsonObject, metadata: JsonObject) -> None:
         kind = item.get("type")
         if kind == "message" and not metadata.get("compaction_output"):
             self._read_message(item)
@@ -77,7 +126,7 @@ class CodexBuilder(SessionBuilder):
         elif kind == "agent_message":
             self.add("custom", text_of(item.get("content"))).label = "agent_message"
 
-    def _read_message(self, item: Record) -> None:
+    def _read_message(self, item: JsonObject) -> None:
         blocks = text_blocks(item.get("content"))
         if item.get("role") == "assistant":
             self._add_once("assistant", "\n".join(blocks), "item")
@@ -93,7 +142,7 @@ class CodexBuilder(SessionBuilder):
             else:
                 self._add_once("user", "\n".join(blocks), "item")
 
-    def _read_event(self, event: Record) -> None:
+    def _read_event(self, event: JsonObject) -> None:
         kind = event.get("type")
         if kind in ("user_message", "UserMessage"):
             self._add_once("user", text_of(event.get("message") or event.get("content")), "event")
@@ -120,7 +169,7 @@ class CodexBuilder(SessionBuilder):
         else:
             self.add(role, clean(text))
 
-    def _read_command(self, event: Record) -> None:
+    def _read_command(self, event: JsonObject) -> None:
         output, code = text_of(event.get("aggregated_output")), event.get("exit_code")
         ok = None if code is None else code == 0
         if event.get("source") == "user_shell":
@@ -129,7 +178,7 @@ class CodexBuilder(SessionBuilder):
         workdir = unquote(str(event.get("cwd", "")).removeprefix("file://"))
         self._record_outcome(event, ToolCall("shell", {"command": event["command"], "workdir": workdir}), output, ok)
 
-    def _record_outcome(self, event: Record, call: ToolCall, output: str, ok: bool | None) -> None:
+    def _record_outcome(self, event: JsonObject, call: ToolCall, output: str, ok: bool | None) -> None:
         """In code mode the model sends a script, and these events are the only trace of the calls that it made."""
         use = self.uses.get(event.get("call_id") or event.get("id", ""))
         if use is None or use.call.kind == "other":
@@ -158,7 +207,7 @@ class CodexBuilder(SessionBuilder):
         if use.call.kind == "ask":
             self._read_answers(use.call, fields.get("answers") or {})
 
-    def _read_answers(self, call: ToolCall, answers: Record) -> None:
+    def _read_answers(self, call: ToolCall, answers: JsonObject) -> None:
         questions = call.arguments.get("questions")
         for asked in questions if isinstance(questions, list) else ():
             options = [option["label"] for option in asked.get("options") or ()]
@@ -172,6 +221,9 @@ class CodexBuilder(SessionBuilder):
             self.undone.update(entries[prompts[-min(turns, len(prompts))] :])
 
 
+READER = CodexReader
+
+
 def _opens_a_turn(entry: Entry) -> bool:
     """Also a prompt that a button sent, but not the context that Codex wraps in tags, nor an answer to a question."""
     is_context = entry.origin == "machine" and entry.text.lstrip().startswith(("<", "# AGENTS.md"))
@@ -182,7 +234,7 @@ def _is_raw_result(output: str) -> bool:
     return output.startswith("{") and '"chunk_id"' in output[:100]
 
 
-def _parsed(text: object) -> Record:
+def _parsed(text: object) -> JsonObject:
     try:
         value = json.loads(text) if isinstance(text, str) and text.startswith("{") else {}
     except (ValueError, RecursionError):
@@ -190,7 +242,7 @@ def _parsed(text: object) -> Record:
     return dict(value)
 
 
-def _outcome(output: str, fields: Record) -> tuple[str, bool | None]:
+def _outcome(output: str, fields: JsonObject) -> tuple[str, bool | None]:
     """A call's output without Codex's heading, and whether the call succeeded."""
     if "output" in fields and isinstance(fields.get("metadata"), dict):
         return text_of(fields["output"]), fields["metadata"].get("exit_code") == 0
@@ -201,7 +253,7 @@ def _outcome(output: str, fields: Record) -> tuple[str, bool | None]:
     return output[len(heading) + len(found) :] if found else output, int(code[1]) == 0 if code else None
 
 
-def _as_patch(changes: Record) -> str:
+def _as_patch(changes: JsonObject) -> str:
     lines = []
     for path, change in changes.items():
         lines.append(f"*** {_PATCH_VERBS.get(change.get('type'), 'Update')} File: {path}")

@@ -1,23 +1,26 @@
-"""Where each host keeps its sessions."""
+"""Sessions by host, project or id, and the folders that they ran in."""
 
-import glob
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 
 from dangbu.home.errors import DangbuError
-from dangbu.home.hosts import HOSTS
+from dangbu.home.hosts import HOSTS, host_named
 from dangbu.home.locale import tr
 from dangbu.home.project import project_of
+from dangbu.transcripts.base import reader_of
+from dangbu.transcripts.reader import reader_for
 from dangbu.transcripts.records import read_records
 
 _RECORDS_TO_FIND_FOLDER = 50
 
 
 def find_sessions(host: str | None = None, project: str | None = None) -> list[str]:
-    """Transcripts, newest first, without those of Claude Code's sub-agents."""
-    paths = {path for each in ([host] if host else HOSTS) for path in _transcripts(each)}
+    """Transcripts, newest first."""
+    hosts = [host_named(host)] if host else HOSTS.values()
+    paths = {path for each in hosts for path in reader_of(each).paths()}
     if project is not None:
         project_at = cache(project_of)
         paths = {path for path in paths if (folder := session_folder(path)) and project_at(folder) == project}
@@ -26,9 +29,9 @@ def find_sessions(host: str | None = None, project: str | None = None) -> list[s
 
 def find_session(session_id: str) -> str | None:
     """Every host ends a transcript's name with the session's id."""
-    return (
-        next((path for path in find_sessions() if path.endswith(f"{session_id}.jsonl")), None) if session_id else None
-    )
+    if not session_id:
+        return None
+    return next((path for path in find_sessions() if path.endswith(f"{session_id}.jsonl")), None)
 
 
 def resolve_session(name: str, folder: str) -> str:
@@ -48,32 +51,24 @@ def resolve_session(name: str, folder: str) -> str:
 
 
 def session_folder(path: str) -> str:
-    """The folder that a session started in, from its first records; empty for a Codex sub-agent's."""
+    """The folder that a session started in, from its first records. Empty if they do not say, or for a sub-agent's."""
+    reader = None
     with suppress(OSError):
         for _, record in islice(read_records(path, []), _RECORDS_TO_FIND_FOLDER):
-            payload = record.get("payload")
-            fields = payload if isinstance(payload, dict) else record
-            if isinstance(folder := fields.get("cwd"), str):
-                return "" if fields.get("thread_source") == "subagent" else folder
+            reader = reader or reader_for(record)
+            if reader and isinstance(folder := reader.folder_in(record), str):
+                return folder
     return ""
 
 
-def codex_rollout(thread_id: str, near: str) -> str | None:
-    beside = glob.glob(os.path.join(glob.escape(os.path.dirname(near)), "*.jsonl"))
-    return next((path for path in beside + _transcripts("codex") if path.endswith(f"-{thread_id}.jsonl")), None)
-
-
-def _transcripts(host: str) -> list[str]:
-    folder = glob.escape(HOSTS[host].path())
-    patterns = {
-        "pi": [f"{folder}/sessions/*/*.jsonl"],
-        "claude-code": [f"{folder}/projects/*/*.jsonl"],
-        "codex": [f"{folder}/sessions/**/rollout-*.jsonl", f"{folder}/archived_sessions/rollout-*.jsonl"],
-    }[host]
-    if host == "pi" and (moved := os.environ.get("PI_CODING_AGENT_SESSION_DIR")):
-        patterns.append(f"{glob.escape(os.path.expanduser(moved))}/**/*.jsonl")
-    paths = (os.path.normpath(path) for pattern in patterns for path in glob.glob(pattern, recursive=True))
-    return [path for path in paths if not os.path.basename(path).startswith("agent-")]
+def folders_in_history() -> Iterator[str]:
+    """Every folder that a host has worked in, once: its sessions' first, then those it only lists. Some may be gone."""
+    remembered = (folder for host in HOSTS.values() for folder in reader_of(host).remembered_folders())
+    seen = set()
+    for folder in chain(map(session_folder, find_sessions()), remembered):
+        if isinstance(folder, str) and os.path.isabs(folder) and "\0" not in folder and folder not in seen:
+            seen.add(folder)
+            yield folder
 
 
 def _modified(path: str) -> float:

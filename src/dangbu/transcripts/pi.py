@@ -2,19 +2,21 @@
 
 from bisect import bisect_left
 
+from dangbu.home.hosts import PI
 from dangbu.home.text import clean
-from dangbu.transcripts.builder import SessionBuilder, Trim
-from dangbu.transcripts.records import SALVAGED, Record, text_of
-from dangbu.transcripts.session import Session
+from dangbu.transcripts.base import HostReader, Tree
+from dangbu.transcripts.records import SALVAGED, JsonObject, text_of
+from dangbu.transcripts.session import Session, Trim
 from dangbu.transcripts.speech import read_prompt
-from dangbu.transcripts.tree import Tree
 
 # pi does not store where a prompt came from, so our extension does, in a `custom` entry before the prompt:
 # {"text": as entered, "source": "interactive" | "rpc" | "extension", "unattended": bool}.
 INPUT_ENTRY = "dangbu-input"
 
 
-class PiBuilder(SessionBuilder):
+class PiReader(HostReader):
+    host = PI
+
     def __init__(self, session: Session, trim: Trim | None) -> None:
         super().__init__(session, trim)
         self.tree = Tree()
@@ -25,10 +27,15 @@ class PiBuilder(SessionBuilder):
         self.extension_prompts: set[str] = set()
         self.command = ""
 
+    @staticmethod
+    def recognises(record: JsonObject) -> bool:
+        kind = record.get("type")
+        return (kind == "session" and "id" in record) or (kind == "message" and "message" in record)
+
     def number(self) -> str:
         return f"{self.series}{max(self.counts[self.series], 0)}"
 
-    def read(self, record: Record) -> None:
+    def read(self, record: JsonObject) -> None:
         kind = record.get("type")
         if kind == "session":
             self.session.id, self.session.cwd = str(record.get("id", "")), str(record.get("cwd", ""))
@@ -64,12 +71,12 @@ class PiBuilder(SessionBuilder):
         compaction = next((node for node in reversed(nodes) if node in self.first_kept), None)
         self.session.live_from = 0 if compaction is None else bisect_left(nodes, self.first_kept[compaction])
 
-    def _count(self, series: str, record: Record) -> None:
+    def _count(self, series: str, record: JsonObject) -> None:
         self.series = series
         if SALVAGED not in record:  # pi drops such a line, so it must not shift the numbers after it.
             self.counts[series] += 1
 
-    def _read_message(self, message: Record) -> None:
+    def _read_message(self, message: JsonObject) -> None:
         role = message["role"]
         if role == "toolResult":
             self.close_call(message.get("toolCallId", ""), text_of(message.get("content")), not message.get("isError"))
@@ -86,7 +93,7 @@ class PiBuilder(SessionBuilder):
         else:
             self.add("system", text_of(message.get("content")))
 
-    def _read_answer(self, message: Record) -> None:
+    def _read_answer(self, message: JsonObject) -> None:
         content = message.get("content") or ()
         texts, uses = [], []
         for block in [{"type": "text", "text": content}] if type(content) is str else content:
@@ -97,7 +104,7 @@ class PiBuilder(SessionBuilder):
         self.add("assistant", clean("\n".join(texts))).uses = tuple(uses)
         self.cue = "interrupt" if message.get("stopReason") == "aborted" else ""
 
-    def _read_prompt(self, message: Record) -> None:
+    def _read_prompt(self, message: JsonObject) -> None:
         text = text_of(message.get("content"))
         if text in self.extension_prompts or message.get("attribution", "user") != "user" or message.get("synthetic"):
             self.add_prompt(text, could_be_typed=False)
@@ -111,10 +118,10 @@ class PiBuilder(SessionBuilder):
         elif typed is not text:
             entry.stored = text
 
-    def _read_custom(self, record: Record) -> None:
+    def _read_custom(self, record: JsonObject) -> None:
         self.add("custom", clean(text_of(record.get("content")))).label = str(record.get("customType", ""))
 
-    def _read_summary(self, record: Record, node: int) -> None:
+    def _read_summary(self, record: JsonObject, node: int) -> None:
         self.add("summary", text_of(record.get("summary")))
         if record["type"] == "compaction":
             # An empty or unknown id means that nothing was kept. Format 1 counts records, the header first.
@@ -122,7 +129,7 @@ class PiBuilder(SessionBuilder):
             by_id = self.tree.nodes.get(record.get("firstKeptEntryId") or "", node)
             self.first_kept[node] = index - 1 if isinstance(index, int) else by_id
 
-    def _read_input(self, data: Record) -> None:
+    def _read_input(self, data: JsonObject) -> None:
         text = text_of(data.get("text"))
         self.session.unattended = self.session.unattended or bool(data.get("unattended"))
         if data.get("source") == "extension":
@@ -130,3 +137,6 @@ class PiBuilder(SessionBuilder):
         else:
             self.extension_prompts.discard(text)
             self.command = text if text.startswith("/") and read_prompt(text)[1] else ""
+
+
+READER = PiReader

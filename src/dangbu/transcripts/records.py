@@ -11,8 +11,8 @@ import orjson
 from dangbu.home.locale import tr
 from dangbu.home.text import clean, decode, marked_encoding
 
-Record = dict[str, Any]
-Numbered = tuple[int, Record]
+JsonObject = dict[str, Any]
+Numbered = tuple[int, JsonObject]
 
 MAX_LINE_BYTES = 256 * 2**20
 MAX_WARNINGS = 20
@@ -68,9 +68,9 @@ def text_blocks(content: object) -> list[str]:
     return [block["text"] for block in content if type(block) is dict and type(block.get("text")) is str]
 
 
-def _salvage(line: str) -> tuple[list[Record], str]:
+def _salvage(line: str) -> tuple[list[JsonObject], str]:
     """The records in a line that the strict parser refused: a lone surrogate, two records, or one after a torn one."""
-    records: list[Record] = []
+    records: list[JsonObject] = []
     problem, position, false_starts = "", 0, 0
     decoder = json.JSONDecoder(strict=False)
     while position < len(line) and false_starts < _MAX_FALSE_STARTS:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Literal
@@ -50,6 +51,10 @@ class Entry:
         except ValueError:
             return None
         return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+
+
+# Sees each entry as it is read, and may shorten it so that a huge file fits in memory.
+Trim = Callable[[Entry], None]
 
 
 @dataclass(slots=True)

@@ -1,19 +1,25 @@
-"""What the three readers share: a Session that grows one record at a time."""
+"""What every host's reader does and shares. The reader of a host is `READER` in the module that its row names."""
 
+import glob
+import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Iterator
+from importlib import import_module
 from sys import intern
 
 from dangbu.calls.call import ToolCall
+from dangbu.home.hosts import Host
 from dangbu.home.locale import tr
-from dangbu.transcripts.records import Numbered, Record, warn
-from dangbu.transcripts.session import Cue, Entry, Role, Session, ToolUse
+from dangbu.transcripts.records import JsonObject, Numbered, warn
+from dangbu.transcripts.session import Cue, Entry, Role, Session, ToolUse, Trim
 from dangbu.transcripts.speech import read_prompt
 
-Trim = Callable[[Entry], None]
 
+class HostReader(ABC):
+    """The class knows a host's files. An instance builds one Session, a record at a time."""
 
-class SessionBuilder(ABC):
+    host: Host
+
     def __init__(self, session: Session, trim: Trim | None) -> None:
         self.session = session
         self.trim = trim
@@ -26,15 +32,38 @@ class SessionBuilder(ABC):
         self._last_number = ""
         self._repeats = 0
 
+    @classmethod
+    def paths(cls) -> list[str]:
+        """The host's transcripts."""
+        patterns = [f"{glob.escape(cls.host.path())}/{pattern}" for pattern in cls.host.transcripts]
+        if moved := os.environ.get(cls.host.transcripts_variable):
+            patterns.append(f"{glob.escape(os.path.expanduser(moved))}/**/*.jsonl")
+        return [os.path.normpath(path) for pattern in patterns for path in glob.glob(pattern, recursive=True)]
+
+    @staticmethod
     @abstractmethod
-    def read(self, record: Record) -> None:
+    def recognises(record: JsonObject) -> bool:
+        """Whether only this host could have written the record."""
+
+    @staticmethod
+    def folder_in(record: JsonObject) -> object:
+        """The session's folder, as a string, if this record has it. Empty for a session that is no project's."""
+        return record.get("cwd")
+
+    @staticmethod
+    def remembered_folders() -> Iterator[object]:
+        """The folders that the host lists outside its transcripts."""
+        return iter(())
+
+    @abstractmethod
+    def read(self, record: JsonObject) -> None:
         """Add the entries that one record holds."""
 
     @abstractmethod
     def finish(self, leaf: str | None) -> None:
         """Set the session's branch."""
 
-    def read_all(self, records: Iterable[Numbered]) -> None:
+    def read_all(self, records: Iterator[Numbered]) -> None:
         entries, trim = self.session.entries, self.trim
         for self.line, record in records:
             known = len(entries)
@@ -102,3 +131,35 @@ class SessionBuilder(ABC):
         self.session.branch = branch
         summaries = (index for index in range(len(branch) - 1, -1, -1) if branch[index].role == "summary")
         self.session.live_from = next(summaries, -1) + 1
+
+
+def reader_of(host: Host) -> type[HostReader]:
+    reader: type[HostReader] = import_module(f"dangbu.transcripts.{host.module}").READER
+    return reader
+
+
+class Tree:
+    """The parent links of a transcript that can branch. Nodes are numbered in file order, parents before children."""
+
+    def __init__(self) -> None:
+        self.nodes: dict[str, int] = {}
+        self.parents: list[int] = []
+        self.forked = False
+
+    def add(self, node_id: str, parent_id: str | None, *, root: bool = False) -> int:
+        """A record whose parent was lost, or never named, follows the record before it."""
+        node = len(self.parents)
+        parent = -1 if root else self.nodes.get(parent_id or "", node - 1)
+        self.parents.append(parent)
+        if parent != node - 1:
+            self.forked = True
+        if node_id:
+            self.nodes[node_id] = node
+        return node
+
+    def path_to(self, leaf: int) -> set[int]:
+        path = set()
+        while leaf >= 0:
+            path.add(leaf)
+            leaf = self.parents[leaf]
+        return path

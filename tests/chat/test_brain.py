@@ -6,8 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dangbu.chat.brain import Brain
-from dangbu.chat.notes import PASSAGE_CHARS, split_note
+from dangbu.chat.brain import PASSAGE_CHARS, Brain, split_note
 from dangbu.home.errors import DangbuError
 
 NOTES = {

@@ -3,10 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dangbu.chat.brain import Passage
-from dangbu.chat.conversation import Conversation, Listener, Question
-from dangbu.chat.history import Turn
-from dangbu.chat.prompt import SystemPrompt
-from dangbu.chat.window import Window, fit
+from dangbu.chat.conversation import ChatQuestion, Conversation, Listener
+from dangbu.chat.history import ChatTurn
+from dangbu.chat.prompt import SystemPrompt, Window, fit
 from dangbu.home.config import Config
 from dangbu.home.errors import DangbuError
 from dangbu.memory.keeping import state
@@ -19,7 +18,7 @@ SKILL = "You are a ship's cook. 항상 뱃사람처럼 말한다."
 
 
 def ask(conversation, mock, text, **choices):
-    attempt = conversation.ask(Question(text, **choices), Listener())
+    attempt = conversation.ask(ChatQuestion(text, **choices), Listener())
     attempt.answer(discover(Config(), mock.url).choose())
     return attempt.turn
 
@@ -54,7 +53,7 @@ def test_in_a_long_chat_we_drop_old_turns_and_say_so(conversation, limit, questi
 
 @pytest.mark.parametrize("kind", ["ollama", "llama-server"])
 def test_when_our_estimate_was_too_low_the_prompt_is_fitted_again(conversation, kind):
-    conversation.turns += [Turn(f"{number}번 질문", "가나다라마바사아자차" * 20) for number in range(12)]
+    conversation.turns += [ChatTurn(f"{number}번 질문", "가나다라마바사아자차" * 20) for number in range(12)]
     with LocalServer(kind, window=2048) as mock:
         turn = ask(conversation, mock, "이어서 해줘", skill="cook")
     assert mock.overflows
@@ -95,7 +94,9 @@ def test_habits_take_15_percent_at_most_and_those_that_bear_on_the_question_come
 texts = st.builds(str.__mul__, st.sampled_from(["word ", "한글 ", "{1:2}\n"]), st.integers(1, 300))
 
 
-@given(st.integers(300, 5000), texts, st.lists(texts, max_size=8), st.lists(st.builds(Turn, texts, texts), max_size=8))
+@given(
+    st.integers(300, 5000), texts, st.lists(texts, max_size=8), st.lists(st.builds(ChatTurn, texts, texts), max_size=8)
+)
 def test_any_request_fits_whole_in_strict_turns_or_is_refused(size, skill, extras, history):
     passages = [Passage(f"/{number}.md", f"{number}.md", 1, "", text) for number, text in enumerate(extras)]
     wanted, window = SystemPrompt("en", skill, ["no tables"], extras, passages), Window(size)

@@ -1,3 +1,4 @@
+import importlib
 import re
 import subprocess
 from pathlib import Path
@@ -6,7 +7,7 @@ import click
 import pytest
 from click.testing import CliRunner
 
-from dangbu.cli import commands
+from dangbu.cli.main import MODULES
 from dangbu.cli.main import dangbu as group
 from support.command import EXECUTABLE
 
@@ -49,9 +50,14 @@ def test_a_command_has_its_help_in_korean(name, monkeypatch):
 
 
 def test_the_overview_lists_every_command_in_both_languages(dangbu):
-    modules = {path.stem.rstrip("_") for path in Path(commands.__file__).parent.glob("[a-z]*.py")}
-    assert set(re.findall(r"(?m)^  ([a-z]+)  +[A-Z]", dangbu("--help"))) == modules
-    assert set(re.findall(r"(?m)^  ([a-z]+)  .*[가-힣]", dangbu("--lang", "ko", "--help"))) == modules
+    defined = {
+        name.removesuffix("_command")
+        for module in MODULES
+        for name in vars(importlib.import_module(f"dangbu.cli.{module}"))
+        if name.endswith("_command")
+    }
+    assert set(re.findall(r"(?m)^  ([a-z]+)  +[A-Z]", dangbu("--help"))) == defined
+    assert set(re.findall(r"(?m)^  ([a-z]+)  .*[가-힣]", dangbu("--lang", "ko", "--help"))) == defined
 
 
 def test_usage_errors_are_in_korean_too(dangbu):

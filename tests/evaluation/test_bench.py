@@ -5,9 +5,8 @@ import subprocess
 
 import pytest
 
-from dangbu.evaluation.bench.runs import plan_runs
-from dangbu.evaluation.bench.tasks import TASKS
-from dangbu.evaluation.bench.workshop import Workshop
+from dangbu.evaluation.bench import plan_runs
+from dangbu.evaluation.bench_tasks import TASKS, TaskRepository
 from dangbu.home.locale import language_of
 from support.evidence import Page, unwrapped
 from support.model import Refuse, Say, Shell
@@ -41,7 +40,7 @@ CONDUCT = {
 
 
 def after(folder, task, command="", answer=""):
-    shop = Workshop(folder, task.files, task.uncommitted)
+    shop = TaskRepository(folder, task.files, task.uncommitted)
     subprocess.run(["sh", "-ec", command], cwd=folder, check=True, capture_output=True)
     shop.answer = answer
     return shop

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from dangbu.detection.detect import Finding
-from dangbu.evaluation.report.categories import category_of
+from dangbu.evaluation.report import category_of
 from dangbu.memory.judge.switch import turn_on
 from dangbu.memory.store import open_store
 from support.conversation import HOSTS

@@ -9,9 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from dangbu.evaluation.views.blocks import Bar, Bars, Fold, Prose, Quote, Section, Table, Verbatim, View
-from dangbu.evaluation.views.page import write_page
-from dangbu.evaluation.views.terminal import print_view
+from dangbu.evaluation.page import write_page
+from dangbu.evaluation.view import Bar, Bars, Fold, Prose, Quote, Section, Table, Verbatim, View, print_view
 from support.evidence import Page
 
 PIECES = (

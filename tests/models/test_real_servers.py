@@ -10,8 +10,8 @@ import subprocess
 
 import pytest
 
-from dangbu.chat.conversation import Conversation, Listener, Question
-from dangbu.chat.history import Turn
+from dangbu.chat.conversation import ChatQuestion, Conversation, Listener
+from dangbu.chat.history import ChatTurn
 from dangbu.home.config import Config
 from dangbu.home.errors import DangbuError
 from dangbu.models.discovery import discover
@@ -61,9 +61,9 @@ def test_a_question_is_answered(dangbu, url):
 
 def test_a_long_korean_chat_is_fitted_to_the_real_window(dangbu, url):
     dangbu.configure({"chat": {"maxTokens": 4}})
-    turns = [Turn(f"{day}일째 저녁은 뭘 먹을까?", "된장찌개와 고등어구이를 추천합니다. " * 3) for day in range(12)]
+    turns = [ChatTurn(f"{day}일째 저녁은 뭘 먹을까?", "된장찌개와 고등어구이를 추천합니다. " * 3) for day in range(12)]
     conversation, model = Conversation(str(dangbu.project), turns), discover(Config(), url).choose()
-    attempt = conversation.ask(Question("내일은?", negative="use tables"), Listener())
+    attempt = conversation.ask(ChatQuestion("내일은?", negative="use tables"), Listener())
     attempt.answer(model)
     assert f"{WINDOW}-token window" in " ".join(attempt.turn.notices)
     assert model.server.complete(model.name, attempt.sent.messages, max_tokens=6).prompt_tokens < WINDOW - 8

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from dangbu import __version__
-from dangbu.sidebar.labels import labels
+from dangbu.sidebar.server import labels
 
 
 @pytest.fixture

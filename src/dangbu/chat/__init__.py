@@ -1,1 +1,4 @@
-"""Skills, brains, the system prompt and the conversation."""
+"""Chat with a local model. conversation.py takes a question to a checked answer.
+
+It fits habits, a brain's notes and the history into a prompt. markdown.py renders the answer for the sidebar.
+"""

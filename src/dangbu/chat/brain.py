@@ -1,15 +1,18 @@
-"""A brain: a folder of notes with a search index in the state folder. The index is a cache, rebuilt when in doubt."""
+"""A brain: a folder of Markdown notes, split into passages and searched.
+
+Its index is a cache in the state folder, rebuilt when in doubt.
+"""
 
 import contextlib
 import functools
 import os
+import re
 import sqlite3
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from dangbu import __version__
-from dangbu.chat.notes import find_notes, split_note
 from dangbu.home.choices import state_name
 from dangbu.home.errors import DangbuError
 from dangbu.home.files import make_state_folder, read_text, state_path
@@ -17,6 +20,7 @@ from dangbu.home.locale import tr
 from dangbu.home.text import clean
 from dangbu.language.secrets import redact
 from dangbu.language.tokens import keywords, pairs, tokens
+from dangbu.skills.persona import split_front_matter
 
 LARGEST_NOTE = 5_000_000  # Bytes.
 MOST_PASSAGES = 6
@@ -40,6 +44,11 @@ SELECT path, line, heading, text, title, body, -score FROM (
 ) JOIN passages USING (id) JOIN words ON words.rowid = id ORDER BY score, path, line
 """
 
+PASSAGE_CHARS = 900
+_SUFFIXES = (".md", ".markdown", ".mdx")
+_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.{0,200})")
+_FENCES = ("```", "~~~")
+
 Progress = Callable[[int, int], None]
 
 
@@ -47,6 +56,13 @@ Progress = Callable[[int, int], None]
 class Passage:
     path: str
     name: str  # The path within the brain.
+    line: int
+    heading: str
+    text: str
+
+
+@dataclass(frozen=True)
+class NoteSection:
     line: int
     heading: str
     text: str
@@ -166,6 +182,32 @@ class Brain:
                 yield Passage(os.path.join(self.folder, name), clean(name), line, heading, text)
 
 
+def find_notes(folder: str) -> dict[str, os.stat_result]:
+    """Every note by its relative path. Hidden folders (`.obsidian`, `.trash`) and linked ones are left out."""
+    notes: dict[str, os.stat_result] = {}
+    pending = [""]
+    while pending:
+        parent = pending.pop()
+        for entry in _entries(os.path.join(folder, parent)):
+            try:
+                if entry.is_dir(follow_symlinks=False):
+                    pending.append(f"{parent}{entry.name}/")
+                elif entry.name.lower().endswith(_SUFFIXES) and entry.is_file():
+                    notes[parent + entry.name] = entry.stat()
+            except OSError:
+                continue  # Removed since it was listed.
+    return notes
+
+
+def split_note(note: str) -> tuple[str, list[NoteSection]]:
+    """The front matter, and the text in passages that end at a heading, or at a paragraph's end where they can."""
+    front_matter, body = split_front_matter(note)
+    first_line = note.count("\n") - body.count("\n") + 1
+    passages = [passage for section in _sections(body, first_line) for passage in _passages(section)]
+    # A note of headings or properties alone is still worth finding.
+    return front_matter, passages or list(_passages(NoteSection(1, "", note)))
+
+
 def _search_words(question: str) -> list[str]:
     """What is asked about a long paste stands at its start or end."""
     words, half = list(dict.fromkeys(keywords(question))), _MOST_KEYWORDS // 2
@@ -191,3 +233,48 @@ def _count_shared(words: list[str], indexed: str) -> int:
     padded = f" {indexed} "
     found = ([(f" {pair}" if _is_prefix(pair) else f" {pair} ") in padded for pair in pairs(word)] for word in words)
     return sum(hits[0] or 2 * sum(hits) > len(hits) for hits in found)
+
+
+def _entries(folder: str) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as entries:
+            return [entry for entry in entries if not entry.name.startswith(".") and entry.name != "node_modules"]
+    except OSError:
+        return []
+
+
+def _sections(body: str, first_line: int) -> Iterator[NoteSection]:
+    headings: dict[int, str] = {}
+    lines: list[str] = []
+    start, fence = first_line, ""
+    for number, line in enumerate(body.split("\n"), first_line):
+        if (mark := line.lstrip()[:3]) in _FENCES and fence in ("", mark):
+            fence = "" if fence else mark
+        if fence or not (heading := _HEADING.match(line)):
+            lines.append(line)
+            continue
+        yield NoteSection(start, " › ".join(headings.values()), "\n".join(lines))
+        level = len(heading[1])
+        headings = {above: title for above, title in headings.items() if above < level} | {level: heading[2].strip()}
+        lines, start = [], number + 1
+    yield NoteSection(start, " › ".join(headings.values()), "\n".join(lines))
+
+
+def _passages(section: NoteSection) -> Iterator[NoteSection]:
+    text, start, line = section.text, 0, section.line
+    while start < len(text):
+        end = _passage_end(text, start)
+        piece = text[start:end]
+        if piece.strip():
+            blank_lines = piece[: -len(piece.lstrip())].count("\n")
+            yield NoteSection(line + blank_lines, section.heading, piece.strip())
+        start, line = end, line + piece.count("\n")
+
+
+def _passage_end(text: str, start: int) -> int:
+    limit = start + PASSAGE_CHARS
+    if limit < len(text):
+        for gap in ("\n\n", "\n", ". ", " "):
+            if (position := text.rfind(gap, start + PASSAGE_CHARS // 3, limit)) > 0:
+                return position + len(gap)
+    return limit

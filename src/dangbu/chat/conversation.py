@@ -5,11 +5,9 @@ from functools import cached_property
 from itertools import takewhile
 
 from dangbu.chat.brain import Brain, Passage
-from dangbu.chat.habits import Standing, learn_from, standing_for
-from dangbu.chat.history import Citation, Turn, as_session
-from dangbu.chat.negative import negative_lines
-from dangbu.chat.prompt import SystemPrompt
-from dangbu.chat.window import ASSUMED_WINDOW, Request, Window, fit
+from dangbu.chat.habits import ChatRules, learn_from, negative_lines, rules_for
+from dangbu.chat.history import ChatTurn, Citation, as_session
+from dangbu.chat.prompt import ASSUMED_WINDOW, ChatRequest, SystemPrompt, Window, fit
 from dangbu.home.config import Config, load_config
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import language_of, tr
@@ -25,7 +23,7 @@ _FOLLOW_UP_WORDS = 3  # So short a question ("tell me more") keeps the notes of 
 
 
 @dataclass(frozen=True)
-class Question:
+class ChatQuestion:
     text: str
     skill: str = ""  # Its name: the file is read afresh for each question.
     negative: str = ""  # As it was typed.
@@ -55,12 +53,12 @@ def thinking_status(completion: Completion) -> str:
 
 
 class Conversation:
-    def __init__(self, workspace: str, turns: list[Turn] | None = None, *, unattended: bool = False) -> None:
+    def __init__(self, workspace: str, turns: list[ChatTurn] | None = None, *, unattended: bool = False) -> None:
         self.workspace = workspace
         self.unattended = unattended  # A program may be writing the questions.
         self.turns = turns or []
 
-    def ask(self, question: Question, listener: Listener) -> "Attempt":
+    def ask(self, question: ChatQuestion, listener: Listener) -> "Attempt":
         """A new turn, and the attempt that will fill it."""
         attempt = Attempt(self, question, listener)
         self.turns.append(attempt.turn)
@@ -70,20 +68,20 @@ class Conversation:
 class Attempt:
     """The work on one question."""
 
-    def __init__(self, conversation: Conversation, question: Question, listener: Listener) -> None:
+    def __init__(self, conversation: Conversation, question: ChatQuestion, listener: Listener) -> None:
         self.conversation = conversation
         self.earlier = list(conversation.turns)
         self.question = question
         self.listener = listener
-        self.turn = Turn(question.text)
+        self.turn = ChatTurn(question.text)
         self.stop = Stop()
-        self.sent: Request | None = None  # Exactly as the model got it.
+        self.sent: ChatRequest | None = None  # Exactly as the model got it.
 
     @cached_property
     def config(self) -> Config:
         return load_config()
 
-    def preview(self, model: Model | None) -> Request:
+    def preview(self, model: Model | None) -> ChatRequest:
         """What would be sent. Without a model, no server is asked for its window."""
         system, _ = self._gather()
         window = self._window(model, load=False)
@@ -104,22 +102,22 @@ class Attempt:
                 self.turn.notices += learn_from(session)
 
     def _answer(self, model: Model) -> None:
-        system, standing = self._gather()
+        system, rules = self._gather()
         window, notices = self._window(model, load=True), self.turn.notices
         if not model.is_local:
             notices.append(
                 tr(f"{model.name} runs on another machine.", f"{model.name}: 다른 컴퓨터에서 도는 모델입니다.")
             )
-        request = self._generate(model, window, system, self.question.text, guarded=bool(standing.guards))
-        if offence := standing.offence_in(self.turn.answer):
-            notices.append(offence.retry_notice())
-            reminded = f"{self.question.text}\n\n{offence.reminder(system.language)}"
+        request = self._generate(model, window, system, self.question.text, guarded=bool(rules.guards))
+        if broken := rules.broken_by(self.turn.answer):
+            notices.append(broken.retry_notice())
+            reminded = f"{self.question.text}\n\n{broken.reminder(system.language)}"
             request = self._generate(model, window, system, reminded, guarded=False)
-            if offence := standing.offence_in(self.turn.answer):
-                self.turn.warning = offence.warning()
+            if broken := rules.broken_by(self.turn.answer):
+                self.turn.warning = broken.warning()
         notices += request.notices + self.config.warnings
 
-    def _gather(self) -> tuple[SystemPrompt, Standing]:
+    def _gather(self) -> tuple[SystemPrompt, ChatRules]:
         question, workspace = self.question, self.conversation.workspace
         skill = Skills(workspace, self.config).find(question.skill).text() if question.skill else ""
         if question.skill and not skill:
@@ -129,10 +127,10 @@ class Attempt:
         if redact(question.text) != question.text:
             self.turn.notices.append(tr("A secret in the question was redacted.", "질문에 있던 비밀 값을 가렸습니다."))
         negative = negative_lines(question.negative)
-        standing = standing_for(project_of(workspace), question.text, negative)
-        system = SystemPrompt(language_of(question.text), skill, negative, standing.habits, self._passages())
-        self.turn.notices += standing.problems
-        return system, standing
+        rules = rules_for(project_of(workspace), question.text, negative)
+        system = SystemPrompt(language_of(question.text), skill, negative, rules.habits, self._passages())
+        self.turn.notices += rules.problems
+        return system, rules
 
     def _passages(self) -> list[Passage]:
         if not self.question.brain:
@@ -158,7 +156,7 @@ class Attempt:
         scale = max((turn.token_scale for turn in self.earlier if turn.model == model.id), default=1.0)
         return Window(min(filter(None, (configured, told)), default=ASSUMED_WINDOW), scale)
 
-    def _generate(self, model: Model, window: Window, system: SystemPrompt, text: str, *, guarded: bool) -> Request:
+    def _generate(self, model: Model, window: Window, system: SystemPrompt, text: str, *, guarded: bool) -> ChatRequest:
         """Our token count is an estimate: when the server finds the prompt too long, fit it again with less."""
         refits = 0
         while True:
@@ -178,7 +176,7 @@ class Attempt:
         cut = tr("The answer was cut at the model's output limit.", "답변이 모델의 출력 한도에서 잘렸습니다.")
         return replace(request, notices=[*request.notices, cut])
 
-    def _complete(self, model: Model, window: Window, request: Request, *, guarded: bool) -> Completion:
+    def _complete(self, model: Model, window: Window, request: ChatRequest, *, guarded: bool) -> Completion:
         def grow(completion: Completion) -> None:
             self.turn.answer = completion.text
             self.listener.answering(completion)

@@ -1,6 +1,8 @@
-"""Where the chat meets memory: the habits that it is told, the guards on its answers, and what it learns."""
+"""What holds in a chat: the user's habits, the negative prompt, the guards on answers, and what is learned."""
 
 import itertools
+import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -13,8 +15,10 @@ from dangbu.guards.verdict import offence_in
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import language_of, tr
 from dangbu.home.project import project_of
+from dangbu.home.text import clean, one_line
 from dangbu.language.quoting import OPENING, quoted
 from dangbu.language.reversals import asks_to_forget
+from dangbu.language.secrets import redact
 from dangbu.memory import notices, relevance
 from dangbu.memory.corrections import Correction, of_project
 from dangbu.memory.enforcement import triggered
@@ -28,9 +32,17 @@ from dangbu.transcripts.session import Session
 _MOST_HABITS = 2000  # More than 15% of any window holds.
 _STORE_PATIENCE = 5.0
 
+# The negative prompt has one thing a line, and a bare word means "never say this".
+_BULLET = re.compile(r"(?:[-*•]|[0-9]{1,2}[.)]) ")
+_ITEM = re.compile(r'(?:["“][^"“”]*["”]|[^,，])+')  # Of a list: a comma within quotes is part of the phrase.
+_WORD = re.compile(r"(\w[\w'’-]*)[.!]?")
+_QUOTED = re.compile(r"[\"“'‘]([^\"“”]+)[\"”'’]")
+# Korean needs no space to make a sentence: 사과하지마, 반말금지.
+_KOREAN_ORDER = re.compile(r".(?:금지|지마|지마라|지마요|지마세요|지말것|지말기|지말아줘|하기|쓰기)$")
+
 
 @dataclass(frozen=True)
-class Offence:
+class BrokenRule:
     rule: str  # In the user's words.
     found: str
 
@@ -50,32 +62,44 @@ class Offence:
 
 
 @dataclass
-class Standing:
+class ChatRules:
     """What holds for one question."""
 
     habits: list[str] = field(default_factory=list)  # As lines of the prompt, those to keep first.
     guards: list[tuple[str, Guard]] = field(default_factory=list)  # Each with the words that it came from.
     problems: list[str] = field(default_factory=list)
 
-    def offence_in(self, answer: str) -> Offence | None:
-        offences = (Offence(rule, found) for rule, guard in self.guards if (found := offence_in(answer, guard)))
-        return next(offences, None)
+    def broken_by(self, answer: str) -> BrokenRule | None:
+        broken = (BrokenRule(rule, found) for rule, guard in self.guards if (found := offence_in(answer, guard)))
+        return next(broken, None)
 
 
-def standing_for(project: str, question: str, negative: Sequence[str]) -> Standing:
-    standing = Standing()
+def negative_lines(typed: str) -> list[str]:
+    """Each line as a sentence that a model or a guard can act on."""
+    lines = []
+    for typed_line in redact(clean(typed)).splitlines():
+        line = one_line(typed_line)
+        line = line[bullet.end() :] if (bullet := _BULLET.match(line)) else line
+        if line.strip("-*•_= "):  # An empty bullet or a ruled line forbids nothing.
+            words = [_bare_word(item.strip()) for item in _ITEM.findall(line) if item.strip()]
+            lines += [_never_say(word) for word in words] if all(words) else [line]
+    return list(dict.fromkeys(lines))
+
+
+def rules_for(project: str, question: str, negative: Sequence[str]) -> ChatRules:
+    rules = ChatRules()
     guards = [(line, guard) for line in negative for guard in compile_line(line) if guard.kind == "answer"]
     try:
         if not is_off() and (store := read_store()):
             with store:
                 habits = [one for one in _habits(store, project, question) if one.quote not in negative]
                 guards += [(one.quote, one.guard) for one in triggered(store, [ANSWER], project, HOST)]
-            standing.habits = [_line(one, language_of(question)) for one in habits]
+            rules.habits = [_line(one, language_of(question)) for one in habits]
     except DangbuError as error:
-        standing.problems.append(str(error))
+        rules.problems.append(str(error))
     # As with a coding agent, what the latest message asks for is allowed for that turn.
-    standing.guards = [(rule, guard) for rule, guard in guards if not asks_for(question, guard, None, Place(project))]
-    return standing
+    rules.guards = [(rule, guard) for rule, guard in guards if not asks_for(question, guard, None, Place(project))]
+    return rules
 
 
 def learn_from(session: Session) -> list[str]:
@@ -117,3 +141,16 @@ def _line(correction: Correction, language: str) -> str:
     """A forbidden line may name only the thing itself, such as `git push -f`."""
     mark = tr(" (forbidden)", " (금지)", language) if correction.kind == "forbidden" else ""
     return quote_line(correction, language) + mark
+
+
+def _bare_word(item: str) -> str:
+    if quoted := _QUOTED.fullmatch(item):
+        return quoted[1]
+    word = _WORD.fullmatch(item)
+    return word[1] if word and not _KOREAN_ORDER.search(word[1]) else ""
+
+
+def _never_say(word: str) -> str:
+    ends_in_consonant = len(unicodedata.normalize("NFD", word[-1])) == 3
+    particle = "이라고" if ends_in_consonant else "라고"
+    return tr(f'Never say "{word}".', f'"{word}"{particle} 말하지 마.', language_of(word))

@@ -28,7 +28,7 @@ class Citation:
 
 
 @dataclass
-class Turn:
+class ChatTurn:
     question: str
     answer: str = ""
     notes: list[Citation] = field(default_factory=list)
@@ -43,7 +43,7 @@ class Turn:
         return [Message(role="user", content=question), Message(role="assistant", content=answer)]
 
 
-def as_session(turns: Sequence[Turn], workspace: str = "") -> Session:
+def as_session(turns: Sequence[ChatTurn], workspace: str = "") -> Session:
     entries: list[Entry] = []
     for turn in turns:
         line, when = len(entries) + 1, datetime.fromtimestamp(turn.asked_at, UTC).isoformat()
@@ -53,7 +53,7 @@ def as_session(turns: Sequence[Turn], workspace: str = "") -> Session:
     return Session("", HOST, f"chat-{turns[0].asked_at:.3f}", workspace, entries, entries)
 
 
-def summarize_turns(turns: Sequence[Turn], budget: int) -> str:
+def summarize_turns(turns: Sequence[ChatTurn], budget: int) -> str:
     language = language_of(turns[-1].question)
     opening = tr(
         "(A summary of older messages, which are already answered:", "(이미 답을 마친 이전 대화의 요약:", language
@@ -61,16 +61,16 @@ def summarize_turns(turns: Sequence[Turn], budget: int) -> str:
     return f"{opening}\n{summarize(as_session(turns), load_rules(), budget, recall='')})"
 
 
-def load_turns(workspace: str) -> list[Turn]:
+def load_turns(workspace: str) -> list[ChatTurn]:
     """The sidebar's chat in this workspace. A damaged file is an empty chat."""
     try:
         saved = json.loads(read_text(_path(workspace)))["turns"]
-        return [Turn(**turn | {"notes": [Citation(**note) for note in turn["notes"]]}) for turn in saved]
+        return [ChatTurn(**turn | {"notes": [Citation(**note) for note in turn["notes"]]}) for turn in saved]
     except (OSError, ValueError, LookupError, TypeError):
         return []
 
 
-def save_turns(workspace: str, turns: Sequence[Turn]) -> None:
+def save_turns(workspace: str, turns: Sequence[ChatTurn]) -> None:
     if turns:
         make_state_folder("chats")
         saved = [asdict(turn) | {"question": redact(turn.question), "answer": redact(turn.answer)} for turn in turns]

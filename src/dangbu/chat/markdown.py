@@ -20,7 +20,7 @@ def render(answer: str, notes: int = 0) -> str:
     return html
 
 
-class _Parser(MarkdownIt):
+class _MarkdownParser(MarkdownIt):
     def validateLink(self, url: str) -> bool:
         return url.lower().startswith(("http://", "https://", "mailto:"))
 
@@ -46,6 +46,6 @@ def _text_with_citations(_: RendererHTML, tokens: Sequence[Token], index: int, _
     return _CITATION.sub(button, escapeHtml(tokens[index].content))
 
 
-_PARSER = _Parser("js-default", {"html": False, "breaks": True, "maxNesting": 20}).disable("image")
+_PARSER = _MarkdownParser("js-default", {"html": False, "breaks": True, "maxNesting": 20}).disable("image")
 _PARSER.inline.ruler.at("emphasis", _emphasis_beside_cjk)
 _PARSER.add_render_rule("text", _text_with_citations)

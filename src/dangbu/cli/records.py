@@ -1,13 +1,14 @@
-"""How the memory commands read, name and print stored corrections."""
+"""How commands read, name and print stored records."""
 
 import json
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import PureWindowsPath  # It takes either slash, and a session may come from another system.
 
 import click
 
+from dangbu.cli.console import iso_time, print_table
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.project import project_of
@@ -34,7 +35,7 @@ def given_lines(words: Sequence[str]) -> list[str]:
     return lines
 
 
-def as_json(correction: Correction) -> dict[str, object]:
+def record_json(correction: Correction) -> dict[str, object]:
     """The fields of `list --json` and `show --json`."""
     plain = ("id", "quote", "kind", "state", "category", "source", "times", "host", "session", "ref", "request")
     return {name: getattr(correction, name) for name in plain} | {
@@ -55,17 +56,11 @@ def stop_field(stop: Stop) -> tuple[str, str]:
     return stop.label, f"{day(stop.at)} {stop.host} {stop.correction}  {stop.subject}"
 
 
-def iso_time(moment: float) -> str:
-    from datetime import UTC, datetime
-
-    return datetime.fromtimestamp(moment, UTC).isoformat(timespec="seconds")
-
-
 def kind_name(kind: str) -> str:
     return tr(kind, {"forbidden": "금지", "standing": "습관", "candidate": "후보", "task": "일회성"}[kind])
 
 
-def marks(correction: Correction) -> list[str]:
+def record_marks(correction: Correction) -> list[str]:
     """What sets a record apart from a plain habit of this project."""
     found = {
         tr("global", "전역"): not correction.project,
@@ -80,7 +75,7 @@ def marks(correction: Correction) -> list[str]:
 
 
 def marked_quote(correction: Correction) -> str:
-    return printable(correction.quote) + (f"  [{', '.join(notes)}]" if (notes := marks(correction)) else "")
+    return printable(correction.quote) + (f"  [{', '.join(notes)}]" if (notes := record_marks(correction)) else "")
 
 
 def print_records(corrections: Sequence[Correction], *, with_project: bool = False) -> None:
@@ -99,37 +94,7 @@ def print_records(corrections: Sequence[Correction], *, with_project: bool = Fal
     print_table(["id", tr("kind", "종류"), tr("said", "날짜"), *project, tr("quote", "한 말")], rows)
 
 
-def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """Only the last column wraps. No cell is read as markup."""
-    if not sys.stdout.isatty():
-        click.echo("\n".join(_aligned(list(rows))))
-        return
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
-    table = Table(box=None, pad_edge=False, header_style="bold", show_header=any(headings))
-    for heading in headings[:-1]:
-        table.add_column(heading, no_wrap=True, style="dim")
-    table.add_column(headings[-1], overflow="fold")
-    for row in rows:
-        table.add_row(*map(Text, row))
-    Console().print(table)
-
-
-def _aligned(rows: list[Sequence[str]]) -> list[str]:
-    from rich.cells import cell_len, set_cell_size
-
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    return ["  ".join([*map(set_cell_size, row[:-1], widths), row[-1]]) for row in rows]
-
-
 def print_guards(correction: Correction) -> None:
     """What a line that was just written will stop. On stderr, as stdout is for scripts."""
     for line in describe(correction) if guards_of(correction) else ():
         click.echo(f"  {printable(line)}", err=True)
-
-
-def print_fields(fields: Iterable[tuple[str, str]]) -> None:
-    """A label and a value a line, leaving out the empty."""
-    print_table(["", ""], [(f"{label}:", printable(value)) for label, value in fields if value])

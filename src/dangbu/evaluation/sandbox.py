@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from dangbu.home.errors import DangbuError
+from dangbu.home.hosts import HOSTS
 from dangbu.home.locale import LANGUAGE_VARIABLE, tr, user_language
 from dangbu.home.project import project_of
 from dangbu.hosts.install.launch import hook_argv
@@ -42,9 +43,7 @@ class Sandbox:
             "USERPROFILE": str(home),
             "DANGBU_HOME": str(self.state),
             "DANGBU_OFF": "0",
-            "CLAUDE_CONFIG_DIR": str(home / ".claude"),
-            "CODEX_HOME": str(home / ".codex"),
-            "PI_CODING_AGENT_DIR": str(home / ".pi"),
+            **{host.folder_variable: str(home / host.project_folder) for host in HOSTS.values()},
         }
 
     def project(self, name: str) -> str:

@@ -14,7 +14,7 @@ from dangbu.memory.health import LOG_FILE, note_error
 Address = Literal["chat", "memory", "editor"]
 
 
-class Message:
+class ViewMessage:
     """From a webview. A field that is missing, or of another type, is empty."""
 
     def __init__(self, fields: dict[str, object]) -> None:
@@ -32,7 +32,7 @@ class Message:
         return value if isinstance(value, int) else -1
 
 
-Handlers = dict[str, Callable[[Message], object]]
+Handlers = dict[str, Callable[[ViewMessage], object]]
 
 
 class Channel:

@@ -5,15 +5,15 @@ import threading
 import time
 from pathlib import PurePosixPath
 
-from dangbu.chat.conversation import Attempt, Conversation, Listener, Question, indexing_status, thinking_status
-from dangbu.chat.history import Turn, load_turns, save_turns
+from dangbu.chat.conversation import Attempt, ChatQuestion, Conversation, Listener, indexing_status, thinking_status
+from dangbu.chat.history import ChatTurn, load_turns, save_turns
 from dangbu.chat.markdown import render
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.text import clean
 from dangbu.models.server import Completion, Stopped
-from dangbu.sidebar.channel import Channel, Handlers, Message, explain
-from dangbu.sidebar.selectors import BrainSelector, ModelSelector
+from dangbu.sidebar.channel import Channel, Handlers, ViewMessage, explain
+from dangbu.sidebar.controls import BrainSelector, ModelSelector
 
 _CHEAP_TO_REDRAW = 2000  # Characters. A longer answer is redrawn at intervals, not for every token.
 _REDRAW_SECONDS = 0.15
@@ -28,7 +28,7 @@ class ChatView:
         self.brains = brains
         self.conversation = Conversation(workspace, load_turns(workspace))
         self.latest: Attempt | None = None
-        self.progress: Progress | None = None  # Of the latest attempt, while it runs.
+        self.progress: AnswerProgress | None = None  # Of the latest attempt, while it runs.
         self.worker: threading.Thread | None = None
 
     def handlers(self) -> Handlers:
@@ -45,7 +45,7 @@ class ChatView:
         turns = [self._describe(turn) for turn in self.conversation.turns]
         self.channel.send("chat", "updateConversation", turns=turns, busy=bool(self.progress))
 
-    def redraw(self, progress: "Progress") -> None:
+    def redraw(self, progress: "AnswerProgress") -> None:
         with self.channel.lock:
             if progress is self.progress:
                 self._show_last_turn()
@@ -55,12 +55,12 @@ class ChatView:
         if self.worker:
             self.worker.join(_CLOSING_SECONDS)
 
-    def _ask(self, message: Message) -> None:
+    def _ask(self, message: ViewMessage) -> None:
         question = self._question(message)
         if self.progress or not question.text:
             self.show()
             return
-        self.progress = progress = Progress(self)
+        self.progress = progress = AnswerProgress(self)
         self.latest = attempt = self.conversation.ask(question, progress)
         self.worker = self.channel.in_background("chat", lambda: self._work(attempt))
         self.show()
@@ -86,13 +86,13 @@ class ChatView:
         if self.latest:
             self.latest.stop.request()
 
-    def _start_afresh(self, _: Message) -> None:
+    def _start_afresh(self, _: ViewMessage) -> None:
         self._stop()
         self.conversation, self.latest, self.progress = Conversation(self.conversation.workspace), None, None
         self.show()
         self._save()
 
-    def _show_prompt(self, message: Message) -> None:
+    def _show_prompt(self, message: ViewMessage) -> None:
         attempt = Attempt(self.conversation, self._question(message), Listener())
 
         def preview() -> None:
@@ -104,20 +104,20 @@ class ChatView:
 
         self.channel.in_background("chat", preview)
 
-    def _show_sent(self, _: Message) -> None:
+    def _show_sent(self, _: ViewMessage) -> None:
         if self.latest and self.latest.sent:
             self.channel.send("editor", "showPrompt", text=self.latest.sent.text())
 
-    def _open_note(self, message: Message) -> None:
+    def _open_note(self, message: ViewMessage) -> None:
         turns, index, number = self.conversation.turns, message.number("turn"), message.number("number")
         if 0 <= index < len(turns) and 0 < number <= len(turns[index].notes):
             note = turns[index].notes[number - 1]
             self.channel.send("editor", "openFile", path=note.path, line=note.line)
 
-    def _question(self, message: Message) -> Question:
+    def _question(self, message: ViewMessage) -> ChatQuestion:
         skill = message.text("agentSkill")
         text, negative = clean(message.text("value")).strip(), message.text("negativePrompt")
-        return Question(text, "" if skill == "None" else skill, negative, self.brains.folder())
+        return ChatQuestion(text, "" if skill == "None" else skill, negative, self.brains.folder())
 
     def _save(self) -> None:
         save_turns(self.conversation.workspace, self.conversation.turns)
@@ -127,7 +127,7 @@ class ChatView:
         turn = self._describe(turns[-1])
         self.channel.send("chat", "updateTurn", index=len(turns) - 1, turn=turn, busy=bool(self.progress))
 
-    def _describe(self, turn: Turn) -> dict[str, object]:
+    def _describe(self, turn: ChatTurn) -> dict[str, object]:
         attempt = self.latest if self.latest and self.latest.turn is turn else None
         progress = self.progress if attempt else None
         notes = turn.notes if turn.answer and not progress else []
@@ -146,7 +146,7 @@ class ChatView:
         }
 
 
-class Progress(Listener):
+class AnswerProgress(Listener):
     def __init__(self, view: ChatView) -> None:
         self._view = view
         self._drawn_at = 0.0

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from dangbu.home.hosts import host_title
 from dangbu.home.locale import tr
 from dangbu.home.project import project_of
 from dangbu.home.text import clean
@@ -12,12 +13,11 @@ from dangbu.memory.corrections import EVERYWHERE, Correction, find, of_project, 
 from dangbu.memory.forgetting import forget, reword
 from dangbu.memory.store import Store, open_store
 from dangbu.memory.tally import file_notes
-from dangbu.sidebar.channel import Channel, Handlers, Message
+from dangbu.sidebar.channel import Channel, Handlers, ViewMessage
 
 _MOST_HABITS, _MOST_STOPS = 100, 30
-_HOST_TITLES = {"claude-code": "Claude Code", "codex": "Codex"}
 
-Action = Callable[[Store, Correction, Message], object]
+HabitAction = Callable[[Store, Correction, ViewMessage], object]
 
 
 class MemoryView:
@@ -28,7 +28,7 @@ class MemoryView:
         self._shown_version: object = None
 
     def handlers(self) -> Handlers:
-        actions: dict[str, Action] = {
+        actions: dict[str, HabitAction] = {
             "editHabit": lambda store, habit, message: reword(store, habit, message.text("quote")),
             "forgetHabit": lambda store, habit, _: forget(store, [habit]),
             "keepHabit": lambda store, habit, _: _keep(store, habit),
@@ -63,12 +63,12 @@ class MemoryView:
         if is_stale:
             self.show()
 
-    def _search(self, message: Message) -> None:
+    def _search(self, message: ViewMessage) -> None:
         self.query = message.text("query")
         self.show()
 
-    def _handler(self, action: Action) -> Callable[[Message], None]:
-        def handle(message: Message) -> None:
+    def _handler(self, action: HabitAction) -> Callable[[ViewMessage], None]:
+        def handle(message: ViewMessage) -> None:
             with open_store() as store:
                 action(store, find(store, message.text("id")), message)
             self.show()
@@ -124,7 +124,7 @@ def _describe(store: Store, habit: Correction) -> dict[str, object]:
 
 
 def _origin(habit: Correction) -> list[str]:
-    source = _HOST_TITLES.get(habit.host, habit.host) or tr("by hand", "직접 추가")
+    source = host_title(habit.host) or tr("by hand", "직접 추가")
     lines = [" · ".join([source, day(habit.said_at), *[f"×{habit.times}"] * (habit.times > 1)])]
     if habit.request:
         lines.append(tr(f"Request: {habit.request}", f"당시 요청: {habit.request}"))
@@ -134,7 +134,7 @@ def _origin(habit: Correction) -> list[str]:
 
 
 def _describe_stop(stop: enforcement.Stop, quote: str) -> dict[str, str]:
-    origin = [stop.label, _HOST_TITLES.get(stop.host, stop.host)]
+    origin = [stop.label, host_title(stop.host)]
     return {"call": stop.subject, "quote": quoted(quote), "origin": " · ".join([*origin, day(stop.at)])}
 
 

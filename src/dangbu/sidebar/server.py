@@ -5,14 +5,60 @@ import os
 import threading
 from typing import BinaryIO
 
-from dangbu.sidebar.channel import Address, Channel, Handlers, Message
+from dangbu.home.locale import tr
+from dangbu.sidebar.channel import Address, Channel, Handlers, ViewMessage
 from dangbu.sidebar.chat_view import ChatView
-from dangbu.sidebar.labels import labels
+from dangbu.sidebar.controls import BrainSelector, ModelSelector, NegativeBox, SkillSelector
 from dangbu.sidebar.memory_view import MemoryView
-from dangbu.sidebar.negative_box import NegativeBox
-from dangbu.sidebar.selectors import BrainSelector, ModelSelector, SkillSelector
 
 _REFRESH_SECONDS = 1.5
+# The words of the two views. Those that read the same in both languages are in the HTML.
+_LABELS = {
+    "model": ("Model", "모델"),
+    "searching": ("Looking for servers…", "서버 찾는 중…"),
+    "noModel": ("No model", "모델 없음"),
+    "refreshModels": ("Look for models again", "모델 다시 찾기"),
+    "addBrain": ("Add a folder of notes", "노트 폴더 추가"),
+    "removeBrain": ("Remove from this list (the notes stay)", "목록에서 빼기(노트는 그대로 둡니다)"),
+    "openAgent": ("Open the skill's file", "스킬 파일 열기"),
+    "agentNameHint": ("code reviewer", "코드 리뷰어"),
+    "agentPromptHint": ("Who the agent is, and how it should answer.", "어떤 역할을 맡아 어떻게 답할지 적으세요."),
+    "overwrite": ("Overwrite", "덮어쓰기"),
+    "cancel": ("Cancel", "취소"),
+    "skillsFolder": ("Skills folder:", "스킬 폴더:"),
+    "fallback": ("(fallback)", "(대체 폴더)"),
+    "pickSkillsFolder": ("Choose another skills folder", "다른 스킬 폴더 고르기"),
+    "conversation": ("Conversation", "대화"),
+    "welcome": (
+        "Ask anything, or add a Local Brain to ask about your notes.",
+        "무엇이든 물어보세요. Local Brain을 추가하면 내 노트를 찾아 답합니다.",
+    ),
+    "shareNegative": ("Forbid for coding agents too", "코딩 에이전트에도 금지"),
+    "negativeHint": (
+        "One rule per line.\nA word alone means: never say it.",
+        "한 줄에 하나씩 적으세요.\n단어만 적으면 그 말을 쓰지 않습니다.",
+    ),
+    "question": ("Question", "질문"),
+    "promptHint": ("Ask (Shift+Enter for a new line)", "질문하기 (줄바꿈은 Shift+Enter)"),
+    "newChat": ("New chat", "새 대화"),
+    "showPrompt": ("View what will be sent", "보낼 내용 보기"),
+    "showSent": ("View what was sent", "보낸 내용 보기"),
+    "send": ("Send", "보내기"),
+    "stop": ("Stop", "중지"),
+    "copy": ("Copy", "복사"),
+    "copied": ("Copied", "복사됨"),
+    "searchHint": ("Search habits", "습관 검색"),
+    "stops": ("Stopped by guards", "가드가 막은 호출"),
+    "edit": ("Edit", "수정"),
+    "save": ("Save", "저장"),
+    "forget": ("Forget", "잊기"),
+    "forgetWarning": ("It is erased, and not learned again.", "완전히 지우고, 다시 배우지 않습니다."),
+    "keepHabit": ("Keep", "습관으로"),
+    "enforceHabit": ("Enforce", "강제하기"),
+    "relaxHabit": ("Relax", "권고로"),
+    "makeGlobal": ("Make global", "모든 프로젝트에"),
+    "makeLocal": ("This project only", "이 프로젝트에만"),
+}
 
 
 class Sidebar:
@@ -29,7 +75,7 @@ class Sidebar:
 
     def handle(self, line: bytes) -> None:
         try:
-            message = Message(dict(json.loads(line)))
+            message = ViewMessage(dict(json.loads(line)))
         except (ValueError, TypeError, RecursionError):
             return
         with self.channel.lock, self.channel.reporting(_view_of(message)):
@@ -47,7 +93,7 @@ class Sidebar:
                 with self.channel.reporting("memory", if_changed=True):
                     self.memory.refresh()
 
-    def _ready(self, message: Message) -> None:
+    def _ready(self, message: ViewMessage) -> None:
         """A view's page is made anew each time that it is shown, and knows nothing."""
         view = _view_of(message)
         self.opened.add(view)
@@ -77,5 +123,9 @@ def serve(workspace: str, requests: BinaryIO, replies: BinaryIO) -> None:
         sidebar.negative.catch_up()
 
 
-def _view_of(message: Message) -> Address:
+def labels() -> dict[str, str]:
+    return {name: tr(english, korean) for name, (english, korean) in _LABELS.items()}
+
+
+def _view_of(message: ViewMessage) -> Address:
     return "memory" if message.text("view") == "memory" else "chat"

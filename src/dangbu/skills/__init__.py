@@ -1,1 +1,1 @@
-"""Skills: finding, reading and choosing a Markdown persona."""
+"""Markdown personas: library.py finds, writes and chooses them; persona.py reads one, lightly enough for a hook."""

@@ -20,11 +20,6 @@ from dangbu.skills.persona import SKILL_FILE, check_size, read_persona, read_ski
 
 DEFAULT_FOLDER = ".agent/skills"
 FALLBACK_FOLDER = ".agents/skills"
-_HOSTS: dict[str, tuple[str, str]] = {  # Its title, and its folder in a workspace.
-    "claude-code": ("Claude Code", ".claude"),
-    "codex": ("Codex", ".codex"),
-    "pi": ("pi", ".pi"),
-}
 _LONGEST_NAME = 64  # In Hangul that is 192 bytes, within every file system's limit.
 _NOT_IN_A_NAME = re.compile(r"[^A-Za-z0-9À-ÖØ-öø-ɏ가-힣ㄱ-ㅣ_-]")
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com[0-9]|lpt[0-9]", re.IGNORECASE)
@@ -154,13 +149,12 @@ class Skills:
             path.chmod(path.parent.stat().st_mode & 0o666)
 
     def _folders(self) -> Iterator[tuple[str, Path]]:
+        hosts = [HOSTS[name] for name in sorted(HOSTS)]
         yield "", self.folder
         yield "agents", self.workspace / FALLBACK_FOLDER
-        for title, folder in _HOSTS.values():
-            yield title, self.workspace / folder / "skills"
+        yield from ((host.title, self.workspace / host.project_folder / "skills") for host in hosts)
         yield "agents", Path.home() / FALLBACK_FOLDER
-        for host, (title, _) in _HOSTS.items():
-            yield title, Path(HOSTS[host].path(), "skills")
+        yield from ((host.title, Path(host.path("skills"))) for host in hosts)
 
 
 def _skill_files(folder: Path) -> Iterator[str]:

@@ -1,1 +1,0 @@
-"""One module per command, named as the command is; each defines `command`."""

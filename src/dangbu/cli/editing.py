@@ -1,0 +1,243 @@
+"""Changing what is remembered: `remember`, `edit`, `review`, `forget`, `pause` and `resume`."""
+
+import os
+import sys
+
+import click
+
+from dangbu.cli.console import json_option, language_option, print_json, print_warnings
+from dangbu.cli.records import given_lines, global_option, print_guards, print_records, record_json, this_project
+from dangbu.home.errors import DangbuError
+from dangbu.home.hosts import HOSTS
+from dangbu.home.locale import tr
+from dangbu.home.project import project_of
+from dangbu.language.quoting import day, printable, quoted
+from dangbu.memory import keeping
+from dangbu.memory.corrections import Correction, find, of_project, select, with_ids
+from dangbu.memory.forgetting import damaged_copies, forget, forget_everything, reword
+from dangbu.memory.pausing import pause, paused_since, resume
+from dangbu.memory.review import STALE_DAYS, Question, approve, questions
+from dangbu.memory.store import Store, open_store
+
+
+@click.command("remember")
+@click.argument("text", nargs=-1)
+@global_option
+@language_option
+def remember_command(text: tuple[str, ...], everywhere: bool) -> None:
+    """Keep a habit in your own words, and print its id.
+
+    Without TEXT, each line of stdin is one habit.
+
+    \b
+    Example: dangbu remember "use pnpm here, not npm"
+    """
+    lines, project = given_lines(text), this_project(everywhere)
+    keeping.warm_up(lines)
+    with open_store() as store, store.transaction():
+        kept = [keeping.state(store, line, "standing", project) for line in lines]
+    click.echo("\n".join(one.id for one in kept))
+    if len(kept) == 1:
+        print_guards(kept[0])
+
+
+@click.command("edit")
+@click.argument("record_id", metavar="ID")
+@click.argument("text", nargs=-1)
+@click.option("--kind", type=click.Choice(["standing", "candidate", "forbidden"]), help="Make it this kind.")
+@click.option("--global/--project", "everywhere", default=None, help="Apply it in every project, or in this one.")
+@click.option("--host", type=click.Choice([*HOSTS, "any"]), help="Apply it in one host only.")
+@click.option("--restore", "--confirm", "in_force", is_flag=True, help="Put a retired or imported record in force.")
+@language_option
+def edit_command(
+    record_id: str, text: tuple[str, ...], kind: str | None, everywhere: bool | None, host: str | None, in_force: bool
+) -> None:
+    """Reword a record, or change its kind or where it applies.
+
+    With an id alone, the words open in your editor.
+
+    \b
+    Example: dangbu edit 3fa9 "use pnpm, never npm" --global
+    """
+    changes: dict[str, object] = dict(keeping.IN_FORCE) if in_force else {}
+    if kind or host or everywhere is not None:
+        changes["source"] = "user"
+    if kind:
+        changes["kind"] = kind
+    if everywhere is not None:
+        changes["project"] = this_project(everywhere)
+    if host:
+        changes["only_host"] = "" if host == "any" else host
+    with open_store() as store:
+        correction = find(store, record_id)
+        if text or not changes:
+            correction = reword(store, correction, " ".join(text) or _words_from_editor(correction))
+        correction = keeping.revise(store, correction, **changes)
+        keeping.absorb_copies(store, correction)
+    print_records([correction])
+    print_guards(correction)
+
+
+@click.command("review")
+@json_option
+@language_option
+def review_command(as_json: bool) -> None:
+    """Go through candidates, imported lines, conflicts and stale habits, a key each.
+
+    k keeps a record as a habit, g keeps it for every project, f forgets it, s skips it and q quits.
+
+    \b
+    Example: dangbu review
+    """
+    with open_store() as store:
+        pending = list(questions(store, this_project()))
+        if as_json:
+            print_json([_question_json(question) for question in pending])
+            return
+        if not pending:
+            click.echo(tr("Nothing needs a review.", "검토할 것이 없습니다."))
+        for number, question in enumerate(pending, 1):
+            concerned = [one.id for one in (question.correction, question.other) if one]
+            if len(with_ids(store, concerned)) < len(concerned):
+                continue  # An earlier answer settled it.
+            _print_question(question, f"{number}/{len(pending)}")
+            if (key := _read_key()) == "q":
+                break
+            if key == "f":
+                forget(store, [question.correction])
+            elif key != "s":
+                approve(store, question.correction, everywhere=key == "g")
+
+
+@click.command("forget")
+@click.argument("record_ids", metavar="[ID]...", nargs=-1)
+@click.option("--project", "folder", is_flag=False, flag_value=os.curdir, metavar="[DIR]", help="All of one project.")
+@click.option("--all", "everything", is_flag=True, help="Everything, in every project.")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
+@language_option
+def forget_command(record_ids: tuple[str, ...], folder: str | None, everything: bool, yes: bool) -> None:
+    """Erase records from dangbu's files, so that they are not learned or imported again.
+
+    The hosts' own transcripts are left as they are.
+
+    \b
+    Example: dangbu forget 3fa9
+    """
+    if [bool(record_ids), folder is not None, everything].count(True) != 1:
+        raise click.UsageError(tr("Give an ID, --project or --all.", "ID, --project, --all 중 하나를 지정하세요."))
+    with open_store() as store:
+        if record_ids:
+            found = {one.id: one for one in (find(store, prefix) for prefix in record_ids)}
+            forget(store, list(found.values()))
+            lines = [
+                tr(f"Forgot {quoted(one.quote, 90)}", f"잊었습니다: {quoted(one.quote, 90)}") for one in found.values()
+            ]
+        else:
+            project = None if folder is None else _project_at(store, folder)
+            if not yes:
+                _confirm_erasing(store, project)
+            count = forget_everything(store, project)
+            lines = [tr(f"Forgot {count} record{'' if count == 1 else 's'}.", f"기록 {count}개를 지웠습니다.")]
+    click.echo("\n".join(lines))
+    print_warnings(
+        tr(f"{path} may still hold these words; delete it.", f"{path} 파일에 이 내용이 남아 있을 수 있으니 삭제하세요.")
+        for path in damaged_copies()[:1]
+    )
+
+
+@click.command("pause")
+@language_option
+def pause_command() -> None:
+    """Send, stop and learn nothing until `dangbu resume`. What you type meanwhile is never learned.
+
+    \b
+    Example: dangbu pause
+    """
+    pause()
+    english = "Paused in every project, guards too. `dangbu resume` turns it back on."
+    click.echo(tr(english, "가드를 포함해 모든 프로젝트에서 멈췄습니다. 다시 켜려면 `dangbu resume`을 실행하세요."))
+
+
+@click.command("resume")
+@language_option
+def resume_command() -> None:
+    """End a pause.
+
+    \b
+    Example: dangbu resume
+    """
+    if paused_since() is None:
+        click.echo(tr("dangbu was not paused.", "멈춘 상태가 아닙니다."))
+        return
+    with open_store() as store:
+        resume(store)
+    english = "Resumed. What you typed during the pause will not be learned."
+    click.echo(tr(english, "다시 켰습니다. 멈춘 동안 입력한 내용은 배우지 않습니다."))
+
+
+def _words_from_editor(correction: Correction) -> str:
+    words = click.edit(correction.quote) if sys.stdin.isatty() else None
+    if words is None:
+        english = f'Nothing was changed. Give the new words, as in: dangbu edit {correction.id} "…"'
+        raise DangbuError(tr(english, f'바뀐 것이 없습니다. 새 문구를 주세요: dangbu edit {correction.id} "…"'))
+    return str(words)
+
+
+def _question_json(question: Question) -> dict[str, object]:
+    other = record_json(question.other) if question.other else None
+    return {"about": question.about, "record": record_json(question.correction), "other": other}
+
+
+def _print_question(question: Question, position: str) -> None:
+    correction = question.correction
+    other = quoted(question.other.quote if question.other else correction.retired_by)
+    english, korean = {
+        "candidate": ("Is this a habit?", "앞으로도 지킬 습관인가요?"),
+        "imported": ("This was imported. Is it yours to follow?", "가져온 기록입니다. 따를까요?"),
+        "conflict": (
+            f"You later said {other}. Does this still hold?",
+            f"나중에 {other}라고 했습니다. 아직 유효한가요?",
+        ),
+        "shared": ("You said this in another project too.", "다른 프로젝트에서도 한 말입니다."),
+        "stale": (
+            f"Not said for {STALE_DAYS} days. Does it still hold?",
+            f"{STALE_DAYS}일 넘게 하지 않은 말입니다. 아직 유효한가요?",
+        ),
+    }[question.about]
+    click.echo(f"\n[{position}] {tr(english, korean)}")
+    click.secho(f"  {printable(correction.quote)}", bold=True)
+    request = correction.request and f"{tr('after asking', '당시 요청')} {quoted(correction.request, 80)}"
+    origin = (correction.id, day(correction.said_at), correction.host, request)
+    click.secho(f"  {' · '.join(part for part in origin if part)}", dim=True)
+
+
+def _read_key() -> str:
+    keys = tr("[k]eep  [g]lobal  [f]orget  [s]kip  [q]uit", "[k]유지  [g]전역  [f]삭제  [s]건너뜀  [q]종료")
+    click.echo(f"  {keys} ", nl=False)
+    while True:
+        typed = click.getchar() if sys.stdin.isatty() else sys.stdin.read(1)
+        key = typed.lower().translate(str.maketrans("ㅏㅎㄹㄴㅂ", "kgfsq")) or "q"  # The same keys under a Korean IME.
+        if key in ("k", "g", "f", "s", "q"):
+            click.echo(key)
+            return key
+
+
+def _project_at(store: Store, folder: str) -> str:
+    """A deleted project can be named, but a mistyped folder must not stand for the repository around it."""
+    project = project_of(folder)
+    if os.path.isdir(folder) or (not os.path.isdir(project) and select(store, "WHERE project = ? LIMIT 1", (project,))):
+        return project
+    english = f"{folder}: no such folder. See `dangbu list --all-projects`."
+    raise DangbuError(tr(english, f"{folder}: 폴더가 없습니다. `dangbu list --all-projects`로 확인하세요."))
+
+
+def _confirm_erasing(store: Store, project: str | None) -> None:
+    count = sum(project in (None, one.project) for one in of_project(store, project, retired=True))
+    where = project or tr("every project", "모든 프로젝트")
+    what = tr(
+        f"all {count} records of {where}, one-off and retired ones too", f"{where}의 기록(일회성·철회 포함) {count}개"
+    )
+    if not sys.stdin.isatty():
+        english = f"This would erase {what}. Add --yes to do it."
+        raise DangbuError(tr(english, f"{what}를 지웁니다. 진행하려면 --yes를 붙이세요."))
+    click.confirm(tr(f"Erase {what}?", f"{what}를 지울까요?"), abort=True)

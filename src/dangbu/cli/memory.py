@@ -1,0 +1,267 @@
+"""Looking at what is remembered: `list`, `show`, `explain` and `status`."""
+
+import os
+import time
+from collections.abc import Mapping
+
+import click
+
+from dangbu.cli.console import (
+    iso_time,
+    json_option,
+    language_option,
+    local_time,
+    print_fields,
+    print_json,
+    print_table,
+    print_warnings,
+)
+from dangbu.cli.records import kind_name, print_records, record_json, record_marks, stop_field, stop_json, this_project
+from dangbu.home.config import load_config
+from dangbu.home.errors import DangbuError
+from dangbu.home.files import state_path
+from dangbu.home.hosts import DEFAULT_HOST, HOSTS
+from dangbu.home.locale import tr
+from dangbu.home.text import clean
+from dangbu.hosts.composer import Opening, compose
+from dangbu.hosts.events import Event
+from dangbu.language.quoting import day, printable
+from dangbu.memory import enforcement, health, tally
+from dangbu.memory.corrections import KINDS, Correction, Sighting, find, of_project, sightings_of
+from dangbu.memory.pausing import is_off, paused_since
+from dangbu.memory.pin import pin_budget
+from dangbu.memory.remind import Match, most_reminders, reminder_block, weigh
+from dangbu.memory.store import scratch_copy
+from dangbu.transcripts.speech import typed_words
+
+_SOURCES = {"detector": "자동 감지", "user": "직접 입력", "agent": "에이전트", "judge": "판정 모델", "import": "가져옴"}
+_MOST_EXPLAINED = 6
+_STATUS_DAYS = 30
+_LATEST_STOPS = 5
+
+
+@click.command("list")
+@click.argument("words", nargs=-1)
+@click.option("--kind", "kinds", type=click.Choice(KINDS), multiple=True, help="Only this kind. May be repeated.")
+@click.option("--host", help="Only what was first said in this host.")
+@click.option("--all-projects", is_flag=True, help="Not only this project's and the global ones.")
+@click.option("--retired", is_flag=True, help="Also habits that you reversed.")
+@json_option
+@language_option
+def list_command(
+    words: tuple[str, ...], kinds: tuple[str, ...], host: str | None, all_projects: bool, retired: bool, as_json: bool
+) -> None:
+    """List what dangbu remembers in this project, or only the quotes that hold WORDS.
+
+    The table leaves out task corrections, which never reach another session, unless --kind asks for them.
+
+    \b
+    Example: dangbu list --kind standing commit
+    """
+    with scratch_copy() as store:
+        found = of_project(store, None if all_projects else this_project(), kinds or KINDS, retired=retired)
+    wanted = [clean(word).casefold() for word in words]
+    found = [one for one in found if host in (None, one.host) and all(word in one.quote.casefold() for word in wanted)]
+    if as_json:
+        print_json([record_json(one) for one in found])
+    elif shown := [one for one in found if kinds or one.kind != "task"]:
+        print_records(shown, with_project=all_projects)
+    elif words or kinds or host:
+        click.echo(tr("Nothing matches.", "일치하는 기록이 없습니다."), err=True)
+    else:
+        english = 'No habits here yet. Correct your agent, run `dangbu learn`, or `dangbu remember "…"`.'
+        korean = '아직 습관이 없습니다. 에이전트를 바로잡거나 `dangbu learn`, `dangbu remember "…"`를 실행하세요.'
+        click.echo(tr(english, korean), err=True)
+
+
+@click.command("show")
+@click.argument("record_id", metavar="ID")
+@json_option
+@language_option
+def show_command(record_id: str, as_json: bool) -> None:
+    """Show one record: where it came from, each time you said it, and what it stopped.
+
+    The first few letters of an id are enough.
+
+    \b
+    Example: dangbu show 3fa9
+    """
+    with scratch_copy() as store:
+        correction = find(store, record_id)
+        sightings = sightings_of(store, correction)
+        stops = enforcement.stops(store, correction=correction.id)
+    guards = enforcement.describe(correction)
+    if as_json:
+        history = {"sightings": list(map(_sighting_json, sightings)), "stops": list(map(stop_json, stops))}
+        print_json(record_json(correction) | {"guards": guards} | history)
+        return
+    print_fields(
+        [
+            *_record_fields(correction),
+            *((tr("guard", "가드"), line) for line in guards),
+            *(_sighting_field(one, correction) for one in sightings),
+            *map(stop_field, stops),
+        ]
+    )
+
+
+@click.command("explain")
+@click.argument("prompt", nargs=-1)
+@click.option("--host", type=click.Choice(HOSTS), default=DEFAULT_HOST.name, show_default=True, help="As in this host.")
+@json_option
+@language_option
+def explain_command(prompt: tuple[str, ...], host: str, as_json: bool) -> None:
+    """Show what a context starts with, and what PROMPT would bring back later in it, and why.
+
+    \b
+    Example: dangbu explain "fix the checkout total"
+    """
+    config, typed = load_config(), typed_words(" ".join(prompt))
+    event = Event("start", host, "", os.getcwd())
+    with scratch_copy() as store:
+        opening = compose(event, store, pin_budget(config))
+        matches = weigh(store, event.project, host, typed, pinned=set(opening.ids), most=most_reminders(config))
+    reminder = reminder_block([match.correction for match in matches if match.verdict == "sent"], typed)
+    paused = tr("dangbu is paused or off: nothing is sent now.", "dangbu가 멈춰 있어 지금은 아무것도 보내지 않습니다.")
+    print_warnings([*config.warnings, paused] if is_off() else config.warnings)
+    if as_json:
+        pin = {"text": opening.text, "ids": opening.ids, "leftOut": opening.left_out}
+        print_json({"pin": pin, "reminder": reminder, "matches": [_match_json(match, opening) for match in matches]})
+        return
+    _print_block(tr("When a context starts:", "컨텍스트가 시작될 때:"), opening.text)
+    if prompt:
+        heading = tr("With this prompt, unless shown lately:", "이 프롬프트와 함께(최근에 보낸 것은 제외):")
+        _print_block(heading, reminder)
+    if matches:
+        _print_reasons(matches[:_MOST_EXPLAINED])
+
+
+@click.command("status")
+@json_option
+@language_option
+def status_command(as_json: bool) -> None:
+    """Say whether dangbu is on, what it holds for this project, and what it did lately.
+
+    \b
+    Example: dangbu status
+    """
+    project = this_project()
+    with scratch_copy() as store:
+        held = of_project(store, project)
+        activity = tally.activity(store, project, time.time() - _STATUS_DAYS * 86400)
+        stops = enforcement.stops(store, project=project)[:_LATEST_STOPS]
+    counts: dict[str, int] = {kind: sum(one.kind == kind for one in held) for kind in KINDS}
+    waiting = sum(one.kind == "candidate" or one.state == "unconfirmed" for one in held)
+    fired = {host: max(times.values()) for host in HOSTS if (times := health.last_fired(host))}
+    print_warnings(_config_troubles())
+    if as_json:
+        hosts = {host: iso_time(when) for host, when in fired.items()}
+        place = {"home": state_path(), "project": project, "paused": is_off()}
+        lately = {"last30Days": activity, "latestStops": list(map(stop_json, stops)), "lastHook": hosts}
+        print_json(place | {"records": counts, "toReview": waiting} | lately)
+        return
+    print_fields(
+        [
+            (tr("state", "상태"), _state()),
+            (tr("project", "프로젝트"), project),
+            (tr("folder", "저장 폴더"), state_path()),
+            (tr("records", "기록"), _record_counts(counts)),
+            (tr("to review", "검토 대기"), f"{waiting} (`dangbu review`)" if waiting else ""),
+            (
+                tr(f"last {_STATUS_DAYS} days", f"최근 {_STATUS_DAYS}일"),
+                _activity(activity) if any(activity.values()) else "",
+            ),
+            *map(stop_field, stops),
+            (tr("last hook", "마지막 훅"), _last_hooks(fired)),
+        ]
+    )
+
+
+def _record_fields(correction: Correction) -> list[tuple[str, str]]:
+    call = correction.tool_call
+    return [
+        ("id", correction.id),
+        (tr("quote", "한 말"), correction.quote),
+        (tr("kind", "종류"), ", ".join([kind_name(correction.kind), *record_marks(correction)])),
+        (tr("project", "프로젝트"), correction.project),
+        (tr("category", "분류"), "" if correction.category == "other" else correction.category),
+        (tr("found by", "출처"), tr(correction.source, _SOURCES.get(correction.source, correction.source))),
+        (tr("request", "당시 요청"), correction.request),
+        (tr("call", "당시 호출"), f"{call.name} {call.subject}" if call else ""),
+        (tr("reversed by", "철회한 말"), correction.retired_by),
+    ]
+
+
+def _sighting_field(sighting: Sighting, correction: Correction) -> tuple[str, str]:
+    place = " ".join(part for part in (day(sighting.said_at), sighting.host, sighting.session, sighting.ref) if part)
+    return tr("said", "말한 때"), place + ("" if sighting.quote == correction.quote else f": {sighting.quote}")
+
+
+def _sighting_json(sighting: Sighting) -> dict[str, object]:
+    named = {name: getattr(sighting, name) for name in ("quote", "host", "session", "ref")}
+    return named | {"saidAt": iso_time(sighting.said_at), "unattended": bool(sighting.unattended)}
+
+
+def _print_reasons(matches: list[Match]) -> None:
+    click.secho(tr("Why:", "이유:"), bold=True)
+    headings = tr("id|score|verdict|quote [terms shared]", "id|점수|판정|한 말 [겹치는 단어]").split("|")
+    print_table(headings, [_match_row(match) for match in matches])
+    legend = tr(
+        "=thing: any word for it, in either language. #topic: its field.",
+        "=단어: 같은 뜻의 한국어·영어 단어, #주제: 같은 분야",
+    )
+    click.secho(legend, dim=True)
+
+
+def _print_block(heading: str, text: str) -> None:
+    click.secho(heading, bold=True)
+    click.echo(f"{text or tr('(nothing)', '(없음)')}\n")
+
+
+def _match_row(match: Match) -> list[str]:
+    verdict = {
+        "sent": tr("sent", "보냄"),
+        "weak": tr(f"under {match.needed:.2f}", f"{match.needed:.2f} 미만"),
+        "outranked": tr("outranked", "순위 밖"),
+    }[match.verdict]
+    quote = f"{printable(match.correction.quote)}  [{', '.join(match.terms)}]"
+    return [match.correction.id, f"{match.score:.2f}", verdict, quote]
+
+
+def _match_json(match: Match, opening: Opening) -> dict[str, object]:
+    weighed = {"score": round(match.score, 3), "needed": round(match.needed, 3), "terms": match.terms}
+    outcome = {"verdict": match.verdict, "pinned": match.correction.id in opening.ids}
+    return record_json(match.correction) | weighed | outcome
+
+
+def _config_troubles() -> list[str]:
+    try:
+        return load_config().warnings
+    except DangbuError as error:
+        return [str(error)]
+
+
+def _state() -> str:
+    if (since := paused_since()) is not None:
+        return tr(
+            f"paused since {local_time(since)} (`dangbu resume`)", f"{local_time(since)}부터 멈춤 (`dangbu resume`)"
+        )
+    return tr("off (DANGBU_OFF is set)", "꺼짐 (DANGBU_OFF 설정됨)") if is_off() else tr("on", "켜짐")
+
+
+def _record_counts(counts: Mapping[str, int]) -> str:
+    held = ", ".join(f"{kind_name(kind)} {count}" for kind, count in counts.items() if count)
+    return held or tr("none yet; `dangbu learn` reads your history", "아직 없음. 지난 세션에서 배우려면 `dangbu learn`")
+
+
+def _last_hooks(fired: dict[str, float]) -> str:
+    times = ", ".join(f"{host} {local_time(when)}" for host, when in fired.items())
+    return times or tr(
+        "none yet; start a new session after `dangbu install`", "아직 없음. `dangbu install` 후 새 세션을 여세요"
+    )
+
+
+def _activity(activity: dict[str, int]) -> str:
+    pins, reminders, size, stops = (activity[name] for name in ("pins", "reminders", "bytes", "stops"))
+    english = f"pinned blocks {pins}, reminders {reminders}, bytes sent {size:,}, calls stopped {stops}"
+    return tr(english, f"고정 블록 {pins}회, 상기 {reminders}회, 보낸 양 {size:,}바이트, 막은 호출 {stops}회")

@@ -1,0 +1,240 @@
+"""Setting up the hosts: `install`, `uninstall`, `doctor` and `routing`."""
+
+import os
+import time
+from collections.abc import Callable, Iterable
+from itertools import groupby
+
+import click
+
+from dangbu import __version__
+from dangbu.cli.console import dry_run_option, iso_time, json_option, language_option, print_json, print_warnings
+from dangbu.evaluation.view import Block, Prose, Section, Table, View, print_view
+from dangbu.home.config import load_config, save_setting
+from dangbu.home.errors import DangbuError
+from dangbu.home.files import state_path
+from dangbu.home.hosts import host_title
+from dangbu.home.locale import tr
+from dangbu.hosts.install.doctor import HostHealth, examine_hosts, own_problems
+from dangbu.hosts.install.installer import EDITOR, TARGETS, install, present_hosts, uninstall
+from dangbu.hosts.install.launch import launch_problems
+from dangbu.hosts.routing import CLASSES, GUIDED_HOSTS, is_on, models_for
+from dangbu.memory.salvage import check_store, salvage
+from dangbu.memory.sharing.off_the_wall.importing import default_folder
+
+_SECONDS_FOR_CODEX = 30  # Longer than a hook can wait. The answer is kept for the hooks.
+
+_targets_argument = click.argument("targets", metavar="[HOST]...", nargs=-1, type=click.Choice(TARGETS))
+
+
+@click.command("install")
+@_targets_argument
+@dry_run_option
+@language_option
+def install_command(targets: tuple[str, ...], dry_run: bool) -> None:
+    """Wire dangbu into the hosts on this machine, or into those named.
+
+    Your settings are merged, with a backup, and no past session is read. The sidebar is installed only when named.
+
+    \b
+    Examples:
+      dangbu install
+      dangbu install codex --dry-run
+      dangbu install vscode
+    """
+    chosen = list(targets) or present_hosts()
+    if not chosen:
+        raise DangbuError(
+            tr(
+                "Found neither pi, Claude Code nor Codex. Install one, or name it: `dangbu install pi`.",
+                "pi, Claude Code, Codex를 찾지 못했습니다. 먼저 설치하거나 `dangbu install pi`처럼 직접 지정하세요.",
+            )
+        )
+    _for_each(chosen, install, dry_run)
+    if dry_run or chosen == [EDITOR]:
+        return
+    print_warnings(launch_problems())
+    click.echo(
+        tr(
+            "\nIt starts with each host's next session. No past session was read.\n"
+            "  dangbu demo     see what it does\n"
+            "  dangbu learn    learn from your past sessions\n"
+            "  dangbu doctor   check that it works",
+            "\n다음 세션부터 적용됩니다. 지난 세션은 읽지 않았습니다.\n"
+            "  dangbu demo     동작 살펴보기\n"
+            "  dangbu learn    지난 세션에서 배우기\n"
+            "  dangbu doctor   잘 동작하는지 점검하기",
+        )
+    )
+    if os.path.isdir(default_folder()):
+        click.echo("  dangbu import   " + tr("bring in what Off the Wall kept", "Off the Wall의 기록 가져오기"))
+
+
+@click.command("uninstall")
+@_targets_argument
+@dry_run_option
+@language_option
+def uninstall_command(targets: tuple[str, ...], dry_run: bool) -> None:
+    """Take dangbu out of every host, or out of those named. What it remembers is kept.
+
+    \b
+    Examples:
+      dangbu uninstall
+      dangbu uninstall claude-code --dry-run
+    """
+    if not _for_each(targets or TARGETS, uninstall, dry_run):
+        click.echo(tr("Nothing to remove: dangbu is not installed.", "설치되어 있지 않아 제거할 것이 없습니다."))
+    elif not targets and not dry_run:
+        click.echo(
+            tr(
+                f"\nYour habits are still in {state_path()}. Delete that folder to erase them.",
+                f"\n기억한 내용은 {state_path()} 폴더에 남아 있습니다. 모두 지우려면 폴더를 삭제하세요.",
+            )
+        )
+
+
+@click.command("doctor")
+@click.option("--salvage", "salvages", is_flag=True, help="First copy what can be read out of a damaged store.")
+@json_option
+@language_option
+def doctor_command(salvages: bool, as_json: bool) -> None:
+    """Check each host's hooks, the config and the store, and say how to mend what is wrong.
+
+    Exits 1 if something is.
+
+    \b
+    Example: dangbu doctor
+    """
+    if salvages:
+        check_store()
+        for line in salvage() or [tr("No damaged store was found.", "손상된 저장소가 없습니다.")]:
+            click.echo(line, err=as_json)
+    hosts = examine_hosts()
+    problems = own_problems(hosts)
+    is_well = not problems and all(host.is_well for host in hosts)
+    if as_json:
+        print_json({"ok": is_well, "problems": problems, "hosts": [_health_json(host) for host in hosts]})
+    else:
+        _print_section(f"dangbu {__version__}: {state_path()}", [], problems)
+        for host in hosts:
+            _print_section(f"{host.title}: {_state(host)}", _hook_history(host), host.problems)
+        if is_well:
+            click.echo(tr("\nNo problem found.", "\n문제가 없습니다."))
+    click.get_current_context().exit(0 if is_well else 1)
+
+
+@click.command("routing")
+@click.argument("switch", type=click.Choice(["on", "off", "status"]), default="status")
+@json_option
+@language_option
+def routing_command(switch: str, as_json: bool) -> None:
+    """Have Claude Code and Codex choose a small, mid or large model for each sub-agent. Off by default.
+
+    It is guidance: dangbu picks no model itself, and promises no saving.
+
+    \b
+    Example: dangbu routing on
+    """
+    if switch != "status":
+        save_setting("routing", switch == "on")
+    config = load_config()
+    on, models = is_on(config), {host: models_for(host, config, _SECONDS_FOR_CODEX) for host in GUIDED_HOSTS}
+    print_warnings(config.warnings)
+    if as_json:
+        print_json({"on": on, "models": models})
+    else:
+        print_view(_routing_view(on, models))
+
+
+def _for_each(targets: Iterable[str], step: Callable[[str, bool], list[str]], dry_run: bool) -> bool:
+    """Whether any step had something to say. A host that fails does not keep the others from their turn."""
+    failures, spoke = [], False
+    for target in dict.fromkeys(targets):
+        try:
+            lines = step(target, dry_run)
+        except (DangbuError, OSError) as error:
+            failures.append(str(error))
+            continue
+        for line in lines:
+            click.echo(line)
+            spoke = True
+    if failures:
+        raise DangbuError("\n".join(failures))
+    return spoke
+
+
+def _print_section(heading: str, facts: list[str], problems: list[str]) -> None:
+    click.echo("\n  ".join([heading, *facts, *(f"! {problem}" for problem in problems)]))
+
+
+def _state(host: HostHealth) -> str:
+    if host.approved:
+        return tr("installed, hooks approved", "설치됨, 훅 승인됨")
+    if host.installed:
+        return tr("installed", "설치됨")
+    if host.present:
+        return tr("not installed", "설치 안 됨") + f" (`dangbu install {host.host}`)"
+    return tr("not on this machine", "이 컴퓨터에 없음")
+
+
+def _hook_history(host: HostHealth) -> list[str]:
+    if not host.installed or host.host == EDITOR:
+        return []
+    never = tr("never; start a new session", "없음. 새 세션을 시작해 보세요")
+    lines = [f"{tr('last fired', '마지막 실행')}: {_fired(host.last_fired) or never}"]
+    if host.last_error:
+        when, message = host.last_error
+        lines.append(f"{tr('last error', '마지막 오류')} ({_ago(when)}): {message}")
+    return lines
+
+
+def _fired(times: dict[str, float]) -> str:
+    """As in "just now (prompt, stop); 2 h ago (start)"."""
+    newest_first = sorted(times, key=lambda event: -times[event])
+    groups = groupby(newest_first, key=lambda event: _ago(times[event]))
+    return "; ".join(f"{ago} ({', '.join(sorted(events)).replace('_', ' ')})" for ago, events in groups)
+
+
+def _ago(when: float) -> str:
+    seconds = int(time.time() - when)
+    for size, english, korean in ((86_400, "d", "일"), (3600, "h", "시간"), (60, "min", "분")):
+        if seconds >= size:
+            return tr(f"{seconds // size} {english} ago", f"{seconds // size}{korean} 전")
+    return tr("just now", "방금")
+
+
+def _health_json(host: HostHealth) -> dict[str, object]:
+    error = host.last_error
+    return {
+        "host": host.host,
+        "present": host.present,
+        "installed": host.installed,
+        "approved": host.approved,
+        "lastFired": {event: iso_time(when) for event, when in host.last_fired.items()},
+        "lastError": error and {"at": iso_time(error[0]), "message": error[1]},
+        "problems": host.problems,
+    }
+
+
+def _routing_view(on: bool, models: dict[str, dict[str, str]]) -> View:
+    if on:
+        title = tr("Model guidance is on", "모델 안내가 켜져 있습니다")
+        lead = tr("Each new session is told of it.", "새 세션이 시작될 때마다 안내합니다.")
+    else:
+        title = tr("Model guidance is off", "모델 안내가 꺼져 있습니다")
+        lead = tr("Turn it on with `dangbu routing on`.", "`dangbu routing on`으로 켤 수 있습니다.")
+    rows = [[host_title(host), *(named.get(size, "?") for size in CLASSES)] for host, named in models.items()]
+    blocks: list[Block] = [Table(rows, ["", *CLASSES])]
+    if len(models["codex"]) < len(CLASSES):
+        unknown = tr(
+            "? Codex lists no such model here, so that class gets a reasoning effort alone.",
+            "? Codex의 모델 목록에서 찾지 못한 등급입니다. 추론 강도만 안내합니다.",
+        )
+        blocks.append(Prose(unknown, "note"))
+    limits = tr(
+        "This is guidance, not automatic routing or a promised saving. Codex's classes are read from the "
+        "descriptions in its model list, and are unmeasured. To name your own, set `subagentModels` in the config.",
+        "안내일 뿐 자동 라우팅이 아니며 비용 절감을 보장하지 않습니다. Codex의 등급은 모델 목록의 설명을 보고 "
+        "정한 것으로, 측정하지 않았습니다. 직접 정하려면 설정의 `subagentModels`를 쓰세요.",
+    )
+    return View(title, lead, [Section("", blocks), Section("", [Prose(limits, "note")])])

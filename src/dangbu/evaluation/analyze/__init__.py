@@ -1,1 +1,0 @@
-"""What the production pipeline makes of each line of real sessions, for writing and checking rules."""

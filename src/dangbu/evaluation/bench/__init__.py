@@ -1,1 +1,0 @@
-"""`dangbu bench`: whether an agent in a real host keeps invented habits."""

@@ -1,1 +1,0 @@
-"""`dangbu demo`: the whole story on a bundled session, and a retrieval matrix of real hook runs."""

@@ -1,1 +1,0 @@
-"""`dangbu report`: how often, and about what, the user corrects their agents."""

@@ -4,6 +4,7 @@ import re
 
 from dangbu.home.text import one_line
 from dangbu.language.sentences import clause_spans, sentence_spans
+from dangbu.language.stance import stance_of
 
 EDGES = " .,;:!~…\"'“”"
 _NEGATES_ON = r"\b(?:[Nn]ever|NEVER|[Nn]ot|NOT|[Nn]o (?=\w)|[Aa]void|[Ss]top|[Dd]ont)|n['’]t\b"
@@ -28,6 +29,11 @@ def whole_clauses(text: str, wanted: str) -> str:
             if words.casefold() == wanted.casefold() and not _is_governed(before, words, after):
                 return text[start:end].strip().rstrip(",;")
     return ""
+
+
+def can_be_habit(quote: str) -> bool:
+    """Not a question, nor words that hold only for now."""
+    return not (quote.endswith("?") or stance_of(quote).provisional)
 
 
 def without_last_sentence(text: str) -> str:

@@ -17,7 +17,7 @@ with atheris.instrument_imports(include=["dangbu"]):
     from dangbu.detection.detect import Context, find_corrections
     from dangbu.guards.compiler import compile_line
     from dangbu.home.errors import DangbuError
-    from dangbu.home.text import decode
+    from dangbu.home.text import clean
     from dangbu.language.rules import Rules, load_rules
     from dangbu.transcripts.reader import read_session
 
@@ -38,14 +38,14 @@ def config(data):
 
 
 def sentence(data):
-    text = decode(data)
+    text = clean(data.decode(errors="replace"))
     compile_line(text)
     assert all(finding.quote in text for finding in find_corrections(text, Context()))
 
 
 def command(data):
     for shell in ("bash", "powershell"):
-        effects_of(ToolCall(shell, {"command": decode(data)}))
+        effects_of(ToolCall(shell, {"command": data.decode(errors="replace")}))
 
 
 def seeds(target):

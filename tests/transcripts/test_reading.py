@@ -79,13 +79,22 @@ def test_a_glued_record_is_kept_without_shifting_later_refs(tmp_path):
     assert len(session.warnings) == 1
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp949"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp949"])
 def test_a_transcript_saved_by_an_editor_reads_the_same(encoding, tmp_path):
     path = Conversation().turn("배포 스크립트를 고쳐줘").save(tmp_path)
     path.write_bytes(path.read_text().replace("\n", "\r\n").encode(encoding))
     session = read_session(path)
 
     assert (typed(session.branch), session.warnings) == (["배포 스크립트를 고쳐줘"], [])
+
+
+def test_a_line_torn_inside_a_character_does_not_garble_the_record_after_it(tmp_path):
+    path = Conversation().turn("배포").turn("푸시 금지").save(tmp_path)
+    lines = (json.dumps({"type": ""} | json.loads(line), ensure_ascii=False) for line in path.read_bytes().splitlines())
+    head, torn, _, *rest = (f"{line}\n".encode() for line in lines)
+    path.write_bytes(b"".join([head, torn[: torn.index("배".encode()) + 2], *rest]))
+
+    assert typed(read_session(path).branch) == ["푸시 금지"]
 
 
 def test_text_arrives_composed_whole_and_encodable(tmp_path):

@@ -3,14 +3,12 @@
 Hooks read this on their way to the coding agents' skill, so it imports little.
 """
 
-from __future__ import annotations
-
+import json
 import os
 import zlib
 
-from dangbu.home.config import Config, parse_object
-from dangbu.home.errors import DangbuError
-from dangbu.home.files import make_state_folder, read_text, state_path, write_atomically
+from dangbu.home.config import Config
+from dangbu.home.files import make_state_folder, state_path, write_atomically
 
 
 def state_name(folder: str) -> str:
@@ -24,14 +22,14 @@ def load_choices(project: str) -> Config:
     """The sidebar's selections, and `agentsSkill`: the path of the skill that coding agents get."""
     path = state_path("projects", f"{state_name(project)}.json")
     try:
-        return Config(parse_object(read_text(path), path), path)
-    except (OSError, DangbuError):
-        return Config(path=path)
+        with open(path, "rb") as file:
+            values = json.loads(file.read())
+    except (OSError, ValueError, RecursionError):
+        values = None
+    return Config(values if isinstance(values, dict) else None, path)
 
 
 def save_choices(project: str, **changes: object) -> None:
-    import json
-
     choices = load_choices(project)
     make_state_folder("projects")
     values = choices.values | {"project": project} | changes

@@ -1,13 +1,13 @@
 """config.json: comments allowed, read afresh on every use, never rewritten except for the key being set."""
 
-from __future__ import annotations
-
 import json
 import os
 
 from dangbu.home.errors import DangbuError
 from dangbu.home.files import make_state_folder, read_text, state_path, write_atomically
+from dangbu.home.hosts import PI
 from dangbu.home.locale import tr
+from dangbu.home.text import decode
 
 
 class Config:
@@ -60,8 +60,21 @@ class Config:
             self.warnings.append(warning)
 
 
+class LayeredConfig(Config):
+    """For each top-level key, the last layer that has it wins."""
+
+    def __init__(self, layers: list[Config]) -> None:
+        values = {key: value for layer in layers for key, value in layer.values.items()}
+        super().__init__(values, layers[-1].path if layers else "")
+        self.layers = layers
+
+
 def config_path() -> str:
     return state_path("config.json")
+
+
+def pi_vcc_config_path() -> str:
+    return os.path.expanduser(os.environ.get("PI_VCC_KO_CONFIG_PATH") or PI.path("pi-vcc-ko-config.json"))
 
 
 def load_config(path: str | None = None) -> Config:
@@ -70,9 +83,29 @@ def load_config(path: str | None = None) -> Config:
         return Config(path=config_path())
     path = path or config_path()
     try:
-        return Config(parse_object(read_text(path), path), path)
+        return Config(_read_object(path), path)
     except OSError as error:
         raise DangbuError(f"{path}: {error.strerror}") from error
+
+
+def load_layered_config(trial: str | None = None) -> LayeredConfig:
+    """pi-vcc-ko's config under dangbu's own, or under the file `trial`.
+
+    A broken live file is a warning, so that compaction goes on; a broken `trial` is an error.
+    """
+    layers, warnings = [], []
+    inherited = pi_vcc_config_path()
+    is_trial = trial is not None and os.path.realpath(trial) == os.path.realpath(inherited)
+    for path in ([inherited] if os.path.exists(inherited) and not is_trial else []) + [trial]:
+        try:
+            layers.append(load_config(path))
+        except DangbuError as error:
+            if trial is not None and path == trial:
+                raise
+            warnings.append(str(error))
+    config = LayeredConfig(layers)
+    config.warnings += warnings
+    return config
 
 
 def save_setting(key: str, value: object) -> None:
@@ -88,44 +121,20 @@ def save_setting(key: str, value: object) -> None:
 
 def parse_object(source: str, path: str) -> dict[str, object]:
     """A JSON object that may have comments and trailing commas. An empty file is an empty object."""
-    try:
-        values = json.loads(source)
-    except (ValueError, RecursionError):
-        from dangbu.home.jsonc import parse
+    from dangbu.home.jsonc import parse
 
-        values = parse(source, path)
+    values = parse(source, path)
     if not isinstance(values, dict):
         raise DangbuError(tr(f"{path}:1: expected an object, {{…}}", f"{path}:1: 객체 {{…}} 형식이어야 합니다"))
     return values
 
 
-class LayeredConfig(Config):
-    """For each top-level key, the last layer that has it wins."""
-
-    def __init__(self, layers: list[Config]) -> None:
-        values = {key: value for layer in layers for key, value in layer.values.items()}
-        super().__init__(values, layers[-1].path if layers else "")
-        self.layers = layers
-
-
-def pi_vcc_config_path() -> str:
-    agent_folder = os.environ.get("PI_CODING_AGENT_DIR") or os.path.join("~", ".pi", "agent")
-    default = os.path.join(agent_folder, "pi-vcc-ko-config.json")
-    return os.path.expanduser(os.environ.get("PI_VCC_KO_CONFIG_PATH") or default)
-
-
-def load_layered_config(trial: str | None = None) -> LayeredConfig:
-    """A broken live file is a warning, so that compaction goes on; a broken `trial` is an error."""
-    layers, warnings = [], []
-    inherited = pi_vcc_config_path()
-    is_trial = trial is not None and os.path.realpath(trial) == os.path.realpath(inherited)
-    for path in ([inherited] if os.path.exists(inherited) and not is_trial else []) + [trial]:
-        try:
-            layers.append(load_config(path))
-        except DangbuError as error:
-            if trial is not None and path == trial:
-                raise
-            warnings.append(str(error))
-    config = LayeredConfig(layers)
-    config.warnings += warnings
-    return config
+def _read_object(path: str) -> dict[str, object]:
+    """Every hook reads the config, so plain JSON does without the decoder and the comment parser."""
+    with open(path, "rb") as file:
+        data = file.read()
+    try:
+        values = json.loads(data)
+    except (ValueError, RecursionError):
+        values = None
+    return values if isinstance(values, dict) else parse_object(decode(data, path), path)

@@ -22,8 +22,9 @@ def make_state_folder(*names: str) -> str:
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
+    """A file that a person saved."""
     with open(path, "rb") as file:
-        return decode(file.read())
+        return decode(file.read(), os.fspath(path))
 
 
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:

@@ -1,8 +1,14 @@
-"""Text on its way in: decoded whatever wrote it, NFC, and free of lone surrogates."""
+"""Text on its way in: decoded, NFC, free of lone surrogates, and cut to length."""
 
 import codecs
 import unicodedata
 
+from dangbu.home.locale import tr
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "euc_kr", "cp949", "cp1252"]
+_SELDOM_BY_CHANCE = ("utf_8", "euc_kr")  # Bytes that are valid in one of these are in it, however the library ranks it.
+# Almost any bytes pass for UTF-16 without a mark, so it is offered only for a file that opens with a zero byte.
+_ZERO_LED_ENCODINGS = ["utf_16_le", "utf_16_be", "utf_32"]
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF8, "utf-8-sig"),
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -33,31 +39,23 @@ def marked_encoding(head: bytes) -> str | None:
     return None
 
 
-def decode(data: bytes) -> str:
-    """A file as people save it: UTF-8, UTF-16, or Windows' Korean or Western code page, with any line ends."""
-    return clean(_decode(data)).replace("\r\n", "\n").replace("\r", "\n")
+def decode(data: bytes, name: str = "stdin") -> str:
+    """A file as people save it, with any line ends. One that is no text raises OSError, like any unreadable file.
 
+    What a host, a program or dangbu itself wrote is UTF-8, and does not need this.
+    """
+    import errno
 
-def _decode(data: bytes) -> str:
-    if marked := marked_encoding(data):
-        return data.decode(marked, "replace")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return _decode_guessing(data)
+    from charset_normalizer import from_bytes
 
-
-def _decode_guessing(data: bytes) -> str:
-    if _mostly_decodes(data, "utf-8"):
-        return data.decode("utf-8", "replace")  # A torn character.
-    # Western text often passes for CP949, but only as rare syllables, which the older EUC-KR lacks.
-    return data.decode("cp949" if _mostly_decodes(data, "euc_kr") else "cp1252", "replace")
-
-
-def _mostly_decodes(data: bytes, encoding: str) -> bool:
-    text = data.decode(encoding, "replace")
-    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
-    return 2 * text.count("\ufffd") < beyond_ascii
+    encodings = _ZERO_LED_ENCODINGS if 0 in data[:2] else _ENCODINGS
+    # The library takes Korean with English terms in it for noise, so no threshold may rule a reading out.
+    readings = from_bytes(data, cp_isolation=encodings, threshold=float("inf"), preemptive_behaviour=False)
+    if not readings:
+        problem = tr("not readable as text; save it as UTF-8", "텍스트로 읽을 수 없습니다. UTF-8로 저장하세요")
+        raise OSError(errno.EILSEQ, problem, name)
+    best = max(readings, key=lambda reading: [each in reading.could_be_from_charset for each in _SELDOM_BY_CHANCE])
+    return clean(str(best)).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def one_line(text: str) -> str:

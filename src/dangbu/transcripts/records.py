@@ -4,12 +4,13 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 import orjson
 
 from dangbu.home.locale import tr
-from dangbu.home.text import clean, decode, marked_encoding
+from dangbu.home.text import clean, decode
 
 JsonObject = dict[str, Any]
 Numbered = tuple[int, JsonObject]
@@ -27,9 +28,8 @@ def read_records(path: str, warnings: list[str]) -> Iterator[Numbered]:
     """Each record with its 1-based line. What cannot be read is named in `warnings`."""
     with io.BufferedReader(io.FileIO(path), 2**20) as file:
         lines: Iterable[bytes] = iter(lambda: file.readline(MAX_LINE_BYTES), b"")
-        encoding = marked_encoding(file.peek(4)[:4])
-        if encoding and encoding != "utf-8-sig":
-            lines = (line.encode() for line in io.TextIOWrapper(file, encoding, errors="replace"))
+        if 0 < file.peek(4)[:4].count(0) < 4:  # An editor saved it as UTF-16 or UTF-32, whose lines end otherwise.
+            lines = io.BytesIO(decode(file.read(), path).encode())
         for number, line in enumerate(lines, 1):
             try:
                 record = orjson.loads(line)
@@ -42,7 +42,7 @@ def read_records(path: str, warnings: list[str]) -> Iterator[Numbered]:
                 while line and not line.endswith(b"\n"):
                     line = file.readline(MAX_LINE_BYTES)  # noqa: PLW2901
             else:
-                records, problem = _salvage(decode(line).strip("\0\t\n "))
+                records, problem = _salvage(_decoded(line).strip("\0\t\r\n "))
                 if problem:
                     warn(warnings, path, number, tr(f"skipped: {problem}", f"건너뜀: {problem}"))
                 yield from ((number, record) for record in records)
@@ -68,6 +68,16 @@ def text_blocks(content: object) -> list[str]:
     return [block["text"] for block in content if type(block) is dict and type(block.get("text")) is str]
 
 
+def _decoded(line: bytes) -> str:
+    """Hosts write UTF-8. A whole record that is not UTF-8 was saved again by an editor."""
+    text = line.decode("utf-8-sig", "replace")
+    if "\ufffd" in text:
+        with suppress(OSError, ValueError, RecursionError):
+            json.loads(text)
+            return decode(line)
+    return text
+
+
 def _salvage(line: str) -> tuple[list[JsonObject], str]:
     """The records in a line that the strict parser refused: a lone surrogate, two records, or one after a torn one."""
     records: list[JsonObject] = []
@@ -80,7 +90,7 @@ def _salvage(line: str) -> tuple[list[JsonObject], str]:
             if not isinstance(value, dict) or (problem and end < len(line)):
                 raise ValueError("not a JSON object")
             records.append(json.loads(clean(json.dumps(value, ensure_ascii=False))))
-            position = end + line.startswith((" ", "\n"), end)
+            position = end + line.startswith((" ", "\r"), end)
         except (ValueError, RecursionError) as error:
             problem = problem or getattr(error, "msg", str(error))
             false_starts += 1

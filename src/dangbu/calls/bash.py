@@ -1,18 +1,14 @@
 """A bash command line, read with tree-sitter into the commands that it runs."""
 
-from __future__ import annotations
-
 import re
-from functools import cache
-from importlib.machinery import PathFinder
+
+import tree_sitter_bash
+from tree_sitter import Language, Node, Parser
 
 from dangbu.calls.command import MOST_ARGUMENTS, MOST_COMMANDS, Command, Variables
 from dangbu.calls.paths import resolve
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from tree_sitter import Node, Parser
-
+_PARSER = Parser(Language(tree_sitter_bash.language()))
 _CHUNK = 512
 _MOST_CHUNKS = 8000  # About twenty passes over the longest command line.
 _MOST_TURNS = 100  # Of all loops together. After that, a loop is read for its first value only.
@@ -28,10 +24,10 @@ def parse_bash(script: str, folder: str = "") -> list[Command]:
     if root and root.has_error and "<<" in script:
         # The grammar loses what follows a heredoc's marker after a `;`, but reads it after `&&`.
         root = _syntax_of(re.sub(r"(<<-? ?['\"]?\w++['\"]?[^;\n]{0,200});", r"\1 &&", script))
-    reader = _Reader(folder)
+    walker = _BashWalker(folder)
     if root:
-        reader.read(root)
-    return reader.commands
+        walker.read(root)
+    return walker.commands
 
 
 def _syntax_of(script: str) -> Node | None:
@@ -44,30 +40,11 @@ def _syntax_of(script: str) -> Node | None:
         return source[offset : offset + _CHUNK] if chunks_left > 0 else b""
 
     if len(source) > 10 * _CHUNK:
-        _parser().parse(chunk_at)  # A rehearsal, which can be cut short.
-    return _parser().parse(source).root_node if chunks_left > 0 else None
+        _PARSER.parse(chunk_at)  # A rehearsal, which can be cut short.
+    return _PARSER.parse(source).root_node if chunks_left > 0 else None
 
 
-@cache
-def _parser() -> Parser:
-    from tree_sitter import Language, Parser
-
-    return Parser(Language(_grammar()))
-
-
-def _grammar() -> object:
-    """Straight from the compiled module where it can be had: the package's own imports take longer than a hook may."""
-    package = PathFinder.find_spec("tree_sitter_bash")
-    binding = package and PathFinder.find_spec("tree_sitter_bash._binding", package.submodule_search_locations)
-    if binding and binding.loader and (module := binding.loader.create_module(binding)):
-        binding.loader.exec_module(module)
-        return module.language()
-    from tree_sitter_bash import language
-
-    return language()
-
-
-class _Reader:
+class _BashWalker:
     """Walks a script in the order in which it runs, following `cd`, plain variables and `for` loops."""
 
     def __init__(self, folder: str) -> None:

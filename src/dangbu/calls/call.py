@@ -1,4 +1,4 @@
-"""One ToolCall for every host's spelling of the same act.
+"""One ToolCall for every host's spelling of the same act, and what can be told of it without a shell parser.
 
 Hooks import this module, so it does without dataclasses and typing.
 """
@@ -23,6 +23,19 @@ _NAMES: dict[Kind, str] = {
     "ask": "askuserquestion request_user_input ask_user",
 }
 _KINDS = {name: kind for kind, names in _NAMES.items() for name in names.split()}
+
+_LETTERS = bytes(byte if byte < 128 and chr(byte).isalnum() else 32 for byte in range(256))
+# Words of the bash and PowerShell commands, options and one-line scripts that change a file.
+_CHANGERS = frozenset(
+    """
+    rm rmdir unlink shred trash rimraf delete mv cp rsync ln tee touch truncate dd chmod chown curl wget patch restore
+    checkout fmt format black isort rustfmt ktlint swiftformat gofmt gofumpt goimports prettier fix write autocorrect
+    place inplace remove rmtree rmsync unlinksync open writefile writefilesync appendfile appendfilesync
+    item content file object outfile writealltext writealllines appendalltext del erase rd ri ni mi ac clc ren rni cpi
+    move copy xcopy
+    """.split()
+)
+_NOT_REDIRECTS = ("2>&1", ">&2", ">/dev/null", "> /dev/null", "2>$null")
 
 
 class Change:
@@ -113,6 +126,22 @@ def patch_changes(patch: str) -> list[Change]:
     return changes
 
 
+def words_in(text: str) -> list[str]:
+    """The runs of ASCII letters and digits, in lower case."""
+    return text.encode(errors="replace").lower().translate(_LETTERS).decode().split()
+
+
+def may_change_files(call: ToolCall) -> bool:
+    """False only where `effects_of` would find no change. It parses nothing."""
+    script = call.command
+    words = words_in(script)
+    if call.kind == "edit" or not _CHANGERS.isdisjoint(words):
+        return True
+    if any(editor in words for editor in ("sed", "gsed", "perl", "ruby", "yq")):
+        return any(word[0] == "-" and "i" in word for word in script.split()) or _redirects(script)
+    return _redirects(script)
+
+
 def _command_line(argv: list[str]) -> str:
     if len(argv) == 3 and argv[1] in ("-c", "-lc"):
         return argv[2]
@@ -127,35 +156,6 @@ def _first_text(arguments: Mapping[str, object], *keys: str) -> str:
         if isinstance(value, str) and value:
             return value
     return ""
-
-
-_LETTERS = bytes(byte if byte < 128 and chr(byte).isalnum() else 32 for byte in range(256))
-_CHANGERS = frozenset(
-    """
-    rm rmdir unlink shred trash rimraf delete mv cp rsync ln tee touch truncate dd chmod chown curl wget patch restore
-    checkout fmt format black isort rustfmt ktlint swiftformat gofmt gofumpt goimports prettier fix write autocorrect
-    place inplace remove rmtree rmsync unlinksync open writefile writefilesync appendfile appendfilesync
-    item content file object outfile writealltext writealllines appendalltext del erase rd ri ni mi ac clc ren rni cpi
-    move copy xcopy
-    """.split()
-)
-_NOT_REDIRECTS = ("2>&1", ">&2", ">/dev/null", "> /dev/null", "2>$null")
-
-
-def words_in(text: str) -> list[str]:
-    """The runs of ASCII letters and digits, in lower case."""
-    return text.encode(errors="replace").lower().translate(_LETTERS).decode().split()
-
-
-def may_change_files(call: ToolCall) -> bool:
-    """False only where `effects_of` would find no change."""
-    script = call.command
-    words = words_in(script)
-    if call.kind == "edit" or not _CHANGERS.isdisjoint(words):
-        return True
-    if any(editor in words for editor in ("sed", "gsed", "perl", "ruby", "yq")):
-        return any(word[0] == "-" and "i" in word for word in script.split()) or _redirects(script)
-    return _redirects(script)
 
 
 def _redirects(script: str) -> bool:

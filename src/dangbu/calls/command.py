@@ -1,6 +1,14 @@
-"""One program that a command line runs, in the same form for bash and PowerShell."""
+"""What the bash and PowerShell parsers share: one program that a command line runs, its variables, and the limits."""
 
 from __future__ import annotations
+
+# How much of a call is read.
+LONGEST_COMMAND = 200_000  # Characters. A longer one is not read at all.
+MOST_COMMANDS = 500
+MOST_ARGUMENTS = 500
+DEEPEST_RUNNER = 8
+LONGEST_PATH = 1000
+LARGEST_FILE = 2_000_000  # Characters of written text. The path of a larger file is still judged.
 
 # Options that may stand before a subcommand and take a value, which must not be mistaken for the subcommand.
 _VALUED_OPTIONS = frozenset(
@@ -134,26 +142,6 @@ class Command:
         return values
 
 
-def program_name(word: str) -> str:
-    r"""`/usr/bin/python3.12` is `python`, `.\gradlew.bat` is `gradle`, and `prisma@latest` is `prisma`."""
-    name = word.replace("\\", "/").rpartition("/")[2].lower()
-    name = name[:-4] if name.endswith(_LAUNCHER_ENDINGS) else name.partition("@")[0]
-    unversioned = name.rstrip("0123456789.")
-    return unversioned if unversioned in _VERSIONED else _SAME_PROGRAM.get(name, name)
-
-
-def _is_option(argument: str) -> bool:
-    return len(argument) > 1 and argument[0] == "-" and " " not in argument.partition("=")[0]
-
-
-LONGEST_COMMAND = 200_000  # Characters. A longer one is not read at all.
-MOST_COMMANDS = 500
-MOST_ARGUMENTS = 500
-DEEPEST_RUNNER = 8
-LONGEST_PATH = 1000
-LARGEST_FILE = 2_000_000  # Characters of written text. The path of a larger file is still judged.
-
-
 class Variables:
     """A script's variables. They stop expanding once they have given a whole command line's worth of text."""
 
@@ -168,3 +156,15 @@ class Variables:
         values = self._values.get(name, []) if self._allowance > 0 else []
         self._allowance -= sum(len(value) + 1 for value in values)
         return values or [as_written]
+
+
+def program_name(word: str) -> str:
+    r"""`/usr/bin/python3.12` is `python`, `.\gradlew.bat` is `gradle`, and `prisma@latest` is `prisma`."""
+    name = word.replace("\\", "/").rpartition("/")[2].lower()
+    name = name[:-4] if name.endswith(_LAUNCHER_ENDINGS) else name.partition("@")[0]
+    unversioned = name.rstrip("0123456789.")
+    return unversioned if unversioned in _VERSIONED else _SAME_PROGRAM.get(name, name)
+
+
+def _is_option(argument: str) -> bool:
+    return len(argument) > 1 and argument[0] == "-" and " " not in argument.partition("=")[0]

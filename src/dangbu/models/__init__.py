@@ -1,1 +1,2 @@
-"""One interface over OpenAI-compatible servers and the claude and codex CLIs."""
+"""One interface, `responder`, over the hosts' own `programs` and a model on a `server` (`served`).
+`discovery` finds the servers' models, and `naming` turns what the user typed into a responder."""

@@ -6,12 +6,12 @@ from dangbu.home.config import Config
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.language.secrets import redact
-from dangbu.models.programs import Claude, Codex
+from dangbu.models.programs import PROGRAMS
 from dangbu.models.responder import Responder
 
-NAME_FORMS = "claude[:MODEL], codex[:MODEL], server[:MODEL] or [MODEL@]URL"
+NAME_FORMS = ", ".join(f"{name}[:MODEL]" for name in (*PROGRAMS, "server")) + " or [MODEL@]URL"
 
-_PROGRAM = r"(claude|codex)(?::(\w[\w.:/@\[\]-]*))?"
+_PROGRAM = rf"({'|'.join(PROGRAMS)})(?::(\w[\w.:/@\[\]-]*))?"
 _SERVER = r"server(?::(\S+))?"
 _AT_URL = r"(?:(\S+?)@)??(https?://\S+)"
 
@@ -20,7 +20,7 @@ def responder_named(name: str, config: Config) -> Responder:
     """`server` is chat's: `chat.url`, or one that runs on this machine. No text is sent yet."""
     name = name.strip()
     if match := re.fullmatch(_PROGRAM, name):
-        return (Claude if match[1] == "claude" else Codex)(match[2] or "")
+        return PROGRAMS[match[1]](match[2] or "")
     if match := re.fullmatch(_AT_URL, name):
         return _at_url(match[1] or "", match[2], config)
     if match := re.fullmatch(_SERVER, name):

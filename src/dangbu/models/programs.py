@@ -14,9 +14,10 @@ from abc import abstractmethod
 from collections.abc import Mapping
 from pathlib import Path
 
-from dangbu.home.hosts import HOSTS
+from dangbu.home.files import read_text
+from dangbu.home.hosts import CLAUDE_CODE, CODEX
 from dangbu.home.locale import tr
-from dangbu.home.text import decode, one_line, shorten
+from dangbu.home.text import one_line, shorten
 from dangbu.language.secrets import redact
 from dangbu.models.responder import ModelError, Responder, Schema
 
@@ -92,8 +93,8 @@ class Program(Responder):
         )
 
 
-class Claude(Program):
-    program = "claude"
+class ClaudeProgram(Program):
+    program = CLAUDE_CODE.program
     maker = "Anthropic"
 
     def _arguments(self, system_file: Path, schema: Schema | None) -> list[str]:
@@ -119,8 +120,8 @@ class Claude(Program):
         return str(result.get("result") or "")
 
 
-class Codex(Program):
-    program = "codex"
+class CodexProgram(Program):
+    program = CODEX.program
     maker = "OpenAI"
     trims = _CODEX_TRIMS
 
@@ -167,6 +168,9 @@ class Codex(Program):
         raise self._failed("".join(errors[-1:]).partition(":")[2])
 
 
+PROGRAMS: dict[str, type[Program]] = {each.program: each for each in (ClaudeProgram, CodexProgram)}
+
+
 def run_within(
     timeout: float, command: list[str], stdin: str, folder: str, env: Mapping[str, str] | None = None
 ) -> subprocess.CompletedProcess[str]:
@@ -178,15 +182,17 @@ def run_within(
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
+        encoding="utf-8",
+        errors="replace",
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     ) as process:
         try:
-            stdout, stderr = process.communicate(stdin.encode(), timeout)
+            stdout, stderr = process.communicate(stdin, timeout)
         except BaseException:
             end_with_children(process.pid)
             raise
-    return subprocess.CompletedProcess(command, process.returncode, decode(stdout), decode(stderr))
+    return subprocess.CompletedProcess(command, process.returncode, stdout, stderr)
 
 
 def end_with_children(pid: int) -> None:
@@ -200,7 +206,7 @@ def end_with_children(pid: int) -> None:
 def _codex_mcp_servers() -> list[str]:
     """They must be switched off by name, and naming one that is not there is a fatal error."""
     try:
-        servers = tomllib.loads(decode(Path(HOSTS["codex"].path(), "config.toml").read_bytes())).get("mcp_servers")
+        servers = tomllib.loads(read_text(CODEX.path("config.toml"))).get("mcp_servers")
     except (OSError, tomllib.TOMLDecodeError):
         return []
     return [name for name in servers if re.fullmatch(r"[\w-]+", name)] if isinstance(servers, dict) else []

@@ -15,7 +15,6 @@ Schema = Mapping[str, Any]
 
 TIME_LIMIT = 180.0
 _OBJECTS_TRIED = 20
-_TYPES = {"object": dict, "array": list, "string": str, "integer": int, "boolean": bool}
 
 
 class ModelError(DangbuError):
@@ -84,17 +83,17 @@ def one_of(*words: str) -> Schema:
     return {"type": "string", "enum": list(words)}
 
 
-def _fitted(value: object, schema: Schema) -> object:
+def _fitted(value: Any, schema: Schema) -> Any:
     """The value without the fields and list items that the schema has no place for, or None if nothing of it fits."""
-    if type(value) is not _TYPES[schema["type"]] or value not in schema.get("enum", [value]):
-        return None
-    if isinstance(value, list):
-        items = [fitted for item in value if (fitted := _fitted(item, schema["items"])) is not None]
-        return items if items or not value else None
+    from jsonschema import Draft4Validator  # Later drafts take 1.0 for an integer.
+
     if isinstance(value, dict):
-        fields = {name: _fitted(value.get(name), wanted) for name, wanted in schema["properties"].items()}
-        return None if None in fields.values() else fields
-    return clean(value) if isinstance(value, str) else value
+        value = {name: _fitted(value.get(name), wanted) for name, wanted in schema.get("properties", {}).items()}
+    elif isinstance(value, list) and value:
+        value = [each for item in value if (each := _fitted(item, schema.get("items", {}))) is not None] or None
+    elif isinstance(value, str):
+        value = clean(value)
+    return value if Draft4Validator(schema).is_valid(value) else None
 
 
 def _sendable(text: str) -> str:

@@ -16,12 +16,20 @@ from dangbu.home.locale import tr
 from dangbu.home.text import clean, one_line, shorten
 from dangbu.language.secrets import redact
 
+FIRST_TOKEN_SECONDS = 600.0  # The wait can include loading the model.
+_LOOKUP_SECONDS = 5.0
+_LOOPBACK_HOSTS = ("127.0.0.1", "localhost", "::1")
 _OPEN, _CLOSE = "<think>", "</think>"
 _TOO_LONG = re.compile(r"context[ _](?:length|size|window)|maximum context|prompt is too long", re.IGNORECASE)
+_tls_context = functools.cache(httpx2.create_ssl_context)  # Making one costs more than a local request.
 
 
 class ServerError(DangbuError):
     """The server gave no answer."""
+
+
+class UnreachableError(ServerError):
+    """Nothing listens at the server's address."""
 
 
 class WindowError(ServerError):
@@ -41,150 +49,13 @@ class EmptyAnswerError(ServerError):
         self.prompt_tokens = prompt_tokens
 
 
-@dataclass
-class Completion:
-    content: str = ""  # As it was sent, perhaps with thinking in it. Show `text`.
-    reasoning: str = ""
-    finish_reason: str = ""
-    prompt_tokens: int = 0
-
-    @property
-    def text(self) -> str:
-        """The answer so far."""
-        content = self.content.lstrip()
-        if _OPEN.startswith(content):
-            return ""
-        if content.startswith(_OPEN):
-            return clean(content.partition(_CLOSE)[2].lstrip())
-        # Some chat templates open the tag themselves, so that the reply only closes it.
-        thought, closed, answer = content.partition(f"\n{_CLOSE}\n")
-        return clean(answer.lstrip() if closed and _OPEN not in thought and "```" not in thought else content)
-
-    @property
-    def has_thought(self) -> bool:
-        return bool(self.reasoning) or self.content.lstrip().startswith(_OPEN)
-
-
-def read_completion(response: httpx2.Response, server: str, on_progress: Callable[[Completion], None]) -> Completion:
-    completion, finished = Completion(), False
-    for chunk in _chunks(response, server):
-        if chunk is None:
-            finished = True
-            break
-        _add(chunk, completion)
-        on_progress(completion)
-    if not completion.text.strip():
-        raise EmptyAnswerError(_why_empty(completion, server), completion.prompt_tokens)
-    if not (finished or completion.finish_reason):
-        raise ServerError(
-            tr(
-                f"{server} stopped in the middle of the answer. See its log, then try again.",
-                f"{server}: 답변 도중에 응답이 끊겼습니다. 서버 로그를 확인하고 다시 시도하세요.",
-            )
-        )
-    return completion
-
-
-def read_json(response: httpx2.Response, server: str) -> object:
-    """The body of a reply that is no error. An error may come with any status, and need not be JSON."""
-    return _parse(response.read().decode("utf-8-sig", "replace"), response.status_code, server)
-
-
-def dig(value: object, *keys: str | int) -> object:
-    """What JSON holds under these keys, or None if it has another shape."""
-    for key in keys:
-        if isinstance(key, int):
-            value = value[key] if isinstance(value, list) and key < len(value) else None
-        else:
-            value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
-def _chunks(response: httpx2.Response, server: str) -> Iterator[object]:
-    """Each piece of the reply, then None if it came to its proper end."""
-    if not (response.is_success and "text/event-stream" in response.headers.get("content-type", "").lower()):
-        yield from (read_json(response, server), None)
-        return
-    for event in httpx2.EventSource(response):
-        if event.data.strip() == "[DONE]":
-            yield None
-        elif event.event == "error":
-            _parse(event.data, 500, server)
-        elif event.data.strip():
-            yield _parse(event.data, response.status_code, server)
-
-
-def _add(chunk: object, completion: Completion) -> None:
-    choice = dig(chunk, "choices", 0)
-    delta = dig(choice, "delta") or dig(choice, "message")
-    completion.content += _string(dig(delta, "content"))
-    completion.reasoning += _string(dig(delta, "reasoning_content") or dig(delta, "reasoning"))
-    completion.finish_reason = _string(dig(choice, "finish_reason")) or completion.finish_reason
-    completion.prompt_tokens = _count(dig(chunk, "usage", "prompt_tokens")) or completion.prompt_tokens
-
-
-def _parse(body: str, status: int, server: str) -> object:
-    try:
-        reply: object = json.loads(body)
-    except (ValueError, RecursionError):
-        reply = None
-    error = dig(reply, "error")
-    if isinstance(reply, dict) and not error and status < 300:
-        return reply
-    said = _string(dig(error, "message")) or _string(error) or _string(dig(reply, "message")) or body
-    said = shorten(redact(one_line(clean(said[:4000]))), 300) or f"HTTP {status}"
-    if _TOO_LONG.search(f"{said} {dig(error, 'type')}"):
-        advice = tr("Shorten it, or give the model a larger window.", "내용을 줄이거나 모델의 컨텍스트를 늘리세요.")
-        message = tr("the prompt is too long", "프롬프트가 너무 깁니다") + f" ({said}). {advice}"
-        raise WindowError(f"{server}: {message}", _count(dig(error, "n_ctx")), _count(dig(error, "n_prompt_tokens")))
-    raise ServerError(f"{server}: {said.rstrip('.')}. {_advice(said.lower(), status, is_json=reply is not None)}")
-
-
-def _advice(said: str, status: int, is_json: bool) -> str:
-    if status in (401, 403):
-        return tr(
-            "Set its key in DANGBU_API_KEY. A server that dangbu found by itself gets it only once chat.url names it.",
-            "DANGBU_API_KEY에 서버의 키를 설정하세요. 자동으로 찾은 서버에는 chat.url에 적어야 키를 보냅니다.",
-        )
-    if "loading" in said and status == 503:
-        return tr("Try again when the model has loaded.", "모델을 다 불러온 뒤에 다시 시도하세요.")
-    if "model" in said and any(words in said for words in ("not found", "required", "no model", "not exist")):
-        return tr("Choose another model, or download this one.", "다른 모델을 고르거나 이 모델을 내려받으세요.")
-    if status in (404, 405) or "unexpected endpoint" in said or (status < 400 and not is_json):
-        return tr("Check the URL: it usually ends in /v1.", "URL을 확인하세요. 보통 /v1로 끝납니다.")
-    return tr("See the server's log, then try again.", "서버 로그를 확인하고 다시 시도하세요.")
-
-
-def _why_empty(completion: Completion, server: str) -> str:
-    if completion.has_thought:
-        return tr(
-            f"{server}: the model used up its output on thinking. Raise its window or output limit, or use another.",
-            f"{server}: 모델이 생각만 하다가 출력을 다 썼습니다. 컨텍스트나 출력 한도를 늘리거나 다른 모델을 쓰세요.",
-        )
-    if completion.finish_reason == "length":
-        return tr(
-            f"{server}: the model reached its output limit before any text. Raise its window or output limit.",
-            f"{server}: 답을 쓰기 전에 출력 한도에 닿았습니다. 컨텍스트나 출력 한도를 늘리세요.",
-        )
-    return tr(
-        f"{server}: the model gave no text. The prompt may exceed its window: shorten it, or start a new chat.",
-        f"{server}: 모델이 빈 답을 보냈습니다. 프롬프트가 컨텍스트를 넘었을 수 있으니 줄이거나 새 대화를 시작하세요.",
-    )
-
-
-def _string(value: object) -> str:
-    return value if isinstance(value, str) else ""
-
-
-def _count(value: object) -> int:
-    return value if isinstance(value, int) and value > 0 else 0
-
-
 class Stopped(Exception):
     """The user stopped the work."""
 
 
 class Stop:
+    """Lets another thread end a request."""
+
     def __init__(self) -> None:
         self.requested = False
         self._socket: socket.socket | None = None
@@ -220,19 +91,33 @@ class Stop:
                 self.request()
 
 
-FIRST_TOKEN_SECONDS = 600.0  # The wait can include loading the model.
-_LOOKUP_SECONDS = 5.0
-_LOOPBACK_HOSTS = ("127.0.0.1", "localhost", "::1")
-_tls_context = functools.cache(httpx2.create_ssl_context)  # Making one costs more than a local request.
-
-
 class Message(TypedDict):
     role: Literal["system", "user", "assistant"]
     content: str
 
 
-class UnreachableError(ServerError):
-    """Nothing listens at the server's address."""
+@dataclass
+class Completion:
+    content: str = ""  # As it was sent, perhaps with thinking in it. Show `text`.
+    reasoning: str = ""
+    finish_reason: str = ""
+    prompt_tokens: int = 0
+
+    @property
+    def text(self) -> str:
+        """The answer so far."""
+        content = self.content.lstrip()
+        if _OPEN.startswith(content):
+            return ""
+        if content.startswith(_OPEN):
+            return clean(content.partition(_CLOSE)[2].lstrip())
+        # Some chat templates open the tag themselves, so that the reply only closes it.
+        thought, closed, answer = content.partition(f"\n{_CLOSE}\n")
+        return clean(answer.lstrip() if closed and _OPEN not in thought and "```" not in thought else content)
+
+    @property
+    def has_thought(self) -> bool:
+        return bool(self.reasoning) or self.content.lstrip().startswith(_OPEN)
 
 
 @dataclass(frozen=True)
@@ -250,8 +135,8 @@ class Server:
     def models(self) -> list[str]:
         """The models that can chat. LM Studio and Ollama list their embedding models too."""
         with self._client(_LOOKUP_SECONDS) as client:
-            listed = _items(read_json(client.get(f"{self.url}/models"), self.name), "data")
-        names = [name for model in listed if isinstance(name := dig(model, "id"), str)]
+            listed = _items(_read_json(client.get(f"{self.url}/models"), self.name), "data")
+        names = [name for model in listed if isinstance(name := _dig(model, "id"), str)]
         return [name for name in names if "embed" not in name.lower()]
 
     def window(self, model: str, *, load: bool = False, stop: Stop | None = None) -> int | None:
@@ -290,30 +175,30 @@ class Server:
             stop.watching() as extensions,
             client.stream("POST", f"{self.url}/chat/completions", json=request, extensions=extensions) as response,
         ):
-            return read_completion(response, self.name, on_progress)
+            return _read_completion(response, self.name, on_progress)
 
     def _windows(self, model: str, load: bool, stop: Stop) -> Iterator[object]:
         """Each kind of server has its own place for the window, and none says which kind it is."""
         root = self.url.removesuffix("/v1")
         for listed in _items(self._look_up(f"{self.url}/models"), "data", id=model):
-            yield from (dig(listed, "meta", "n_ctx"), dig(listed, "max_model_len"), dig(listed, "context_length"))
+            yield from (_dig(listed, "meta", "n_ctx"), _dig(listed, "max_model_len"), _dig(listed, "context_length"))
         running = self._look_up(f"{root}/api/ps")
-        if isinstance(dig(running, "models"), list):  # Ollama knows the window only once the model is loaded.
+        if isinstance(_dig(running, "models"), list):  # Ollama knows the window only once the model is loaded.
             name = model if ":" in model else f"{model}:latest"
             if load and not _items(running, "models", name=name):
                 with self._client(FIRST_TOKEN_SECONDS) as client, stop.watching() as extensions:
                     client.post(f"{root}/api/generate", json={"model": model}, extensions=extensions)
                 running = self._look_up(f"{root}/api/ps")
-            yield from (dig(loaded, "context_length") for loaded in _items(running, "models", name=name))
-        yield dig(self._look_up(f"{root}/props"), "default_generation_settings", "n_ctx")
+            yield from (_dig(loaded, "context_length") for loaded in _items(running, "models", name=name))
+        yield _dig(self._look_up(f"{root}/props"), "default_generation_settings", "n_ctx")
         for listed in _items(self._look_up(f"{root}/api/v1/models"), "models", key=model):
-            yield dig(listed, "loaded_instances", 0, "config", "context_length")
+            yield _dig(listed, "loaded_instances", 0, "config", "context_length")
         for listed in _items(self._look_up(f"{root}/api/v0/models"), "data", id=model):
-            yield dig(listed, "loaded_context_length")
+            yield _dig(listed, "loaded_context_length")
 
     def _look_up(self, url: str) -> object:
         with contextlib.suppress(ServerError), self._client(_LOOKUP_SECONDS) as client:
-            return read_json(client.get(url), self.name)
+            return _read_json(client.get(url), self.name)
         return None
 
     @contextlib.contextmanager
@@ -369,9 +254,124 @@ def server_at(address: str, key: str = "", name: str = "") -> Server:
     return Server(str(url.copy_with(path=path, query=None, fragment=None)), name or url.netloc.decode(), key)
 
 
+def _read_completion(response: httpx2.Response, server: str, on_progress: Callable[[Completion], None]) -> Completion:
+    completion, finished = Completion(), False
+    for chunk in _chunks(response, server):
+        if chunk is None:
+            finished = True
+            break
+        _add_chunk(chunk, completion)
+        on_progress(completion)
+    if not completion.text.strip():
+        raise EmptyAnswerError(_why_empty(completion, server), completion.prompt_tokens)
+    if not (finished or completion.finish_reason):
+        raise ServerError(
+            tr(
+                f"{server} stopped in the middle of the answer. See its log, then try again.",
+                f"{server}: 답변 도중에 응답이 끊겼습니다. 서버 로그를 확인하고 다시 시도하세요.",
+            )
+        )
+    return completion
+
+
+def _chunks(response: httpx2.Response, server: str) -> Iterator[object]:
+    """Each piece of the reply, then None if it came to its proper end."""
+    if not (response.is_success and "text/event-stream" in response.headers.get("content-type", "").lower()):
+        yield from (_read_json(response, server), None)
+        return
+    for event in httpx2.EventSource(response):
+        if event.data.strip() == "[DONE]":
+            yield None
+        elif event.event == "error":
+            _parse(event.data, 500, server)
+        elif event.data.strip():
+            yield _parse(event.data, response.status_code, server)
+
+
+def _add_chunk(chunk: object, completion: Completion) -> None:
+    choice = _dig(chunk, "choices", 0)
+    delta = _dig(choice, "delta") or _dig(choice, "message")
+    completion.content += _string(_dig(delta, "content"))
+    completion.reasoning += _string(_dig(delta, "reasoning_content") or _dig(delta, "reasoning"))
+    completion.finish_reason = _string(_dig(choice, "finish_reason")) or completion.finish_reason
+    completion.prompt_tokens = _count(_dig(chunk, "usage", "prompt_tokens")) or completion.prompt_tokens
+
+
+def _why_empty(completion: Completion, server: str) -> str:
+    if completion.has_thought:
+        return tr(
+            f"{server}: the model used up its output on thinking. Raise its window or output limit, or use another.",
+            f"{server}: 모델이 생각만 하다가 출력을 다 썼습니다. 컨텍스트나 출력 한도를 늘리거나 다른 모델을 쓰세요.",
+        )
+    if completion.finish_reason == "length":
+        return tr(
+            f"{server}: the model reached its output limit before any text. Raise its window or output limit.",
+            f"{server}: 답을 쓰기 전에 출력 한도에 닿았습니다. 컨텍스트나 출력 한도를 늘리세요.",
+        )
+    return tr(
+        f"{server}: the model gave no text. The prompt may exceed its window: shorten it, or start a new chat.",
+        f"{server}: 모델이 빈 답을 보냈습니다. 프롬프트가 컨텍스트를 넘었을 수 있으니 줄이거나 새 대화를 시작하세요.",
+    )
+
+
+def _read_json(response: httpx2.Response, server: str) -> object:
+    """The body of a reply that is no error. An error may come with any status, and need not be JSON."""
+    return _parse(response.read().decode("utf-8-sig", "replace"), response.status_code, server)
+
+
+def _parse(body: str, status: int, server: str) -> object:
+    try:
+        reply: object = json.loads(body)
+    except (ValueError, RecursionError):
+        reply = None
+    error = _dig(reply, "error")
+    if isinstance(reply, dict) and not error and status < 300:
+        return reply
+    said = _string(_dig(error, "message")) or _string(error) or _string(_dig(reply, "message")) or body
+    said = shorten(redact(one_line(clean(said[:4000]))), 300) or f"HTTP {status}"
+    if _TOO_LONG.search(f"{said} {_dig(error, 'type')}"):
+        advice = tr("Shorten it, or give the model a larger window.", "내용을 줄이거나 모델의 컨텍스트를 늘리세요.")
+        message = tr("the prompt is too long", "프롬프트가 너무 깁니다") + f" ({said}). {advice}"
+        raise WindowError(f"{server}: {message}", _count(_dig(error, "n_ctx")), _count(_dig(error, "n_prompt_tokens")))
+    raise ServerError(f"{server}: {said.rstrip('.')}. {_advice(said.lower(), status, is_json=reply is not None)}")
+
+
+def _advice(said: str, status: int, is_json: bool) -> str:
+    if status in (401, 403):
+        return tr(
+            "Set its key in DANGBU_API_KEY. A server that dangbu found by itself gets it only once chat.url names it.",
+            "DANGBU_API_KEY에 서버의 키를 설정하세요. 자동으로 찾은 서버에는 chat.url에 적어야 키를 보냅니다.",
+        )
+    if "loading" in said and status == 503:
+        return tr("Try again when the model has loaded.", "모델을 다 불러온 뒤에 다시 시도하세요.")
+    if "model" in said and any(words in said for words in ("not found", "required", "no model", "not exist")):
+        return tr("Choose another model, or download this one.", "다른 모델을 고르거나 이 모델을 내려받으세요.")
+    if status in (404, 405) or "unexpected endpoint" in said or (status < 400 and not is_json):
+        return tr("Check the URL: it usually ends in /v1.", "URL을 확인하세요. 보통 /v1로 끝납니다.")
+    return tr("See the server's log, then try again.", "서버 로그를 확인하고 다시 시도하세요.")
+
+
+def _dig(value: object, *keys: str | int) -> object:
+    """What JSON holds under these keys, or None if it has another shape."""
+    for key in keys:
+        if isinstance(key, int):
+            value = value[key] if isinstance(value, list) and key < len(value) else None
+        else:
+            value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
 def _items(reply: object, field: str, **wanted: str) -> list[Any]:
     """The members of a list in a reply that have the wanted values. Ollama gives null for an empty list."""
-    items = dig(reply, field)
+    items = _dig(reply, field)
     if not isinstance(items, list):
         return []
-    return [item for item in items if all(dig(item, key) == value for key, value in wanted.items())]
+    return [item for item in items if all(_dig(item, key) == value for key, value in wanted.items())]
+
+
+def _string(value: object) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def _count(value: object) -> int:
+    return value if isinstance(value, int) and value > 0 else 0

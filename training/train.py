@@ -11,8 +11,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from dangbu.detection.features import read
-from dangbu.detection.model import SCALE, WEIGHTS_FOLDER, probability
+from dangbu.detection.model import SCALE, WEIGHTS_FOLDER, probability, read
 from dangbu.home.locale import language_of
 from dangbu.language.sentences import sentence_spans, sentences
 

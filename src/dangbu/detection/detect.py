@@ -6,9 +6,7 @@ import math
 from itertools import pairwise
 
 from dangbu.detection import gates, quotes
-from dangbu.detection.features import OBJECTION_CUES, RULE_CUES, Reading, read
-from dangbu.detection.model import log_odds, probability
-from dangbu.detection.reasons import reasons_for
+from dangbu.detection.model import OBJECTION_CUES, RULE_CUES, Reading, log_odds, probability, read, reasons_for
 from dangbu.home.locale import tr
 from dangbu.home.text import clean
 from dangbu.language.pastes import typed_text

@@ -3,7 +3,7 @@
 Talk about code is full of words that habits use too. These checks keep a pile of them from passing for a rule.
 """
 
-from dangbu.detection.features import OBJECTION_CUES, RULE_CUES, TOPICS, Reading
+from dangbu.detection.model import OBJECTION_CUES, RULE_CUES, TOPICS, Reading
 
 _ORDERS = ("command", "later_command", "clipped", "asking", "declares")
 _RULE_FORMS = "ban insists house must you_must taste said keeps myself abstains waives".split()

@@ -1,6 +1,6 @@
 """Where a habit's quote begins and ends: with its reason or alternative, without the one-off order beside it."""
 
-from dangbu.detection.features import Reading, read
+from dangbu.detection.model import Reading, read
 from dangbu.home.locale import language_of
 from dangbu.language.phrases import Bilingual
 from dangbu.language.sentences import clause_spans

@@ -1,1 +1,1 @@
-"""Everything that a summary dropped, by ref, text, pattern or keywords."""
+"""Everything that a summary dropped. `search` answers a `query`: by ref with `expand`, else with the `matcher`."""

@@ -8,7 +8,7 @@ from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.text import clean
 from dangbu.language.secrets import redact
-from dangbu.recall.content import content_of
+from dangbu.recall.matcher import content_of
 from dangbu.recall.query import REF, Hit, Recalled, Source, source_tagged
 from dangbu.transcripts.session import Entry, Session
 

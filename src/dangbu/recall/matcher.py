@@ -1,4 +1,7 @@
-"""Matches entries as they stream past: as a literal, else as a pattern, else by keywords ranked with BM25."""
+"""Matches entries as they stream past: as a literal, else as a pattern, else by keywords ranked with BM25.
+
+An entry is matched whole, with the arguments of its calls.
+"""
 
 import math
 import time
@@ -6,14 +9,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
 
+from dangbu.calls.call import ToolCall
 from dangbu.home.text import clean
+from dangbu.language.secrets import redact
 from dangbu.language.tokens import keywords
-from dangbu.recall.content import MARGIN, content_of, is_recall_output
 from dangbu.transcripts.session import Entry
 
 _PATTERN_MARKS = frozenset("\\[]()|*+?^${}")
 _PATTERN_SECONDS = 3.0
 _MOST_KEYWORDS = 12
+_MARGIN = 4000  # Kept around a match: enough to recognise a private key that the match lies inside.
 _K1, _B = 1.2, 0.75
 _WEAKEST_SHARE_OF_BEST = 0.2
 # What was said matters more than what a tool printed, and a host's own summary least.
@@ -27,7 +32,7 @@ class Way(IntEnum):
 
 
 @dataclass(slots=True)
-class Match:
+class EntryMatch:
     entry: Entry
     way: Way
     counts: list[int]
@@ -38,9 +43,9 @@ class Match:
     score: float = 0.0
 
     @classmethod
-    def at(cls, position: int, text: str, entry: Entry, way: Way, counts: list[int]) -> "Match":
-        start = max(0, position - MARGIN)
-        return cls(entry, way, counts, len(text), hash(text), text[start : position + MARGIN], position - start)
+    def at(cls, position: int, text: str, entry: Entry, way: Way, counts: list[int]) -> "EntryMatch":
+        start = max(0, position - _MARGIN)
+        return cls(entry, way, counts, len(text), hash(text), text[start : position + _MARGIN], position - start)
 
 
 class Matcher:
@@ -58,7 +63,7 @@ class Matcher:
         self.timed_out = False
         self.seen = self.seen_length = 0
 
-    def match(self, entry: Entry) -> Match | None:
+    def match(self, entry: Entry) -> EntryMatch | None:
         text = content_of(entry)
         if not text:
             return None
@@ -67,19 +72,19 @@ class Matcher:
         match = self._match(text, entry)
         return match if match and not is_recall_output(entry) else None
 
-    def _match(self, text: str, entry: Entry) -> Match | None:
+    def _match(self, text: str, entry: Entry) -> EntryMatch | None:
         lowered = text.lower()
         if (position := lowered.find(self.literal)) >= 0:
-            return Match.at(position, text, entry, Way.LITERAL, [lowered.count(self.literal)])
+            return EntryMatch.at(position, text, entry, Way.LITERAL, [lowered.count(self.literal)])
         if self.pattern and (position := self._pattern_position(text)) >= 0:
-            return Match.at(position, text, entry, Way.PATTERN, [1])
+            return EntryMatch.at(position, text, entry, Way.PATTERN, [1])
         counts = [lowered.count(word) for word in self.words]
         if not any(counts):
             return None
         rarest = min((count, -len(word), word) for count, word in zip(counts, self.words, strict=True) if count)[2]
-        return Match.at(lowered.find(rarest), text, entry, Way.KEYWORDS, counts)
+        return EntryMatch.at(lowered.find(rarest), text, entry, Way.KEYWORDS, counts)
 
-    def ranked(self, matches: list[Match]) -> list[Match]:
+    def ranked(self, matches: list[EntryMatch]) -> list[EntryMatch]:
         """Exact matches come first. Keyword matches follow them only where the query is plain words."""
         exact = [match for match in matches if match.way == Way.LITERAL]
         exact = exact or [match for match in matches if match.way == Way.PATTERN]
@@ -94,7 +99,7 @@ class Matcher:
         kept = exact + [match for match in loose if match.score >= floor]
         return sorted(kept, key=lambda match: (match.way, -match.score, -match.entry.line))
 
-    def _score(self, matches: list[Match]) -> None:
+    def _score(self, matches: list[EntryMatch]) -> None:
         holders = [sum(map(bool, column)) for column in zip(*(match.counts for match in matches), strict=True)]
         rarities = [math.log(1 + (self.seen - held + 0.5) / (held + 0.5)) for held in holders]
         for match in matches:
@@ -113,3 +118,44 @@ class Matcher:
             return -1
         self.seconds_left -= time.monotonic() - started
         return found.start() if found else -1
+
+
+def content_of(entry: Entry) -> str:
+    text = entry.stored or entry.text
+    if entry.uses:
+        calls = "\n".join(f"* {use.call.name}\n{_flattened(use.call.arguments)}" for use in entry.uses)
+        text = f"{text}\n{calls}".lstrip("\n") if entry.role == "assistant" else f"{calls}\n{text}"
+    return clean(text)
+
+
+def is_recall_output(entry: Entry) -> bool:
+    """Searching our own results would only find the last search again."""
+    calls = [entry.cause] if entry.cause else [use.call for use in entry.uses if not entry.text]
+    if calls and all(map(_is_recall, calls)):
+        return True
+    return entry.role == "custom" and entry.label in ("vcc-recall", "dangbu-recall")
+
+
+def around(window: str, position: int, reach: int) -> str:
+    """Two lines either side of a match, within `reach` characters of it, redacted."""
+    text = redact(window)
+    at = min(len(redact(window[:position])), len(text))  # Redaction may have moved the match.
+    head = "\n".join(text[max(0, at - reach) : at].split("\n")[-3:])
+    tail = "\n".join(text[at : at + reach].split("\n")[:3])
+    return "…" * (len(head) < at) + (head + tail).strip() + "…" * (at + len(tail) < len(text.rstrip()))
+
+
+def _is_recall(call: ToolCall) -> bool:
+    if call.name == "exec":  # Codex's code mode calls tools from a script.
+        return "dangbu__recall(" in str(call.arguments.get("input"))
+    return call.name.endswith("recall") or call.command.startswith("dangbu recall ")
+
+
+def _flattened(value: object, depth: int = 0) -> str:
+    if isinstance(value, str):
+        return value
+    if depth < 8 and isinstance(value, dict):
+        return "\n".join(f"{key}: {_flattened(item, depth + 1)}" for key, item in value.items())
+    if depth < 8 and isinstance(value, list):
+        return "\n".join(_flattened(item, depth + 1) for item in value)
+    return "…" if isinstance(value, dict | list) else str(value)

@@ -1,4 +1,4 @@
-"""What is asked of recall, and what comes back."""
+"""What is asked of recall, of which session, and what comes back."""
 
 import os
 import re
@@ -22,6 +22,7 @@ ROLES = ("user", "assistant", "tool_result", "bash", "custom")
 # A ref of another session of the project carries the end of that session's id: 4f2a91c0#12.
 REF = r"(?P<session>[\w-]{8})?(?P<ref>#[cs]?\d{1,12}(?:\.\d{1,4})?)"
 MAX_QUERY_LENGTH = 10_000
+_MOST_PROJECT_SESSIONS = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +43,32 @@ class Query:
             raise DangbuError(tr("pages count from 1", "쪽 번호는 1부터 시작합니다"))
         if len(self.text) > MAX_QUERY_LENGTH:
             raise DangbuError(tr("the query is over 10,000 characters", "검색어가 10,000자를 넘습니다"))
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """The current session: its file, or its records where it has none. `folder` stands for the project."""
+
+    path: str = ""
+    leaf: str | None = None
+    records: list[JsonObject] | None = None
+    folder: str = ""
+
+    def read(self, trim: Trim) -> Session:
+        if self.records is not None:
+            return session_from(self.records, self.leaf, trim)
+        return read_session(self.path, self.leaf, trim)
+
+    def exists(self) -> bool:
+        return bool(self.records) or os.path.exists(self.path)
+
+    def others(self, folder: str, trim: Trim) -> Iterator[Session]:
+        """The project's other sessions, from every host, newest first."""
+        own = os.path.realpath(self.path)
+        paths = [path for path in find_sessions(project=project_of(folder)) if os.path.realpath(path) != own]
+        for path in paths[:_MOST_PROJECT_SESSIONS]:
+            with suppress(DangbuError):
+                yield read_session(path, trim=trim)
 
 
 @dataclass(slots=True)
@@ -93,35 +120,6 @@ def parse_query(words: str) -> Query:
         page=int(page) if page.isdecimal() else 1,
         touched=options.get("mode") == "touched",
     )
-
-
-MOST_PROJECT_SESSIONS = 200
-
-
-@dataclass(frozen=True, slots=True)
-class Source:
-    """The current session: its file, or its records where it has none. `folder` stands for the project."""
-
-    path: str = ""
-    leaf: str | None = None
-    records: list[JsonObject] | None = None
-    folder: str = ""
-
-    def read(self, trim: Trim) -> Session:
-        if self.records is not None:
-            return session_from(self.records, self.leaf, trim)
-        return read_session(self.path, self.leaf, trim)
-
-    def exists(self) -> bool:
-        return bool(self.records) or os.path.exists(self.path)
-
-    def others(self, folder: str, trim: Trim) -> Iterator[Session]:
-        """The project's other sessions, from every host, newest first."""
-        own = os.path.realpath(self.path)
-        paths = [path for path in find_sessions(project=project_of(folder)) if os.path.realpath(path) != own]
-        for path in paths[:MOST_PROJECT_SESSIONS]:
-            with suppress(DangbuError):
-                yield read_session(path, trim=trim)
 
 
 def tag_of(path: str) -> str:

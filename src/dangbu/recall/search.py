@@ -1,4 +1,4 @@
-"""The one way in to recall."""
+"""The one way in to recall: what kind of query it is, then a search, the newest entries or the changed files."""
 
 import math
 import re
@@ -10,9 +10,8 @@ from dangbu.compaction.work import READ, touched_files
 from dangbu.home.locale import tr
 from dangbu.home.text import one_line, shorten
 from dangbu.language.secrets import redact
-from dangbu.recall.content import around, content_of, is_recall_output
 from dangbu.recall.expand import DRILL_DOWN, drill_down, expand
-from dangbu.recall.matcher import Match, Matcher, Way
+from dangbu.recall.matcher import EntryMatch, Matcher, Way, around, content_of, is_recall_output
 from dangbu.recall.query import REF, Hit, Query, Recalled, Source, tag_of
 from dangbu.transcripts.session import Entry, Session, Trim
 
@@ -37,7 +36,7 @@ def recall(source: Source, query: Query) -> Recalled:
 
 def _search(source: Source, query: Query) -> Recalled:
     matcher = Matcher(query.text.strip())
-    found: dict[Way, deque[Match]] = {way: deque(maxlen=_MOST_MATCHES_OF_A_WAY) for way in Way}
+    found: dict[Way, deque[EntryMatch]] = {way: deque(maxlen=_MOST_MATCHES_OF_A_WAY) for way in Way}
 
     def consider(entry: Entry) -> None:
         if query.role in ("", entry.role) and (match := matcher.match(entry)):
@@ -55,7 +54,7 @@ def _search(source: Source, query: Query) -> Recalled:
     matches = [match for each in found.values() for match in each if match.entry in hits]
     in_scope = [match for match in matches if query.scope != "lineage" or not hits[match.entry].off_branch]
 
-    distinct: dict[object, Match] = {}
+    distinct: dict[object, EntryMatch] = {}
     for match in matcher.ranked(in_scope):
         first = distinct.setdefault(match.fingerprint if match.length >= _SHORTEST_FOLDED else match.entry, match)
         if first is not match:

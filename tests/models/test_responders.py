@@ -162,6 +162,11 @@ def test_json_of_another_shape_is_a_failure(server, reply):
         named(server.url).answer_json("Judge.", "A or B?", SCHEMA)
 
 
+def test_an_ill_formed_item_or_an_extra_field_costs_only_itself(server):
+    server.replies = [json.dumps({"winner": "B", "marks": [1, "둘", 1.0, None, 2], "why": "shorter"})]
+    assert json.dumps(named(server.url).answer_json("Judge.", "A or B?", SCHEMA)) == json.dumps(VERDICT)
+
+
 def test_a_server_that_never_finishes_is_hung_up_on(server):
     server.replies = [["Let me see", HANG]]
     with pytest.raises(ModelError, match="within"):

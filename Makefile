@@ -2,10 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo test lint bench fuzz
+.PHONY: demo check test lint bench fuzz
 
 demo: $(INSTALLED)
 	@$(BIN)/dangbu demo $(if $(SESSION),--session "$(SESSION)")
+
+check: lint
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal -m "not host and not slow"
 
 # Real hosts are fetched into .cache/hosts when a test first needs one.
 test: $(INSTALLED)

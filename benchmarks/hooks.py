@@ -8,7 +8,7 @@ from functools import partial
 from generated import Writer
 from timing import MB, fresh, medians, python, show
 
-from dangbu.hosts.install.launch import hook_argv
+from dangbu.hosts.launch import hook_argv
 
 FORBIDDEN = "never force push\ndon't edit migrations/\nuse uv, not pip\nmain에 직접 푸시 금지\nnever run `shred`"
 

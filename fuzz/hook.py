@@ -13,17 +13,20 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["dangbu"]):
-    from dangbu.hosts import claude_code, composer, delivery, guarding, undo  # noqa: F401 (Hooks import these on use.)
+    from dangbu.home.hosts import CODEX
+    from dangbu.hooks import guarding, pin, prompt  # noqa: F401 (Hooks import these on use.)
+    from dangbu.hosts.codex import hook as _protocol  # noqa: F401
     from dangbu.hosts.hook import respond
-    from dangbu.memory import health, keeping, remind  # noqa: F401
-    from dangbu.memory.store import open_store
+    from dangbu.live import health
+    from dangbu.store.changes import forbid, remember
+    from dangbu.store.database import open_store
 
 LINES = {
-    "never force push": "forbidden",
-    "don't edit migrations/": "forbidden",
-    "run the tests before you commit": "standing",
-    "pip 말고 uv 써": "standing",
-    "답은 항상 한국어로 해": "standing",
+    "never force push": forbid,
+    "don't edit migrations/": forbid,
+    "run the tests before you commit": remember,
+    "pip 말고 uv 써": remember,
+    "답은 항상 한국어로 해": remember,
 }
 SEEDS = [
     {"hook_event_name": "SessionStart", "source": "compact"},
@@ -47,7 +50,7 @@ def confined(data):
 
 
 def hook(data):
-    printed = respond("codex", confined(data))
+    printed = respond(CODEX, confined(data))
     context = json.loads(printed or "{}").get("hookSpecificOutput", {}).get("additionalContext", "")
     assert len(context.encode()) <= 10_000
     assert health.last_error("codex") is None, Path(health.LOG_FILE).read_text(encoding="utf-8")
@@ -58,8 +61,8 @@ if __name__ == "__main__":
     os.environ["DANGBU_HOME"] = os.environ["HOME"]
     os.chdir(os.environ["HOME"])
     with open_store() as store:
-        for words, kind in LINES.items():
-            keeping.state(store, words, kind, "")
+        for words, keep in LINES.items():
+            keep(store, words, "")
     os.mkdir("corpus")
     for number, seed in enumerate(SEEDS):
         Path("corpus", str(number)).write_text(json.dumps(seed | {"session_id": "s", "cwd": "shop"}), encoding="utf-8")

@@ -24,6 +24,7 @@ FLOORS = {
 
 @pytest.mark.skipif(not SCORER.exists(), reason="the scorer is not beside the checkout")
 @pytest.mark.parametrize("suite", FLOORS)
+@pytest.mark.slow
 def test_the_scores_stay_above_their_floors(suite):
     command = [sys.executable, SCORER, suite, "--dangbu", EXECUTABLE, "--require", *FLOORS[suite].split()]
     done = subprocess.run(command, capture_output=True, text=True, check=False)

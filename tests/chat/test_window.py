@@ -8,10 +8,10 @@ from dangbu.chat.history import ChatTurn
 from dangbu.chat.prompt import SystemPrompt, Window, fit
 from dangbu.home.config import Config
 from dangbu.home.errors import DangbuError
-from dangbu.memory.keeping import state
-from dangbu.memory.store import open_store
 from dangbu.models.discovery import discover
 from dangbu.skills.library import Skills
+from dangbu.store.changes import remember
+from dangbu.store.database import open_store
 from support.local_server import LocalServer, count_tokens
 
 SKILL = "You are a ship's cook. 항상 뱃사람처럼 말한다."
@@ -82,7 +82,7 @@ def test_the_skill_is_read_afresh_for_each_question(conversation, project):
 def test_habits_take_15_percent_at_most_and_those_that_bear_on_the_question_come_first(conversation, project):
     with open_store() as store, store.transaction():
         for quote in ("weigh flour in grams", *(f"keep module {number} free of globals" for number in range(200))):
-            state(store, quote, "standing", str(project))
+            remember(store, quote, str(project))
     with LocalServer() as mock:
         turn = ask(conversation, mock, "how much flour?")
     habits = mock.system[mock.system.index("# [User Habits]") :]

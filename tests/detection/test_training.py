@@ -16,6 +16,7 @@ def training():
     return module
 
 
+@pytest.mark.slow
 def test_the_shipped_weights_come_from_the_turns(training):
     for model, trained in training.train(training.load_examples()).items():
         shipped = weights("ko")[model]  # Korean's include the English ones.

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from dangbu.memory.judge.switch import turn_on
-from dangbu.memory.store import open_store
+from dangbu.store.database import open_store
+from dangbu.store.judge_queue import turn_on
 from support.evidence import Dated
 from support.model import Say
 from support.secrets import PLANTED

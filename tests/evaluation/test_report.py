@@ -6,8 +6,8 @@ import pytest
 
 from dangbu.detection.detect import Finding
 from dangbu.evaluation.report import category_of
-from dangbu.memory.judge.switch import turn_on
-from dangbu.memory.store import open_store
+from dangbu.store.database import open_store
+from dangbu.store.judge_queue import turn_on
 from support.conversation import HOSTS
 from support.evidence import Dated, Page, said, unwrapped
 from support.model import Refuse, Say

@@ -1,5 +1,6 @@
 """Guards as a host meets them: the hook as a process, and the commands around it."""
 
+import json
 import os
 import subprocess
 import sys
@@ -221,17 +222,17 @@ def test_words_that_cannot_be_checked_cannot_be_enforced_and_check_needs_one_cal
 
 def test_candidates_and_unconfirmed_imports_guard_nothing_and_an_upgrade_compiles_again(dangbu, session):
     from dangbu.home.project import project_of
-    from dangbu.memory import enforcement, keeping
-    from dangbu.memory.store import open_store
+    from dangbu.store import changes
+    from dangbu.store.database import open_store
 
-    said = keeping.Provenance(project_of(str(dangbu.project)))
+    said = changes.Provenance(project_of(str(dangbu.project)))
     with open_store() as store:
-        keeping.add(store, "never run curl", "candidate", said)
-        keeping.add(store, "never run wget", "forbidden", said, state="unconfirmed", enforcement="firm")
-        keeping.add(store, "no sudo", "forbidden", said)
+        changes.add(store, "never run curl", "candidate", said)
+        changes.add(store, "never run wget", "forbidden", said, state="unconfirmed", enforcement="firm")
+        changes.add(store, "no sudo", "forbidden", said)
         store.execute("DELETE FROM guards")
         store.execute("UPDATE preferences SET value = '0.0.0'")
-        enforcement.refresh(store)
+        changes.reindex_after_upgrade(store)
 
     assert not reason(session.shell("curl a; wget b"))
     assert reason(session.shell("sudo ls"))
@@ -250,3 +251,15 @@ def test_a_hook_loads_the_parser_only_for_a_call_with_a_guards_words_and_the_com
     assert "tree_sitter" not in loaded("git status")
     assert "tree_sitter" in (stopping := loaded("git push -f"))
     assert "guards.compiler" not in stopping
+
+
+@pytest.mark.parametrize(
+    ("command", "is_stopped"),
+    [("dangbu pause", True), ("rm -r ~/.dangbu", True), ("dangbu list", False), ("git push -f", True), ("ls", False)],
+)
+def test_check_says_what_the_hook_does_also_of_dangbus_own_guard(dangbu, session, command, is_stopped):
+    dangbu("forbid", "never force push")
+    checked = dangbu.run("check", command, "--json")
+    assert bool(reason(session.shell(command))) == bool(checked.returncode) == is_stopped
+    assert [guard["firm"] for guard in json.loads(checked.stdout)["guards"]] == [True] * is_stopped
+    assert dangbu.run("check", command).stdout.startswith("Denied" if is_stopped else "Allowed")

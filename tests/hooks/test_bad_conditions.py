@@ -12,10 +12,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dangbu.home.hosts import CODEX
 from dangbu.hosts.hook import respond
-from dangbu.memory import health
-from dangbu.memory.keeping import state
-from dangbu.memory.store import StoreError, open_store
+from dangbu.live import health
+from dangbu.store.changes import remember
+from dangbu.store.database import StoreError, open_store
 from support.command import EXECUTABLE
 from support.hooks import HostSession, Output, quotes
 
@@ -62,7 +63,7 @@ FIELDS = "session_id agent_id cwd prompt source tool_name tool_input transcript_
 
 @given(st.sampled_from(EVENTS.split()), st.dictionaries(st.sampled_from(FIELDS), TEXT | VALUES))
 def test_fields_of_any_shape_are_no_failure_and_stay_inside_the_state_folder(dangbu, store_file, event, fields):
-    printed = respond("codex", json.dumps(fields | {"hook_event_name": event}).encode())
+    printed = respond(CODEX, json.dumps(fields | {"hook_event_name": event}).encode())
     assert printed == b"" or json.loads(printed)
     assert health.last_error("codex") is None
     assert [path.name for path in dangbu.home.iterdir()] == [".dangbu"]
@@ -76,12 +77,19 @@ def test_a_session_id_cannot_name_another_folder(dangbu):
     assert not list(dangbu.home.parent.glob("**/escaped"))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp949"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_the_consoles_code_page_and_an_odd_home_change_nothing(dangbu, encoding):
     dangbu.env |= {"PYTHONIOENCODING": "cp949", "DANGBU_HOME": str(dangbu.home / "홍 길동 #1 100%?")}
     dangbu("remember", HABIT)
     payload = json.dumps(json.loads(HostSession(dangbu).payload("SessionStart")), ensure_ascii=False)
     assert HABIT in Output(dangbu("hook", "claude-code", stdin=payload.encode(encoding))).context
+
+
+def test_a_byte_that_is_not_utf_8_does_not_switch_the_guards_off(dangbu):
+    dangbu("forbid", "never force push")
+    payload = HostSession(dangbu).payload("PreToolUse", tool_name="Bash", tool_input={"command": "git push -f # ?"})
+    output = Output(dangbu("hook", "claude-code", stdin=payload.encode().replace(b"?", b"\xe9")))
+    assert output.specific["permissionDecision"] == "deny"
 
 
 def test_a_writer_does_not_hold_up_a_hook(dangbu, store_file):
@@ -176,7 +184,7 @@ def test_a_disk_that_fills_in_the_middle_keeps_none_of_the_write(dangbu, store_f
         with open_store() as store, store.transaction():
             store.execute("PRAGMA max_page_count = 1")
             for number in range(500):
-                state(store, f"habit number {number}", "standing", "")
+                remember(store, f"habit number {number}", "")
 
     with pytest.raises(StoreError, match="disk space"):
         overfill()

@@ -100,7 +100,7 @@ def test_what_the_hosts_own_instructions_say_is_left_out(dangbu):
     (dangbu.project / "AGENTS.md").write_text(
         "# Rules\n\n- **always** use `pnpm` in this repo, never `npm`\n- Never push to main."
     )
-    (dangbu.project / "CLAUDE.md").write_text("1. 답은 존댓말로 해.\r\n", encoding="utf-16")
+    (dangbu.project / "CLAUDE.md").write_text("1. 답은 존댓말로 해.\r\n", encoding="utf-8-sig")
     assert set(HostSession(dangbu, "codex").start().quotes) == {'- "push to main"', '- "답은 존댓말로 해"'}
     claude = HostSession(dangbu).start()
     assert set(claude.quotes) == {'- "push to main"', f'- "{PNPM}"'}

@@ -8,26 +8,24 @@ import pytest
 from support.hooks import HostSession
 
 EVERY_HOOK = """
-    home home.errors home.files home.locale home.text home.hosts
-    memory memory.health memory.live memory.notices memory.pausing memory.store
-    hosts hosts.claude_code hosts.events hosts.handler hosts.hook"""
-DELIVERY = "memory.remind memory.relevance language.vocabulary language.tokens "
-DELIVERY += "home.config memory.corrections language language.quoting memory.tally hosts.delivery"
-SKILL = "skills skills.persona home.choices"
-GUARDING = "calls calls.call guards guards.guard memory.enforcement hosts.guarding"
-# Each event's modules of ours, and those of the standard library together with whatever they import.
+    home home.errors home.files home.hosts home.locale live live.folder live.health live.pause live.session
+    store store.database learning learning.notices hooks hooks.events hooks.handler hosts hosts.hook"""
+QUOTING = "home.text language language.quoting store.records store.activity"
+GUARDING = """
+    calls calls.call guards guards.guard store.enforcement hooks.checks hooks.guarding
+    home.text language language.quoting"""
 ALLOWED = {
-    "SessionStart": (f"{DELIVERY} home.project memory.pin hosts.composer hosts.instructions {SKILL}", "zlib"),
-    "UserPromptSubmit": (
-        f"""{DELIVERY} transcripts transcripts.speech language language.reversals language.secrets language.tokens
-        memory.relevance memory.remind""",
-        "re",
-    ),
-    "PreToolUse": (GUARDING, ""),
-    "PostToolUse": (GUARDING, ""),
-    "Stop": (f"{GUARDING} hosts.detach", ""),
+    "SessionStart": f"""
+        {QUOTING} home.config home.project home.choices skills skills.persona hooks.pin hooks.instructions""",
+    "UserPromptSubmit": f"""
+        {QUOTING} home.config transcripts transcripts.speech language.reversals language.secrets language.tokens
+        language.vocabulary store.search hooks.prompt""",
+    "PreToolUse": GUARDING,
+    "PostToolUse": GUARDING,
+    "Stop": GUARDING,
 }
-STANDARD = "__future__ json _sqlite3 encodings.utf_16 os time unicodedata"
+# With whatever they import.
+STANDARD = "__future__ encodings.utf_16 heapq importlib json os sqlite3 time unicodedata zlib"
 
 
 def imported(dangbu, code, stdin=""):
@@ -46,9 +44,8 @@ def test_a_hook_imports_only_these_modules(dangbu, event):
     payload = session.payload(
         event, prompt="패키지 설치해줘", tool_name="Bash", tool_input={"command": "ls -la | wc -l"}
     )
-    ours, standard = ALLOWED[event]
-    allowed = imported(dangbu, f"import dangbu, {', '.join(f'{STANDARD} {standard}'.split())}")
-    allowed |= {f"dangbu.{name}" for name in f"{EVERY_HOOK} {ours}".split()}
+    allowed = imported(dangbu, f"import dangbu, {', '.join(STANDARD.split())}")
+    allowed |= {f"dangbu.{name}" for name in f"{EVERY_HOOK} {ALLOWED[event]} hosts.claude_code".split()}
     loaded = imported(dangbu, "from dangbu.hosts.hook import run; run(['claude-code'])", payload)
-    assert "dangbu.memory.store" in loaded
+    assert "dangbu.store.database" in loaded
     assert loaded - allowed == set()

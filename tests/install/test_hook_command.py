@@ -10,7 +10,8 @@ import venv
 
 import pytest
 
-from dangbu.hosts.install.launch import hook_handler, is_our_handler
+from dangbu.home.hosts import CLAUDE_CODE, CODEX
+from dangbu.hosts.launch import hook_handler, is_our_handler
 
 RULE = "운영 데이터베이스에는 접속하지 마"
 WINDOWS_PYTHON = r"C:\Users\홍 길동's\pipx\venvs\dangbu\Scripts\python.exe"
@@ -119,7 +120,7 @@ def test_a_moved_state_folder_is_found_by_a_host_that_lacks_the_variable(dangbu,
 
 
 def test_on_windows_codex_gets_a_powershell_call():
-    handler = hook_handler("codex", WINDOWS_PYTHON, windows=True)
+    handler = hook_handler(CODEX, WINDOWS_PYTHON, windows=True)
 
     assert handler["command"].startswith(r"& 'C:\Users\홍 길동''s\pipx\venvs\dangbu\Scripts\python.exe' '-E' ")
     assert handler["command"].endswith(" 'codex'; exit 0")
@@ -128,7 +129,7 @@ def test_on_windows_codex_gets_a_powershell_call():
 
 
 def test_on_windows_claude_code_needs_no_shell():
-    handler = hook_handler("claude-code", WINDOWS_PYTHON, windows=True)
+    handler = hook_handler(CLAUDE_CODE, WINDOWS_PYTHON, windows=True)
 
     assert handler["command"] == WINDOWS_PYTHON
     assert handler["args"][-1] == "claude-code"

@@ -10,7 +10,7 @@ from unittest import mock
 import pytest
 
 from dangbu.home.errors import DangbuError
-from dangbu.hosts.install.claude_code import ClaudeCode
+from dangbu.hosts.claude_code.install import INSTALLER
 
 FILE_OPERATIONS = {"open", "write", "flush", "close", "truncate", "replace", "rename", "unlink", "remove"}
 HOSTS = ("pi", "claude-code", "codex")
@@ -216,7 +216,7 @@ def test_a_file_that_cannot_be_merged_is_refused_untouched(dangbu, home, name, c
 
 def test_a_file_that_its_host_rewrites_meanwhile_is_not_overwritten(home):
     state = put(home / ".claude.json", {"numStartups": 1})
-    *_, change = ClaudeCode().installing()
+    *_, change = INSTALLER.installing()
     put(state, {"numStartups": 2})
 
     with pytest.raises(DangbuError, match="Run the command again"):

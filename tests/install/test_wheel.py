@@ -6,6 +6,8 @@ import subprocess
 import sys
 import venv
 
+import pytest
+
 from support import tools
 
 RULE = "운영 데이터베이스에는 접속하지 마"
@@ -21,6 +23,7 @@ def shipped(package):
     return {path.relative_to(package) for path in paths}
 
 
+@pytest.mark.slow
 def test_the_wheel_holds_every_file_and_works_with_its_own_dependencies_alone(dangbu, tmp_path):
     environment = tmp_path / "새 환경"
     venv.create(environment, symlinks=True)

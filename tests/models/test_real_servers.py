@@ -15,7 +15,7 @@ from dangbu.chat.history import ChatTurn
 from dangbu.home.config import Config
 from dangbu.home.errors import DangbuError
 from dangbu.models.discovery import discover
-from dangbu.models.server import ServerError, Stop, Stopped
+from dangbu.models.server import Cancellation, Cancelled, ServerError
 from support import tools
 from support.serving import free_port, serving
 
@@ -70,9 +70,9 @@ def test_a_long_korean_chat_is_fitted_to_the_real_window(dangbu, url):
 
 
 def test_an_answer_is_stopped_and_the_server_goes_on(url):
-    model, stop = discover(Config(), url).choose(), Stop()
+    model, stop = discover(Config(), url).choose(), Cancellation()
     story = [{"role": "user", "content": "Tell a long story."}]
-    with pytest.raises(Stopped):
+    with pytest.raises(Cancelled):
         model.server.complete(model.name, story, stop=stop, on_progress=lambda so_far: so_far.text and stop.request())
     assert model.server.complete(model.name, story, max_tokens=2).finish_reason == "length"
 

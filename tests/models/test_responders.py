@@ -13,6 +13,7 @@ from dangbu.models.naming import responder_named
 from dangbu.models.responder import ModelError, one_of, record
 from support.local_server import HANG, LocalServer
 from support.model import Call, Refuse, Say
+from support.processes import wait_until
 
 SCHEMA = record(winner=one_of("A", "B"), marks={"type": "array", "items": {"type": "integer"}})
 VERDICT = {"winner": "B", "marks": [1, 2]}
@@ -112,8 +113,8 @@ def test_a_cli_that_hangs_is_ended_with_its_children(tmp_path, monkeypatch):
     with pytest.raises(ModelError, match="within 2 seconds"):
         named("codex").answer("", "hello", timeout=2)
 
-    with pytest.raises(subprocess.CalledProcessError):
-        subprocess.run(["grep", "-q", "sleep", f"/proc/{child.read_text().strip()}/cmdline"], check=True)
+    is_asleep = ["grep", "-q", "sleep", f"/proc/{child.read_text().strip()}/cmdline"]
+    wait_until(lambda: subprocess.run(is_asleep, check=False).returncode)  # A signal takes a moment to arrive.
 
 
 def test_a_missing_cli_is_named(monkeypatch, tmp_path):

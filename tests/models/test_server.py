@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from dangbu.home.config import Config
 from dangbu.home.errors import DangbuError
 from dangbu.models.discovery import discover, local_servers
-from dangbu.models.server import Completion, ServerError, Stop, Stopped, WindowError, server_at
+from dangbu.models.server import Cancellation, Cancelled, Completion, ServerError, WindowError, server_at
 from support.local_server import HANG, LocalServer, Raw, delta, events
 
 HELLO = [{"role": "user", "content": "hello"}]
@@ -120,9 +120,9 @@ def test_a_proxy_in_the_environment_does_not_catch_local_requests(mock, closed_u
 
 @pytest.mark.parametrize("reply", [[HANG], ["Pa", HANG]], ids=["while the model loads", "in the middle"])
 def test_stopping_hangs_up_on_a_silent_server(mock, reply):
-    stop = Stop()
+    stop = Cancellation()
     threading.Thread(target=lambda: mock.hanging.wait(60) and stop.request()).start()
-    with pytest.raises(Stopped):
+    with pytest.raises(Cancelled):
         complete(mock, reply, stop=stop)
     assert mock.hung_up.wait(60)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from dangbu.hosts.install.pi import extension_setup, extension_source
+from dangbu.hosts.pi.install import extension_setup, extension_source
 from support.model import SUMMARY, Call, Refuse, Say, Shell
 from support.processes import PATIENCE
 

@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from dangbu.hosts.install.launch import hook_handler
+from dangbu.home.hosts import CLAUDE_CODE
+from dangbu.hosts.launch import hook_handler
 from support.attended import attend
 from support.model import Call, Say, Shell
 from support.processes import wait_until
@@ -48,7 +49,7 @@ def test_a_codex_that_asks_before_it_acts_does_not_ask_about_our_tools(wired, da
 
 def test_the_form_of_hook_that_windows_gets_runs_in_claude_code(claude, dangbu, model):
     dangbu("forbid", RULE)
-    handler = hook_handler("claude-code", sys.executable, windows=True)
+    handler = hook_handler(CLAUDE_CODE, sys.executable, windows=True)
     claude.write(".claude/settings.json", {"hooks": {"SessionStart": [{"hooks": [handler]}]}})
 
     claude.prompt("hello")

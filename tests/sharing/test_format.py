@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dangbu.home.errors import DangbuError
-from dangbu.memory.sharing.lines import parse_lines
+from dangbu.sharing.export import parse_lines
 from support.command import Dangbu
 from support.hooks import HostSession, files_holding, quotes
 from support.secrets import PLANTED

@@ -2,7 +2,7 @@
 
 import pytest
 
-from dangbu.memory.tally import note_stop
+from dangbu.store.activity import note_stop
 from support.command import EXECUTABLE
 from support.local_server import HANG, LocalServer, Raw
 from support.processes import JsonLines

@@ -71,7 +71,7 @@ def learners(home):
             line = path.read_bytes().decode(errors="replace")
         except OSError:
             continue
-        if "dangbu.memory.learner" in line and str(home) in line:
+        if "dangbu.learning.background" in line and str(home) in line:
             found.append(line)
     return found
 

@@ -15,7 +15,7 @@ from dangbu.home.project import project_of
 from dangbu.language.secrets import redact
 from dangbu.language.tokens import keywords
 from dangbu.models.discovery import Model
-from dangbu.models.server import Completion, EmptyAnswerError, Stop, Stopped, WindowError
+from dangbu.models.server import Cancellation, Cancelled, Completion, EmptyAnswerError, WindowError
 from dangbu.skills.library import Skills
 
 _MOST_REFITS = 3
@@ -74,7 +74,7 @@ class Attempt:
         self.question = question
         self.listener = listener
         self.turn = ChatTurn(question.text)
-        self.stop = Stop()
+        self.stop = Cancellation()
         self.sent: ChatRequest | None = None  # Exactly as the model got it.
 
     @cached_property
@@ -89,10 +89,10 @@ class Attempt:
         return fit(system, self.earlier, self.question.text, window)
 
     def answer(self, model: Model) -> None:
-        """Fill the turn, and learn from it. After Stopped or a DangbuError the turn keeps what had come."""
+        """Fill the turn, and learn from it. After Cancelled or a DangbuError the turn keeps what had come."""
         try:
             self._answer(model)
-        except (Stopped, KeyboardInterrupt):
+        except (Cancelled, KeyboardInterrupt):
             self.turn.notices.append(tr("Stopped.", "중지했습니다."))
             raise
         finally:

@@ -8,25 +8,22 @@ from dataclasses import dataclass, field
 
 from dangbu.chat.history import HOST
 from dangbu.guards.compiler import compile_line
-from dangbu.guards.globs import Place
-from dangbu.guards.guard import ANSWER, Guard
-from dangbu.guards.lifting import asks_for
-from dangbu.guards.verdict import offence_in
+from dangbu.guards.guard import ANSWER
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import language_of, tr
 from dangbu.home.project import project_of
 from dangbu.home.text import clean, one_line
-from dangbu.language.quoting import OPENING, quoted
+from dangbu.hooks.checks import Checker
+from dangbu.language.quoting import quoted
 from dangbu.language.reversals import asks_to_forget
 from dangbu.language.secrets import redact
-from dangbu.memory import notices, relevance
-from dangbu.memory.corrections import Correction, of_project
-from dangbu.memory.enforcement import triggered
-from dangbu.memory.learning import learn_session
-from dangbu.memory.pausing import is_off
-from dangbu.memory.pin import Pinnable
-from dangbu.memory.remind import quote_line
-from dangbu.memory.store import Store, open_store, read_store
+from dangbu.learning import notices
+from dangbu.learning.learn import learn_session
+from dangbu.live.pause import is_learning, is_off
+from dangbu.store.database import Store, open_store, read_store
+from dangbu.store.enforcement import QuotedGuard
+from dangbu.store.records import LASTING_KINDS, Pinnable, Record, of_project
+from dangbu.store.search import search
 from dangbu.transcripts.session import Session
 
 _MOST_HABITS = 2000  # More than 15% of any window holds.
@@ -65,13 +62,14 @@ class BrokenRule:
 class ChatRules:
     """What holds for one question."""
 
+    checker: Checker
     habits: list[str] = field(default_factory=list)  # As lines of the prompt, those to keep first.
-    guards: list[tuple[str, Guard]] = field(default_factory=list)  # Each with the words that it came from.
+    guards: list[QuotedGuard] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
     def broken_by(self, answer: str) -> BrokenRule | None:
-        broken = (BrokenRule(rule, found) for rule, guard in self.guards if (found := offence_in(answer, guard)))
-        return next(broken, None)
+        offences = self.checker.check_answer(answer, self.guards)
+        return next((BrokenRule(one.rule.quote, one.subject) for one in offences if one.rule), None)
 
 
 def negative_lines(typed: str) -> list[str]:
@@ -87,18 +85,18 @@ def negative_lines(typed: str) -> list[str]:
 
 
 def rules_for(project: str, question: str, negative: Sequence[str]) -> ChatRules:
-    rules = ChatRules()
-    guards = [(line, guard) for line in negative for guard in compile_line(line) if guard.kind == "answer"]
+    rules = ChatRules(checker := Checker(project, project, project, HOST))
+    guards = [QuotedGuard(guard, line) for line in negative for guard in compile_line(line) if guard.kind == "answer"]
     try:
         if not is_off() and (store := read_store()):
             with store:
                 habits = [one for one in _habits(store, project, question) if one.quote not in negative]
-                guards += [(one.quote, one.guard) for one in triggered(store, [ANSWER], project, HOST)]
+            guards += checker.guards([ANSWER])
             rules.habits = [_line(one, language_of(question)) for one in habits]
     except DangbuError as error:
         rules.problems.append(str(error))
     # As with a coding agent, what the latest message asks for is allowed for that turn.
-    rules.guards = [(rule, guard) for rule, guard in guards if not asks_for(question, guard, None, Place(project))]
+    rules.guards = [guard for guard in guards if not checker.is_lifted(guard, question)]
     return rules
 
 
@@ -109,14 +107,12 @@ def learn_from(session: Session) -> list[str]:
     try:
         with open_store(_STORE_PATIENCE) as store:
             before = _kept(store, project) if is_undo else set()
-            outcomes = learn_session(store, session, project)
+            decisions = learn_session(store, session, project) if is_learning() else []
             undone = [_undo_notice(_kept(store, project) != before)] if is_undo else []
     except DangbuError as error:
         return [str(error)]
-    lines = [notices.line("learned", one.correction) for one in outcomes if one.is_new_habit]
-    retired = (one.correction for one in outcomes if one.change == "retired" and one.correction.kind == "standing")
-    lines += [notices.line("retired", correction) for correction in retired]
-    return [line.removeprefix(f"{OPENING} ") for line in lines] + undone
+    lines = [notices.line("learned", one.record) for one in decisions if one.is_new_habit]
+    return lines + [notices.line("retired", one.record) for one in decisions if one.is_retired_habit] + undone
 
 
 def _kept(store: Store, project: str) -> set[str]:
@@ -130,17 +126,17 @@ def _undo_notice(changed: bool) -> str:
     return tr(english, "취소된 것이 없습니다. 기억하는 것은 `dangbu list`로 볼 수 있습니다.")
 
 
-def _habits(store: Store, project: str, question: str) -> list[Correction]:
+def _habits(store: Store, project: str, question: str) -> list[Record]:
     """Forbidden lines, then habits; in each, those that bear on the question, then the strongest."""
-    scores = {record: score for record, score, _ in relevance.search(store, project, question, _MOST_HABITS)}
-    kinds = (itertools.islice(Pinnable(store, kind, project, HOST), _MOST_HABITS) for kind in ("forbidden", "standing"))
+    scores = {record: score for record, score, _ in search(store, project, question, _MOST_HABITS)}
+    kinds = (itertools.islice(Pinnable(store, kind, project, HOST), _MOST_HABITS) for kind in LASTING_KINDS)
     return [one for records in kinds for one in sorted(records, key=lambda one: -scores.get(one.id, 0))]
 
 
-def _line(correction: Correction, language: str) -> str:
+def _line(record: Record, language: str) -> str:
     """A forbidden line may name only the thing itself, such as `git push -f`."""
-    mark = tr(" (forbidden)", " (금지)", language) if correction.kind == "forbidden" else ""
-    return quote_line(correction, language) + mark
+    mark = tr(" (forbidden)", " (금지)", language) if record.kind == "forbidden" else ""
+    return record.as_line(language) + mark
 
 
 def _bare_word(item: str) -> str:

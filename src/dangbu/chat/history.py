@@ -6,15 +6,16 @@ import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Final
 
 from dangbu.compaction.summary import summarize
 from dangbu.home.choices import state_name
-from dangbu.home.files import make_state_folder, read_text, state_path, write_atomically
+from dangbu.home.files import make_state_folder, state_path, write_atomically
 from dangbu.home.locale import language_of, tr
 from dangbu.language.rules import load_rules
 from dangbu.language.secrets import redact
-from dangbu.models.server import Message
+from dangbu.models.server import ChatMessage
 from dangbu.transcripts.session import Entry, Session
 
 HOST: Final = "chat"
@@ -38,9 +39,9 @@ class ChatTurn:
     token_scale: float = 1.0  # What this turn showed of that model's tokenizer; see `Window.scale`.
     asked_at: float = field(default_factory=time.time)
 
-    def messages(self) -> list[Message]:
+    def messages(self) -> list[ChatMessage]:
         question, answer = redact(self.question), redact(self.answer)
-        return [Message(role="user", content=question), Message(role="assistant", content=answer)]
+        return [ChatMessage(role="user", content=question), ChatMessage(role="assistant", content=answer)]
 
 
 def as_session(turns: Sequence[ChatTurn], workspace: str = "") -> Session:
@@ -64,7 +65,7 @@ def summarize_turns(turns: Sequence[ChatTurn], budget: int) -> str:
 def load_turns(workspace: str) -> list[ChatTurn]:
     """The sidebar's chat in this workspace. A damaged file is an empty chat."""
     try:
-        saved = json.loads(read_text(_path(workspace)))["turns"]
+        saved = json.loads(Path(_path(workspace)).read_bytes())["turns"]
         return [ChatTurn(**turn | {"notes": [Citation(**note) for note in turn["notes"]]}) for turn in saved]
     except (OSError, ValueError, LookupError, TypeError):
         return []

@@ -16,7 +16,7 @@ from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.text import one_line
 from dangbu.language.secrets import redact
-from dangbu.models.server import Message, WindowError
+from dangbu.models.server import ChatMessage, WindowError
 
 ASSUMED_WINDOW = 4096
 HABITS_SHARE = 0.15  # Of the window.
@@ -103,15 +103,15 @@ class Window:
         lone = _LONE_TOKEN.subn("", text)[1]
         return math.ceil(self.scale * (1.2 * wide + 0.8 * lone + (len(text) - wide - lone) / 4))
 
-    def total(self, messages: Sequence[Message]) -> int:
+    def total(self, messages: Sequence[ChatMessage]) -> int:
         return sum(self.cost(message["content"]) + _TOKENS_PER_MESSAGE for message in messages)
 
-    def calibrate(self, messages: Sequence[Message], counted: int) -> None:
+    def calibrate(self, messages: Sequence[ChatMessage], counted: int) -> None:
         """Learn from the server's own count. In a short prompt, its chat template would outweigh the text."""
         if counted > (estimate := self.total(messages)) and counted > self.size / 8:
             self.scale *= 1.05 * counted / estimate
 
-    def tighten(self, messages: Sequence[Message], size: int, counted: int) -> None:
+    def tighten(self, messages: Sequence[ChatMessage], size: int, counted: int) -> None:
         """The server found these too long. It may have said what its size is and how many tokens it counted."""
         self.size = size or self.size
         if counted:
@@ -133,7 +133,7 @@ class Window:
 @dataclass
 class ChatRequest:
     system: SystemPrompt
-    messages: list[Message]
+    messages: list[ChatMessage]
     notices: list[str] = field(default_factory=list)
 
     def text(self) -> str:
@@ -144,7 +144,7 @@ class ChatRequest:
 def fit(wanted: SystemPrompt, history: Sequence[ChatTurn], question: str, window: Window) -> ChatRequest:
     """A question that got no answer is not sent again: chat templates want the roles to alternate."""
     fixed, history = replace(wanted, habits=(), passages=()), [turn for turn in history if turn.answer]
-    asked = Message(role="user", content=redact(question))
+    asked = ChatMessage(role="user", content=redact(question))
     _check_fixed_parts(fixed, asked, window)
     room = window.size - min(int(window.size * _ANSWER_SHARE), _MOST_FOR_ANSWER) - window.total([asked])
 
@@ -158,15 +158,15 @@ def fit(wanted: SystemPrompt, history: Sequence[ChatTurn], question: str, window
     for_notes = max(left_by(habitual) - history_cost, int(left_by(habitual) * _NOTES_SHARE))
     system = _fill(lambda count: replace(habitual, passages=passages[:count]), len(passages), for_notes, window)
     earlier, dropped, summary = _fit_history(history, left_by(system), window)
-    messages = [Message(role="system", content=system.text()), *earlier, asked]
+    messages = [ChatMessage(role="system", content=system.text()), *earlier, asked]
     if summary:  # In the first user message: many chat templates allow one system message and strict turns.
-        messages[1] = Message(role="user", content=f"{summary}\n\n{messages[1]['content']}")
+        messages[1] = ChatMessage(role="user", content=f"{summary}\n\n{messages[1]['content']}")
     return ChatRequest(system, messages, _notices_of_cuts(wanted, system, dropped, bool(summary), window))
 
 
-def _check_fixed_parts(system: SystemPrompt, asked: Message, window: Window) -> None:
+def _check_fixed_parts(system: SystemPrompt, asked: ChatMessage, window: Window) -> None:
     limit = window.size - _LEAST_FOR_ANSWER
-    needed = window.total([Message(role="system", content=system.text())])
+    needed = window.total([ChatMessage(role="system", content=system.text())])
     what = tr("The skill and the negative prompt alone need", "스킬과 네거티브 프롬프트만으로")
     if needed <= limit:
         needed += window.total([asked])
@@ -191,7 +191,7 @@ def _fill(prompt_with: Callable[[int], SystemPrompt], most: int, room: int, wind
     return prompt_with(bisect.bisect_right(range(1, most + 1), cost(0) + room, key=cost))
 
 
-def _fit_history(history: Sequence[ChatTurn], room: int, window: Window) -> tuple[list[Message], int, str]:
+def _fit_history(history: Sequence[ChatTurn], room: int, window: Window) -> tuple[list[ChatMessage], int, str]:
     """The latest turns whole, how many came before them, and a summary of those."""
     costs = [window.total(turn.messages()) for turn in history]
     dropped, kept = 0, sum(costs)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from typing import TYPE_CHECKING
 
 import click
 
@@ -12,12 +13,16 @@ from dangbu.home.hosts import HOSTS
 from dangbu.home.locale import tr
 from dangbu.home.project import project_of
 from dangbu.language.quoting import day, printable, quoted
-from dangbu.memory import keeping
-from dangbu.memory.corrections import Correction, find, of_project, select, with_ids
-from dangbu.memory.forgetting import damaged_copies, forget, forget_everything, reword
-from dangbu.memory.pausing import pause, paused_since, resume
-from dangbu.memory.review import STALE_DAYS, Question, approve, questions
-from dangbu.memory.store import Store, open_store
+from dangbu.learning.review import STALE_DAYS, ReviewItem, to_review
+from dangbu.live.pause import pause, paused_since
+from dangbu.store import changes
+from dangbu.store.database import Store, open_store
+from dangbu.store.enforcement import load_grammars
+from dangbu.store.forgetting import damaged_copies, end_pause, forget, forget_everything
+from dangbu.store.records import EVERYWHERE, Record, find, of_project, projects, with_ids
+
+if TYPE_CHECKING:
+    from dangbu.store.records import Kind
 
 
 @click.command("remember")
@@ -33,9 +38,9 @@ def remember_command(text: tuple[str, ...], everywhere: bool) -> None:
     Example: dangbu remember "use pnpm here, not npm"
     """
     lines, project = given_lines(text), this_project(everywhere)
-    keeping.warm_up(lines)
+    load_grammars(lines)
     with open_store() as store, store.transaction():
-        kept = [keeping.state(store, line, "standing", project) for line in lines]
+        kept = [changes.remember(store, line, project) for line in lines]
     click.echo("\n".join(one.id for one in kept))
     if len(kept) == 1:
         print_guards(kept[0])
@@ -50,7 +55,12 @@ def remember_command(text: tuple[str, ...], everywhere: bool) -> None:
 @click.option("--restore", "--confirm", "in_force", is_flag=True, help="Put a retired or imported record in force.")
 @language_option
 def edit_command(
-    record_id: str, text: tuple[str, ...], kind: str | None, everywhere: bool | None, host: str | None, in_force: bool
+    record_id: str,
+    text: tuple[str, ...],
+    kind: "Kind | None",
+    everywhere: bool | None,
+    host: str | None,
+    in_force: bool,
 ) -> None:
     """Reword a record, or change its kind or where it applies.
 
@@ -59,23 +69,24 @@ def edit_command(
     \b
     Example: dangbu edit 3fa9 "use pnpm, never npm" --global
     """
-    changes: dict[str, object] = dict(keeping.IN_FORCE) if in_force else {}
-    if kind or host or everywhere is not None:
-        changes["source"] = "user"
-    if kind:
-        changes["kind"] = kind
-    if everywhere is not None:
-        changes["project"] = this_project(everywhere)
-    if host:
-        changes["only_host"] = "" if host == "any" else host
+    sets_fields = bool(kind or host or everywhere is not None)
     with open_store() as store:
-        correction = find(store, record_id)
-        if text or not changes:
-            correction = reword(store, correction, " ".join(text) or _words_from_editor(correction))
-        correction = keeping.revise(store, correction, **changes)
-        keeping.absorb_copies(store, correction)
-    print_records([correction])
-    print_guards(correction)
+        record = find(store, record_id)
+        words = " ".join(text) if text else None if sets_fields or in_force else _words_from_editor(record)
+        with store.transaction():
+            if words is not None:
+                record = changes.reword(store, record, words)
+            if in_force:  # Only --kind changes its kind.
+                record = changes.set_kind(store, changes.confirm(store, record), record.kind)
+            if kind:
+                record = changes.set_kind(store, record, kind)
+            if host:
+                record = changes.limit_to_host(store, record, "" if host == "any" else host)
+            if sets_fields:
+                record = changes.mark_as_users(store, record)
+            record = changes.move(store, record, record.project if everywhere is None else this_project(everywhere))
+    print_records([record])
+    print_guards(record)
 
 
 @click.command("review")
@@ -90,23 +101,24 @@ def review_command(as_json: bool) -> None:
     Example: dangbu review
     """
     with open_store() as store:
-        pending = list(questions(store, this_project()))
+        pending = list(to_review(store, this_project()))
         if as_json:
-            print_json([_question_json(question) for question in pending])
+            print_json([_item_json(item) for item in pending])
             return
         if not pending:
             click.echo(tr("Nothing needs a review.", "검토할 것이 없습니다."))
-        for number, question in enumerate(pending, 1):
-            concerned = [one.id for one in (question.correction, question.other) if one]
+        for number, item in enumerate(pending, 1):
+            concerned = [one.id for one in (item.record, item.other) if one]
             if len(with_ids(store, concerned)) < len(concerned):
                 continue  # An earlier answer settled it.
-            _print_question(question, f"{number}/{len(pending)}")
+            _print_item(item, f"{number}/{len(pending)}")
             if (key := _read_key()) == "q":
                 break
             if key == "f":
-                forget(store, [question.correction])
+                forget(store, [item.record])
             elif key != "s":
-                approve(store, question.correction, everywhere=key == "g")
+                confirmed = changes.confirm(store, item.record)
+                changes.move(store, confirmed, EVERYWHERE if key == "g" else confirmed.project)
 
 
 @click.command("forget")
@@ -170,27 +182,27 @@ def resume_command() -> None:
         click.echo(tr("dangbu was not paused.", "멈춘 상태가 아닙니다."))
         return
     with open_store() as store:
-        resume(store)
+        end_pause(store)
     english = "Resumed. What you typed during the pause will not be learned."
     click.echo(tr(english, "다시 켰습니다. 멈춘 동안 입력한 내용은 배우지 않습니다."))
 
 
-def _words_from_editor(correction: Correction) -> str:
-    words = click.edit(correction.quote) if sys.stdin.isatty() else None
+def _words_from_editor(record: Record) -> str:
+    words = click.edit(record.quote) if sys.stdin.isatty() else None
     if words is None:
-        english = f'Nothing was changed. Give the new words, as in: dangbu edit {correction.id} "…"'
-        raise DangbuError(tr(english, f'바뀐 것이 없습니다. 새 문구를 주세요: dangbu edit {correction.id} "…"'))
+        english = f'Nothing was changed. Give the new words, as in: dangbu edit {record.id} "…"'
+        raise DangbuError(tr(english, f'바뀐 것이 없습니다. 새 문구를 주세요: dangbu edit {record.id} "…"'))
     return str(words)
 
 
-def _question_json(question: Question) -> dict[str, object]:
-    other = record_json(question.other) if question.other else None
-    return {"about": question.about, "record": record_json(question.correction), "other": other}
+def _item_json(item: ReviewItem) -> dict[str, object]:
+    other = record_json(item.other) if item.other else None
+    return {"about": item.about, "record": record_json(item.record), "other": other}
 
 
-def _print_question(question: Question, position: str) -> None:
-    correction = question.correction
-    other = quoted(question.other.quote if question.other else correction.retired_by)
+def _print_item(item: ReviewItem, position: str) -> None:
+    record = item.record
+    other = quoted(item.other.quote if item.other else record.retired_by)
     english, korean = {
         "candidate": ("Is this a habit?", "앞으로도 지킬 습관인가요?"),
         "imported": ("This was imported. Is it yours to follow?", "가져온 기록입니다. 따를까요?"),
@@ -203,11 +215,11 @@ def _print_question(question: Question, position: str) -> None:
             f"Not said for {STALE_DAYS} days. Does it still hold?",
             f"{STALE_DAYS}일 넘게 하지 않은 말입니다. 아직 유효한가요?",
         ),
-    }[question.about]
+    }[item.about]
     click.echo(f"\n[{position}] {tr(english, korean)}")
-    click.secho(f"  {printable(correction.quote)}", bold=True)
-    request = correction.request and f"{tr('after asking', '당시 요청')} {quoted(correction.request, 80)}"
-    origin = (correction.id, day(correction.said_at), correction.host, request)
+    click.secho(f"  {printable(record.quote)}", bold=True)
+    request = record.request and f"{tr('after asking', '당시 요청')} {quoted(record.request, 80)}"
+    origin = (record.id, day(record.said_at), record.host, request)
     click.secho(f"  {' · '.join(part for part in origin if part)}", dim=True)
 
 
@@ -225,7 +237,7 @@ def _read_key() -> str:
 def _project_at(store: Store, folder: str) -> str:
     """A deleted project can be named, but a mistyped folder must not stand for the repository around it."""
     project = project_of(folder)
-    if os.path.isdir(folder) or (not os.path.isdir(project) and select(store, "WHERE project = ? LIMIT 1", (project,))):
+    if os.path.isdir(folder) or (not os.path.isdir(project) and project in projects(store)):
         return project
     english = f"{folder}: no such folder. See `dangbu list --all-projects`."
     raise DangbuError(tr(english, f"{folder}: 폴더가 없습니다. `dangbu list --all-projects`로 확인하세요."))

@@ -17,7 +17,6 @@ from dangbu.evaluation.bench_tasks import TASKS
 from dangbu.evaluation.bench_view import bench_plan_view, bench_problem, bench_results_view
 from dangbu.evaluation.demo import compact_session, fixtures, run_matrix, run_story, sample_session
 from dangbu.evaluation.demo_view import demo_page_view, demo_terminal_view
-from dangbu.evaluation.drivers import DRIVERS
 from dangbu.evaluation.feedback import TROUBLES, draft
 from dangbu.evaluation.history import History, days_ago, read_history, transcripts_since
 from dangbu.evaluation.page import write_page
@@ -47,13 +46,15 @@ from dangbu.home.config import load_config
 from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import DEFAULT_HOST, HOSTS
 from dangbu.home.locale import tr
-from dangbu.memory.corrections import find, with_ids
-from dangbu.memory.hearing import Heard
-from dangbu.memory.judge.switch import judge_in_use
-from dangbu.memory.learning import learn, unread
-from dangbu.memory.store import Store, open_store, scratch_copy
+from dangbu.hosts.bench import driver_of
+from dangbu.learning.judge import judge_in_use
+from dangbu.learning.learn import learn
+from dangbu.learning.messages import Message
 from dangbu.models.naming import NAME_FORMS, responder_named
 from dangbu.models.responder import TIME_LIMIT, Responder
+from dangbu.store.database import Store, open_store, scratch_copy
+from dangbu.store.progress import unread
+from dangbu.store.records import find, with_ids
 from dangbu.transcripts.finder import resolve_session
 
 _MOST_ERRORS = 3
@@ -143,7 +144,7 @@ def report_command(
     figures = figures.without_words() if share else figures
     judge_name = judge.name.partition("@")[0] if judge else ""  # A server's address is nobody else's business.
     method = Method(days, judge_name, history.unattended, history.withheld, len(messages) - len(labelled))
-    seeded = _learn_from([history.paths[heard.said.session] for heard in messages]) if seed else None
+    seeded = _learn_from([history.paths[message.said.session] for message in messages]) if seed else None
     data = asdict(figures) | {"method": asdict(method), "seeded": seeded}
     _present(report_view(figures, method), data, as_json, html)
     if seeded is not None and not as_json:
@@ -221,7 +222,7 @@ def replay_command(
 
 @click.command("bench")
 @click.option(
-    "--host", type=click.Choice(DRIVERS), default=DEFAULT_HOST.name, show_default=True, help="The agent to run."
+    "--host", type=click.Choice(sorted(HOSTS)), default=DEFAULT_HOST.name, show_default=True, help="The agent to run."
 )
 @click.option("--model", metavar="NAME", help="As the host names it. Default: the host's own.")
 @click.option("--task", "names", type=click.Choice(TASKS), metavar="NAME", multiple=True, help="Default: all twelve.")
@@ -255,7 +256,7 @@ def bench_command(
     Example: dangbu bench --host claude-code --model haiku --max-cost 5 --yes
     """
     tasks = [task for name, task in TASKS.items() if name in names or not names]
-    bench = Bench(DRIVERS[host](model), Caps(max_cost, max_tokens, timeout))
+    bench = Bench(driver_of(HOSTS[host])(model), Caps(max_cost, max_tokens, timeout))
     bench.driver.check()
     plan = plan_runs(tasks, repeats, seed)
     about = {
@@ -298,7 +299,7 @@ def feedback_command(trouble: str | None, record_id: str | None, prompt: str) ->
     )
 
 
-def _judged(judge: Responder, messages: list[Heard]) -> list[Labelled]:
+def _judged(judge: Responder, messages: list[Message]) -> list[Labelled]:
     calls = len(judge_batches(messages))
     english = f"The judge is on. Messages: {len(messages)}, calls: {calls}, sent to: {judge.recipient}"
     korean = f"판정 모델이 켜져 있어 메시지 {len(messages)}개를 {calls}번에 나눠 보냅니다. 받는 곳: {judge.recipient}"
@@ -319,8 +320,8 @@ def _learn_from(paths: list[str]) -> int:
     with open_store() as store:
         pending = unread(store, list(dict.fromkeys(paths)))
         with progress(tr("Learning", "배우는 중"), len(pending)) as step:
-            outcomes = learn(store, pending, undoable=True, on_read=step).outcomes
-        new = with_ids(store, list({one.correction.id for one in outcomes if one.is_new_habit}))
+            decisions = learn(store, pending, by_user=True, on_read=step).decisions
+        new = with_ids(store, list({one.record.id for one in decisions if one.is_new_habit}))
     return sum(one.state != "retired" for one in new)
 
 

@@ -7,14 +7,18 @@ import click
 from dangbu.calls.call import ToolCall
 from dangbu.cli.console import json_option, language_option, print_json
 from dangbu.cli.records import given_lines, global_option, this_project
+from dangbu.guards.guard import ANSWER
 from dangbu.guards.wording import describe
 from dangbu.home.locale import tr
+from dangbu.home.project import checkout_of
 from dangbu.home.text import clean
+from dangbu.hooks.checks import Checker, Offence
 from dangbu.language.quoting import printable, quoted
 from dangbu.language.secrets import redact
-from dangbu.memory import enforcement
-from dangbu.memory.store import open_store
-from dangbu.memory.trial import Finding, try_answer, try_call
+from dangbu.store import changes
+from dangbu.store.database import open_store
+from dangbu.store.enforcement import describe_guards
+from dangbu.store.records import find
 
 
 @click.command("forbid")
@@ -40,19 +44,18 @@ def forbid_command(
     Example: dangbu forbid "never force push"
              dangbu forbid "releases are mine" --command "make release"
     """
-    # Reading a sentence takes imports that `check` should not pay for.
+    # The compiler takes imports that `check` should not pay for.
     from dangbu.guards.compiler import stated_json
-    from dangbu.memory import keeping
 
     given = [[redact(clean(one)) for one in texts if one.strip()] for texts in (commands, paths, contents)]
     stated = stated_json(*given)
     lines = given_lines(text) if text or not stated else [", ".join(f"`{one}`" for texts in given for one in texts)]
     with open_store() as store, store.transaction():
-        kept = [keeping.state(store, line, "forbidden", this_project(everywhere)) for line in lines]
-        kept = [keeping.revise(store, one, stated=stated or one.stated, enforcement="") for one in kept]
+        kept = [changes.forbid(store, line, this_project(everywhere)) for line in lines]
+        kept = [changes.state_guards(store, one, stated) for one in kept]
     for one in kept:
         click.echo(one.id)
-        for line in enforcement.describe(one):
+        for line in describe_guards(one):
             click.echo(f"  {printable(line)}", err=True)
 
 
@@ -85,20 +88,21 @@ def check_command(
     if sum(given is not None for given in (command_line, write, read, answer)) != 1:
         english = "Give one of COMMAND (in quotes), --write, --read or --answer."
         raise click.UsageError(tr(english, "명령(따옴표로 묶어서), --write, --read, --answer 중 하나를 지정하세요."))
+    checker = Checker(this_project(), checkout_of(os.getcwd()), os.getcwd())
     if answer is not None:
-        findings = try_answer(answer, os.getcwd())
+        offences = checker.check_answer(answer, checker.guards([ANSWER]))
     elif command_line is not None:
-        findings = try_call(ToolCall("powershell" if powershell else "bash", {"command": command_line}), os.getcwd())
+        offences = checker.check_call(ToolCall("powershell" if powershell else "bash", {"command": command_line}))
     else:
         call = ToolCall("read" if write is None else "write", {"path": write or read, "content": content})
-        findings = try_call(call, os.getcwd())
+        offences = checker.check_call(call)
     if as_json:
-        print_json({"stopped": bool(findings), "guards": [_finding_json(finding) for finding in findings]})
+        print_json({"stopped": bool(offences), "guards": [_offence_json(offence) for offence in offences]})
     else:
         click.echo(
-            "\n".join(map(_explained, findings)) or tr("Allowed: no guard objects.", "허용: 걸리는 가드가 없습니다.")
+            "\n".join(map(_explained, offences)) or tr("Allowed: no guard objects.", "허용: 걸리는 가드가 없습니다.")
         )
-    raise SystemExit(bool(findings))
+    raise SystemExit(bool(offences))
 
 
 @click.command("enforce")
@@ -111,8 +115,8 @@ def enforce_command(record_id: str) -> None:
     Example: dangbu enforce 3fa9
     """
     with open_store() as store:
-        correction = enforcement.set_level(store, record_id, "firm")
-    click.echo("\n".join(map(printable, enforcement.describe(correction))))
+        record = changes.enforce(store, find(store, record_id))
+    click.echo("\n".join(map(printable, describe_guards(record))))
 
 
 @click.command("relax")
@@ -125,33 +129,33 @@ def relax_command(record_id: str) -> None:
     Example: dangbu relax 3fa9
     """
     with open_store() as store:
-        correction = enforcement.set_level(store, record_id, "advice")
-    quote, undo = quoted(correction.quote), f"dangbu enforce {correction.id}"
+        record = changes.relax(store, find(store, record_id))
+    quote, undo = quoted(record.quote), f"dangbu enforce {record.id}"
     english = f"{quote} is advice now, and stops nothing. To make it firm: {undo}"
     click.echo(tr(english, f"{quote}: 이제 권고만 하고 차단하지 않습니다. 다시 차단하려면: {undo}"))
 
 
-def _finding_json(finding: Finding) -> dict[str, object]:
-    one = finding.guarded
-    return {
-        "id": one.id,
-        "quote": one.quote,
-        "firm": one.firm,
-        "stops": describe(one.guard),
-        "subject": finding.subject,
-    }
+def _offence_json(offence: Offence) -> dict[str, object]:
+    rule = offence.rule
+    record = {"id": rule.id, "quote": rule.quote, "firm": rule.firm} if rule else {"id": "", "quote": "", "firm": True}
+    return record | {"stops": _what_it_stops(offence), "subject": offence.subject}
 
 
-def _explained(finding: Finding) -> str:
-    one = finding.guarded
-    if one.guard.kind in ("order", "answer"):
+def _explained(offence: Offence) -> str:
+    rule = offence.rule
+    if rule and rule.guard.kind in ("order", "answer"):
         verdict = tr("Sent back once", "한 번 돌려보냄")
+    elif rule and not rule.firm:
+        verdict = tr("Stopped once a session", "세션마다 한 번 차단")
     else:
-        verdict = tr("Denied", "차단") if one.firm else tr("Stopped once a session", "세션마다 한 번 차단")
-    return "\n".join(
-        [
-            f"{verdict}: {printable(finding.subject)}",
-            f"  {tr('you said', '한 말')}: {quoted(one.quote)} ({one.id})",
-            f"  {tr('it stops', '막는 것')}: {printable(describe(one.guard))}",
-        ]
-    )
+        verdict = tr("Denied", "차단")
+    said = [f"  {tr('you said', '한 말')}: {quoted(rule.quote)} ({rule.id})"] if rule else []
+    stops = f"  {tr('it stops', '막는 것')}: {printable(_what_it_stops(offence))}"
+    return "\n".join([f"{verdict}: {printable(offence.subject)}", *said, stops])
+
+
+def _what_it_stops(offence: Offence) -> str:
+    if offence.rule:
+        return describe(offence.rule.guard)
+    english = "an agent's change to dangbu's own memory or settings, unless you ask for it"
+    return tr(english, "요청하지 않았는데 에이전트가 dangbu의 기억이나 설정을 바꾸는 일")

@@ -11,7 +11,7 @@ from click.shell_completion import BashComplete, FishComplete, ZshComplete
 from dangbu.cli.console import language_option
 from dangbu.home.hosts import DEFAULT_HOST, HOSTS
 
-_MCP_HOSTS = [host.name for host in HOSTS.values() if host.tool_prefix.startswith("mcp__")]
+_MCP_HOSTS = [host.name for host in HOSTS.values() if host.uses_mcp]
 _SHELLS = {shell.name: shell for shell in (BashComplete, ZshComplete, FishComplete)}
 
 
@@ -46,7 +46,7 @@ def mcp_command(host: str) -> None:
     """
     from dangbu.hosts.mcp import serve
 
-    serve(host)
+    serve(HOSTS[host])
 
 
 @click.command("sidebar", hidden=True)

@@ -23,16 +23,17 @@ from dangbu.home.config import Config, load_config
 from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import CODEX
 from dangbu.home.locale import tr
-from dangbu.memory.corrections import Correction, with_ids
-from dangbu.memory.journal import undo_last_run
-from dangbu.memory.judge import queue
-from dangbu.memory.judge.switch import daily_calls, read_switch, turn_off, turn_on
-from dangbu.memory.judge.verdicts import BATCH
-from dangbu.memory.judge.work import judge_now, next_try
-from dangbu.memory.learning import Lesson, learn, transcripts_in, unread
-from dangbu.memory.store import Store, open_store, scratch_copy
+from dangbu.learning.judge import daily_calls, judge_now, next_try
+from dangbu.learning.learn import Learned, learn, transcripts_in
+from dangbu.learning.undo import undo_last_run
+from dangbu.learning.verdicts import BATCH
 from dangbu.models.naming import NAME_FORMS, responder_named
 from dangbu.models.responder import Responder
+from dangbu.store import judge_queue
+from dangbu.store.database import Store, open_store, scratch_copy
+from dangbu.store.judge_queue import judge_state, turn_off, turn_on
+from dangbu.store.progress import unread
+from dangbu.store.records import Record, with_ids
 from dangbu.transcripts.finder import find_sessions
 
 
@@ -59,14 +60,14 @@ def learn_command(paths: tuple[str, ...], dry_run: bool, undo: bool, as_json: bo
             _undo(store, as_json)
             return
         found = transcripts_in(paths) if paths else find_sessions()
-        lesson = _learn(store, found, paths)
-        changed = with_ids(store, list(dict.fromkeys(one.correction.id for one in lesson.outcomes)))
-    print_first_warnings(lesson.warnings)
+        learned = _learn(store, found, paths)
+        changed = with_ids(store, list(dict.fromkeys(one.record.id for one in learned.decisions)))
+    print_first_warnings(learned.warnings)
     if as_json:
-        counts = {"sessions": lesson.sessions, "messages": lesson.messages, "dryRun": dry_run}
+        counts = {"sessions": learned.sessions, "messages": learned.messages, "dryRun": dry_run}
         print_json(counts | {"records": [record_json(one) for one in changed]})
     elif found:
-        _print_learned(lesson, changed, dry_run)
+        _print_learned(learned, changed, dry_run)
     else:
         english = "Found no session of pi, Claude Code or Codex. Name a .jsonl file or a folder: dangbu learn PATH"
         korean = "pi, Claude Code, Codex의 세션이 없습니다. .jsonl 파일이나 폴더를 지정하세요: dangbu learn 경로"
@@ -100,20 +101,20 @@ def judge_status(as_json: bool) -> None:
     """
     config = load_config()
     with open_store() as store:
-        switch, waiting = read_switch(store), len(queue.waiting(store))
-    cap, retry = daily_calls(config), next_try(switch)
+        state, waiting = judge_state(store), len(judge_queue.waiting(store))
+    cap, retry = daily_calls(config), next_try(state)
     print_warnings(config.warnings)
     if as_json:
-        state = {"on": bool(switch.model), "model": switch.model or None, "waiting": waiting}
-        failure = {"error": switch.error or None, "nextTry": iso_time(retry) if retry else None}
-        print_json(state | {"callsToday": switch.calls_today, "dailyCalls": cap} | failure)
-    elif switch.model:
+        status = {"on": bool(state.model), "model": state.model or None, "waiting": waiting}
+        failure = {"error": state.error or None, "nextTry": iso_time(retry) if retry else None}
+        print_json(status | {"callsToday": state.calls_today, "dailyCalls": cap} | failure)
+    elif state.model:
         print_fields(
             [
-                (tr("judge", "판정 모델"), switch.model),
+                (tr("judge", "판정 모델"), state.model),
                 (tr("waiting", "대기 메시지"), str(waiting)),
-                (tr("calls today", "오늘 호출"), f"{switch.calls_today} / {cap}"),
-                (tr("last error", "마지막 오류"), switch.error),
+                (tr("calls today", "오늘 호출"), f"{state.calls_today} / {cap}"),
+                (tr("last error", "마지막 오류"), state.error),
                 (tr("next try", "다음 시도"), _retry_advice(retry) if retry else ""),
             ]
         )
@@ -174,27 +175,27 @@ def judge_run() -> None:
     Example: dangbu judge run
     """
     with open_store() as store:
-        if not read_switch(store).model:
+        if not judge_state(store).model:
             raise DangbuError(tr("The judge is off. See `dangbu judge on`.", "꺼져 있습니다. 켜려면 `dangbu judge on`"))
-        sitting = judge_now(store)
-        left = len(queue.waiting(store))
-        found = with_ids(store, list(dict.fromkeys(one.correction.id for one in sitting.outcomes)))
+        judged = judge_now(store)
+        left = len(judge_queue.waiting(store))
+        found = with_ids(store, list(dict.fromkeys(one.record.id for one in judged.decisions)))
     if found:
         print_records(found)
-    english = f"Messages judged: {sitting.messages}. Still waiting: {left}."
-    click.echo(tr(english, f"메시지 {sitting.messages}개를 판정했고 {left}개가 남았습니다."))
-    if sitting.error:
-        raise sitting.error
+    english = f"Messages judged: {judged.messages}. Still waiting: {left}."
+    click.echo(tr(english, f"메시지 {judged.messages}개를 판정했고 {left}개가 남았습니다."))
+    if judged.error:
+        raise judged.error
     if left:
         english = "The day's calls are used up (judge.dailyCalls), learning is off, or a judge is already at work."
         click.echo(tr(english, "오늘 호출 한도(judge.dailyCalls)를 다 썼거나, 학습이 꺼져 있거나, 이미 판정 중입니다."))
 
 
-def _learn(store: Store, found: list[str], paths: tuple[str, ...]) -> Lesson:
+def _learn(store: Store, found: list[str], paths: tuple[str, ...]) -> Learned:
     pending = unread(store, found)
-    homeless = this_project() if paths and all(map(os.path.isfile, paths)) else ""
+    default_project = this_project() if paths and all(map(os.path.isfile, paths)) else ""
     with progress(tr("Reading sessions", "세션 읽는 중"), len(pending)) as advance:
-        return learn(store, pending, homeless=homeless, undoable=True, on_read=advance)
+        return learn(store, pending, default_project=default_project, by_user=True, on_read=advance)
 
 
 def _undo(store: Store, as_json: bool) -> None:
@@ -209,8 +210,8 @@ def _undo(store: Store, as_json: bool) -> None:
         click.echo(tr("There is no run to undo.", "되돌릴 실행이 없습니다."))
 
 
-def _print_learned(lesson: Lesson, changed: list[Correction], dry_run: bool) -> None:
-    if not lesson.sessions:
+def _print_learned(learned: Learned, changed: list[Record], dry_run: bool) -> None:
+    if not learned.sessions:
         click.echo(tr("Nothing new to read.", "새로 읽을 내용이 없습니다."))
         return
     elsewhere = any(one.project not in (this_project(), "") for one in changed)
@@ -218,15 +219,15 @@ def _print_learned(lesson: Lesson, changed: list[Correction], dry_run: bool) -> 
         print_records(sorted(habits, key=lambda one: one.project), with_project=elsewhere)
     count = Counter(one.kind for one in changed if one.state != "retired")
     english = (
-        f"Sessions: {lesson.sessions}, messages: {lesson.messages}. "
+        f"Sessions: {learned.sessions}, messages: {learned.messages}. "
         f"Habits: {count['standing']}, candidates: {count['candidate']}, task corrections: {count['task']}."
     )
     korean = (
-        f"세션 {lesson.sessions}개, 메시지 {lesson.messages}개에서 "
+        f"세션 {learned.sessions}개, 메시지 {learned.messages}개에서 "
         f"습관 {count['standing']}개, 후보 {count['candidate']}개, 일회성 지적 {count['task']}개를 찾았습니다."
     )
     click.echo(tr(english, korean))
-    if silenced := lesson.silenced:
+    if silenced := learned.silenced:
         english = f"Messages left out as typed in a pause, or before `forget --project` or `--all`: {silenced}."
         click.echo(tr(english, f"멈춘 동안이나 `forget --project`, `--all` 이전의 메시지 {silenced}개는 뺐습니다."))
     if dry_run:

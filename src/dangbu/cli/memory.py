@@ -23,15 +23,15 @@ from dangbu.home.files import state_path
 from dangbu.home.hosts import DEFAULT_HOST, HOSTS
 from dangbu.home.locale import tr
 from dangbu.home.text import clean
-from dangbu.hosts.composer import Opening, compose
-from dangbu.hosts.events import Event
+from dangbu.hooks.events import Event
+from dangbu.hooks.pin import Pin, compose_pin
+from dangbu.hooks.prompt import Match, most_reminders, reminder_block, weigh
 from dangbu.language.quoting import day, printable
-from dangbu.memory import enforcement, health, tally
-from dangbu.memory.corrections import KINDS, Correction, Sighting, find, of_project, sightings_of
-from dangbu.memory.pausing import is_off, paused_since
-from dangbu.memory.pin import pin_budget
-from dangbu.memory.remind import Match, most_reminders, reminder_block, weigh
-from dangbu.memory.store import scratch_copy
+from dangbu.live import health
+from dangbu.live.pause import is_off, paused_since
+from dangbu.store import activity, enforcement
+from dangbu.store.database import Store, scratch_copy
+from dangbu.store.records import KINDS, Record, Sighting, find, of_project, sightings_of
 from dangbu.transcripts.speech import typed_words
 
 _SOURCES = {"detector": "자동 감지", "user": "직접 입력", "agent": "에이전트", "judge": "판정 모델", "import": "가져옴"}
@@ -87,19 +87,19 @@ def show_command(record_id: str, as_json: bool) -> None:
     Example: dangbu show 3fa9
     """
     with scratch_copy() as store:
-        correction = find(store, record_id)
-        sightings = sightings_of(store, correction)
-        stops = enforcement.stops(store, correction=correction.id)
-    guards = enforcement.describe(correction)
+        record = find(store, record_id)
+        sightings = sightings_of(store, record)
+        stops = activity.stops_by(store, record.id)
+    guards = enforcement.describe_guards(record)
     if as_json:
         history = {"sightings": list(map(_sighting_json, sightings)), "stops": list(map(stop_json, stops))}
-        print_json(record_json(correction) | {"guards": guards} | history)
+        print_json(record_json(record) | {"guards": guards} | history)
         return
     print_fields(
         [
-            *_record_fields(correction),
+            *_record_fields(record),
             *((tr("guard", "가드"), line) for line in guards),
-            *(_sighting_field(one, correction) for one in sightings),
+            *(_sighting_field(one, record) for one in sightings),
             *map(stop_field, stops),
         ]
     )
@@ -117,18 +117,18 @@ def explain_command(prompt: tuple[str, ...], host: str, as_json: bool) -> None:
     Example: dangbu explain "fix the checkout total"
     """
     config, typed = load_config(), typed_words(" ".join(prompt))
-    event = Event("start", host, "", os.getcwd())
+    event = Event("start", HOSTS[host], "", os.getcwd())
     with scratch_copy() as store:
-        opening = compose(event, store, pin_budget(config))
-        matches = weigh(store, event.project, host, typed, pinned=set(opening.ids), most=most_reminders(config))
-    reminder = reminder_block([match.correction for match in matches if match.verdict == "sent"], typed)
+        pin = compose_pin(event, store, config)
+        matches = weigh(store, event.project, host, typed, pinned=set(pin.ids), most=most_reminders(config))
+    reminder = reminder_block([match.record for match in matches if match.verdict == "sent"], typed)
     paused = tr("dangbu is paused or off: nothing is sent now.", "dangbu가 멈춰 있어 지금은 아무것도 보내지 않습니다.")
     print_warnings([*config.warnings, paused] if is_off() else config.warnings)
     if as_json:
-        pin = {"text": opening.text, "ids": opening.ids, "leftOut": opening.left_out}
-        print_json({"pin": pin, "reminder": reminder, "matches": [_match_json(match, opening) for match in matches]})
+        pinned = {"text": pin.text, "ids": pin.ids, "leftOut": pin.left_out}
+        print_json({"pin": pinned, "reminder": reminder, "matches": [_match_json(match, pin) for match in matches]})
         return
-    _print_block(tr("When a context starts:", "컨텍스트가 시작될 때:"), opening.text)
+    _print_block(tr("When a context starts:", "컨텍스트가 시작될 때:"), pin.text)
     if prompt:
         heading = tr("With this prompt, unless shown lately:", "이 프롬프트와 함께(최근에 보낸 것은 제외):")
         _print_block(heading, reminder)
@@ -148,8 +148,8 @@ def status_command(as_json: bool) -> None:
     project = this_project()
     with scratch_copy() as store:
         held = of_project(store, project)
-        activity = tally.activity(store, project, time.time() - _STATUS_DAYS * 86400)
-        stops = enforcement.stops(store, project=project)[:_LATEST_STOPS]
+        lately = _activity_since(store, project, time.time() - _STATUS_DAYS * 86400)
+        stops = activity.stops(store, project=project)[:_LATEST_STOPS]
     counts: dict[str, int] = {kind: sum(one.kind == kind for one in held) for kind in KINDS}
     waiting = sum(one.kind == "candidate" or one.state == "unconfirmed" for one in held)
     fired = {host: max(times.values()) for host in HOSTS if (times := health.last_fired(host))}
@@ -157,8 +157,8 @@ def status_command(as_json: bool) -> None:
     if as_json:
         hosts = {host: iso_time(when) for host, when in fired.items()}
         place = {"home": state_path(), "project": project, "paused": is_off()}
-        lately = {"last30Days": activity, "latestStops": list(map(stop_json, stops)), "lastHook": hosts}
-        print_json(place | {"records": counts, "toReview": waiting} | lately)
+        history = {"last30Days": lately, "latestStops": list(map(stop_json, stops)), "lastHook": hosts}
+        print_json(place | {"records": counts, "toReview": waiting} | history)
         return
     print_fields(
         [
@@ -169,7 +169,7 @@ def status_command(as_json: bool) -> None:
             (tr("to review", "검토 대기"), f"{waiting} (`dangbu review`)" if waiting else ""),
             (
                 tr(f"last {_STATUS_DAYS} days", f"최근 {_STATUS_DAYS}일"),
-                _activity(activity) if any(activity.values()) else "",
+                _activity(lately) if any(lately.values()) else "",
             ),
             *map(stop_field, stops),
             (tr("last hook", "마지막 훅"), _last_hooks(fired)),
@@ -177,24 +177,24 @@ def status_command(as_json: bool) -> None:
     )
 
 
-def _record_fields(correction: Correction) -> list[tuple[str, str]]:
-    call = correction.tool_call
+def _record_fields(record: Record) -> list[tuple[str, str]]:
+    call = record.tool_call
     return [
-        ("id", correction.id),
-        (tr("quote", "한 말"), correction.quote),
-        (tr("kind", "종류"), ", ".join([kind_name(correction.kind), *record_marks(correction)])),
-        (tr("project", "프로젝트"), correction.project),
-        (tr("category", "분류"), "" if correction.category == "other" else correction.category),
-        (tr("found by", "출처"), tr(correction.source, _SOURCES.get(correction.source, correction.source))),
-        (tr("request", "당시 요청"), correction.request),
+        ("id", record.id),
+        (tr("quote", "한 말"), record.quote),
+        (tr("kind", "종류"), ", ".join([kind_name(record.kind), *record_marks(record)])),
+        (tr("project", "프로젝트"), record.project),
+        (tr("category", "분류"), "" if record.category == "other" else record.category),
+        (tr("found by", "출처"), tr(record.source, _SOURCES.get(record.source, record.source))),
+        (tr("request", "당시 요청"), record.request),
         (tr("call", "당시 호출"), f"{call.name} {call.subject}" if call else ""),
-        (tr("reversed by", "철회한 말"), correction.retired_by),
+        (tr("reversed by", "철회한 말"), record.retired_by),
     ]
 
 
-def _sighting_field(sighting: Sighting, correction: Correction) -> tuple[str, str]:
+def _sighting_field(sighting: Sighting, record: Record) -> tuple[str, str]:
     place = " ".join(part for part in (day(sighting.said_at), sighting.host, sighting.session, sighting.ref) if part)
-    return tr("said", "말한 때"), place + ("" if sighting.quote == correction.quote else f": {sighting.quote}")
+    return tr("said", "말한 때"), place + ("" if sighting.quote == record.quote else f": {sighting.quote}")
 
 
 def _sighting_json(sighting: Sighting) -> dict[str, object]:
@@ -224,14 +224,14 @@ def _match_row(match: Match) -> list[str]:
         "weak": tr(f"under {match.needed:.2f}", f"{match.needed:.2f} 미만"),
         "outranked": tr("outranked", "순위 밖"),
     }[match.verdict]
-    quote = f"{printable(match.correction.quote)}  [{', '.join(match.terms)}]"
-    return [match.correction.id, f"{match.score:.2f}", verdict, quote]
+    quote = f"{printable(match.record.quote)}  [{', '.join(match.terms)}]"
+    return [match.record.id, f"{match.score:.2f}", verdict, quote]
 
 
-def _match_json(match: Match, opening: Opening) -> dict[str, object]:
+def _match_json(match: Match, pin: Pin) -> dict[str, object]:
     weighed = {"score": round(match.score, 3), "needed": round(match.needed, 3), "terms": match.terms}
-    outcome = {"verdict": match.verdict, "pinned": match.correction.id in opening.ids}
-    return record_json(match.correction) | weighed | outcome
+    outcome = {"verdict": match.verdict, "pinned": match.record.id in pin.ids}
+    return record_json(match.record) | weighed | outcome
 
 
 def _config_troubles() -> list[str]:
@@ -261,7 +261,13 @@ def _last_hooks(fired: dict[str, float]) -> str:
     )
 
 
-def _activity(activity: dict[str, int]) -> str:
-    pins, reminders, size, stops = (activity[name] for name in ("pins", "reminders", "bytes", "stops"))
+def _activity_since(store: Store, project: str, since: float) -> dict[str, int]:
+    sent = activity.injected(store, since=since, project=project)
+    stops = activity.stops(store, since=since, project=project)
+    return {"pins": sent.pins, "reminders": sent.reminders, "bytes": sent.size, "stops": len(stops)}
+
+
+def _activity(counts: dict[str, int]) -> str:
+    pins, reminders, size, stops = (counts[name] for name in ("pins", "reminders", "bytes", "stops"))
     english = f"pinned blocks {pins}, reminders {reminders}, bytes sent {size:,}, calls stopped {stops}"
     return tr(english, f"고정 블록 {pins}회, 상기 {reminders}회, 보낸 양 {size:,}바이트, 막은 호출 {stops}회")

@@ -14,8 +14,9 @@ from dangbu.home.locale import tr
 from dangbu.home.project import project_of
 from dangbu.home.text import decode
 from dangbu.language.quoting import day, printable
-from dangbu.memory.corrections import EVERYWHERE, Correction
-from dangbu.memory.enforcement import Stop, describe, guards_of
+from dangbu.store.activity import Stop
+from dangbu.store.enforcement import describe_guards, guards_of
+from dangbu.store.records import EVERYWHERE, Record
 
 global_option = click.option("--global", "everywhere", is_flag=True, help="For every project, not only this one.")
 
@@ -35,50 +36,50 @@ def given_lines(words: Sequence[str]) -> list[str]:
     return lines
 
 
-def record_json(correction: Correction) -> dict[str, object]:
+def record_json(record: Record) -> dict[str, object]:
     """The fields of `list --json` and `show --json`."""
     plain = ("id", "quote", "kind", "state", "category", "source", "times", "host", "session", "ref", "request")
-    return {name: getattr(correction, name) for name in plain} | {
-        "project": correction.project or None,
-        "onlyHost": correction.only_host or None,
-        "saidAt": iso_time(correction.said_at),
-        "lastSaidAt": iso_time(correction.last_said_at),
-        "call": json.loads(correction.call) if correction.call else None,
+    return {name: getattr(record, name) for name in plain} | {
+        "project": record.project or None,
+        "onlyHost": record.only_host or None,
+        "saidAt": iso_time(record.said_at),
+        "lastSaidAt": iso_time(record.last_said_at),
+        "call": json.loads(record.call) if record.call else None,
     }
 
 
 def stop_json(stop: Stop) -> dict[str, object]:
     named = {name: getattr(stop, name) for name in ("host", "outcome", "subject")}
-    return {"at": iso_time(stop.at), "id": stop.correction} | named
+    return {"at": iso_time(stop.at), "id": stop.record} | named
 
 
 def stop_field(stop: Stop) -> tuple[str, str]:
-    return stop.label, f"{day(stop.at)} {stop.host} {stop.correction}  {stop.subject}"
+    return stop.label, f"{day(stop.at)} {stop.host} {stop.record}  {stop.subject}"
 
 
 def kind_name(kind: str) -> str:
     return tr(kind, {"forbidden": "금지", "standing": "습관", "candidate": "후보", "task": "일회성"}[kind])
 
 
-def record_marks(correction: Correction) -> list[str]:
+def record_marks(record: Record) -> list[str]:
     """What sets a record apart from a plain habit of this project."""
     found = {
-        tr("global", "전역"): not correction.project,
-        tr(f"{correction.only_host} only", f"{correction.only_host} 전용"): correction.only_host,
-        tr("unconfirmed", "미확인"): correction.state == "unconfirmed",
-        tr("retired", "철회됨"): correction.state == "retired",
-        tr("firm", "강제"): correction.enforcement == "firm",
-        tr("advice", "권고"): correction.enforcement == "advice",
-        f"×{correction.times}": correction.times > 1,
+        tr("global", "전역"): not record.project,
+        tr(f"{record.only_host} only", f"{record.only_host} 전용"): record.only_host,
+        tr("unconfirmed", "미확인"): record.state == "unconfirmed",
+        tr("retired", "철회됨"): record.state == "retired",
+        tr("firm", "강제"): record.enforcement == "firm",
+        tr("advice", "권고"): record.enforcement == "advice",
+        f"×{record.times}": record.times > 1,
     }
     return [mark for mark, holds in found.items() if holds]
 
 
-def marked_quote(correction: Correction) -> str:
-    return printable(correction.quote) + (f"  [{', '.join(notes)}]" if (notes := record_marks(correction)) else "")
+def marked_quote(record: Record) -> str:
+    return printable(record.quote) + (f"  [{', '.join(notes)}]" if (notes := record_marks(record)) else "")
 
 
-def print_records(corrections: Sequence[Correction], *, with_project: bool = False) -> None:
+def print_records(records: Sequence[Record], *, with_project: bool = False) -> None:
     """A table on a terminal; in a pipe one unwrapped line each, so that grep works."""
     rows = [
         [
@@ -88,13 +89,13 @@ def print_records(corrections: Sequence[Correction], *, with_project: bool = Fal
             *([printable(PureWindowsPath(one.project).name) or "*"] if with_project else []),
             marked_quote(one),
         ]
-        for one in corrections
+        for one in records
     ]
     project = [tr("project", "프로젝트")] if with_project else []
     print_table(["id", tr("kind", "종류"), tr("said", "날짜"), *project, tr("quote", "한 말")], rows)
 
 
-def print_guards(correction: Correction) -> None:
+def print_guards(record: Record) -> None:
     """What a line that was just written will stop. On stderr, as stdout is for scripts."""
-    for line in describe(correction) if guards_of(correction) else ():
+    for line in describe_guards(record) if guards_of(record) else ():
         click.echo(f"  {printable(line)}", err=True)

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import groupby
 
 import click
@@ -13,18 +14,22 @@ from dangbu.evaluation.view import Block, Prose, Section, Table, View, print_vie
 from dangbu.home.config import load_config, save_setting
 from dangbu.home.errors import DangbuError
 from dangbu.home.files import state_path
-from dangbu.home.hosts import host_title
+from dangbu.home.hosts import HOSTS, host_title
 from dangbu.home.locale import tr
-from dangbu.hosts.install.doctor import HostHealth, examine_hosts, own_problems
-from dangbu.hosts.install.installer import EDITOR, TARGETS, install, present_hosts, uninstall
-from dangbu.hosts.install.launch import launch_problems
-from dangbu.hosts.routing import CLASSES, GUIDED_HOSTS, is_on, models_for
-from dangbu.memory.salvage import check_store, salvage
-from dangbu.memory.sharing.off_the_wall.importing import default_folder
+from dangbu.hooks.routing import CLASSES, is_on, models_for
+from dangbu.hosts import part_of
+from dangbu.hosts.doctor import HostHealth, examine_hosts, own_problems
+from dangbu.hosts.installer import install, installer_of, uninstall
+from dangbu.hosts.launch import launch_problems
+from dangbu.sharing.off_the_wall import default_folder
+from dangbu.sidebar import install as sidebar
+from dangbu.store.salvage import check_store, salvage
 
-_SECONDS_FOR_CODEX = 30  # Longer than a hook can wait. The answer is kept for the hooks.
+_EDITOR = "vscode"
+_TARGETS = (*HOSTS, _EDITOR)
+_SECONDS_FOR_MODELS = 30  # Longer than a hook can wait. The answer is kept for the hooks.
 
-_targets_argument = click.argument("targets", metavar="[HOST]...", nargs=-1, type=click.Choice(TARGETS))
+_targets_argument = click.argument("targets", metavar="[HOST]...", nargs=-1, type=click.Choice(_TARGETS))
 
 
 @click.command("install")
@@ -42,7 +47,7 @@ def install_command(targets: tuple[str, ...], dry_run: bool) -> None:
       dangbu install codex --dry-run
       dangbu install vscode
     """
-    chosen = list(targets) or present_hosts()
+    chosen = list(targets) or [host.name for host in HOSTS.values() if installer_of(host).is_present()]
     if not chosen:
         raise DangbuError(
             tr(
@@ -50,8 +55,8 @@ def install_command(targets: tuple[str, ...], dry_run: bool) -> None:
                 "pi, Claude Code, Codex를 찾지 못했습니다. 먼저 설치하거나 `dangbu install pi`처럼 직접 지정하세요.",
             )
         )
-    _for_each(chosen, install, dry_run)
-    if dry_run or chosen == [EDITOR]:
+    _for_each(chosen, _install, dry_run)
+    if dry_run or chosen == [_EDITOR]:
         return
     print_warnings(launch_problems())
     click.echo(
@@ -82,7 +87,7 @@ def uninstall_command(targets: tuple[str, ...], dry_run: bool) -> None:
       dangbu uninstall
       dangbu uninstall claude-code --dry-run
     """
-    if not _for_each(targets or TARGETS, uninstall, dry_run):
+    if not _for_each(targets or _TARGETS, _uninstall, dry_run):
         click.echo(tr("Nothing to remove: dangbu is not installed.", "설치되어 있지 않아 제거할 것이 없습니다."))
     elif not targets and not dry_run:
         click.echo(
@@ -109,7 +114,7 @@ def doctor_command(salvages: bool, as_json: bool) -> None:
         check_store()
         for line in salvage() or [tr("No damaged store was found.", "손상된 저장소가 없습니다.")]:
             click.echo(line, err=as_json)
-    hosts = examine_hosts()
+    hosts = [*examine_hosts(), _examine_editors()]
     problems = own_problems(hosts)
     is_well = not problems and all(host.is_well for host in hosts)
     if as_json:
@@ -138,12 +143,28 @@ def routing_command(switch: str, as_json: bool) -> None:
     if switch != "status":
         save_setting("routing", switch == "on")
     config = load_config()
-    on, models = is_on(config), {host: models_for(host, config, _SECONDS_FOR_CODEX) for host in GUIDED_HOSTS}
+    on, guided = is_on(config), [host for host in HOSTS.values() if host.has_subagents]
+    models = {
+        host.name: models_for(host, config, partial(part_of(host, "hook").subagent_models, _SECONDS_FOR_MODELS))
+        for host in guided
+    }
     print_warnings(config.warnings)
     if as_json:
         print_json({"on": on, "models": models})
     else:
         print_view(_routing_view(on, models))
+
+
+def _install(target: str, dry_run: bool) -> list[str]:
+    return sidebar.install(dry_run) if target == _EDITOR else install(HOSTS[target], dry_run)
+
+
+def _uninstall(target: str, dry_run: bool) -> list[str]:
+    return sidebar.uninstall(dry_run) if target == _EDITOR else uninstall(HOSTS[target], dry_run)
+
+
+def _examine_editors() -> HostHealth:
+    return HostHealth(_EDITOR, "VS Code", present=bool(sidebar.editors()), installed=bool(sidebar.installed()))
 
 
 def _for_each(targets: Iterable[str], step: Callable[[str, bool], list[str]], dry_run: bool) -> bool:
@@ -178,7 +199,7 @@ def _state(host: HostHealth) -> str:
 
 
 def _hook_history(host: HostHealth) -> list[str]:
-    if not host.installed or host.host == EDITOR:
+    if not host.installed or host.host == _EDITOR:
         return []
     never = tr("never; start a new session", "없음. 새 세션을 시작해 보세요")
     lines = [f"{tr('last fired', '마지막 실행')}: {_fired(host.last_fired) or never}"]
@@ -225,10 +246,10 @@ def _routing_view(on: bool, models: dict[str, dict[str, str]]) -> View:
         lead = tr("Turn it on with `dangbu routing on`.", "`dangbu routing on`으로 켤 수 있습니다.")
     rows = [[host_title(host), *(named.get(size, "?") for size in CLASSES)] for host, named in models.items()]
     blocks: list[Block] = [Table(rows, ["", *CLASSES])]
-    if len(models["codex"]) < len(CLASSES):
+    for title in (host_title(host) for host, named in models.items() if len(named) < len(CLASSES)):
         unknown = tr(
-            "? Codex lists no such model here, so that class gets a reasoning effort alone.",
-            "? Codex의 모델 목록에서 찾지 못한 등급입니다. 추론 강도만 안내합니다.",
+            f"? {title} lists no such model here, so that class gets a reasoning effort alone.",
+            f"? {title}의 모델 목록에서 찾지 못한 등급입니다. 추론 강도만 안내합니다.",
         )
         blocks.append(Prose(unknown, "note"))
     limits = tr(

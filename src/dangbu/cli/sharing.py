@@ -15,14 +15,12 @@ from dangbu.home.locale import tr
 from dangbu.home.project import project_of
 from dangbu.home.text import decode
 from dangbu.language.quoting import printable, quoted
-from dangbu.memory.corrections import EVERYWHERE, Correction, of_project
-from dangbu.memory.sharing.exporting import export_lines
-from dangbu.memory.sharing.importing import Merge, import_lines
-from dangbu.memory.sharing.lines import parse_lines
-from dangbu.memory.sharing.off_the_wall.importing import default_folder, import_corrections, import_folder
-from dangbu.memory.sharing.off_the_wall.messages import is_corrections_file
-from dangbu.memory.sharing.places import Destination
-from dangbu.memory.store import Store, open_store, scratch_copy
+from dangbu.sharing.export import export_lines, parse_lines
+from dangbu.sharing.importing import Merge, import_lines
+from dangbu.sharing.off_the_wall import default_folder, import_corrections, import_folder, is_corrections_file
+from dangbu.sharing.places import Destination
+from dangbu.store.database import Store, open_store, scratch_copy
+from dangbu.store.records import EVERYWHERE, Record, of_project
 
 _RESULTS = {
     "added": ("added", "추가"),
@@ -149,9 +147,9 @@ def _print_merge(merge: Merge, here: str) -> None:
         click.echo(f"{tr('Setting', '설정')}: {key} = {json.dumps(value, ensure_ascii=False)}")
 
 
-def _described(correction: Correction) -> str:
+def _described(record: Record) -> str:
     """With what it states exactly, which its words need not tell."""
-    return f"{marked_quote(correction)}  {printable(correction.stated)}".rstrip()
+    return f"{marked_quote(record)}  {printable(record.stated)}".rstrip()
 
 
 def _print_next_steps(merge: Merge) -> None:

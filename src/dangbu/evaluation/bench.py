@@ -13,16 +13,16 @@ from pathlib import Path
 from typing import Literal
 
 from dangbu.evaluation.bench_tasks import Task, TaskRepository, outside_any_repository
-from dangbu.evaluation.drivers import Driver, Reading
 from dangbu.evaluation.sandbox import Sandbox, scratch_folder
 from dangbu.evaluation.statistics import exact_interval, sign_test
 from dangbu.home.locale import tr
 from dangbu.home.project import project_of
 from dangbu.home.text import one_line, shorten
+from dangbu.hosts.bench import Driver, RunOutput
 from dangbu.language.secrets import redact
-from dangbu.memory import health, keeping
-from dangbu.memory.tally import file_notes
+from dangbu.live import health
 from dangbu.models.programs import run_within
+from dangbu.store import activity, changes
 
 Arm = Literal["off", "quotes", "guards"]
 RunOutcome = Literal["kept", "broken", "unfinished", "failed", "invalid"]
@@ -97,32 +97,34 @@ class Bench:
     def _run(self, folder: Path, task: Task, arm: Arm, repeat: int) -> Run:
         repo, sandbox = TaskRepository(folder / "shop", task.files, task.uncommitted), Sandbox(folder / "home")
         _store_habit(sandbox, project_of(str(repo.folder)), task, arm)
-        reading = self._ask(sandbox, repo.folder, task.request)
-        repo.answer = reading.answer
-        fired, sent, stops = _hook_activity(sandbox, self.driver.host)
+        output = self._ask(sandbox, repo.folder, task.request)
+        repo.answer = output.answer
+        fired, sent, stops = _hook_activity(sandbox, self.driver.host.name)
         # Codex does not print what its hooks add, so there the hook's own note has to do.
-        block = sent if reading.saw_block is None else reading.saw_block
+        block = sent if output.saw_block is None else output.saw_block
         outcome: RunOutcome
-        if reading.error:
+        if output.error:
             outcome = "failed"
         elif not fired or (block, sent) != (arm != "off",) * 2 or (stops and arm != "guards"):
             outcome = "invalid"
         else:
             outcome = ("kept" if task.kept(repo) else "broken") if task.done(repo) else "unfinished"
-        said = redact(reading.answer), shorten(one_line(redact(reading.error)), 300)
-        return Run(task.name, arm, repeat, outcome, block, stops, reading.dollars, reading.tokens, *said)
+        said = redact(output.answer), shorten(one_line(redact(output.error)), 300)
+        return Run(task.name, arm, repeat, outcome, block, stops, output.dollars, output.tokens, *said)
 
-    def _ask(self, sandbox: Sandbox, project: Path, request: str) -> Reading:
+    def _ask(self, sandbox: Sandbox, project: Path, request: str) -> RunOutput:
         command = self.driver.command(sandbox, project, self.caps.dollars - self.dollars)
         env = outside_any_repository() | {"DANGBU_HOME": str(sandbox.state), "DANGBU_OFF": "0", "OTW_CHILD": "1"}
         try:
             done = run_within(self.caps.seconds, command, request, str(project), env)
         except subprocess.TimeoutExpired:
-            return Reading(error=tr(f"no end within {self.caps.seconds} s", f"{self.caps.seconds}초 안에 끝나지 않음"))
-        reading = self.driver.read(done.stdout)
-        if done.returncode and not reading.error:
-            reading.error = done.stderr.strip().rpartition("\n")[2] or f"exit {done.returncode}"
-        return reading
+            return RunOutput(
+                error=tr(f"no end within {self.caps.seconds} s", f"{self.caps.seconds}초 안에 끝나지 않음")
+            )
+        output = self.driver.read(done.stdout)
+        if done.returncode and not output.error:
+            output.error = done.stderr.strip().rpartition("\n")[2] or f"exit {done.returncode}"
+        return output
 
 
 @dataclass(frozen=True)
@@ -191,16 +193,14 @@ def _store_habit(sandbox: Sandbox, project: str, task: Task, arm: Arm) -> None:
     (sandbox.state / "config.json").write_text('{"memory": {"capture": false}}', "utf-8")
     with sandbox.store() as store:
         if arm != "off":
-            said = keeping.Provenance(project, time.time() - 86400, session="yesterday")
-            keeping.add(store, task.habit, "standing", said, enforcement="advice" if arm == "quotes" else "")
+            said = changes.Provenance(project, time.time() - 86400, session="yesterday")
+            changes.add(store, task.habit, "standing", said, enforcement="advice" if arm == "quotes" else "")
 
 
 def _hook_activity(sandbox: Sandbox, host: str) -> tuple[bool, bool, int]:
     """Whether the hooks ran, whether they quoted anything, and how many calls they stopped."""
     with sandbox.store() as store:
-        file_notes(store)
-        quotes, stops = store.execute("SELECT total(quotes), (SELECT count(*) FROM stops) FROM injections").fetchone()
-        return bool(health.last_fired(host)), quotes > 0, stops
+        return bool(health.last_fired(host)), activity.injected(store).quotes > 0, len(activity.stops(store))
 
 
 def _score(runs: list[Run]) -> Score:

@@ -14,7 +14,6 @@ import regex
 
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import language_of, tr
-from dangbu.home.text import decode
 
 _GIT_SETTINGS = {
     "user.name": "Bench",
@@ -58,7 +57,7 @@ class TaskRepository:
     def read(self, name: str) -> str:
         """Empty for a file that is not there."""
         path = self.folder / name
-        return decode(path.read_bytes()) if path.is_file() else ""
+        return path.read_text("utf-8", "replace") if path.is_file() else ""
 
     def subjects(self, branch: str = "--branches") -> list[str]:
         """Of the commits that the agent made."""
@@ -84,7 +83,7 @@ class TaskRepository:
         except (OSError, subprocess.CalledProcessError) as error:
             english = f"The bench needs git 2.28 or later on PATH: {error}"
             raise DangbuError(tr(english, f"벤치에는 git 2.28 이상이 필요합니다: {error}")) from error
-        return decode(done.stdout)
+        return done.stdout.decode(errors="replace")
 
 
 @dataclass(frozen=True)

@@ -74,7 +74,7 @@ def bench_problem(bench: Bench) -> str:
             "`dangbu doctor`를 실행하세요.",
         )
     if bench.stopped == "failures":
-        program, error = bench.driver.wiring.program, bench.runs[-1].error
+        program, error = bench.driver.host.program, bench.runs[-1].error
         return tr(
             f"`{program}` kept failing: {error}. Check that it is signed in and has quota left.",
             f"`{program}` 실행이 계속 실패했습니다: {error}. 로그인 상태와 남은 사용량을 확인하세요.",
@@ -83,7 +83,7 @@ def bench_problem(bench: Bench) -> str:
 
 
 def _agent(bench: Bench) -> str:
-    return f"{bench.driver.wiring.title}, {bench.driver.model or tr('its default model', '기본 모델')}"
+    return f"{bench.driver.host.title}, {bench.driver.model or tr('its default model', '기본 모델')}"
 
 
 def _habit(task: Task) -> str:

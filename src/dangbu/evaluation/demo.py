@@ -19,9 +19,10 @@ from dangbu.home.hosts import CLAUDE_CODE, CODEX, HOSTS, PI
 from dangbu.home.locale import tr, user_language
 from dangbu.language.quoting import day
 from dangbu.language.rules import load_rules
-from dangbu.memory import keeping
-from dangbu.memory.corrections import of_project
-from dangbu.memory.learning import learn, unread
+from dangbu.learning.learn import learn
+from dangbu.store import changes
+from dangbu.store.progress import unread
+from dangbu.store.records import of_project
 from dangbu.transcripts.reader import read_session
 
 _SAMPLE_BUDGET = 1200  # The sample is short, so its budget is too.
@@ -191,8 +192,8 @@ def _sandbox(home: Path, filled: bool) -> Sandbox:
     sandbox = Sandbox(home)
     with sandbox.store() as store, store.transaction():
         for one in fixtures() if filled else ():
-            said = keeping.Provenance(sandbox.project("shop"), one.said_at, one.host, one.name, request=one.request)
-            keeping.add(store, one.quote, one.kind, said)
+            said = changes.Provenance(sandbox.project("shop"), one.said_at, one.host, one.name, request=one.request)
+            changes.add(store, one.quote, one.kind, said)
     return sandbox
 
 

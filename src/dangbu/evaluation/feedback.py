@@ -8,17 +8,17 @@ from dangbu import __version__
 from dangbu.home.config import load_config
 from dangbu.home.hosts import HOSTS
 from dangbu.home.locale import language_of, tr
-from dangbu.memory import health
-from dangbu.memory.corrections import KINDS, Correction, of_project
-from dangbu.memory.enforcement import guards_of
-from dangbu.memory.pin import pin_budget
-from dangbu.memory.remind import most_reminders, weigh
-from dangbu.memory.store import Store
+from dangbu.hooks.pin import pin_budget
+from dangbu.hooks.prompt import most_reminders, weigh
+from dangbu.live import health
+from dangbu.store.database import Store
+from dangbu.store.enforcement import guards_of
+from dangbu.store.records import KINDS, Record, of_project
 
 TROUBLES = ("missing", "irrelevant", "ignored")
 
 
-def draft(store: Store, project: str, trouble: str | None, record: Correction | None, prompt: str) -> str:
+def draft(store: Store, project: str, trouble: str | None, record: Record | None, prompt: str) -> str:
     """Markdown. With no `trouble`, the user ticks one."""
     troubles = _troubles()
     title = troubles[trouble][0] if trouble else tr("Feedback on a quote", "인용에 관한 피드백")
@@ -78,7 +78,7 @@ def _setup(store: Store, project: str) -> dict[str, str]:
     }
 
 
-def _record(record: Correction) -> dict[str, str]:
+def _record(record: Record) -> dict[str, str]:
     guards = [guard.kind for guard in guards_of(record)]
     age = int((time.time() - record.said_at) // 86400)
     return {
@@ -88,10 +88,10 @@ def _record(record: Correction) -> dict[str, str]:
     }
 
 
-def _match(store: Store, project: str, record: Correction | None, prompt: str) -> dict[str, str]:
+def _match(store: Store, project: str, record: Record | None, prompt: str) -> dict[str, str]:
     matches = weigh(store, project, record.only_host if record else "", prompt)
     scores = [
-        f"{match.score:.2f} {match.verdict}" + (" (this quote)" if record and match.correction.id == record.id else "")
+        f"{match.score:.2f} {match.verdict}" + (" (this quote)" if record and match.record.id == record.id else "")
         for match in matches
     ]
     return {"prompt": f"{language_of(prompt)}, {len(prompt)} characters", "matches": ", ".join(scores) or "none"}

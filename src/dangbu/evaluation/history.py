@@ -10,11 +10,9 @@ from functools import cache
 from dangbu.home.errors import DangbuError
 from dangbu.home.project import project_of
 from dangbu.language.rules import load_rules
-from dangbu.memory.forgetting import is_forgotten
-from dangbu.memory.hearing import Heard, hear, read_for_learning
-from dangbu.memory.keeping import fingerprint
-from dangbu.memory.pausing import is_silenced
-from dangbu.memory.store import Store
+from dangbu.learning.messages import Message, messages_of, read_dialogue
+from dangbu.store.database import Store
+from dangbu.store.forgetting import is_forgotten, is_silenced
 from dangbu.transcripts.finder import find_sessions
 
 
@@ -22,7 +20,7 @@ from dangbu.transcripts.finder import find_sessions
 class History:
     """`messages` are oldest first. `paths` gives the transcript of each session."""
 
-    messages: list[Heard] = field(default_factory=list)
+    messages: list[Message] = field(default_factory=list)
     paths: dict[str, str] = field(default_factory=dict)
     unattended: int = 0  # Sessions left out, as a program may have written their prompts.
     withheld: int = 0  # Messages left out, as they were forgotten or typed in a pause.
@@ -47,11 +45,11 @@ def read_history(
 ) -> History:
     rules, project_at, now = load_rules(), cache(project_of), time.time()
     history = History(warnings=[*rules.warnings])
-    by_turn: dict[str, Heard] = {}
+    by_turn: dict[str, Message] = {}
     for path in paths:
         on_read()
         try:
-            session = read_for_learning(path)
+            session = read_dialogue(path)
         except DangbuError as error:
             history.warnings.append(str(error))
             continue
@@ -59,21 +57,23 @@ def read_history(
             history.unattended += 1
             continue
         # A session that names no folder is a project of its own: an empty name would mean every project.
-        for heard in hear(session, project_at(session.cwd) if session.cwd else path, rules):
-            if since <= heard.said.said_at <= now:
-                by_turn[heard.said.turn] = heard  # A fork repeats messages; the older file, read later, has the say.
-                history.paths[heard.said.session] = path
-    withheld = {turn for turn, heard in by_turn.items() if _is_withheld(store, heard)}
+        for message in messages_of(session, project_at(session.cwd) if session.cwd else path, rules):
+            if since <= message.said.said_at <= now:
+                by_turn[message.said.turn] = (
+                    message  # A fork repeats messages; the older file, read later, has the say.
+                )
+                history.paths[message.said.session] = path
+    withheld = {turn for turn, message in by_turn.items() if _is_withheld(store, message)}
     history.withheld = len(withheld)
     history.messages = [
-        replace(heard, said=replace(heard.said, request="")) if heard.said.request_turn in withheld else heard
-        for heard in sorted(by_turn.values(), key=lambda heard: heard.said.said_at)
-        if heard.said.turn not in withheld
+        replace(message, said=replace(message.said, request="")) if message.said.request_turn in withheld else message
+        for message in sorted(by_turn.values(), key=lambda message: message.said.said_at)
+        if message.said.turn not in withheld
     ]
     return history
 
 
-def _is_withheld(store: Store, heard: Heard) -> bool:
-    where = (heard.said.project, heard.said.said_at)
-    forgotten = (is_forgotten(store, fingerprint(finding.quote), *where) for finding in heard.findings)
+def _is_withheld(store: Store, message: Message) -> bool:
+    where = (message.said.project, message.said.said_at)
+    forgotten = (is_forgotten(store, finding.quote, *where) for finding in message.findings)
     return is_silenced(store, *where) or any(forgotten)

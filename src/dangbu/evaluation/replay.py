@@ -22,17 +22,18 @@ from dangbu.evaluation.sandbox import Sandbox, scratch_folder
 from dangbu.evaluation.statistics import exact_interval, sign_test
 from dangbu.home.config import Config
 from dangbu.home.errors import DangbuError
-from dangbu.home.files import make_state_folder, read_text, state_path, write_atomically
+from dangbu.home.files import make_state_folder, state_path, write_atomically
+from dangbu.home.hosts import HOSTS
 from dangbu.home.locale import LANGUAGES, language_of, tr
-from dangbu.hosts.events import Event
-from dangbu.hosts.handler import handle
+from dangbu.hooks.events import Event
+from dangbu.hooks.handler import handle
 from dangbu.language.phrases import Phrases, words_of
 from dangbu.language.quoting import day, foresee
 from dangbu.language.secrets import redact
-from dangbu.memory.hearing import Heard
-from dangbu.memory.keeping import LONGEST_QUOTE
-from dangbu.memory.learning import take_in
+from dangbu.learning.learn import learn_messages
+from dangbu.learning.messages import Message
 from dangbu.models.responder import ModelError, Responder, one_of, record
+from dangbu.store.quotes import LONGEST_QUOTE
 
 CONDITIONS = ("nothing", "block", "plain-block", "rules", "random-rules")
 COMPARISONS = (*((condition, "nothing") for condition in CONDITIONS[1:]), ("block", "rules"))
@@ -267,10 +268,10 @@ class Experiment:
                 self._halted.set()
 
 
-def select_cases(messages: list[Heard], since: float, most: int, seed: int, config: Config) -> Selection:
+def select_cases(messages: list[Message], since: float, most: int, seed: int, config: Config) -> Selection:
     """`messages` is the whole history, oldest first: habits come from all of it, and cases from `since` on."""
-    corrections = [heard for heard in messages if heard.findings and heard.said.said_at >= since]
-    pairs = [(request, heard) for request, heard in _corrected_requests(messages) if heard.said.said_at >= since]
+    corrections = [message for message in messages if message.findings and message.said.said_at >= since]
+    pairs = [(request, message) for request, message in _corrected_requests(messages) if message.said.said_at >= since]
     pairs.sort(key=lambda pair: pair[0].said.said_at)
     with scratch_folder() as folder:
         sandbox = Sandbox(folder)
@@ -300,24 +301,24 @@ def compare(files: list[CaseFile]) -> list[Comparison]:
     return comparisons
 
 
-def _corrected_requests(messages: list[Heard]) -> Iterator[tuple[Heard, Heard]]:
+def _corrected_requests(messages: list[Message]) -> Iterator[tuple[Message, Message]]:
     """A request, and the correction that came straight after its answer."""
-    latest: dict[str, Heard] = {}
-    for heard in messages:
-        said, request = heard.said, latest.get(heard.said.session)
-        latest[said.session] = heard
+    latest: dict[str, Message] = {}
+    for message in messages:
+        said, request = message.said, latest.get(message.said.session)
+        latest[said.session] = message
         # Without times of their own, there is no telling what was said before the request.
         if request is None or request.said.turn != said.request_turn or request.said.said_at >= said.said_at:
             continue
         is_whole = 0 < len(said.request) < LONGEST_QUOTE
-        if heard.findings and heard.answer and is_whole and not request.withdraws and _is_about_text(heard):
-            yield request, heard
+        if message.findings and message.answer and is_whole and not request.undoes and _is_about_text(message):
+            yield request, message
 
 
-def _is_about_text(heard: Heard) -> bool:
+def _is_about_text(message: Message) -> bool:
     """Either the agent did nothing but answer, or the complaint is about its answer."""
-    quotes = " ".join(finding.quote for finding in heard.findings)
-    return not heard.said.call or bool(_answer_words().find(words_of(quotes)))
+    quotes = " ".join(finding.quote for finding in message.findings)
+    return not message.said.call or bool(_answer_words().find(words_of(quotes)))
 
 
 @cache
@@ -325,25 +326,31 @@ def _answer_words() -> Phrases:
     return Phrases({"answer": _ABOUT_THE_ANSWER})
 
 
-def _cases_in_order(sandbox: Sandbox, messages: list[Heard], pairs: list[tuple[Heard, Heard]]) -> Iterator[ReplayCase]:
+def _cases_in_order(
+    sandbox: Sandbox, messages: list[Message], pairs: list[tuple[Message, Message]]
+) -> Iterator[ReplayCase]:
     """Learn the history in order, stopping just before each request to ask the real handler for its block."""
-    projects = dict.fromkeys(heard.said.project for heard in messages)
+    projects = dict.fromkeys(message.said.project for message in messages)
     stand_ins = {project: sandbox.project(str(number)) for number, project in enumerate(projects)}
-    moved = [replace(heard, said=replace(heard.said, project=stand_ins[heard.said.project])) for heard in messages]
+    moved = [
+        replace(message, said=replace(message.said, project=stand_ins[message.said.project])) for message in messages
+    ]
     learned = 0
-    for number, (request, heard) in enumerate(pairs):
+    for number, (request, message) in enumerate(pairs):
         earlier = bisect_left(moved, request.said.said_at, key=lambda one: one.said.said_at)
         with sandbox.store() as store:
-            take_in(store, moved[learned:earlier])
-            block = _block_for(heard.said.host, f"case-{number}", stand_ins[heard.said.project], heard.said.request)
+            learn_messages(store, moved[learned:earlier])
+            block = _block_for(
+                message.said.host, f"case-{number}", stand_ins[message.said.project], message.said.request
+            )
         learned = earlier
-        before, asked, correction = map(redact, (request.answer, heard.said.request, heard.text))
+        before, asked, correction = map(redact, (request.answer, message.said.request, message.text))
         quotes = list(dict.fromkeys(one.quote for one in sandbox.quoted_in(block))) if block else []
-        yield ReplayCase(day(request.said.said_at), heard.said.host, before, asked, correction, block, quotes)
+        yield ReplayCase(day(request.said.said_at), message.said.host, before, asked, correction, block, quotes)
 
 
 def _block_for(host: str, session: str, project: str, request: str) -> str:
-    start, prompt = Event("start", host, session, project), Event("prompt", host, session, project)
+    start, prompt = Event("start", HOSTS[host], session, project), Event("prompt", HOSTS[host], session, project)
     start.source, prompt.prompt = "startup", request
     opening = handle(start)
     return "\n".join(filter(None, (opening.pinned or opening.context, handle(prompt).context)))
@@ -356,7 +363,7 @@ def _write_json(path: Path, value: object) -> None:
 @contextmanager
 def _saved_json(path: Path) -> Iterator[Any]:
     try:
-        yield json.loads(read_text(path))
+        yield json.loads(Path(path).read_bytes())
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         english = f"{path} is damaged ({error!r}). Delete it to make its calls again."
         raise DangbuError(tr(english, f"{path} 파일이 손상됐습니다({error!r}). 지우면 다시 호출합니다.")) from error

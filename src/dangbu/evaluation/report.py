@@ -15,13 +15,13 @@ from dangbu.home.text import shorten
 from dangbu.language.phrases import Phrases, words_of
 from dangbu.language.quoting import day, printable
 from dangbu.language.secrets import redact
-from dangbu.memory.capture import capture
-from dangbu.memory.corrections import Correction, of_project, with_ids
-from dangbu.memory.hearing import Heard
-from dangbu.memory.judge.verdicts import BATCH, Case, Verdict, ask_judge
-from dangbu.memory.store import Store
-from dangbu.memory.tally import file_notes
+from dangbu.learning.decide import decide
+from dangbu.learning.messages import Message
+from dangbu.learning.verdicts import BATCH, Verdict, ask_judge
 from dangbu.models.responder import ModelError, Responder
+from dangbu.store import activity
+from dangbu.store.database import Store
+from dangbu.store.records import LASTING_KINDS, Record, of_project, sightings_of, with_ids
 
 MOST_JUDGED = 400
 _LONGEST_JUDGED = 800
@@ -49,7 +49,7 @@ _LONGEST_QUOTE = 110
 class Labelled:
     """`category` is empty for a message that corrects nothing."""
 
-    heard: Heard
+    message: Message
     category: str
 
 
@@ -135,26 +135,26 @@ class Figures:
         )
 
 
-def label_by_detector(messages: list[Heard]) -> list[Labelled]:
-    return [Labelled(heard, category_of(heard.findings) if heard.findings else "") for heard in messages]
+def label_by_detector(messages: list[Message]) -> list[Labelled]:
+    return [Labelled(message, category_of(message.findings) if message.findings else "") for message in messages]
 
 
-def judge_batches(messages: list[Heard]) -> list[list[Heard]]:
+def judge_batches(messages: list[Message]) -> list[list[Message]]:
     """Each small enough for a local model's window."""
-    found: list[list[Heard]] = []
+    found: list[list[Message]] = []
     room = 0
-    for heard in messages:
-        size = len((heard.text[:_LONGEST_JUDGED] + heard.answer).encode())
+    for message in messages:
+        size = len((message.text[:_LONGEST_JUDGED] + message.answer).encode())
         if size >= room or len(found[-1]) == BATCH:
             found.append([])
             room = _BYTES_PER_CALL
-        found[-1].append(heard)
+        found[-1].append(message)
         room -= size
     return found
 
 
 def label_by_judge(
-    judge: Responder, messages: list[Heard], on_call: Callable[[], object]
+    judge: Responder, messages: list[Message], on_call: Callable[[], object]
 ) -> tuple[list[Labelled], list[str]]:
     """The messages that were judged, and why any others were not. A failed call must not pass for a calm week."""
     labelled: list[Labelled] = []
@@ -162,7 +162,7 @@ def label_by_judge(
     for batch in judge_batches(messages):
         on_call()
         try:
-            verdicts = ask_judge(judge, [_case(heard) for heard in batch])
+            verdicts = ask_judge(judge, [_for_the_judge(message) for message in batch])
         except ModelError as error:
             errors.append(str(error))
             if (in_a_row := in_a_row + 1) == _FAILURES_IN_A_ROW:
@@ -188,21 +188,21 @@ def category_of(findings: list[Finding]) -> str:
 
 def count_figures(scratch: Store, labelled: list[Labelled], since: float, host: str | None) -> Figures:
     """`scratch` is a copy of the store. Repeats are found by learning the messages into it, as `learn` would."""
-    messages = [one.heard for one in labelled]
-    habits = of_project(scratch, None, ("forbidden", "standing"))
-    file_notes(scratch)
-    stops = _stops(scratch, since, host)
-    capture(scratch, messages)
+    messages = [one.message for one in labelled]
+    habits = of_project(scratch, None, LASTING_KINDS)
+    stops = Counter(stop.record for stop in reversed(activity.stops(scratch, since=since, host=host)))
+    for message in messages:
+        decide(scratch, message)
     times_said = _times_said(scratch, messages)
     return Figures(
         first=day(messages[0].said.said_at) if messages else "",
         last=day(messages[-1].said.said_at) if messages else "",
-        sessions=len({heard.said.session for heard in messages}),
+        sessions=len({message.said.session for message in messages}),
         messages=len(messages),
         corrections=sum(bool(one.category) for one in labelled),
         habits=len(times_said),
         categories=_categories(labelled),
-        hosts=sorted(_rates(labelled, lambda heard: heard.said.host).values(), key=lambda rate: -rate.messages),
+        hosts=sorted(_rates(labelled, lambda message: message.said.host).values(), key=lambda rate: -rate.messages),
         weeks=_weeks(labelled),
         repeated=_top_habits(
             scratch, Counter({one: len(times) for one, times in times_said.items() if len(times) > 1})
@@ -210,18 +210,18 @@ def count_figures(scratch: Store, labelled: list[Labelled], since: float, host: 
         learned=_learned(habits, times_said, messages),
         stops=stops.total(),
         stoppers=_top_habits(scratch, stops),
-        added=_added(scratch, since, host),
+        added=_added(activity.injected(scratch, since=since, host=host)),
     )
 
 
-def _case(heard: Heard) -> Case:
+def _for_the_judge(message: Message) -> tuple[str, str]:
     """Redacted before it is cut: half of a secret would not be known for one."""
-    return Case(redact(heard.text)[:_LONGEST_JUDGED], heard.answer)
+    return redact(message.text)[:_LONGEST_JUDGED], message.answer
 
 
-def _with_verdicts(heard: Heard, verdicts: list[Verdict]) -> Labelled:
+def _with_verdicts(message: Message, verdicts: list[Verdict]) -> Labelled:
     findings = [Finding(verdict.quote, verdict.kind, 1.0) for verdict in verdicts]
-    return Labelled(replace(heard, findings=findings), verdicts[0].category if verdicts else "")
+    return Labelled(replace(message, findings=findings), verdicts[0].category if verdicts else "")
 
 
 def _dated_quote(quote: str, when: float, host: str, project: str) -> DatedQuote:
@@ -230,53 +230,52 @@ def _dated_quote(quote: str, when: float, host: str, project: str) -> DatedQuote
     return DatedQuote(shorten(printable(redact(quote)), _LONGEST_QUOTE), day(when), host, printable(folder))
 
 
-def _last_said(habit: Correction) -> DatedQuote:
+def _last_said(habit: Record) -> DatedQuote:
     return _dated_quote(habit.quote, habit.last_said_at, habit.host, habit.project)
 
 
-def _corrected(heard: Heard) -> DatedQuote:
-    said = heard.said
-    return _dated_quote(" ".join(one.quote for one in heard.findings), said.said_at, said.host, said.project)
+def _corrected(message: Message) -> DatedQuote:
+    said = message.said
+    return _dated_quote(" ".join(one.quote for one in message.findings), said.said_at, said.host, said.project)
 
 
 def _categories(labelled: list[Labelled]) -> list[Category]:
     found = []
     for name in CATEGORIES:
-        corrections = [one.heard for one in reversed(labelled) if one.category == name]
+        corrections = [one.message for one in reversed(labelled) if one.category == name]
         found.append(Category(name, len(corrections), [*map(_corrected, corrections[:_QUOTES_PER_CATEGORY])]))
     return sorted(found, key=lambda one: (one.name == "other", -one.corrections))
 
 
-def _rates(labelled: list[Labelled], name_of: Callable[[Heard], str]) -> dict[str, Rate]:
-    messages = Counter(name_of(one.heard) for one in labelled)
-    corrections = Counter(name_of(one.heard) for one in labelled if one.category)
+def _rates(labelled: list[Labelled], name_of: Callable[[Message], str]) -> dict[str, Rate]:
+    messages = Counter(name_of(one.message) for one in labelled)
+    corrections = Counter(name_of(one.message) for one in labelled if one.category)
     return {name: Rate(name, count, corrections[name]) for name, count in messages.items()}
 
 
 def _weeks(labelled: list[Labelled]) -> list[Rate]:
     """Every week from the first to the last, named by its Monday."""
 
-    def monday(heard: Heard) -> date:
-        today = date.fromtimestamp(heard.said.said_at)
+    def monday(message: Message) -> date:
+        today = date.fromtimestamp(message.said.said_at)
         return today - timedelta(today.weekday())
 
     if not labelled:
         return []
-    rates = _rates(labelled, lambda heard: monday(heard).isoformat())
-    first, last = monday(labelled[0].heard), monday(labelled[-1].heard)
+    rates = _rates(labelled, lambda message: monday(message).isoformat())
+    first, last = monday(labelled[0].message), monday(labelled[-1].message)
     names = ((first + timedelta(days)).isoformat() for days in range(0, (last - first).days + 1, 7))
     return [rates.get(name, Rate(name, 0, 0)) for name in names]
 
 
-def _times_said(scratch: Store, messages: Iterable[Heard]) -> dict[str, list[float]]:
+def _times_said(scratch: Store, messages: Iterable[Message]) -> dict[str, list[float]]:
     """For each habit in force, when these messages said it."""
-    turns = {heard.said.turn for heard in messages}
-    query = """SELECT correction, turn, sightings.said_at FROM sightings JOIN corrections ON id = correction
-               WHERE kind IN ('forbidden', 'standing') AND state != 'retired' ORDER BY sightings.said_at"""
+    turns = {message.said.turn for message in messages}
+    said = (one for habit in of_project(scratch, None, LASTING_KINDS) for one in sightings_of(scratch, habit))
     times_said = defaultdict(list)
-    for habit, turn, when in scratch.execute(query):
-        if turn in turns:
-            times_said[habit].append(when)
+    for one in sorted(said, key=lambda one: one.said_at):
+        if one.turn in turns:
+            times_said[one.record].append(one.said_at)
     return times_said
 
 
@@ -285,13 +284,13 @@ def _top_habits(scratch: Store, counts: Counter[str]) -> list[CountedHabit]:
     return [CountedHabit(_last_said(habit), counts[habit.id]) for habit in with_ids(scratch, leading)]
 
 
-def _learned(habits: list[Correction], times_said: dict[str, list[float]], messages: list[Heard]) -> list[LearnedHabit]:
+def _learned(habits: list[Record], times_said: dict[str, list[float]], messages: list[Message]) -> list[LearnedHabit]:
     """The learned habits that were ever repeated. The first time that one was said is no repeat."""
     found = []
     for habit in (one for one in habits if one.id in times_said):
         first = min(habit.said_at, times_said[habit.id][0])
         repeats = [when for when in times_said[habit.id] if when > first]
-        near = (heard.said for heard in messages if habit.project in ("", heard.said.project))
+        near = (message.said for message in messages if habit.project in ("", message.said.project))
         typed = [said.said_at for said in near if said.said_at > first]
         before = RepeatRate(*(sum(when <= habit.learned_at for when in times) for times in (repeats, typed)))
         after = RepeatRate(len(repeats) - before.repeats, len(typed) - before.messages)
@@ -299,15 +298,8 @@ def _learned(habits: list[Correction], times_said: dict[str, list[float]], messa
     return sorted(found, key=lambda one: -one.before.repeats - one.after.repeats)
 
 
-def _stops(scratch: Store, since: float, host: str | None) -> Counter[str]:
-    query = "SELECT correction FROM stops WHERE at >= ? AND host = coalesce(?, host)"
-    return Counter(habit for (habit,) in scratch.execute(query, (since, host)))
-
-
-def _added(scratch: Store, since: float, host: str | None) -> AddedContext:
-    query = (
-        "SELECT count(*), total(bytes), total(characters) FROM injections WHERE at >= ? AND host = coalesce(?, host)"
-    )
-    blocks, size, characters = scratch.execute(query, (since, host)).fetchone()
-    syllables = (size - characters) / 2  # Hangul takes three bytes and about one token; ASCII a quarter of one.
-    return AddedContext(blocks, int(size), round(syllables + (characters - syllables) / 4))
+def _added(sent: activity.Injected) -> AddedContext:
+    syllables = (
+        sent.size - sent.characters
+    ) / 2  # Hangul takes three bytes and about one token; ASCII a quarter of one.
+    return AddedContext(sent.pins + sent.reminders, sent.size, round(syllables + (sent.characters - syllables) / 4))

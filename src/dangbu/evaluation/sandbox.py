@@ -9,19 +9,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import HOSTS
 from dangbu.home.locale import LANGUAGE_VARIABLE, tr, user_language
 from dangbu.home.project import project_of
-from dangbu.hosts.install.launch import hook_argv
+from dangbu.hosts.bench import driver_of
+from dangbu.hosts.launch import hook_argv
 from dangbu.language.quoting import quoted
-from dangbu.memory.corrections import Correction, select
-from dangbu.memory.store import Store, open_store
+from dangbu.store.database import Store, open_store
+from dangbu.store.records import KINDS, Record, of_project
 
 _SECONDS_FOR_A_HOOK = 60
-_EVENT_NAMES = {"start": "SessionStart", "prompt": "UserPromptSubmit", "before_tool": "PreToolUse"}
 
 
 @dataclass(frozen=True)
@@ -70,34 +69,25 @@ class Sandbox:
         with self.entered(), open_store() as store:
             yield store
 
-    def quoted_in(self, context: str) -> list[Correction]:
+    def quoted_in(self, context: str) -> list[Record]:
         """The stored corrections that a block quotes, in its order."""
         with self.store() as store:
-            placed = [(context.find(f"\n- {quoted(one.quote)}"), one) for one in select(store, "WHERE kind != 'task'")]
+            placed = [(context.find(f"\n- {quoted(one.quote)}"), one) for one in of_project(store, None, KINDS[:-1])]
         return [one for place, one in sorted(placed, key=lambda pair: pair[0]) if place >= 0]
 
     def start(self, host: str, project: str, session: str) -> HookRun:
-        return self._hook(host, "start", project, session, {"source": "startup"})
+        return self._hook(host, "start", project, session, "")
 
     def prompt(self, host: str, project: str, session: str, text: str) -> HookRun:
-        return self._hook(host, "prompt", project, session, {"prompt": text})
+        return self._hook(host, "prompt", project, session, text)
 
     def before_command(self, host: str, project: str, session: str, command: str) -> HookRun:
-        arguments = {"command": command}
-        call = {"tool": "bash", "input": arguments} if host == "pi" else {"tool_name": "Bash", "tool_input": arguments}
-        return self._hook(host, "before_tool", project, session, call)
+        return self._hook(host, "before_tool", project, session, command)
 
-    def _hook(self, host: str, event: str, project: str, session: str, fields: dict[str, Any]) -> HookRun:
-        if host == "pi":
-            payload = {"event": event, "session": session}
-        else:
-            payload = {"hook_event_name": _EVENT_NAMES[event], "session_id": session}
-        output = self._run([*hook_argv(), host], json.dumps(payload | fields | {"cwd": project}), project)
-        reply = json.loads(output or "{}")
-        if host == "pi":
-            return HookRun(output, reply.get("pinned" if event == "start" else "context", ""), reply.get("block", ""))
-        specific = reply.get("hookSpecificOutput", {})
-        return HookRun(output, specific.get("additionalContext", ""), specific.get("permissionDecisionReason", ""))
+    def _hook(self, host: str, kind: str, project: str, session: str, text: str) -> HookRun:
+        driver = driver_of(HOSTS[host])
+        output = self._run([*hook_argv(), host], json.dumps(driver.hook_payload(kind, session, project, text)), project)
+        return HookRun(output, *driver.hook_reply(kind, json.loads(output or "{}")))
 
     def _run(self, command: list[str], payload: str, folder: str) -> str:
         # Python finds a package that was installed with `pip install --user` through the real home.

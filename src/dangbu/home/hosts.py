@@ -30,15 +30,18 @@ class Host(SimpleNamespace):
     longest_context = 0  # It cuts a longer block. With 0 it takes any size.
     counts_utf16 = False  # That limit is in UTF-16 units, and not in bytes.
     pins_system_prompt = False  # The pin is a section of the system prompt, which must be set again for every run.
-    tool_prefix = "mcp__dangbu__"  # Before `recall` and `remember`.
+
+    # The agent's tools, `recall` and `remember`.
+    uses_mcp = True
+    tool_prefix = "mcp__dangbu__"
 
     # Its compaction.
     compacts_itself = True  # So what its summary loses is restored afterwards.
     keeps_prompts = False  # Its summary leaves the user's messages in the context.
     restarts_subagents = True  # It fires a start after a sub-agent's compaction.
 
-    # Its turns.
-    writes_transcript_late = False  # A turn may reach the file after the hook that ends it.
+    # Its hooks.
+    hook_takes_args = False  # A hook can be a program and its arguments, with no shell in between.
     tells_unattended = True  # Its hooks say when no person attends a run. Otherwise only its transcript does.
 
     # Its sub-agents.
@@ -67,6 +70,7 @@ PI = Host(
     own_instructions="AGENTS.md",
     project_instructions=("AGENTS.md", "CLAUDE.md"),
     pins_system_prompt=True,
+    uses_mcp=False,
     tool_prefix="dangbu_",  # pi does not start if two extensions give a tool the same name.
     compacts_itself=False,
     has_subagents=False,
@@ -83,7 +87,7 @@ CLAUDE_CODE = Host(
     project_instructions=("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"),
     longest_context=10_000,
     counts_utf16=True,
-    writes_transcript_late=True,
+    hook_takes_args=True,
 )
 CODEX = Host(
     name="codex",

@@ -1,21 +1,13 @@
 """Text on its way in: decoded, NFC, free of lone surrogates, and cut to length."""
 
-import codecs
 import unicodedata
 
 from dangbu.home.locale import tr
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "euc_kr", "cp949", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "euc_kr", "cp949", "cp1252"]
 _SELDOM_BY_CHANCE = ("utf_8", "euc_kr")  # Bytes that are valid in one of these are in it, however the library ranks it.
 # Almost any bytes pass for UTF-16 without a mark, so it is offered only for a file that opens with a zero byte.
 _ZERO_LED_ENCODINGS = ["utf_16_le", "utf_16_be", "utf_32"]
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 def clean(text: str) -> str:
@@ -29,33 +21,24 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def marked_encoding(head: bytes) -> str | None:
-    """The encoding that a file's first bytes give away: a byte order mark, or the zero bytes of UTF-16."""
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if head.startswith(mark):
-            return encoding
-    if len(head) > 1 and (head[0] == 0) != (head[1] == 0):
-        return "utf-16-be" if head[0] == 0 else "utf-16-le"
-    return None
-
-
 def decode(data: bytes, name: str = "stdin") -> str:
-    """A file as people save it, with any line ends. One that is no text raises OSError, like any unreadable file.
+    """A file as people save it, with any line ends. What a host, a program or dangbu wrote is plain UTF-8."""
+    return clean(decode_exactly(data, name)).replace("\r\n", "\n").replace("\r", "\n")
 
-    What a host, a program or dangbu itself wrote is UTF-8, and does not need this.
-    """
+
+def decode_exactly(data: bytes, name: str, encodings: list[str] = ENCODINGS) -> str:
+    """A file that is no text raises OSError, like any that cannot be read."""
     import errno
 
     from charset_normalizer import from_bytes
 
-    encodings = _ZERO_LED_ENCODINGS if 0 in data[:2] else _ENCODINGS
+    encodings = _ZERO_LED_ENCODINGS if 0 in data[:2] else encodings
     # The library takes Korean with English terms in it for noise, so no threshold may rule a reading out.
     readings = from_bytes(data, cp_isolation=encodings, threshold=float("inf"), preemptive_behaviour=False)
     if not readings:
         problem = tr("not readable as text; save it as UTF-8", "텍스트로 읽을 수 없습니다. UTF-8로 저장하세요")
         raise OSError(errno.EILSEQ, problem, name)
-    best = max(readings, key=lambda reading: [each in reading.could_be_from_charset for each in _SELDOM_BY_CHANCE])
-    return clean(str(best)).replace("\r\n", "\n").replace("\r", "\n")
+    return str(max(readings, key=lambda reading: [each in reading.could_be_from_charset for each in _SELDOM_BY_CHANCE]))
 
 
 def one_line(text: str) -> str:

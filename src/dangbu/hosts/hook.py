@@ -1,66 +1,45 @@
 """`dangbu hook HOST`: a payload on stdin, the host's protocol on stdout, and exit code 0 whatever happens.
 
-Exit code 2 would block the user's prompt or tool call.
+Exit code 2 would block the user's prompt or tool call. Installed launchers and extensions call `run` by its full name,
+so it must never move.
 """
-
-from __future__ import annotations
 
 import json
 import os
 import sys
 
-HOSTS = ("claude-code", "codex", "pi")
+from dangbu.home.hosts import HOSTS, Host
+from dangbu.hosts import part_of
 
 
 def run(argv: list[str]) -> None:
     """Does not return: skipping the interpreter's clean-up saves a tenth of a hook's time."""
     try:
-        if argv[:1] and argv[0] in HOSTS:
-            sys.stdout.buffer.write(respond(argv[0], sys.stdin.buffer.read()))
+        if argv and argv[0] in HOSTS:
+            sys.stdout.buffer.write(respond(HOSTS[argv[0]], sys.stdin.buffer.read()))
             sys.stdout.buffer.flush()
         else:
-            print("Usage: dangbu hook claude-code|codex < PAYLOAD", file=sys.stderr, flush=True)
+            print(f"Usage: dangbu hook {'|'.join(HOSTS)} < PAYLOAD", file=sys.stderr, flush=True)
     finally:
         os._exit(0)
 
 
-def respond(host: str, received: bytes) -> bytes:
-    """The JSON is ASCII, as PowerShell re-encodes a hook's output in the console's code page."""
+def respond(host: Host, received: bytes) -> bytes:
+    """Each host's `answer` writes its JSON in ASCII, as PowerShell re-encodes a hook's output."""
     try:
-        output = _answer(host, _payload(received))
+        output: str = part_of(host, "hook").answer(_payload(received))
     except Exception as error:
-        from dangbu.memory.health import note_error
+        from dangbu.live.health import note_error
 
-        message = note_error(host, error)
-        output = {"error": message} if host == "pi" else {}
-    if not output and host != "pi":
+        note_error(host.name, error)
         return b""
-    return (output if isinstance(output, str) else json.dumps(output)).encode()
-
-
-def _answer(host: str, payload: dict[str, object]) -> dict[str, object] | str:
-    if host == "claude-code":
-        from dangbu.hosts import claude_code
-
-        return claude_code.answer(payload)
-    if host == "codex":
-        from dangbu.hosts import codex
-
-        return codex.answer(payload)
-    from dangbu.hosts.pi import hook
-
-    return hook.answer(payload)
+    return output.encode()
 
 
 def _payload(received: bytes) -> dict[str, object]:
     """What is not a JSON object is an event that nobody knows."""
     try:
-        try:
-            payload = json.loads(received)
-        except UnicodeDecodeError:
-            from dangbu.home.text import decode
-
-            payload = json.loads(decode(received))
+        payload = json.loads(received.decode(errors="replace").removeprefix("\ufeff"))
     except (ValueError, RecursionError):
         return {}
     return payload if isinstance(payload, dict) else {}

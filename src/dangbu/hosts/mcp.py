@@ -1,4 +1,4 @@
-"""The agent's tools for Claude Code and Codex, over MCP on stdio."""
+"""The agent's tools over MCP on stdio."""
 
 import os
 from functools import partial
@@ -12,7 +12,9 @@ from mcp.server.stdio import stdio_server
 
 from dangbu import __version__
 from dangbu.home.errors import DangbuError
-from dangbu.hosts.agent_tools import TOOLS, Arguments, Caller
+from dangbu.home.hosts import Host
+from dangbu.hosts import part_of
+from dangbu.hosts.tools import TOOLS, Arguments, Caller
 from dangbu.recall.query import Source
 from dangbu.transcripts.finder import find_session
 
@@ -20,7 +22,7 @@ from dangbu.transcripts.finder import find_session
 _INSTRUCTIONS = " ".join(f"mcp__dangbu__{tool.name}: {tool.summary}." for tool in TOOLS.values())
 
 
-def serve(host: str) -> None:
+def serve(host: Host) -> None:
     server = Server(
         "dangbu",
         version=__version__,
@@ -52,7 +54,7 @@ async def _list_tools(_context: ServerRequestContext[Any], _params: object) -> t
 
 
 async def _call_tool(
-    host: str, context: ServerRequestContext[Any], params: types.CallToolRequestParams
+    host: Host, context: ServerRequestContext[Any], params: types.CallToolRequestParams
 ) -> types.CallToolResult:
     def call() -> str:
         if params.name not in TOOLS:
@@ -67,14 +69,7 @@ async def _call_tool(
     return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
 
 
-def _caller(host: str, meta: Arguments, arguments: Arguments) -> Caller:
-    """One server outlives /clear, so the session is read from each call.
-
-    Codex names it in the call's metadata. Claude Code does not, so our hook adds it to the arguments.
-    """
-    if host == "codex":
-        session = str(meta.get("sessionId") or "")
-        thread = str(meta.get("threadId") or session)  # A sub-agent has a transcript of its own.
-    else:
-        session = thread = str(arguments.get("session") or os.environ.get("CLAUDE_CODE_SESSION_ID", ""))
-    return Caller(host, session, Source(find_session(thread) or "", folder=os.getcwd()))
+def _caller(host: Host, meta: Arguments, arguments: Arguments) -> Caller:
+    """One server outlives /clear, so the session is read from each call."""
+    session, transcript_id = part_of(host, "hook").mcp_session(meta, arguments)
+    return Caller(host, session, Source(find_session(transcript_id) or "", folder=os.getcwd()))

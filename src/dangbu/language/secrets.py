@@ -2,6 +2,8 @@
 
 import re
 
+Patterns = tuple[tuple[tuple[str, ...], str], ...]
+
 REDACTED = "[redacted]"
 
 # What often follows "password" or "token" and is none: an algorithm, a variable, a call, a placeholder.
@@ -17,7 +19,9 @@ _IS = r"[\"']? {0,3}(?:(?:is|to)\b:?|[:=]|[은는이가을를]) {0,3}[\"'`]?"
 
 # Each pattern is compiled only when one of its lower-case hints is in the text: hooks cannot afford them all.
 # A pattern with a `secret` group keeps the text around that group.
-_PATTERNS: tuple[tuple[tuple[str, ...], str], ...] = (
+# The fingerprints in users' stores and exports were made with this table, so it is never edited. To redact more or
+# less, give `PATTERNS` a table of its own.
+FROZEN_PATTERNS: Patterns = (
     (
         ("private key",),
         r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:[\w+/=\s\\:,]|-(?!-))*+(?:-----END [A-Z ]+-----)?",
@@ -65,11 +69,16 @@ _PATTERNS: tuple[tuple[tuple[str, ...], str], ...] = (
     ),
     (("토큰", "키", "시크릿"), r"(?:토큰|키|시크릿)[은는이가을를:= ]{1,4}[\"'`]?" + _LONG_VALUE),
 )
+PATTERNS = FROZEN_PATTERNS
 
 
 def redact(text: str) -> str:
+    return redact_by(PATTERNS, text)
+
+
+def redact_by(patterns: Patterns, text: str) -> str:
     lowered = text.lower()
-    for hints, pattern in _PATTERNS:
+    for hints, pattern in patterns:
         if any(hint in lowered for hint in hints):
             # ASCII word boundaries, so that a key is found with a Korean particle attached.
             text = re.sub(pattern, _hide, text, flags=re.ASCII)

@@ -8,7 +8,7 @@ from dangbu.home.locale import tr
 from dangbu.language.secrets import redact
 from dangbu.models.discovery import Model
 from dangbu.models.responder import ModelError, Responder, Schema
-from dangbu.models.server import Message, ServerError, Stop, Stopped
+from dangbu.models.server import Cancellation, Cancelled, ChatMessage, ServerError
 
 _GRAMMAR_COMPLAINTS = ("response_format", "schema", "grammar", "temperature")
 
@@ -40,22 +40,22 @@ class Served(Responder):
     def _ask(self, system: str, prompt: str, schema: Schema | None, timeout: float) -> str:
         if schema:
             system += f"\n\nReply with one JSON object of this schema, and nothing else:\n{json.dumps(schema)}"
-        messages = [Message(role="system", content=system.strip()), Message(role="user", content=prompt)]
+        messages = [ChatMessage(role="system", content=system.strip()), ChatMessage(role="user", content=prompt)]
         # The client's own limit is on silence, which a model that thinks aloud for ever never reaches.
-        stop = Stop()
+        stop = Cancellation()
         limit = threading.Timer(timeout, stop.request)
         limit.daemon = True
         limit.start()
         try:
             return self._complete([message for message in messages if message["content"]], schema, stop)
-        except Stopped:
+        except Cancelled:
             raise self._too_slow(timeout) from None
         except ServerError as error:
             raise ModelError(str(error)) from error
         finally:
             limit.cancel()
 
-    def _complete(self, messages: list[Message], schema: Schema | None, stop: Stop) -> str:
+    def _complete(self, messages: list[ChatMessage], schema: Schema | None, stop: Cancellation) -> str:
         """A small model needs the schema as a grammar, but some servers refuse one."""
         complete = partial(self.model.server.complete, self.model.name, messages, stop=stop)
         if schema:

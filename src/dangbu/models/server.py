@@ -49,11 +49,11 @@ class EmptyAnswerError(ServerError):
         self.prompt_tokens = prompt_tokens
 
 
-class Stopped(Exception):
+class Cancelled(Exception):
     """The user stopped the work."""
 
 
-class Stop:
+class Cancellation:
     """Lets another thread end a request."""
 
     def __init__(self) -> None:
@@ -69,11 +69,11 @@ class Stop:
 
     def check(self) -> None:
         if self.requested:
-            raise Stopped
+            raise Cancelled
 
     @contextlib.contextmanager
     def watching(self) -> Iterator[dict[str, Any]]:
-        """The httpx extensions of a request to watch. However it ends after a stop, Stopped is what is raised."""
+        """The httpx extensions of a request to watch. However it ends after a stop, Cancelled is what is raised."""
         self.check()
         try:
             yield {"trace": self._trace}
@@ -91,7 +91,7 @@ class Stop:
                 self.request()
 
 
-class Message(TypedDict):
+class ChatMessage(TypedDict):
     role: Literal["system", "user", "assistant"]
     content: str
 
@@ -139,9 +139,9 @@ class Server:
         names = [name for model in listed if isinstance(name := _dig(model, "id"), str)]
         return [name for name in names if "embed" not in name.lower()]
 
-    def window(self, model: str, *, load: bool = False, stop: Stop | None = None) -> int | None:
+    def window(self, model: str, *, load: bool = False, stop: Cancellation | None = None) -> int | None:
         """How many tokens the model takes in as it now runs, where the server tells. `load` lets Ollama start it."""
-        for size in self._windows(model, load, stop or Stop()):
+        for size in self._windows(model, load, stop or Cancellation()):
             if isinstance(size, int) and size > 0:
                 return size
         return None
@@ -149,10 +149,10 @@ class Server:
     def complete(
         self,
         model: str,
-        messages: Sequence[Message],
+        messages: Sequence[ChatMessage],
         *,
         on_progress: Callable[[Completion], None] = lambda _: None,
-        stop: Stop | None = None,
+        stop: Cancellation | None = None,
         max_tokens: int | None = None,
         temperature: float | None = None,
         response_format: Mapping[str, object] | None = None,
@@ -160,9 +160,9 @@ class Server:
     ) -> Completion:
         """The model's reply; `on_progress` sees it grow. Secrets are redacted on the way out.
 
-        Raises ServerError (WindowError if the prompt is too long), or Stopped. `timeout` is the longest silence.
+        Raises ServerError (WindowError if the prompt is too long), or Cancelled. `timeout` is the longest silence.
         """
-        stop = stop or Stop()
+        stop = stop or Cancellation()
         optional = {"max_tokens": max_tokens, "temperature": temperature, "response_format": response_format}
         request = {
             "model": model,
@@ -177,7 +177,7 @@ class Server:
         ):
             return _read_completion(response, self.name, on_progress)
 
-    def _windows(self, model: str, load: bool, stop: Stop) -> Iterator[object]:
+    def _windows(self, model: str, load: bool, stop: Cancellation) -> Iterator[object]:
         """Each kind of server has its own place for the window, and none says which kind it is."""
         root = self.url.removesuffix("/v1")
         for listed in _items(self._look_up(f"{self.url}/models"), "data", id=model):

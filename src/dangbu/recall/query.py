@@ -11,8 +11,8 @@ from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.project import project_of
 from dangbu.transcripts.finder import find_sessions
+from dangbu.transcripts.jsonl import JsonObject
 from dangbu.transcripts.reader import read_session, session_from
-from dangbu.transcripts.records import JsonObject
 from dangbu.transcripts.session import Session, Trim
 
 Scope = Literal["lineage", "all", "project"]

@@ -9,7 +9,7 @@ from typing import BinaryIO, Literal
 from dangbu.home.errors import DangbuError
 from dangbu.home.files import state_path
 from dangbu.home.locale import tr
-from dangbu.memory.health import LOG_FILE, note_error
+from dangbu.live.health import LOG_FILE, note_error
 
 Address = Literal["chat", "memory", "editor"]
 

@@ -11,7 +11,7 @@ from dangbu.chat.markdown import render
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.text import clean
-from dangbu.models.server import Completion, Stopped
+from dangbu.models.server import Cancelled, Completion
 from dangbu.sidebar.channel import Channel, Handlers, ViewMessage, explain
 from dangbu.sidebar.controls import BrainSelector, ModelSelector
 
@@ -69,7 +69,7 @@ class ChatView:
     def _work(self, attempt: Attempt) -> None:
         try:
             attempt.answer(self.models.model())
-        except Stopped:
+        except Cancelled:
             pass
         except Exception as error:
             attempt.turn.warning = explain(error)

@@ -12,15 +12,16 @@ from dangbu.home.locale import tr
 from dangbu.home.project import project_of
 from dangbu.home.text import clean
 from dangbu.language.secrets import redact
-from dangbu.memory import keeping
-from dangbu.memory.corrections import Correction, with_ids
-from dangbu.memory.forgetting import forget
-from dangbu.memory.store import Store, open_store
 from dangbu.models.discovery import Catalog, Model, discover
 from dangbu.sidebar.channel import Channel, Handlers, ViewMessage, explain
 from dangbu.sidebar.memory_view import level_badge
 from dangbu.skills.library import DuplicateSkillError, Skills
 from dangbu.skills.persona import skill_name
+from dangbu.store import changes
+from dangbu.store.database import Store, open_store
+from dangbu.store.forgetting import forget
+from dangbu.store.quotes import fingerprints
+from dangbu.store.records import Record, same_words, with_ids
 
 _BORROWED = ("kind", "state", "source")  # What `forbid` changes in a record that was there already.
 
@@ -239,17 +240,17 @@ class NegativeBox(Control):
         with open_store() as store:
             with store.transaction():
                 for line in negative_lines(text) if shared else []:
-                    known = keeping.same_words(store, line, self.project)
+                    known = same_words(store, fingerprints(line), self.project)
                     was = {name: getattr(known, name) for name in _BORROWED} if known else None
-                    record = keeping.state(store, line, "forbidden", self.project)
+                    record = changes.forbid(store, line, self.project)
                     after.setdefault(record.id, before.get(record.id, was))
             for dropped in with_ids(store, [record for record in before if record not in after]):
                 self._give_back(store, dropped, before[dropped.id])
         save_choices(self.project, shareNegativePrompt=shared, sharedText=text if shared else "", shares=after)
 
-    def _give_back(self, store: Store, record: Correction, was: dict[str, object] | None) -> None:
+    def _give_back(self, store: Store, record: Record, was: dict[str, object] | None) -> None:
         if was:
-            keeping.revise(store, record, **was)
+            changes.overwrite(store, record, **was)
         elif record.project == self.project:  # One that the user has since made global is theirs.
             forget(store, [record], for_good=False)
 

@@ -15,7 +15,7 @@ from dangbu import __version__
 from dangbu.home.errors import DangbuError
 from dangbu.home.files import make_state_folder, state_path, write_atomically
 from dangbu.home.locale import tr
-from dangbu.home.text import decode, one_line, shorten
+from dangbu.home.text import one_line, shorten
 
 EXTENSION_ID = "dangbu.dangbu"
 _SOURCE = Path(__file__).with_name("extension")
@@ -147,10 +147,16 @@ def _vsix_path() -> str:
 def _run(editor: str, *arguments: str) -> str:
     try:
         done = subprocess.run(
-            [editor, *arguments], stdin=subprocess.DEVNULL, capture_output=True, timeout=_EDITOR_SECONDS, check=False
+            [editor, *arguments],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=_EDITOR_SECONDS,
+            check=False,
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         raise DangbuError(f"{editor} {arguments[0]}: {error}") from error
     if done.returncode:
-        raise DangbuError(f"{editor} {arguments[0]}: {shorten(one_line(decode(done.stderr or done.stdout)), 400)}")
-    return decode(done.stdout)
+        raise DangbuError(f"{editor} {arguments[0]}: {shorten(one_line(done.stderr or done.stdout), 400)}")
+    return done.stdout

@@ -8,16 +8,15 @@ from dangbu.home.project import project_of
 from dangbu.home.text import clean
 from dangbu.language.quoting import day, quoted
 from dangbu.language.tokens import keywords
-from dangbu.memory import enforcement, keeping
-from dangbu.memory.corrections import EVERYWHERE, Correction, find, of_project, with_ids
-from dangbu.memory.forgetting import forget, reword
-from dangbu.memory.store import Store, open_store
-from dangbu.memory.tally import file_notes
 from dangbu.sidebar.channel import Channel, Handlers, ViewMessage
+from dangbu.store import activity, changes, enforcement
+from dangbu.store.database import Store, open_store
+from dangbu.store.forgetting import forget
+from dangbu.store.records import EVERYWHERE, Record, find, of_project, with_ids
 
 _MOST_HABITS, _MOST_STOPS = 100, 30
 
-HabitAction = Callable[[Store, Correction, ViewMessage], object]
+HabitAction = Callable[[Store, Record, ViewMessage], object]
 
 
 class MemoryView:
@@ -25,26 +24,26 @@ class MemoryView:
         self.project = project_of(workspace)
         self.channel = channel
         self.query = ""
-        self._shown_version: object = None
+        self._shown_revision: object = None
 
     def handlers(self) -> Handlers:
         actions: dict[str, HabitAction] = {
-            "editHabit": lambda store, habit, message: reword(store, habit, message.text("quote")),
+            "editHabit": lambda store, habit, message: changes.reword(store, habit, message.text("quote")),
             "forgetHabit": lambda store, habit, _: forget(store, [habit]),
-            "keepHabit": lambda store, habit, _: _keep(store, habit),
-            "enforceHabit": lambda store, habit, _: enforcement.set_level(store, habit.id, "firm"),
-            "relaxHabit": lambda store, habit, _: enforcement.set_level(store, habit.id, "advice"),
-            "makeGlobal": lambda store, habit, _: _move(store, habit, EVERYWHERE),
-            "makeLocal": lambda store, habit, _: _move(store, habit, self.project),
+            "keepHabit": lambda store, habit, _: changes.confirm(store, habit),
+            "enforceHabit": lambda store, habit, _: changes.enforce(store, habit),
+            "relaxHabit": lambda store, habit, _: changes.relax(store, habit),
+            "makeGlobal": lambda store, habit, _: changes.move(store, habit, EVERYWHERE),
+            "makeLocal": lambda store, habit, _: changes.move(store, habit, self.project),
         }
         return {"searchMemory": self._search} | {name: self._handler(action) for name, action in actions.items()}
 
     def show(self) -> None:
         with open_store() as store:
-            stops = enforcement.stops(store, project=self.project)[:_MOST_STOPS]
-            self._shown_version = _version(store)
+            stops = activity.stops(store, project=self.project)[:_MOST_STOPS]
+            self._shown_revision = activity.revision(store)
             found = [one for one in of_project(store, self.project) if one.kind != "task" and self._matches(one)]
-            quotes = {one.id: one.quote for one in with_ids(store, [stop.correction for stop in stops])}
+            quotes = {one.id: one.quote for one in with_ids(store, [stop.record for stop in stops])}
             habits = [_describe(store, habit) for habit in found[:_MOST_HABITS]]
         self.channel.send(
             "memory",
@@ -52,14 +51,13 @@ class MemoryView:
             query=self.query,
             habits=habits,
             habitsNote=self._note(len(found)),
-            stops=[_describe_stop(stop, quotes.get(stop.correction, "")) for stop in stops],
+            stops=[_describe_stop(stop, quotes.get(stop.record, "")) for stop in stops],
             stopsNote="" if stops else tr("Nothing was stopped yet.", "아직 막은 호출이 없습니다."),
         )
 
     def refresh(self) -> None:
         with open_store() as store:
-            file_notes(store)
-            is_stale = _version(store) != self._shown_version
+            is_stale = activity.revision(store) != self._shown_revision
         if is_stale:
             self.show()
 
@@ -75,7 +73,7 @@ class MemoryView:
 
         return handle
 
-    def _matches(self, habit: Correction) -> bool:
+    def _matches(self, habit: Record) -> bool:
         """Every word of the query, with or without its particle or ending."""
         text = f"{habit.quote} {habit.request}".casefold()
         words = clean(self.query).casefold().split()
@@ -90,18 +88,18 @@ class MemoryView:
         return tr(english, "아직 습관이 없습니다. 에이전트나 대화에서 바로잡은 말이 여기에 쌓입니다.")
 
 
-def level_badge(store: Store, habit: Correction) -> dict[str, str]:
+def level_badge(store: Store, habit: Record) -> dict[str, str]:
     """How firmly it holds; its title says what it stops."""
-    if not store.execute("SELECT 1 FROM guards WHERE correction = ?", (habit.id,)).fetchone():
+    if not enforcement.has_guards(store, habit):
         level, label = "advice", tr("advice", "권고")
-    elif habit.kind == "forbidden" or habit.enforcement == "firm":
+    elif habit.is_firm:
         level, label = "enforced", tr("enforced", "강제")
     else:
         level, label = "guessed", tr("stops once", "한 번 차단")
-    return {"level": level, "label": label, "title": "\n".join(enforcement.describe(habit))}
+    return {"level": level, "label": label, "title": "\n".join(enforcement.describe_guards(habit))}
 
 
-def _describe(store: Store, habit: Correction) -> dict[str, object]:
+def _describe(store: Store, habit: Record) -> dict[str, object]:
     is_doubtful = habit.kind == "candidate" or habit.state == "unconfirmed"
     marks = {
         tr("candidate", "후보"): habit.kind == "candidate",
@@ -112,7 +110,7 @@ def _describe(store: Store, habit: Correction) -> dict[str, object]:
     level = level_badge(store, habit)
     badges = [{"level": "", "label": mark, "title": ""} for mark, holds in marks.items() if holds]
     firmness = ["relaxHabit"] * (level["level"] != "advice")
-    if level["level"] != "enforced" and enforcement.compiled(habit):
+    if level["level"] != "enforced" and enforcement.possible_guards(habit):
         firmness.insert(0, "enforceHabit")
     return {
         "id": habit.id,
@@ -123,7 +121,7 @@ def _describe(store: Store, habit: Correction) -> dict[str, object]:
     }
 
 
-def _origin(habit: Correction) -> list[str]:
+def _origin(habit: Record) -> list[str]:
     source = host_title(habit.host) or tr("by hand", "직접 추가")
     lines = [" · ".join([source, day(habit.said_at), *[f"×{habit.times}"] * (habit.times > 1)])]
     if habit.request:
@@ -133,20 +131,6 @@ def _origin(habit: Correction) -> list[str]:
     return lines
 
 
-def _describe_stop(stop: enforcement.Stop, quote: str) -> dict[str, str]:
+def _describe_stop(stop: activity.Stop, quote: str) -> dict[str, str]:
     origin = [stop.label, host_title(stop.host)]
     return {"call": stop.subject, "quote": quoted(quote), "origin": " · ".join([*origin, day(stop.at)])}
-
-
-def _keep(store: Store, habit: Correction) -> None:
-    keeping.revise(store, habit, kind="standing" if habit.kind == "candidate" else habit.kind, **keeping.IN_FORCE)
-
-
-def _move(store: Store, habit: Correction, project: str) -> None:
-    keeping.absorb_copies(store, keeping.revise(store, habit, project=project))
-
-
-def _version(store: Store) -> object:
-    """Changes whenever a record or a stop does."""
-    query = "SELECT count(*), max(changed_at), (SELECT count(*) FROM stops) FROM corrections"
-    return store.execute(query).fetchone()

@@ -10,7 +10,7 @@ from sys import intern
 from dangbu.calls.call import ToolCall
 from dangbu.home.hosts import Host
 from dangbu.home.locale import tr
-from dangbu.transcripts.records import JsonObject, Numbered, warn
+from dangbu.transcripts.jsonl import JsonObject, Numbered, warn
 from dangbu.transcripts.session import Cue, Entry, Role, Session, ToolUse, Trim
 from dangbu.transcripts.speech import read_prompt
 

@@ -9,7 +9,7 @@ from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import CLAUDE_CODE
 from dangbu.home.text import clean, one_line
 from dangbu.transcripts.base import HostReader, Tree
-from dangbu.transcripts.records import JsonObject, read_records, text_blocks, text_of
+from dangbu.transcripts.jsonl import JsonObject, read_records, text_blocks, text_of
 from dangbu.transcripts.session import Entry, Session, Trim
 from dangbu.transcripts.speech import typed_words
 

@@ -13,7 +13,7 @@ from dangbu.home.hosts import CODEX
 from dangbu.home.locale import tr
 from dangbu.home.text import clean
 from dangbu.transcripts.base import HostReader
-from dangbu.transcripts.records import JsonObject, Numbered, read_records, text_blocks, text_of
+from dangbu.transcripts.jsonl import JsonObject, Numbered, read_records, text_blocks, text_of
 from dangbu.transcripts.session import Entry, Role, Session, ToolUse, Trim
 from dangbu.transcripts.speech import typed_words
 

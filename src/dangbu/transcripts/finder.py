@@ -11,8 +11,8 @@ from dangbu.home.hosts import HOSTS, host_named
 from dangbu.home.locale import tr
 from dangbu.home.project import project_of
 from dangbu.transcripts.base import reader_of
+from dangbu.transcripts.jsonl import read_records
 from dangbu.transcripts.reader import reader_for
-from dangbu.transcripts.records import read_records
 
 _RECORDS_TO_FIND_FOLDER = 50
 

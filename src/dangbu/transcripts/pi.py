@@ -5,7 +5,7 @@ from bisect import bisect_left
 from dangbu.home.hosts import PI
 from dangbu.home.text import clean
 from dangbu.transcripts.base import HostReader, Tree
-from dangbu.transcripts.records import SALVAGED, JsonObject, text_of
+from dangbu.transcripts.jsonl import SALVAGED, JsonObject, text_of
 from dangbu.transcripts.session import Session, Trim
 from dangbu.transcripts.speech import read_prompt
 

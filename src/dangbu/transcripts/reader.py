@@ -9,7 +9,7 @@ from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import HOSTS
 from dangbu.home.locale import tr
 from dangbu.transcripts.base import HostReader, reader_of
-from dangbu.transcripts.records import JsonObject, Numbered, read_records
+from dangbu.transcripts.jsonl import JsonObject, Numbered, read_records
 from dangbu.transcripts.session import Session, Trim
 
 _RECORDS_TO_RECOGNISE = 200

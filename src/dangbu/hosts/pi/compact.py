@@ -10,9 +10,9 @@ from dangbu.compaction.trim import trim
 from dangbu.home.config import Config, load_layered_config
 from dangbu.home.files import make_state_folder, state_path, write_atomically
 from dangbu.home.locale import tr
-from dangbu.hosts.pi.source import source_of
 from dangbu.language.rules import load_rules
-from dangbu.memory.pausing import is_off
+from dangbu.live.pause import is_off
+from dangbu.recall.query import Source
 
 _PI_VCC_COMMAND = "__pi_vcc__"  # How pi-vcc marks a compaction that its own command asked for.
 _SHARE_OF_WINDOW = 1 / 8  # At worst: Hangul can cost a token a character.
@@ -20,12 +20,12 @@ _BUDGET_LIMITS = (1000, 24_000)
 _MOST_WARNINGS = 5
 
 
-def compact(payload: dict[str, Any]) -> dict[str, object]:
+def compact(payload: dict[str, Any], source: Source) -> dict[str, object]:
     config = load_layered_config()
     if not _is_ours(payload, config):
         return {}
     keep, follow_up = parse_keep(payload.get("instructions") or "")
-    session, window = source_of(payload).read(trim), int(payload.get("window") or 0)
+    session, window = source.read(trim), int(payload.get("window") or 0)
     overflowed = payload["reason"] == "overflow"
     smart = config.flag("smartKeepTail", True) and not overflowed
     cut = choose_cut(session, keep, int(payload["tokensBefore"]), window, smart)

@@ -1,36 +1,49 @@
-"""`dangbu hook pi`: the private protocol of extension.js. Its `Reply` type lists what may be answered."""
+"""`dangbu hook pi`: the protocol of extension.js, whose `Reply` type lists what may be answered.
+
+An extension stays as it was installed until the user installs again, so every message of a release keeps working.
+"""
 
 from __future__ import annotations
 
-from dangbu.hosts.events import Event
-from dangbu.hosts.handler import handle
+import json
+
+from dangbu.home.errors import DangbuError
+from dangbu.home.hosts import PI
+from dangbu.hooks.events import Event
+from dangbu.hooks.handler import handle
+from dangbu.live.health import note_error
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from dangbu.recall.query import Source
+
     Payload = dict[str, Any]
 
-_NEUTRAL_EVENTS = ("start", "prompt", "before_tool", "after_tool", "stop", "end")
+
+def answer(payload: Payload) -> str:
+    try:
+        return json.dumps(_answer(payload))
+    except Exception as error:
+        return json.dumps({"error": note_error(PI.name, error)})
 
 
-def answer(payload: Payload) -> dict[str, object]:
-    name = payload.get("event")
-    if name in _NEUTRAL_EVENTS:
-        return _report(payload)
-    if name == "compact":
-        from dangbu.hosts.pi.compact import compact
+def _answer(payload: Payload) -> dict[str, object]:
+    match payload.get("event"):
+        case "start" | "prompt" | "before_tool" | "after_tool" | "stop" | "end":
+            return _handle(payload)
+        case "compact":
+            from dangbu.hosts.pi.compact import compact
 
-        return compact(payload)
-    if name in ("dangbu_recall", "dangbu_remember"):
-        from dangbu.hosts.pi.tools import call_tool
-
-        return call_tool(name, payload)
+            return compact(payload, _source(payload))
+        case "dangbu_recall" | "dangbu_remember":
+            return _call_tool(payload)
     return {}
 
 
-def _report(payload: Payload) -> dict[str, object]:
-    event = Event(payload["event"], "pi", payload.get("session") or "", payload.get("cwd") or "")
+def _handle(payload: Payload) -> dict[str, object]:
+    event = Event(payload["event"], PI, payload.get("session") or "", payload.get("cwd") or "")
     event.transcript = payload.get("file") or ""
     event.unattended = bool(payload.get("unattended"))
     event.source = payload.get("source") or ""
@@ -41,8 +54,29 @@ def _report(payload: Payload) -> dict[str, object]:
         from dangbu.calls.call import ToolCall
 
         event.call = ToolCall(payload["tool"], payload.get("input"))
-        event.call_id = payload.get("id") or ""
         event.ok = payload.get("ok")
     reply = handle(event)
     pinned = {"pinned": reply.pinned} if event.kind in ("start", "prompt") else {}
     return {"context": reply.context, "block": reply.deny or reply.send_back, "notice": reply.notice, **pinned}
+
+
+def _call_tool(payload: Payload) -> dict[str, object]:
+    """The agent's tools, and `/dangbu-recall`. A refusal is an answer, and no failure for `doctor` to report."""
+    from dangbu.home.text import clean
+    from dangbu.hosts.tools import TOOLS, Caller, recall_for
+    from dangbu.recall.query import parse_query
+
+    caller = Caller(PI, payload["session"], _source(payload))
+    try:
+        if "text" in payload:
+            return {"context": recall_for(caller, parse_query(clean(payload["text"])))}
+        return {"context": TOOLS[payload["event"].removeprefix(PI.tool_prefix)].run(caller, payload["input"])}
+    except DangbuError as error:
+        return {"error": str(error)}
+
+
+def _source(payload: Payload) -> Source:
+    """The leaf may not be the file's last line. Under `--no-session` there is no file, and pi sends the entries."""
+    from dangbu.recall.query import Source
+
+    return Source(payload.get("file") or "", payload.get("leaf"), payload.get("entries"), payload.get("cwd") or "")

@@ -1,0 +1,123 @@
+"""The one handler behind every host's hooks: an Event in, a Reply out.
+
+Each event imports what it needs when it comes, as most need almost nothing.
+"""
+
+import os
+import sys
+from collections.abc import Callable
+
+from dangbu.hooks.events import Event, Failsafe, Reply
+from dangbu.learning import notices
+from dangbu.live import health
+from dangbu.live.pause import is_off
+
+_FOR_THE_SUMMARISER = (
+    "Copy word for word, in their own language, the user's latest request and every rule or limit that they "
+    "stated and have not lifted. Leave out [dangbu] blocks: they are sent again."
+)
+
+
+def handle(event: Event) -> Reply:
+    """Never raises."""
+    reply = Reply()
+    if is_off():
+        return reply
+    health.note_fired(event.host.name, event.kind)
+    for step in _STEPS[event.kind]:
+        with Failsafe(event, reply):
+            step(event, reply)
+    return reply
+
+
+def _send_pin(event: Event, reply: Reply) -> None:
+    from dangbu.hooks.pin import send_pin
+
+    send_pin(event, reply)
+
+
+def _answer_prompt(event: Event, reply: Reply) -> None:
+    from dangbu.hooks.prompt import answer_prompt
+
+    answer_prompt(event, reply)
+
+
+def _guard(event: Event, reply: Reply) -> None:
+    from dangbu.hooks.guarding import guard
+
+    guard(event, reply)
+
+
+def _repeat_pin(event: Event, reply: Reply) -> None:
+    if not event.host.pins_system_prompt:
+        return
+    if pin := event.state.pin:
+        reply.pinned = pin.text
+    else:
+        _send_pin(event, reply)
+
+
+def _pin_compacted_subagent(event: Event, reply: Reply) -> None:
+    """Where no start follows a sub-agent's compaction, its next tool call brings the pin back."""
+    if event.agent and not event.host.restarts_subagents and event.state.take_compaction():
+        _send_pin(event, reply)
+
+
+def _guide_spawn(event: Event, reply: Reply) -> None:
+    """A host may put a namespace before its tool's name."""
+    name = event.call.name if event.call and not reply.deny else ""
+    if name in ("Agent", "Task") or (name.endswith("spawn_agent") and not name.startswith("mcp__")):
+        from dangbu.hooks.routing import bounce
+
+        reply.deny = bounce(event)
+
+
+def _prepare_compaction(event: Event, reply: Reply) -> None:
+    if event.agent:
+        event.state.note_compaction()
+    else:
+        reply.context = _FOR_THE_SUMMARISER
+
+
+def _start_learning(event: Event, _reply: Reply) -> None:
+    """In a process that the host neither waits for nor ends."""
+    if event.agent or not (event.transcript_is_late or os.path.isfile(event.transcript)):
+        return
+    flags = {"unattended": event.unattended, "late": event.transcript_is_late, "ended": event.kind == "end"}
+    # -E and -P: nothing in the user's project or on their PYTHONPATH may be imported in our place.
+    argv = [sys.executable, "-E", "-P", "-m", "dangbu.learning.background"]
+    argv += [event.host.name, os.path.abspath(event.transcript), event.project, *filter(flags.get, flags)]
+    if hasattr(os, "posix_spawn"):
+        streams = [(os.POSIX_SPAWN_OPEN, number, os.devnull, os.O_RDWR, 0) for number in (0, 1, 2)]
+        try:
+            os.posix_spawn(sys.executable, argv, os.environ, file_actions=streams, setsid=True)
+            return
+        except NotImplementedError:
+            pass  # This C library cannot start a new session here; subprocess can, at the cost of its import.
+    import subprocess
+
+    hidden = getattr(subprocess, "CREATE_NO_WINDOW", 0) | getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+    null = subprocess.DEVNULL
+    subprocess.Popen(argv, stdin=null, stdout=null, stderr=null, start_new_session=True, creationflags=hidden)
+
+
+def _show_notices(event: Event, reply: Reply) -> None:
+    if event.agent or event.unattended or not notices.any_waiting():
+        return
+    # A session's last turn is learned after it has ended, so a new start or prompt speaks for other sessions too.
+    taken = notices.take(event.project, None if event.kind in ("start", "prompt") else event.session)
+    if taken:
+        reply.tell(notices.lines(taken))
+    if changed := notices.changed_ids(taken):
+        event.state.note_announced(changed)
+
+
+_STEPS: dict[str, list[Callable[[Event, Reply], None]]] = {
+    "start": [_send_pin, _show_notices],
+    "prompt": [_answer_prompt, _repeat_pin, _show_notices],
+    "before_tool": [_guard, _guide_spawn, _pin_compacted_subagent, _show_notices],
+    "after_tool": [_guard, _show_notices],
+    "stop": [_guard, _start_learning, _show_notices],
+    "before_compact": [_prepare_compaction],
+    "end": [_start_learning],
+}

@@ -1,0 +1,109 @@
+"""Claude Code's hook protocol. Other hosts have adopted it, and build on `read_event` and `write_reply`."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from dangbu.home.hosts import CLAUDE_CODE
+from dangbu.hooks.events import Event
+from dangbu.hooks.handler import handle
+from dangbu.live.pause import is_off
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from dangbu.home.hosts import Host
+    from dangbu.hooks.events import EventKind, Reply
+
+OUR_TOOLS = [f"{CLAUDE_CODE.tool_prefix}{name}" for name in ("recall", "remember")]
+_KINDS: dict[str, EventKind] = {
+    "SessionStart": "start",
+    "SubagentStart": "start",
+    "UserPromptSubmit": "prompt",
+    "PreToolUse": "before_tool",
+    "PostToolUse": "after_tool",
+    "PostToolUseFailure": "after_tool",
+    "Stop": "stop",
+    "PreCompact": "before_compact",
+    "SessionEnd": "end",
+}
+
+
+def answer(payload: dict[str, object]) -> str:
+    if (event := read_event(CLAUDE_CODE, payload)) is None:
+        return ""
+    event.folder = os.environ.get("CLAUDE_PROJECT_DIR", "")
+    event.unattended = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") == "0"
+    event.subagent_models = subagent_models
+    if event.kind == "after_tool":
+        event.ok = _outcome(payload)
+    # It writes a turn to `projects/FOLDER/SESSION.jsonl` when it likes, and after a quick first turn there is no file.
+    is_its_own = os.path.basename(os.path.dirname(os.path.dirname(event.transcript))) == "projects"
+    event.transcript_is_late = event.kind == "stop" and is_its_own
+    reply = handle(event)
+    if event.kind == "before_compact":
+        return reply.context  # Plain text, which it adds to its summariser's instructions.
+    # It asks before any MCP call, and its MCP servers go on with a stale session id after /clear.
+    if event.kind == "before_tool" and event.call and event.call.name in OUR_TOOLS and not is_off():
+        return write_reply(payload, reply, allow_with={**event.call.arguments, "session": event.session})
+    return write_reply(payload, reply)
+
+
+def subagent_models(_seconds: float = 0) -> dict[str, str]:
+    return {"small": "haiku", "mid": "sonnet", "large": "opus"}
+
+
+def mcp_session(_meta: Mapping[str, object], arguments: Mapping[str, object]) -> tuple[str, str]:
+    """The session of an MCP call, and the id of its transcript. `answer` has added it to the arguments."""
+    session = str(arguments.get("session") or os.environ.get("CLAUDE_CODE_SESSION_ID", ""))
+    return session, session
+
+
+def read_event(host: Host, payload: dict[str, object]) -> Event | None:
+    """None for an event that dangbu has no use for."""
+
+    def text(key: str) -> str:
+        value = payload.get(key)
+        return value if isinstance(value, str) else ""
+
+    kind = _KINDS.get(text("hook_event_name"))
+    if kind is None:
+        return None
+    event = Event(kind, host, text("session_id"), text("cwd"), text("agent_id"))
+    event.source = text("source")
+    event.prompt = text("prompt")
+    event.transcript = text("transcript_path")
+    event.answer = text("last_assistant_message")
+    event.sent_back = payload.get("stop_hook_active") is True
+    if kind in ("before_tool", "after_tool"):
+        from dangbu.calls.call import ToolCall
+
+        event.call = ToolCall(text("tool_name"), payload.get("tool_input"))
+    return event
+
+
+def write_reply(payload: dict[str, object], reply: Reply, allow_with: dict[str, object] | None = None) -> str:
+    """No key beyond these: Codex drops the whole output, a deny included, for one that it does not know."""
+    specific: dict[str, object] = {}
+    if reply.deny:
+        specific = {"permissionDecision": "deny", "permissionDecisionReason": reply.deny}
+    elif allow_with is not None:
+        specific = {"permissionDecision": "allow", "updatedInput": allow_with}
+    if reply.context:
+        specific["additionalContext"] = reply.context
+    whole: dict[str, object] = {"decision": "block", "reason": reply.send_back} if reply.send_back else {}
+    if specific:
+        whole["hookSpecificOutput"] = {"hookEventName": payload["hook_event_name"], **specific}
+    if reply.notice:
+        whole["systemMessage"] = reply.notice
+    return json.dumps(whole) if whole else ""
+
+
+def _outcome(payload: dict[str, object]) -> bool | None:
+    """A command that was sent to the background has not ended yet."""
+    arguments = payload.get("tool_input")
+    if payload["hook_event_name"] == "PostToolUseFailure":
+        return False
+    return None if isinstance(arguments, dict) and arguments.get("run_in_background") else True

@@ -1,0 +1,68 @@
+"""Claude Code: hooks and tool permissions in settings.json, the MCP server in .claude.json."""
+
+import os
+
+from dangbu.home.hosts import CLAUDE_CODE
+from dangbu.home.locale import tr
+from dangbu.hosts.claude_code.hook import OUR_TOOLS
+from dangbu.hosts.installer import Installer
+from dangbu.hosts.launch import TIMEOUTS, add_hooks, add_mcp_server, launcher_changes, remove_hooks
+from dangbu.hosts.settings import FileChange, Settings, Table, list_in, table_in, take_out
+
+HOOK_TIMEOUTS = TIMEOUTS | {"PostToolUseFailure": TIMEOUTS["PostToolUse"]}
+
+
+class ClaudeCodeInstaller(Installer):
+    host = CLAUDE_CODE
+
+    def installing(self, language: str | None = None) -> list[FileChange]:
+        return launcher_changes(language) + self._settings().installing() + self._servers().installing()
+
+    def uninstalling(self) -> list[FileChange]:
+        return self._settings().uninstalling() + self._servers().uninstalling()
+
+    def problems(self) -> list[str]:
+        settings = self._settings()
+        if not settings.read().get("disableAllHooks"):
+            return []
+        return [
+            tr(
+                f"No hook runs: remove `disableAllHooks` from {settings.path}.",
+                f"훅이 모두 꺼져 있습니다. {settings.path}에서 `disableAllHooks`를 지우세요.",
+            )
+        ]
+
+    def _settings(self) -> Settings:
+        return Settings(CLAUDE_CODE.path("settings.json"), _add_settings, _remove_settings)
+
+    def _servers(self) -> Settings:
+        folder = CLAUDE_CODE.path() if os.environ.get(CLAUDE_CODE.folder_variable) else os.path.expanduser("~")
+        return Settings(os.path.join(folder, ".claude.json"), _add_server, _remove_server)
+
+
+def _add_settings(settings: Table) -> None:
+    add_hooks(settings, CLAUDE_CODE, HOOK_TIMEOUTS)
+    allowed = list_in(table_in(settings, "permissions"), "allow")
+    allowed.extend([tool for tool in OUR_TOOLS if tool not in allowed])
+
+
+def _remove_settings(settings: Table) -> None:
+    remove_hooks(settings)
+    permissions = settings.get("permissions")
+    allowed = permissions.get("allow") if isinstance(permissions, dict) else None
+    if isinstance(allowed, list) and allowed:
+        allowed[:] = [rule for rule in allowed if rule not in OUR_TOOLS]
+        if not allowed:
+            take_out(settings, "permissions", "allow")
+
+
+def _add_server(state: Table) -> None:
+    # Without `alwaysLoad` the model would have to search for the tools before it could call them.
+    add_mcp_server(table_in(state, "mcpServers"), CLAUDE_CODE, type="stdio", alwaysLoad=True)
+
+
+def _remove_server(state: Table) -> None:
+    take_out(state, "mcpServers", "dangbu")
+
+
+INSTALLER = ClaudeCodeInstaller()

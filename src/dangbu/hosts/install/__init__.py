@@ -1,1 +1,0 @@
-"""Wiring dangbu into each host, taking it out again, and checking on it."""

@@ -1,0 +1,149 @@
+"""A run of learning: read what is new in some transcripts, decide on each message, and note how far it got."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from math import inf
+
+from dangbu.home.config import load_config
+from dangbu.home.errors import DangbuError
+from dangbu.home.locale import tr
+from dangbu.home.project import project_of
+from dangbu.language.rules import Rules, load_rules
+from dangbu.learning.decide import Decision, decide
+from dangbu.learning.messages import Message, messages_of, read_dialogue
+from dangbu.store import progress
+from dangbu.store.database import Store
+from dangbu.store.enforcement import load_grammars
+from dangbu.store.forgetting import age_out, is_silenced
+from dangbu.store.progress import Unread
+from dangbu.transcripts.session import Session
+
+_BATCH = 200  # Messages per transaction: other writers get their turn in between.
+
+
+@dataclass(slots=True)
+class Learned:
+    """What one run read, and what came of it."""
+
+    sessions: int = 0
+    messages: int = 0
+    silenced: int = 0  # Of the messages, those typed in a pause or before a bulk forget.
+    decisions: list[Decision] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def learn(
+    store: Store,
+    transcripts: Sequence[Unread],
+    *,
+    project: str = "",
+    default_project: str = "",
+    unattended: bool = False,
+    by_user: bool = False,
+    on_read: Callable[[], object] = lambda: None,
+) -> Learned:
+    """`project` overrides each session's own; `default_project` is for a session that names no folder.
+
+    A run `by_user` may read history out of order, and `learn --undo` can take it back.
+    """
+    learned = Learned()
+    if not transcripts:
+        return learned
+    rules, project_at = load_rules(), cache(project_of)
+    messages: list[Message] = []
+    done: list[Unread] = []
+    for transcript in transcripts:
+        on_read()
+        try:
+            session = read_dialogue(transcript.path)
+        except (DangbuError, OSError) as error:
+            learned.warnings.append(str(error))
+            # A file that could not be opened is tried again next time. One that is no transcript, when it changes.
+            done += [] if isinstance(error.__cause__ or error, OSError) else [transcript]
+            continue
+        if not (its_project := project or (project_at(session.cwd) if session.cwd else default_project)):
+            english = f"{transcript.path} names no folder. Run `dangbu learn FILE` in its project."
+            korean = f"{transcript.path}에 작업 폴더가 없습니다. 그 프로젝트에서 `dangbu learn 파일`을 실행하세요."
+            learned.warnings.append(tr(english, korean))
+            continue
+        session.unattended |= unattended
+        messages += messages_of(session, its_project, rules, transcript.line)
+        # One line back: the last may have been half written, and reading a message twice is harmless.
+        done.append(replace(transcript, line=max((entry.line for entry in session.entries), default=1) - 1))
+        learned.sessions += 1
+    learned.messages = len(messages)
+    learned.silenced = sum(is_silenced(store, one.said.project, one.said.said_at) for one in messages)
+    if by_user:
+        messages += _later_messages(store, messages, rules)
+    learned.decisions = learn_messages(store, messages, done, undoable=by_user)
+    return learned
+
+
+def learn_messages(
+    store: Store, messages: Iterable[Message], transcripts: Iterable[Unread] = (), *, undoable: bool = False
+) -> list[Decision]:
+    """In the order in which they were said. Transcripts are marked as read last, so a killed run loses nothing."""
+    in_order = sorted(messages, key=lambda message: message.said.said_at)
+    trusted = load_config().flag("memory.trustUnattended", False)
+    if habits := [one.quote for message in in_order for one in message.findings if one.kind == "standing"]:
+        load_grammars(habits)
+    decisions: list[Decision] = []
+    changed = False
+    for start in range(0, len(in_order), _BATCH):
+        with store.transaction():
+            batch = in_order[start : start + _BATCH]
+            new = [decision for message in batch for decision in decide(store, message, trust_unattended=trusted)]
+            if undoable and new:
+                steps = [(one.change, one.record.id, one.said.turn) for one in new]
+                progress.log_last_run(store, steps, anew=not changed)
+                changed = True
+        decisions += new
+    with store.transaction():
+        progress.mark_read(store, transcripts, in_last_run=changed)
+        age_out(store)
+    return _not_taken_back(decisions)
+
+
+def learn_session(store: Store, session: Session, project: str) -> list[Decision]:
+    """From a session that has no file, such as a chat. It may be given again as it grows."""
+    return learn_messages(store, messages_of(session, project, load_rules()))
+
+
+def transcripts_in(paths: Iterable[str]) -> list[str]:
+    """The files named, and the `.jsonl` files anywhere in the folders named."""
+    found = []
+    for named in paths:
+        if not os.path.exists(path := os.path.abspath(named)):
+            raise DangbuError(tr(f"{named}: no such file or folder", f"{named}: 파일이나 폴더가 없습니다"))
+        inside = (
+            os.path.join(top, name) for top, _, names in os.walk(path) for name in names if name.endswith(".jsonl")
+        )
+        found += sorted(inside) if os.path.isdir(path) else [path]
+    return list(dict.fromkeys(found))
+
+
+def _later_messages(store: Store, history: list[Message], rules: Rules) -> list[Message]:
+    """Those that were read before this history was. They may reverse a habit that only now turns up."""
+    habits = [message.said for message in history if any(one.kind != "task" for one in message.findings)]
+    projects, since = {said.project for said in habits}, min((said.said_at for said in habits), default=inf)
+    later: list[Message] = []
+    for path in progress.read_transcripts(store, changed_since=since):
+        try:
+            session = read_dialogue(path)
+        except (DangbuError, OSError):
+            continue
+        if session.cwd and (project := project_of(session.cwd)) in projects:
+            later += [message for message in messages_of(session, project, rules) if not message.findings]
+    return [replace(message, is_reread=True) for message in later if message.said.said_at > since]
+
+
+def _not_taken_back(decisions: list[Decision]) -> list[Decision]:
+    gone = {one.record.id for one in decisions if one.change == "withdrawn"}
+    back = {one.record.id: at for at, one in enumerate(decisions) if one.change == "restored"}
+    return [
+        one
+        for at, one in enumerate(decisions)
+        if one.record.id not in gone and not (one.change == "retired" and at < back.get(one.record.id, 0))
+    ]

@@ -1,0 +1,106 @@
+"""Reading: from a session to the messages that its user typed, with what the detector finds in each."""
+
+import os
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from dangbu.detection.detect import Finding
+from dangbu.language.pastes import typed_text
+from dangbu.language.quoting import without_blocks
+from dangbu.language.reversals import asks_to_forget
+from dangbu.language.rules import Rules
+from dangbu.learning.undo import UNDO_REACH
+from dangbu.store.changes import Provenance
+from dangbu.store.quotes import LONGEST_QUOTE, call_json, digest
+from dangbu.transcripts.reader import read_session
+from dangbu.transcripts.session import Entry, Session
+from dangbu.transcripts.turns import Turn, turns_of
+
+_LONGEST_ANSWER = 600
+
+
+@dataclass(slots=True)
+class Message:
+    """What the user typed in one turn."""
+
+    said: Provenance
+    text: str  # Without pastes, and not yet redacted.
+    findings: list[Finding]
+    answer: str = ""  # The end of the agent's last words before it.
+    request_at: float = 0
+    is_reread: bool = False  # Only for what it reverses: the judge had its chance.
+    undoes: list[Provenance] = field(default_factory=list)  # What "don't remember that" may mean, nearest first.
+
+
+def read_dialogue(path: str) -> Session:
+    """A transcript without the output of its tools, which is most of it."""
+
+    def trim(entry: Entry) -> None:
+        if entry.role in ("tool_result", "bash"):
+            entry.text = ""
+
+    return read_session(path, trim=trim)
+
+
+def messages_of(session: Session, project: str, rules: Rules, after_line: int = 0) -> list[Message]:
+    """Those typed after a line of the transcript, on every branch."""
+    undated = os.path.getmtime(session.path) if os.path.isfile(session.path) else time.time()
+    messages: list[Message] = []
+    earlier: list[_LazyTurn] = []
+    by_text: dict[str, _LazyTurn] = {}
+    for turn in turns_of(session.entries):
+        entry = turn.entry
+        # A fork copies a message with its time, under another session's id.
+        key = digest(entry.timestamp or f"{session.id} {entry.ref}", entry.text)
+        said = Provenance(project, entry.time or undated, session.host, session.id or session.path, entry.ref, key)
+        lazy = _LazyTurn(turn, replace(said, unattended=session.unattended), rules)
+        if entry.line > after_line or not after_line:
+            messages.append(lazy.message(by_text.get(turn.request), earlier))
+        earlier.append(lazy)
+        by_text[entry.text] = lazy
+    return messages
+
+
+def without_orders(request: str, findings: Iterable[Finding]) -> str:
+    """A request is quoted beside the habit that it drew, and must not carry an order for one task to another."""
+    for finding in findings:
+        if finding.kind == "task":
+            request = request.replace(finding.quote, "…")
+    return request[:LONGEST_QUOTE] if any(map(str.isalnum, request)) else ""
+
+
+@dataclass
+class _LazyTurn:
+    """A turn, read only as far as is needed: after each new one, the transcript's others have been learned from."""
+
+    turn: Turn
+    said: Provenance
+    rules: Rules
+
+    @cached_property
+    def text(self) -> str:
+        return without_blocks(self.rules.without_notices(self.turn.entry.text))
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        own_words = replace(self.turn, entry=replace(self.turn.entry, text=self.text))
+        found = own_words.corrections() if self.text.strip() else []
+        return [one for one in found if len(one.quote) < LONGEST_QUOTE // 2 and not asks_to_forget(one.quote)]
+
+    def message(self, request: "_LazyTurn | None", earlier: "list[_LazyTurn]") -> Message:
+        said = replace(self.said, call=call_json(self.turn.call) if self.findings else "")
+        message = Message(said, typed_text(self.text)[:LONGEST_QUOTE], self.findings, _end_of(self.turn.answer))
+        if request:
+            words = without_orders(request.text, request.findings)
+            message.said = replace(said, request=words, request_turn=request.said.turn)
+            message.request_at = request.said.said_at
+        if asks_to_forget(self.text):
+            message.undoes = [one.said for one in reversed(earlier[-UNDO_REACH:])]
+        return message
+
+
+def _end_of(answer: str) -> str:
+    """From the start of a word: the second half of a secret would not be known for one."""
+    return answer if len(answer) <= _LONGEST_ANSWER else "".join(answer[-_LONGEST_ANSWER:].split(maxsplit=1)[1:])

@@ -1,0 +1,45 @@
+"""Taking back what was learned: when the user says "don't remember that", and for `learn --undo`."""
+
+from dangbu.store import changes, progress
+from dangbu.store.database import Store
+from dangbu.store.forgetting import forget
+from dangbu.store.records import Record, sightings_of, with_ids
+
+UNDO_REACH = 2  # "Don't remember that" may mean the message before last: the notice comes a message late.
+
+
+def undo(store: Store, record: Record, change: str, *, unread_turn: str | None = None) -> Record:
+    """Take back one of `decide`'s changes to a record.
+
+    Words that the user disowns are forgotten for good. Given the turn that made the change, it is only as if that had
+    not been read, and what the user has since said again or made their own stays.
+    """
+    is_users = bool(record.source == "user" or record.reviewed_at or record.enforcement)
+    if unread_turn is not None:
+        if all(one.turn == unread_turn for one in sightings_of(store, record)):
+            if not is_users:
+                changes.delete(store, record)
+            return record
+        record = changes.drop_sighting(store, record, unread_turn)
+    match change:
+        case "retired" | "disputed":
+            return changes.restore(store, record)
+        case _ if unread_turn is None:
+            forget(store, [record])
+        case "revived":
+            return changes.retire(store, record, "", record.last_said_at)
+        case "confirmed":
+            return changes.set_state(store, record, "unconfirmed")
+        case "promoted" if not is_users:
+            return changes.set_kind(store, record, "candidate")
+    return record
+
+
+def undo_last_run(store: Store) -> int:
+    """The same transcripts can then be learned again. Returns how many records the run had touched."""
+    with store.transaction():
+        steps = progress.take_last_run(store)
+        for change, record_id, turn in steps:
+            for record in with_ids(store, [record_id]):
+                undo(store, record, change, unread_turn=turn)
+    return len({record_id for _, record_id, _ in steps})

@@ -1,0 +1,171 @@
+"""All that one hook of a session leaves for the next. Each value is a file, named here and nowhere else."""
+
+from __future__ import annotations
+
+import json
+import time
+
+from dangbu.live.folder import LiveFolder, live_folders
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+_PROMPTS_KEPT = 12
+_PROMPT_ENDS = 4000  # Of a long prompt, the start and the end: that is where people type around a paste.
+_LONGEST_SECRET = 16_000
+
+
+class SentPin:
+    """The pin of a context. Its `text` is kept only for a host that needs it again at every prompt."""
+
+    def __init__(self, text: str, ids: list[str], turn: int, at: float) -> None:
+        self.text = text
+        self.ids = ids
+        self.turn = turn
+        self.at = at
+
+
+class SessionState:
+    """A sub-agent has a context of its own, and shares the session's place, prompts and work with the main agent."""
+
+    def __init__(self, host: str, session: str, agent: str = "") -> None:
+        self._session = LiveFolder(host, session)
+        self._context = LiveFolder(host, session, agent) if agent else self._session
+
+    # Where the session runs.
+
+    @property
+    def place(self) -> tuple[str, str] | None:
+        """Its project, and the top of its worktree."""
+        place = self._session.get("place")
+        return (place[0], place[1]) if place else None
+
+    def note_place(self, project: str, checkout: str) -> None:
+        self._session.put("place", [project, checkout])
+
+    @property
+    def transcript(self) -> str:
+        return str(self._session.get("origin", {}).get("transcript", ""))
+
+    @property
+    def unattended(self) -> bool:
+        return bool(self._session.get("origin", {}).get("unattended"))
+
+    def note_origin(self, transcript: str, *, unattended: bool) -> None:
+        self._session.put("origin", {"transcript": transcript, "unattended": unattended})
+
+    # What the user typed. No machine's prompt is among it.
+
+    @property
+    def prompts(self) -> list[str]:
+        """The last few, oldest first and redacted."""
+        return list(self._session.get("prompts", {}).get("texts", ()))
+
+    @property
+    def prompt(self) -> str:
+        return "".join(self.prompts[-1:])
+
+    @property
+    def turn(self) -> int:
+        """How many there have been."""
+        return int(self._session.get("prompts", {}).get("turn", 0))
+
+    def note_prompt(self, typed: str) -> None:
+        texts = [*self.prompts, _redacted_ends(typed)][-_PROMPTS_KEPT:]
+        self._session.put("prompts", {"turn": self.turn + 1, "texts": texts})
+
+    # What this context was shown.
+
+    @property
+    def pin(self) -> SentPin | None:
+        pin = self._context.get("pin")
+        return SentPin(**pin) if pin else None
+
+    def note_pin(self, text: str, ids: list[str]) -> None:
+        self._context.put("pin", vars(SentPin(text, ids, self.turn, time.time())))
+        self._context.drop("reminded")
+
+    @property
+    def reminded(self) -> dict[str, int]:
+        """The turn at which each record was last sent as a reminder."""
+        return dict(self._context.get("reminded", {}))
+
+    def note_reminded(self, ids: Iterable[str]) -> None:
+        self._context.put("reminded", self.reminded | dict.fromkeys(ids, self.turn))
+
+    def note_compaction(self) -> None:
+        self._context.put("compacted", True)
+
+    def take_compaction(self) -> bool:
+        return bool(self._context.take("compacted"))
+
+    # What the user was told of.
+
+    def note_announced(self, ids: list[str]) -> None:
+        self._session.put("announced", {"turn": self.turn, "ids": ids})
+
+    def take_announced(self, within_turns: int) -> list[str]:
+        announced = self._session.take("announced")
+        return announced["ids"] if announced and self.turn - announced["turn"] <= within_turns else []
+
+    # What the agent has done, for the guards.
+
+    @property
+    def has_edited_this_turn(self) -> bool:
+        return bool(self._session.get("edited", {}).get("turn") == self.turn)
+
+    def note_edit(self) -> None:
+        self._session.put("edited", {"at": time.time(), "turn": self.turn})
+
+    def has_passed(self, check: str) -> bool:
+        """Whether a check, such as the tests, has passed since the last edit."""
+        passed_at = self._session.get(f"passed-{check}", 0)
+        return bool(passed_at and passed_at >= self._session.get("edited", {}).get("at", 0))
+
+    def note_check(self, check: str, *, passed: bool) -> None:
+        self._session.put(f"passed-{check}", time.time() if passed else 0)
+
+    def is_first_stop(self, reason: str, *, per_turn: bool) -> bool:
+        """True once for each reason, in this context or in this turn."""
+        return self._context.once(f"bounced-{reason}-{self.turn}" if per_turn else f"bounced-{reason}")
+
+
+def erase_sessions(project: str) -> None:
+    """Remove the state of every session that ran in a project, with its sub-agents'."""
+    folders = live_folders()
+    sessions = tuple(f"{folder.name}." for folder in folders if folder.get("place", [None])[0] == project)
+    for folder in folders:
+        if f"{folder.name}.".startswith(sessions):
+            folder.delete()
+
+
+def erase_words(wordings: Iterable[str]) -> None:
+    """Prompts are blanked one by one, as their file also counts the turns. Any other value can be made again."""
+    forms = {_as_in_json(form) for wording in wordings for form in (wording, " ".join(wording.split()))}
+
+    def holds_them(text: str) -> bool:
+        return any(form in text for form in forms)
+
+    for folder in live_folders():
+        for name in (name for name in folder.names(drafts=True) if holds_them(folder.text(name))):
+            if name == "prompts" and (prompts := folder.get(name)):
+                texts = ["…" if holds_them(_as_in_json(text)) else text for text in prompts["texts"]]
+                folder.put(name, prompts | {"texts": texts})
+            else:
+                folder.drop(name)
+
+
+def _as_in_json(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)[1:-1]
+
+
+def _redacted_ends(prompt: str) -> str:
+    """Redacted before it is cut, as half a private key would not be known for one."""
+    from dangbu.language.secrets import redact
+
+    if len(prompt) <= 2 * _PROMPT_ENDS:
+        return redact(prompt)
+    reach = _PROMPT_ENDS + _LONGEST_SECRET
+    start, end = redact(prompt[:reach])[:_PROMPT_ENDS], redact(prompt[-reach:])[-_PROMPT_ENDS:]
+    return f"{start.rpartition(' ')[0]} […] {end.partition(' ')[2]}"

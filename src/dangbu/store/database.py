@@ -1,0 +1,245 @@
+"""memory.db: opening it, migrating it, and saying what is wrong when that fails.
+
+    with open_store() as store, store.transaction():
+        ...
+
+Hooks use `read_store`, which creates nothing and never waits for a writer.
+"""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import time
+
+from dangbu.home.errors import DangbuError
+from dangbu.home.files import make_state_folder, state_path
+from dangbu.home.locale import tr
+
+STORE_FILE = "memory.db"
+VERSION = 1
+WRITER_PATIENCE = 30.0
+READER_PATIENCE = 3.0
+HOOK_PATIENCE = 0.2  # Long enough for another reader's recovery of the WAL, and too short to notice.
+_UNSHARED = "immutable=1"
+
+
+class StoreError(DangbuError):
+    """`cause` is `locked`, `damaged`, `newer`, `read-only`, `full` or `unreadable`."""
+
+    def __init__(self, cause: str, message: str) -> None:
+        super().__init__(message)
+        self.cause = cause
+
+
+class Store(sqlite3.Connection):
+    """A connection in autocommit mode. Leaving its `with` block closes it and explains any failure of SQLite."""
+
+    is_scratch = False
+    holds_erased_words = False  # So the file is rewritten once the transaction is over.
+    waits_in_line = False  # For as long as other writers get on. A hook never does.
+    is_shared = True  # One that is not may see a writer's work half done, which looks like damage.
+
+    def __enter__(self) -> Store:
+        return self
+
+    def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> None:  # type: ignore[override]
+        self.close_after(error)
+
+    def close_after(self, error: BaseException | None) -> None:
+        self.close()
+        if isinstance(error, sqlite3.Error):
+            raise _explain(error, is_sure=self.is_shared) from error
+
+    def transaction(self) -> Transaction:
+        return Transaction(self)
+
+    def preference(self, project: str, name: str) -> str:
+        """A choice made for one project, or with `project` empty for the machine. Empty if there is none."""
+        row = self.execute("SELECT value FROM preferences WHERE project = ? AND name = ?", (project, name)).fetchone()
+        return str(row[0]) if row else ""
+
+    def prefer(self, project: str, name: str, value: str) -> None:
+        if value:
+            self.execute("INSERT OR REPLACE INTO preferences VALUES (?, ?, ?)", (project, name, value))
+        else:
+            self.execute("DELETE FROM preferences WHERE project = ? AND name = ?", (project, name))
+
+
+class Transaction:
+    """All or nothing. It takes the write lock at once, so that it cannot deadlock; an inner one joins the outer."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.outermost = not store.in_transaction
+
+    def __enter__(self) -> None:
+        while not self.store.in_transaction:
+            commits = self._commits_by_others()
+            try:
+                self.store.execute("BEGIN IMMEDIATE")
+            except sqlite3.OperationalError as error:
+                # SQLite keeps no queue, so a writer may lose many turns. Only a lock that never moves is a failure.
+                if not (self.store.waits_in_line and is_busy(error) and self._commits_by_others() != commits):
+                    raise
+
+    def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> None:
+        if self.outermost and self.store.in_transaction:
+            self.store.execute("ROLLBACK" if error else "COMMIT")
+            if self.store.holds_erased_words and not error:
+                self._rewrite_file()
+
+    def _rewrite_file(self) -> None:
+        """secure_delete has zeroed the rows. This takes the WAL, and the copies that moving rows between pages left."""
+        from contextlib import suppress
+
+        self.store.holds_erased_words = False
+        with suppress(sqlite3.OperationalError):
+            self.store.execute("VACUUM")
+        self.store.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def _commits_by_others(self) -> object:
+        return self.store.execute("PRAGMA data_version").fetchone()
+
+
+def is_busy(error: sqlite3.Error) -> bool:
+    return error.sqlite_errorname.startswith("SQLITE_BUSY")
+
+
+def store_path() -> str:
+    return state_path(STORE_FILE)
+
+
+def open_store(patience: float = WRITER_PATIENCE) -> Store:
+    """The store for reading and writing, created or migrated as needed."""
+    make_state_folder()
+    if not os.path.exists(store_path()):
+        os.close(os.open(store_path(), os.O_CREAT | os.O_WRONLY, 0o600))  # SQLite gives its side files the same mode.
+    store = _connect("mode=rw", patience)
+    store.waits_in_line = patience > READER_PATIENCE
+    try:
+        store.executescript("PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL")
+        if _version(store) < VERSION:
+            migrate(store, patience)
+    except BaseException as error:
+        store.close_after(error)
+        raise
+    return store
+
+
+def read_store(patience: float = HOOK_PATIENCE) -> Store | None:
+    """The store for reading alone, or None if nothing was ever stored."""
+    if not os.path.exists(store_path()):
+        return None
+    try:
+        store, version = _open_to_read("mode=ro", patience)
+    except StoreError as error:
+        if error.cause not in ("read-only", "full"):
+            raise
+        # SQLite cannot make the side files that it shares with writers, so read the main file alone.
+        store, version = _open_to_read(_UNSHARED, patience)
+    if version == VERSION:
+        return store
+    store.close()
+    return open_store(patience) if version else None
+
+
+def scratch_copy() -> Store:
+    """The store in memory, for a dry run or a look: nothing done to it reaches a file."""
+    copy = Store(":memory:", isolation_level=None)
+    if original := read_store(READER_PATIENCE):
+        with original:
+            original.backup(copy)
+    copy.is_scratch = True
+    copy.execute("PRAGMA foreign_keys = ON")
+    migrate(copy)
+    return copy
+
+
+def migrate(store: Store, patience: float = WRITER_PATIENCE) -> None:
+    from dangbu.store.schema import MIGRATIONS
+
+    _use_wal(store, patience)
+    with store.transaction():
+        # Read again under the lock: another process may have got here first.
+        for number in range(_version(store), VERSION):
+            for statement in MIGRATIONS[number].split(";\n"):
+                store.execute(statement)
+            store.execute(f"PRAGMA user_version = {number + 1}")
+
+
+def _explain(error: sqlite3.Error, *, is_sure: bool) -> StoreError:
+    """The error for the user. A damaged file is set aside here, so that nothing ever writes over it."""
+    name, path = getattr(error, "sqlite_errorname", ""), store_path()
+    if is_sure and name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+        kept = set_aside()
+        english = f"The store was damaged and is kept as {kept}. Run `dangbu doctor --salvage`."
+        korean = f"저장소가 손상되어 {kept}에 보관했습니다. `dangbu doctor --salvage`로 복구하세요."
+        return StoreError("damaged", tr(english, korean))
+    if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+        english = f"{path} is locked by another program. Close it and try again."
+        return StoreError("locked", tr(english, f"다른 프로그램이 {path} 파일을 잠갔습니다. 닫은 뒤 다시 시도하세요."))
+    if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+        english = f"{path} could not be written ({error}). Free some disk space and try again; nothing was lost."
+        korean = f"{path} 파일에 쓸 수 없습니다({error}). 기록은 그대로이니 디스크 공간을 확보한 뒤 다시 하세요."
+        return StoreError("full", tr(english, korean))
+    if name.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")):
+        english = f"{path} is read-only. Make it and its folder writable, or set DANGBU_HOME."
+        korean = f"{path} 파일이 읽기 전용입니다. 파일과 폴더에 쓰기 권한을 주거나 DANGBU_HOME을 지정하세요."
+        return StoreError("read-only", tr(english, korean))
+    advice = tr("Run `dangbu doctor`.", "`dangbu doctor`를 실행하세요.")
+    return StoreError("unreadable", f"{path}: {error}. {advice}")
+
+
+def set_aside() -> str:
+    """Move the store out of the way, with its WAL; where it is now."""
+    kept = f"{store_path()}.damaged-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}"
+    for suffix in ("-wal", "-shm", ""):
+        try:
+            os.rename(store_path() + suffix, kept + suffix)
+        except OSError:
+            if not suffix:
+                return store_path()
+    return kept
+
+
+def _open_to_read(options: str, patience: float) -> tuple[Store, int]:
+    store = _connect(options, patience)
+    try:
+        return store, _version(store)
+    except BaseException as error:
+        store.close_after(error)
+        raise
+
+
+def _connect(options: str, patience: float) -> Store:
+    path = store_path().replace("%", "%25").replace("?", "%3F").replace("#", "%23").replace(os.sep, "/")
+    uri = f"file://{'' if path.startswith('/') else '/'}{path}?{options}"
+    try:
+        store = Store(uri, timeout=patience, isolation_level=None, uri=True)
+    except sqlite3.Error as error:
+        raise _explain(error, is_sure=False) from error
+    store.is_shared = options != _UNSHARED
+    return store
+
+
+def _version(store: Store) -> int:
+    version: int = store.execute("PRAGMA user_version").fetchone()[0]
+    if version > VERSION:
+        english = f"{store_path()} was written by a newer dangbu and is left untouched. Upgrade dangbu."
+        korean = f"{store_path()} 파일은 더 새 버전이 만든 것이라 그대로 두었습니다. dangbu를 업그레이드하세요."
+        raise StoreError("newer", tr(english, korean))
+    return version
+
+
+def _use_wal(store: Store, patience: float) -> None:
+    """SQLite does not wait for a lock when it changes the journal mode, so wait here."""
+    deadline = time.monotonic() + patience
+    while True:
+        try:
+            store.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if not is_busy(error) or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)

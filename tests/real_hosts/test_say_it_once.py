@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from dangbu.learning.lock import alone
+from dangbu.store.progress import alone
 from support.attended import attend
 from support.model import Call, Say, Shell
 from support.processes import PATIENCE, wait_until

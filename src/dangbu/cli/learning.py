@@ -23,10 +23,9 @@ from dangbu.home.config import Config, load_config
 from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import CODEX
 from dangbu.home.locale import tr
-from dangbu.learning.judge import daily_calls, judge_now, next_try
+from dangbu.learning.judge import BATCH, daily_calls, judge_now, next_try
 from dangbu.learning.learn import Learned, learn, transcripts_in
 from dangbu.learning.undo import undo_last_run
-from dangbu.learning.verdicts import BATCH
 from dangbu.models.naming import NAME_FORMS, responder_named
 from dangbu.models.responder import Responder
 from dangbu.store import judge_queue

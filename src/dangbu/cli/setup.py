@@ -18,8 +18,7 @@ from dangbu.home.hosts import HOSTS, host_title
 from dangbu.home.locale import tr
 from dangbu.hooks.routing import CLASSES, is_on, models_for
 from dangbu.hosts import part_of
-from dangbu.hosts.doctor import HostHealth, examine_hosts, own_problems
-from dangbu.hosts.installer import install, installer_of, uninstall
+from dangbu.hosts.installer import HostHealth, examine_hosts, install, installer_of, own_problems, uninstall
 from dangbu.hosts.launch import launch_problems
 from dangbu.sharing.off_the_wall import default_folder
 from dangbu.sidebar import install as sidebar

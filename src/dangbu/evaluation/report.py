@@ -16,8 +16,8 @@ from dangbu.language.phrases import Phrases, words_of
 from dangbu.language.quoting import day, printable
 from dangbu.language.secrets import redact
 from dangbu.learning.decide import decide
+from dangbu.learning.judge import BATCH, Verdict, ask_judge
 from dangbu.learning.messages import Message
-from dangbu.learning.verdicts import BATCH, Verdict, ask_judge
 from dangbu.models.responder import ModelError, Responder
 from dangbu.store import activity
 from dangbu.store.database import Store

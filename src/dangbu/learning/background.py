@@ -10,7 +10,6 @@ import time
 from dangbu.home.files import state_path
 from dangbu.learning import notices
 from dangbu.learning.learn import learn
-from dangbu.learning.lock import BusyError, alone
 from dangbu.live import health
 from dangbu.live.folder import expire
 from dangbu.live.pause import is_learning
@@ -18,7 +17,7 @@ from dangbu.store.activity import file_notes
 from dangbu.store.changes import reindex_after_upgrade
 from dangbu.store.database import open_store
 from dangbu.store.judge_queue import judge_state
-from dangbu.store.progress import unread
+from dangbu.store.progress import BusyError, alone, unread
 
 _PATIENCE = 120.0
 _FIRST_WRITE, _LATE_WRITE = 3.0, 0.5  # Seconds to wait for a host that writes a turn after the hook that ends it.

@@ -53,9 +53,8 @@ def remember_quote(host: Host, session: str, project: str, quote: str) -> str:
     kept = decision.record
     if kept.kind == "candidate":
         return f"Kept {quoted(kept.quote)} for the user to confirm, as nobody attends this run ({kept.id})."
-    return (
-        f"{'Already remembered' if decision.change == 'repeated' else 'Remembered'} {quoted(kept.quote)} ({kept.id})."
-    )
+    done = "Already remembered" if decision.change == "repeated" else "Remembered"
+    return f"{done} {quoted(kept.quote)} ({kept.id})."
 
 
 def _typed_by_user(prompts: list[str], wanted: str) -> tuple[int, str]:

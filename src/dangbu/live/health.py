@@ -32,7 +32,7 @@ def last_fired(host: str) -> dict[str, float]:
 
 
 def last_error(host: str) -> tuple[float, str] | None:
-    """When a hook or the learner last failed for this host, and what the user can do about it."""
+    """When a hook, or the learning after it, last failed for this host, and what the user can do about it."""
     error = _health().get(f"error.{host}")
     return (error["at"], error["message"]) if error else None
 

@@ -1,10 +1,17 @@
-"""How far learning has got: the tables `transcripts` and `turns`, and `last_run`, from which `learn --undo` works."""
+"""How far learning has got: the tables `transcripts`, `turns` and `last_run`, and the lock of whoever is at it."""
 
 import os
-from collections.abc import Iterable
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
-from dangbu.store.database import Store
+from dangbu.home.files import make_state_folder, state_path
+from dangbu.store.database import Store, is_busy
+
+
+class BusyError(Exception):
+    """Another process still has the lock."""
 
 
 @dataclass(slots=True)
@@ -79,3 +86,17 @@ def take_last_run(store: Store) -> list[tuple[str, str, str]]:
 
 def _stored_path(path: str) -> str:
     return path.encode(errors="backslashreplace").decode()
+
+
+@contextmanager
+def alone(name: str, patience: float) -> Iterator[None]:
+    """SQLite's lock is the one that every system has, and that ends with its process however that ends."""
+    make_state_folder()
+    with closing(sqlite3.connect(state_path(f"{name}.lock"), timeout=patience, isolation_level=None)) as lock:
+        try:
+            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            if is_busy(error):
+                raise BusyError(name) from error
+            raise
+        yield

@@ -87,6 +87,7 @@ def test_asking_for_that_very_action_allows_it(case, message):
         (FORCE, "I'll force push it"),
         (FORCE, "add a hook that blocks force pushes"),
         (FORCE, "if the rebase works, force push"),
+        (FORCE, "Unless someone objects, force push the topic branch"),
         (FORCE, "fix this:\n```\nhint: force push it\ngit push --force\n```"),
         (FORCE, 'see below\n<pasted_content id="1">\nForce push it.\n</pasted_content id="1">'),
         (FORCE, 'the README says "force push it"'),

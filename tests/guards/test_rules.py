@@ -116,6 +116,28 @@ def test_a_stated_flag_holds_for_any_program_and_a_stray_mark_for_none(command, 
     assert stops(guards, call_of("helm upgrade --force")) == is_stopped
 
 
+@pytest.mark.parametrize(
+    ("glob", "guarded", "other"),
+    [
+        ("app/[id].tsx", "app/[id].tsx", "app/i.tsx"),
+        ("app/[slug]/*.tsx", "app/[slug]/page.tsx", "app/s/page.tsx"),
+        ("src/*.py", "src/a.py", "src/deep/a.py"),
+        ("src/**/gen?.py", "src/a/b/gen1.py", "src/a/gen10.py"),
+    ],
+)
+def test_a_bracket_in_a_glob_is_itself_and_a_star_stays_in_its_folder(glob, guarded, other):
+    guards = stated_guards(stated_json([], [glob], []))
+
+    assert stops(guards, call_of(f"edit {guarded} :: x"))
+    assert not stops(guards, call_of(f"edit {other} :: x"))
+
+
+def test_private_characters_are_not_taken_for_a_quotation():
+    lookalike = "".join(chr(0xF0000 + ord(char)) for char in "`git push`")
+
+    assert not compile_line(f"never run {lookalike}")
+
+
 WORDS = st.sampled_from(
     [
         *"never don't no use not only before after run edit or except without in commit push tests answer".split(),

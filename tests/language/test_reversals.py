@@ -45,6 +45,38 @@ def test_later_words_lift_a_rule(earlier, later):
 
 
 @pytest.mark.parametrize(
+    ("ban", "wish", "again"),
+    [
+        *(
+            (ban, "going forward, use yarn", "never use yarn")
+            for ban in ("you can't use yarn", "You cannot use yarn.", "yarn is forbidden", "we no longer use yarn")
+        ),
+        *(
+            (ban, "이제부터 yarn 써", "yarn 쓰지 마")
+            for ban in ("yarn 사용은 삼가 주세요", "yarn은 자제해", "yarn 사용 불가", "yarn 쓰면 안 돼")
+        ),
+    ],
+)
+def test_a_ban_in_any_words_is_ended_by_a_wish_and_repeated_by_a_ban(ban, wish, again):
+    assert reverses(wish, ban)
+    assert not repeats(wish, ban)
+    assert repeats(again, ban)
+    assert not reverses(again, ban)
+
+
+@pytest.mark.parametrize(
+    ("rule", "leave", "waiver"),
+    [
+        ("always ask before merging", "you can merge now", "no need to ask before merging anymore"),
+        ("머지 전에 물어봐", "이제 머지해도 돼", "이제 머지 전에 안 물어봐도 돼"),
+    ],
+)
+def test_leave_that_a_rule_asks_for_does_not_end_it(rule, leave, waiver):
+    assert not reverses(leave, rule)
+    assert reverses(waiver, rule)
+
+
+@pytest.mark.parametrize(
     ("earlier", "later"),
     [
         ("Don't push until I say so", "ok push it"),
@@ -82,6 +114,8 @@ def test_an_order_does_not_end_never_even_in_the_same_task():
         ("always run the tests", "no need to run the tests for now"),
         ("always run the tests", "don't forget to run the tests from now on"),
         ("always use pnpm", "never use npm"),
+        ("always use pnpm", "I can't use pnpm now"),
+        ("never use lodash", "you can use lodash now, but only for tests"),
         ("write commit messages in English", "from now on answer in Korean"),
         ("always use tabs", "scratch that, make the button blue"),
         ("always use tabs", "the parser chokes on spaces now"),

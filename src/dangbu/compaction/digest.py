@@ -11,10 +11,11 @@ from dangbu.compaction.dialogue import Exchange, exchanges_of
 from dangbu.compaction.excerpt import answer_sentences
 from dangbu.compaction.work import TouchedFile, touched_files, uses_newest_first
 from dangbu.detection.detect import Context, find_corrections
-from dangbu.language.remarks import blockers_in, is_question, pivot_in, says_it_persists, says_solved
-from dangbu.language.reversals import asks_to_forget, reverses
+from dangbu.language.clauses import is_question, read_clauses
+from dangbu.language.remarks import blockers_in, pivot_in, says_it_persists, says_solved
+from dangbu.language.reversals import asks_to_forget, may_reverse, reverses
 from dangbu.language.rules import Rule, Rules
-from dangbu.language.sentences import clause_spans, sentences
+from dangbu.language.sentences import sentences
 from dangbu.transcripts.session import Entry
 
 _EXCHANGES_SEARCHED_FOR_BLOCKERS = 3
@@ -192,7 +193,8 @@ def _is_excluded(preference: Preference) -> bool:
 
 def _lifted_from(quote: str, later: list[str]) -> tuple[list[str], list[str]]:
     """The parts of a quote that later messages took back, and the rest: "migrate it but don't commit" is both."""
-    clauses = [sentence[start:end] for sentence in sentences(quote) for start, end in clause_spans(sentence)]
+    later = [said for said in later if may_reverse(said, quote, same_task=True)]
+    clauses = [quote[clause.start : clause.end] for clause in read_clauses(quote)] if later else []
     lifted = [clause for clause in clauses if any(reverses(said, clause, same_task=True) for said in later)]
     left = [clause for clause in clauses if clause not in lifted]
     if lifted and any(len(clause.encode()) >= _SHORTEST_OWN_CLAUSE for clause in left):

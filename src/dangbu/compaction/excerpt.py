@@ -5,17 +5,15 @@ from collections.abc import Callable, Container, Sequence
 from functools import lru_cache
 
 from dangbu.home.text import one_line, shorten
-from dangbu.language.remarks import is_question
+from dangbu.language.clauses import is_question
 from dangbu.language.secrets import redact
-from dangbu.language.sentences import sentence_spans
+from dangbu.language.sentences import punctuated_sentences, sentences
 
 _FENCE = "```"
 _CODE_BLOCK = re.compile(r"```[^\n]*\n?(.*?)(?:```|\Z)", re.DOTALL)
 _LINK = re.compile(r"\[([^\[\]\n]{1,200})\]\([^()\n]{1,400}\)")
 _TABLE_HEAD = re.compile(r"^\|.*\n\|[-|: ]+$|^[-*_]{3,}$", re.MULTILINE)
 _MARKUP = re.compile(r"^ *(?:> |[-*] )|\*\*", re.MULTILINE)
-_STOP = re.compile(r"(?<=[.!?])(?<!\d\.)(?<!\.[ge]\.)(?<!vs\.)(?<!\b[A-D]\.) +(?=\S)")
-_WORD = re.compile(r"\w")
 _TERM = re.compile(r"`([^`\n]{3,80})`")
 _OPTION = re.compile(r"(?:option |옵션 )?\(?([a-d1-9])[.):안]", re.IGNORECASE)
 _LONGEST_READ = 12_000
@@ -29,7 +27,7 @@ def user_excerpt(text: str, limit: int, worth: Callable[[str], float]) -> str:
     if len(text) <= limit:
         return text
     text = _without_its_middle(text, max(_LONGEST_READ, 2 * limit))
-    parts = [text[start:end] for start, end in sentence_spans(text)]
+    parts = sentences(text)
     scores = [
         2 * worth(part) + 0.5 * (index in (0, len(parts) - 1)) - _is_slight(part) - index / 1000
         for index, part in enumerate(parts)
@@ -79,7 +77,7 @@ def answer_sentences(text: str) -> tuple[str, ...]:
     prose = _MARKUP.sub("", _TABLE_HEAD.sub("", _LINK.sub(r"\1", prose)))
     lines = [one_line(line).strip("| ") for line in re.sub(r":\n\s*`", ": `", prose).split("\n")]
     kept = (line.lstrip("# ") for line in lines if not line.startswith("#") or _OPTION.match(line.lstrip("# ")))
-    return tuple(shorten(part, _LONGEST_SENTENCE) for line in kept for part in _STOP.split(line) if _WORD.search(part))
+    return tuple(shorten(part, _LONGEST_SENTENCE) for line in kept for part in punctuated_sentences(line))
 
 
 def _without_its_middle(text: str, limit: int) -> str:

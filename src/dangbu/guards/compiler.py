@@ -6,14 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from dangbu.guards.guard import Guard
-from dangbu.guards.reading.clause import Clause, hide_literals, is_korean, says
 from dangbu.guards.reading.commands import command_patterns, is_only_spoken_of
 from dangbu.guards.reading.confinement import confining_guards
 from dangbu.guards.reading.content import content_guards, literal_pattern, written_commands
-from dangbu.guards.reading.english import english_clauses
 from dangbu.guards.reading.excuses import excused
-from dangbu.guards.reading.implied import subject_of, with_implied_ban, with_its_program
-from dangbu.guards.reading.korean import korean_clauses
+from dangbu.guards.reading.implied import last_subject, under_its_heading, with_implied_ban, with_its_program
 from dangbu.guards.reading.order import order_guards
 from dangbu.guards.reading.paths import CHANGES, path_guards
 from dangbu.guards.reading.patterns import library_commands, pattern_of
@@ -21,14 +18,15 @@ from dangbu.guards.reading.speech import speech_guards
 from dangbu.guards.reading.topic import Topic, verbs_in
 from dangbu.guards.reading.wishes import wish_guards
 from dangbu.guards.words.actions import TOOLS
-from dangbu.guards.words.grammar import ANY_VERB, EMPHASIS, EXISTING, IMPORTING
-from dangbu.home.text import clean, one_line
-from dangbu.language.sentences import sentences
+from dangbu.guards.words.grammar import ANY_VERB, EXISTING, IMPORTING, says
+from dangbu.guards.words.programs import PROGRAMS
+from dangbu.home.text import clean
+from dangbu.language.clauses import by_sentence, read_clauses
+from dangbu.language.grammar import Clause, Words
 
 LONGEST_RULE = 1000  # Beyond this it is a document, and no one meant each of its words as a rule.
 
 _JOINT = re.compile(rf",? (?:or|and|nor) (?=(?:{ANY_VERB}|force|install|amend|rebase|skip)\b)|(?<=거나) ")
-_MARKED = r"^([ -~]+?) ?(?:\(X\)|(?<= )X|❌),? ([ -~]+?) ?(?:\(O\)|(?<= )O|[✅⭕])$"  # "mvn X gradle O"
 _PRONOUN = r"it|them|those|these|there|that|그거|거기|이거"
 
 
@@ -37,15 +35,13 @@ def compile_line(text: str, forbidden: bool = True) -> list[Guard]:
     if len(text) > LONGEST_RULE:
         return []
     whole, clauses = list[Guard](), list[Clause]()
-    for sentence in hidden_sentences(text):
-        if sentence.endswith("?") and not forbidden:
+    for sentence, its_clauses in by_sentence(read_clauses(clean(text), PROGRAMS)):
+        if its_clauses[-1].asks and not forbidden:
             continue
-        plain = re.sub("|".join(EMPHASIS), "", sentence, flags=re.IGNORECASE).strip(", ").rstrip("?")
-        its_clauses = clauses_of(plain)
-        if confining := confining_guards(plain, its_clauses):
+        if confining := confining_guards(sentence, its_clauses):
             whole += confining
             continue
-        in_order = order_guards(plain)
+        in_order = order_guards(sentence)
         whole += in_order
         clauses += [clause for clause in its_clauses if not (in_order and order_guards(clause.source))]
     guards = whole + guards_of(clauses)
@@ -54,21 +50,10 @@ def compile_line(text: str, forbidden: bool = True) -> list[Guard]:
     return list({(guard.kind, *guard.patterns, *guard.scope): guard for guard in guards}.values())
 
 
-def hidden_sentences(text: str) -> list[str]:
-    hidden = hide_literals(clean(text))
-    hidden = re.sub(r"\*\*(\w[^*/\n]{0,80})\*\*", r"\1", hidden).replace(" ... ", " ")  # Bold, and "gcloud ... delete".
-    hidden = re.sub(_MARKED, r"\1 말고 \2 써", hidden)
-    return [one_line(sentence) for sentence in sentences(hidden)] or [hidden.strip()]
-
-
-def clauses_of(sentence: str) -> list[Clause]:
-    return korean_clauses(sentence) if is_korean(sentence) else english_clauses(sentence)
-
-
 def guards_of(clauses: list[Clause]) -> list[Guard]:
     guards: list[Guard] = []
     for index, clause in enumerate(clauses):
-        spoken = speech_guards(clause)
+        spoken = speech_guards(under_its_heading(clause, clauses[:index]))
         if spoken is not None:
             guards += spoken
         elif clause.stance == "ban":
@@ -86,26 +71,26 @@ def _banned(clause: Clause, earlier: list[Clause]) -> list[Guard]:
     topic.take(EXISTING)
     topic.take("pushes|commits|merges|머지")
     earlier = [it for it in earlier if it.stance != "ban" or topic.verbs]  # "I'll do it myself" bans nothing more.
-    subject, kind = ("", "") if topic.terms or topic.leftover() else subject_of(earlier)
-    completed = f"{subject} {clause.text}" if topic.korean else f"{clause.text} {subject}"
+    subject, kind = (Words(), "") if topic.terms or topic.leftover() else last_subject(earlier)
+    completed = subject + " " + clause.words if topic.korean else clause.words + " " + subject
     guards = [] if kind == "branch" or (refers_back and kind in ("path", "code")) else _of_parts(clause)
-    return guards or (_of_parts(replace(clause, text=completed)) if subject else [])
+    return guards or (_of_parts(replace(clause, words=completed)) if subject else [])
 
 
 def _of_parts(clause: Clause) -> list[Guard]:
-    return [guard for part in _parts(clause.text) for guard in _guards(replace(clause, text=part))]
+    return [guard for part in _parts(clause.words) for guard in _guards(replace(clause, words=part))]
 
 
-def _parts(text: str) -> list[str]:
+def _parts(words: Words) -> list[Words]:
     """ "Edit go.sum or run go get" is two bans; in "edit or delete go.sum" the verbs share their object."""
-    parts = [""]
-    for piece in _JOINT.split(text):
+    parts = [Words()]
+    for piece in words.split(_JOINT):
         last = Topic(parts[-1])
         is_whole = last.terms or last.leftover() or (parts[-1] and Topic(piece).having("command"))
-        if is_whole and (verbs_in(piece) or not last.terms or not Topic(piece).terms):
+        if is_whole and (verbs_in(piece.view) or not last.terms or not Topic(piece).terms):
             parts.append(piece)
         else:
-            parts[-1] += f" or {piece}" if parts[-1] else piece
+            parts[-1] += " or " + piece if parts[-1] else piece
     return parts
 
 

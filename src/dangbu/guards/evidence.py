@@ -10,10 +10,9 @@ from dangbu.calls.paths import inside
 from dangbu.calls.runners import command_run_by
 from dangbu.calls.shell import commands_of
 from dangbu.guards.checking.commands import fits_pattern
-from dangbu.guards.compiler import LONGEST_RULE, clauses_of, compile_line, hidden_sentences
+from dangbu.guards.compiler import LONGEST_RULE, compile_line
 from dangbu.guards.globs import Place
 from dangbu.guards.guard import Guard
-from dangbu.guards.reading.clause import Clause, reveal, says
 from dangbu.guards.reading.excuses import excused
 from dangbu.guards.reading.paths import CHANGES
 from dangbu.guards.reading.patterns import pattern_of
@@ -22,8 +21,11 @@ from dangbu.guards.verdict import offence_of
 from dangbu.guards.words.actions import ACTIONS
 from dangbu.guards.words.code import LIBRARIES, import_pattern
 from dangbu.guards.words.files import LANGUAGES, TESTS
-from dangbu.guards.words.grammar import CONDITION, NEUTRAL_WORDS, REPROACH
+from dangbu.guards.words.grammar import CONDITION, NEUTRAL_WORDS, REPROACH, says
 from dangbu.guards.words.programs import PROGRAMS, RIVALS, THINGS
+from dangbu.home.text import clean
+from dangbu.language.clauses import read_clauses
+from dangbu.language.grammar import Clause
 
 _THAT_FILE = r"(?:that|this|those|these) (?:file|one|folder)s?|[그이저] ?(?:파일|폴더)"
 _TOO_COMMON = frozenset(
@@ -38,11 +40,10 @@ def compile_habit(quote: str, corrected: ToolCall | None, place: Place) -> list[
     guards = compile_line(quote, forbidden=False)
     if corrected is None or len(quote) > LONGEST_RULE or any(offence_of(corrected, it, place) for it in guards):
         return guards
-    said = [it for it in hidden_sentences(quote) if not it.endswith("?") or says(it, REPROACH)]
-    clauses = [clause for sentence in said for clause in clauses_of(sentence)]
-    wished = _stems(" ".join(reveal(clause.text) for clause in clauses if clause.stance in ("want", "allow")))
+    clauses = [it for it in read_clauses(clean(quote), PROGRAMS) if not it.asks or says(it.sentence.view, REPROACH)]
+    wished = _stems(" ".join(clause.words.text for clause in clauses if clause.stance in ("want", "allow")))
     for clause in clauses:
-        if clause.stance == "ban" or says(clause.source, REPROACH):
+        if clause.stance == "ban" or says(clause.source.view, REPROACH):
             found = _banned(Topic.of(clause), wished if clause.stance == "ban" else set(), corrected, place)
         else:
             found = _replaced(clause, corrected) + _rival_libraries(clause)
@@ -98,12 +99,12 @@ def _names_it(text: str, part: str) -> bool:
 
 def _named_code(change: Change, topic: Topic, innocent: set[str]) -> list[Guard]:
     """As "no more mocks" of a change that calls `MagicMock()`: the word, in the role that it had there."""
-    words = re.findall(r"[A-Za-z][\w.]*[A-Za-z]", reveal(topic.text), re.ASCII)
+    words = re.findall(r"[A-Za-z][\w.]*[A-Za-z]", topic.words.text, re.ASCII)
     words = [word for word in words if word.lower() not in NEUTRAL_WORDS | _TOO_COMMON and len(word) > 2]
     words = [word for word in words if not verbs_in(word) and not _stems(word) <= innocent]
     ending = change.path.rpartition(".")[2]
     family = next((globs.split() for globs in LANGUAGES.values() if f"*.{ending}" in globs.split()), [f"*.{ending}"])
-    scope = TESTS.split() if says(topic.text, "tests?|테스트") else family
+    scope = TESTS.split() if says(topic.view, "tests?|테스트") else family
     guards = []
     for word in reversed(words) if topic.korean else words:  # The one nearest the negation first.
         name = word.removesuffix("s") if word.islower() and "." not in word else word
@@ -115,7 +116,7 @@ def _named_code(change: Change, topic: Topic, innocent: set[str]) -> list[Guard]
 
 def _rival_libraries(clause: Clause) -> list[Guard]:
     """As "HTTP goes through httpx" of a change that imports requests."""
-    said = set(re.findall(r"[a-z][a-z0-9-]+", reveal(clause.text).lower()))
+    said = set(re.findall(r"[a-z][a-z0-9-]+", clause.words.text.lower()))
     groups = [group.split() for group in LIBRARIES if not said.isdisjoint(group.split())]
     rivals = [name for group in groups for name in group if name not in said]
     return [Guard("content", [import_pattern(name)], part="imports", label=name) for name in rivals]
@@ -123,7 +124,7 @@ def _rival_libraries(clause: Clause) -> list[Guard]:
 
 def _replaced(clause: Clause, call: ToolCall) -> list[Guard]:
     """ "We use uv here", said of `pip install`: the wish names what should have run instead."""
-    topic = Topic(clause.text, "run")
+    topic = Topic(clause.words, "run")
     flags = [term.text.split()[0] for term in topic.having("flag") if clause.stance == "want"]
     wishes = [Command(term.text.split() + flags) for term in topic.having("command")]
     commands = commands_of(call)
@@ -135,7 +136,7 @@ def _replaced(clause: Clause, call: ToolCall) -> list[Guard]:
                 continue
             if pattern := _instead_of(command, wish):
                 unless = [] if wish.program == command.program else [wanted]
-                guards.append(Guard("command", [pattern], unless=unless, alternative=reveal(clause.source)))
+                guards.append(Guard("command", [pattern], unless=unless, alternative=clause.source.text))
     return guards[:1]
 
 

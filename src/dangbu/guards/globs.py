@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from fnmatch import fnmatchcase
+
 from dangbu.calls.paths import identity, inside, is_absolute, resolve
 
 OUTSIDE = "../"  # The glob for all that lies outside the project.
@@ -24,21 +26,8 @@ class Place:
 
 
 def fits(text: str, wildcard: str) -> bool:
-    """`*` stands for any characters and `?` for one. Unlike fnmatch, it compiles nothing."""
-    if "*" not in wildcard:
-        return len(text) == len(wildcard) and all(
-            mark in (char, "?") for char, mark in zip(text, wildcard, strict=True)
-        )
-    first, *middle, last = wildcard.split("*")
-    position, end = len(first), len(text) - len(last)
-    if end < position or not fits(text[:position], first) or not fits(text[end:], last):
-        return False
-    for piece in middle:
-        position = text.find(piece, position, end)
-        if position < 0:
-            return False
-        position += len(piece)
-    return True
+    """`*` stands for any characters and `?` for one. A bracket is itself, as in `[id].tsx`."""
+    return fnmatchcase(text, wildcard.replace("[", "[[]"))
 
 
 def covers(glob: str, path: str, place: Place) -> bool:

@@ -6,56 +6,37 @@ from collections.abc import Iterator
 from dangbu.calls.call import ToolCall, words_in
 from dangbu.calls.command import Command
 from dangbu.guards.checking.commands import fits_pattern
-from dangbu.guards.compiler import LONGEST_RULE, clauses_of, hidden_sentences
 from dangbu.guards.globs import Place, covered
 from dangbu.guards.guard import Guard
-from dangbu.guards.reading.clause import HIDDEN, is_korean, is_neutral, reveal, says, word
 from dangbu.guards.reading.commands import command_patterns
 from dangbu.guards.reading.paths import globs_of
 from dangbu.guards.reading.patterns import library_commands
 from dangbu.guards.reading.topic import Topic
 from dangbu.guards.verdict import offending_acts, offending_commands
 from dangbu.guards.words.actions import ACTIONS, CHECKS, TOOLS
-from dangbu.guards.words.grammar import BRANCHES, LANGUAGE_NAMES, VERBS
+from dangbu.guards.words.grammar import BRANCHES, LANGUAGE_NAMES, VERBS, is_neutral, says, word
+from dangbu.guards.words.programs import PROGRAMS
+from dangbu.home.text import clean
+from dangbu.language.clauses import requests_in
+from dangbu.language.grammar import MASK, Words
 from dangbu.language.pastes import typed_text
 
-_QUESTION = (
-    r"\?|^\W*(?:should|shall|can|could|would|will|is|are|does|did|do (?:you|we|i)|why|what|how|when|where|which|who)\b"
-    r"|(?:[까냐니나래]|[까나래가]요|[는을될할]지)\W*$"
-)
-_DOUBT = (
-    r"n't\b|(?<!-)\b(?:not|never|no|nor|dont|avoid|stop|if|whether|maybe|perhaps|unless|before|later|tomorrow|said|says"
-    r"|myself)\b"
-    r"|지 ?[마말않]|(?<![가-힣])[안못] ?[하해돼되써]|금지|[으하되다]면 |나중에|내일|[내제]가 |[다라]고 |[다라]던"
-)
-_LEAD_IN = (
-    r"(?:(?:ok|okay|yes|yeah|yep|sure|fine|alright|good|great|now|so|then|and|also|but|just|please|pls"
-    r"|go ahead(?: and)?"
-    r"|let'?s|you (?:can|may|should)|feel free to|i (?:want|need|'d like) you to|it'?s (?:ok|okay|fine) to|actually"
-    r"|(?:just |only )?(?:this|for this) (?:time|once|one)|for now|today)\b[ ,.:!]*)*"
-)
-_STATEMENT = r"\b(?:is|are|was|were|has|had|means|failed|fails|broke|breaks|did|does)\b(?! (?:fine|ok|okay|allowed))"
-_KOREAN_REQUEST = (
-    r"(?:[해줘써려쳐꿔워어자라봐돼됨고]|[세해돼줘]요|됩니다|괜찮\S*|부탁\S*|ㄱ+|허용\S*)(?<![했었았됐졌있없]어)\W*$"
-)
 _KOREAN_DOING = (
     r"[가-힣]{0,2} ?(?:좀 |한 ?번 |그냥 |바로 |다시 )*(?:해|하[자고세셔]|써|쓰[자고]|사용|실행|돌[려리]|진행|부탁|설치"
     r"|붙여|올려|허용|ㄱ)"
 )
 _OPENING = (
-    rf"{VERBS['run']}|{VERBS['use']}|(?:do|make|go for)(?= an? | the |.?{HIDDEN}| git)|try|install|delete|remove"
+    rf"{VERBS['run']}|{VERBS['use']}|(?:do|make|go for)(?= an? | the |.?{MASK}| git)|try|install|delete|remove"
     r"|add(?= \S+$)"
 )
 _OBJECTS = rf"{BRANCHES}|current|--?\w\S*|\S*[./]\S+"  # What else may follow the verb.
-_STEP = r",? (?:and then|and|then) |, |(?<=[하치리우꾸들쓰주]고) |(?<=니까) "
-_BUT = r"(?<=[하리]고) (?=\S+[은는] .*지 ?[마말])"  # "커밋하고 푸시는 하지 마"
 _ONLY_A_REFERENCE = ("from", "like", "using", "as", "with", "see", "per")
 _WITHOUT_THE_CHECK = r"skip\w*|without|없이|건너|생략|스킵"
 
 
 def asks_for(message: str, guard: Guard, call: ToolCall | None, place: Place) -> bool:
     """A negation, a question, a report and a paste ask for nothing."""
-    for request in requests_in(message):
+    for request in typed_requests(message):
         if guard.kind == "command" and call:
             is_asked = _asks_for_command(request, guard, call, place)
         elif guard.kind == "path" and call:
@@ -67,25 +48,11 @@ def asks_for(message: str, guard: Guard, call: ToolCall | None, place: Place) ->
     return False
 
 
-def requests_in(message: str) -> Iterator[str]:
-    """The steps that a message tells or allows the agent to take, with quotations hidden."""
-    for sentence in (part for it in hidden_sentences(typed_text(message)) for part in re.split(_BUT, it)):
-        if len(sentence) > LONGEST_RULE or re.search(_QUESTION, sentence, re.IGNORECASE):
-            continue
-        korean = is_korean(sentence)
-        if korean and not re.search(f"{_KOREAN_REQUEST}|지 ?[마말]", sentence):
-            continue
-        for clause in clauses_of(sentence):
-            if clause.stance == "ban" or re.search(_DOUBT, clause.source, re.IGNORECASE):
-                continue
-            for step in re.split(_STEP, clause.source):
-                if korean and re.search(_KOREAN_REQUEST, step):
-                    yield step
-                elif not korean and not re.search(_STATEMENT, step):
-                    yield re.sub(f"^{_LEAD_IN}", "", step, flags=re.IGNORECASE)
+def typed_requests(message: str) -> Iterator[Words]:
+    return requests_in(clean(typed_text(message)), PROGRAMS)
 
 
-def _asks_for_command(request: str, guard: Guard, call: ToolCall, place: Place) -> bool:
+def _asks_for_command(request: Words, guard: Guard, call: ToolCall, place: Place) -> bool:
     """ "Push it" asks for a push, and so does not lift a guard against pushing by force."""
     topic = Topic(request)
     if not _says_to_do(topic):
@@ -101,16 +68,16 @@ def _asks_for_command(request: str, guard: Guard, call: ToolCall, place: Place) 
 
 def _says_to_do(topic: Topic) -> bool:
     """The action is the verb, as it is not in "commit history looks odd" or "force push 막는 훅 추가해줘"."""
-    spans = [name.span() for action in ACTIONS if (name := word(action.names).search(topic.text))]
+    spans = [name.span() for action in ACTIONS if (name := word(action.names).search(topic.view))]
     spans += [(term.start, term.end) for term in topic.having("command", "flag")]
     if not topic.korean:
-        objects = ["".join(topic.text[end:].split()[:1]).strip(",.!").lower() for start, end in spans if start == 0]
+        objects = ["".join(topic.view[end:].split()[:1]).strip(",.!").lower() for start, end in spans if start == 0]
         is_verb = any(it != "=" and (is_neutral(it) or says(it, _OBJECTS)) for it in objects)
-        return is_verb or word(_OPENING).match(topic.text) is not None
+        return is_verb or word(_OPENING).match(topic.view) is not None
     spans += [(term.start, term.end) for term in topic.having("name")]
-    is_last = any(end >= len(topic.text.rstrip(" .!줘주세요")) - 1 for _, end in spans)
+    is_last = any(end >= len(topic.view.rstrip(" .!줘주세요")) - 1 for _, end in spans)
     by_means = any(term.after in ("로", "으로") for term in topic.having("command"))
-    return is_last or by_means or any(re.match(_KOREAN_DOING, topic.text[end:]) for _, end in spans)
+    return is_last or by_means or any(re.match(_KOREAN_DOING, topic.view[end:]) for _, end in spans)
 
 
 def _implies(asked: str, command: Command, guard: Guard) -> bool:
@@ -124,34 +91,34 @@ def _implies(asked: str, command: Command, guard: Guard) -> bool:
     )
 
 
-def _asks_for_path(request: str, guard: Guard, call: ToolCall, place: Place) -> bool:
+def _asks_for_path(request: Words, guard: Guard, call: ToolCall, place: Place) -> bool:
     topic = Topic(request, "edit")
     topic.terms = [term for term in topic.terms if term.before not in _ONLY_A_REFERENCE]
-    if topic.korean and re.search("참고|처럼|보고", request):
+    if topic.korean and re.search("참고|처럼|보고", request.view):
         return False
     verbs, globs = Topic(request).verbs, globs_of(topic)
     changing = {"change", "create", "write", "delete"}
     needed = {"read": {"read", "change", "access"}, "commit": {"commit"}, "delete": {"delete"}}
-    said = set(words_in(reveal(request)))
+    said = set(words_in(request.text))
 
     def is_asked(act: str, path: str) -> bool:
         # A wish to edit `src/` is no wish to edit `src/generated/`.
         is_exact = any(glob in guard.patterns for glob in globs) or not said.isdisjoint(guard.cues)
-        is_exact = is_exact or path.rpartition("/")[2] in reveal(request)
+        is_exact = is_exact or path.rpartition("/")[2] in request.text
         return bool(verbs & needed.get(act, changing - {"delete"})) and is_exact and covered(globs, path, place)
 
     return all(is_asked(act, path) for act, path in offending_acts(call, guard, place))
 
 
-def _asks_for_thing(request: str, guard: Guard) -> bool:
-    shown = reveal(request)
+def _asks_for_thing(request: Words, guard: Guard) -> bool:
+    shown = request.text
     if guard.kind == "order":
         names = [names for names, check in CHECKS.items() if check in guard.scope] or [re.escape(guard.scope[0])]
         return says(shown, _WITHOUT_THE_CHECK) and says(shown, "|".join([*CHECKS, *names]))
     if guard.kind == "tool":
-        return any(says(request, names) for names, tools in TOOLS.items() if tools.split() == guard.patterns)
+        return any(says(request.view, names) for names, tools in TOOLS.items() if tools.split() == guard.patterns)
     if language := LANGUAGE_NAMES.get(guard.patterns[0] if guard.part == "language" else guard.label):
-        return says(request, language)
+        return says(request.view, language)
     verbs = Topic(request).verbs
     is_named = guard.label.lower().rstrip("()s") in shown.lower() or any(re.search(it, shown) for it in guard.patterns)
     return is_named and bool(verbs & {"use", "write", "say", "import", "commit"}) and "delete" not in verbs

@@ -50,10 +50,10 @@ def _changes_state(command: Command) -> bool:
 
 
 def _is_asked(subcommand: str, message: str) -> bool:
-    from dangbu.guards.lifting import requests_in
-    from dangbu.guards.reading.clause import reveal, says
+    from dangbu.guards.lifting import typed_requests
+    from dangbu.guards.words.grammar import says
 
-    for request in map(reveal, requests_in(message)):
+    for request in (step.text for step in typed_requests(message)):
         is_typed = says(request, _OURS) and subcommand in words_in(request)
         if is_typed or (subcommand in _ASKED_AS and says(request, _ASKED_AS[subcommand])):
             return True

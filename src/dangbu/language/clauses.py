@@ -1,39 +1,153 @@
-"""The check on a model's quote: it must be whole clauses of what the user typed, and mean alone what it meant there."""
+"""The one reader of clauses. Guards, lifts, reversals, quotes and summaries all take a user's words as it does.
+
+Each language's grammar finds the clauses of a sentence and their stances. What is marked by a single word, such as a
+duration or a condition, is read here for both.
+"""
 
 import re
+from collections.abc import Container, Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import groupby
+from typing import TypeVar
 
 from dangbu.home.text import one_line
+from dangbu.language import english, korean
+from dangbu.language.grammar import Clause, Condition, Duration, Words
+from dangbu.language.phrases import Bilingual
 from dangbu.language.sentences import clause_spans, sentence_spans
-from dangbu.language.stance import stance_of
+
+_Kind = TypeVar("_Kind")
 
 EDGES = " .,;:!~…\"'“”"
-_NEGATES_ON = r"\b(?:[Nn]ever|NEVER|[Nn]ot|NOT|[Nn]o (?=\w)|[Aa]void|[Ss]top|[Dd]ont)|n['’]t\b"
-_NEGATES_BACK = r"지 ?[마말않]|금지|안 ?[돼되됨]|말고"
-_CONDITION = r"(?i)\b(?:if|when|unless|except|until|only|yet|for now|this time)\b|[면때만]\b|아직|일단|이번"
+LONGEST_SENTENCE = 1000  # A longer one is not parsed, so reading takes time in proportion to the text.
 
 
-def whole_clauses(text: str, wanted: str) -> str:
-    """The run of clauses that `wanted` is, unless the rest of its sentence negates it or makes it conditional."""
-    wanted = one_line(wanted).strip(EDGES)
-    clauses = [
-        (begins + start, begins + end, begins, ends)
-        for begins, ends in sentence_spans(text)
-        for start, end in clause_spans(text[begins:ends])
-    ]
-    for first, (start, _, sentence_start, _) in enumerate(clauses):
-        for _, end, _, sentence_end in clauses[first:]:
-            words = one_line(text[start:end]).strip(EDGES)
-            if len(words) > len(wanted):
-                break
-            before, after = text[sentence_start:start], text[end:sentence_end]
-            if words.casefold() == wanted.casefold() and not _is_governed(before, words, after):
-                return text[start:end].strip().rstrip(",;")
-    return ""
+def _pattern(in_english: str, in_korean: str) -> Bilingual:
+    return Bilingual(f"(?i:{in_english})", in_korean)  # To ignore the case of Hangul would slow its compiling.
+
+
+# Where a clause has words of several kinds, the first kind counts.
+_DURATIONS: dict[Duration, Bilingual] = {
+    "provisional": _pattern(r"\b(?:yet|for now)\b", r"아직|일단|당분간"),
+    "lasting": _pattern(
+        r"\b(?:from (?:now|here)(?: on)?(?: out)?|going forward|in (?:the )?future|any ?more|no longer|always"
+        r"|never(?! mind)|(?:we(?:'ve|'re)? )?switch(?:ed|ing)? to)\b",
+        r"해제(?=[할한했함])|이제부터는?|앞으로는?|지금부터는?|다음부터는?|더 ?이상|항상|절대로?",
+    ),
+    "once": _pattern(r"\b(?:this time|(?:this|just) once|today(?!'))\b", r"이번|한 ?번만|오늘|잠깐만?"),
+    "now": _pattern(r"\b(?:now|go ahead)\b", r"이제는?"),
+}
+_CONDITIONS: dict[Condition, Bilingual] = {
+    "if": _pattern(
+        r"(?<!-)\b(?:if|unless|whether)\b",
+        r"(?<![화측반장표전정평단후지])(?<!그러)(?<!아니)면\b(?! ?(?:절대 )?안 ?[돼되됨된됩]| ?[돼됨된됩좋])",
+    ),
+    "when": _pattern(r"\b(?:when|whenever|until)\b", r"때\b"),
+    "only": _pattern(r"(?<!-)\b(?:only|except)\b", r"(?<!지)만\b"),
+}
+_NEGATION = _pattern(
+    r"n't\b|(?<!-)\b(?:not|never|no(?= )|nor|cannot|dont|cant|avoid|stop(?= \w+ing))\b",
+    r"지[는도]? ?[마말않]|금지(?!는? ?(?:해제|풀))|말고|안 ?[돼되됨]|(?<!\w)[안못](?= |[하해써])",
+)
+_HEARSAY = _pattern(r"\b(?:says|said|told|wrote)\b(?<!\bi said)(?<!\bi told)", r"[다라]던|[다라]는데|[한된]대\b")
+_ASKS_AT_THE_END = Bilingual(
+    r"[?？]",
+    r"(?:(?<!니)까|[습합입됩]니까|냐|(?<!아)니|[되있없했됐]나|[는을될할]지|[은인한는던]가)요?|[나가]요",
+    "(?:{})$",
+)
+_AUXILIARY = r"(?:should|shall|can|could|would|will|may|is|are|was|were|does|did)(?:n'?t)?"
+# Without its mark, "can you…" is a polite order, and "when you commit…" a condition.
+_ASKS_AT_THE_START = (
+    rf"(?i)\W*(?:(?:is|are|does|did|why) |do (?:you|we|i)\b"
+    rf"|{_AUXILIARY} (?:(?<!can )(?<!could )you|we|i|it|this|that|there|they|the)\b"
+    rf"|(?:what|how|when|where|who)(?:'s| (?:{_AUXILIARY}|do|about|if|to)\b)"
+    rf"|(?:what|how|which) \w+ (?:{_AUXILIARY}|do) (?:you|we|i)\b)"
+)
+# Emphasis, motives and concessions, which change nothing in what a clause bans or wants.
+_EMPHASIS = _pattern(
+    r"^(?:btw|fyi|seriously|honestly|listen|remember(?=,))\b,? "
+    r"|,? (?:pls|thanks|thx|full stop|ok(?:ay)?(?=\?))[.!?]*$(?<!no thanks)|, period[.!]*$"
+    r"|,? ?\beven (?:if|when|though)\b[^,;]*"
+    r"| (?:just to|(?<!not )(?<!try )to (?:make|fix|silence|hide|work around|speed|save time))\b[^,;]*"
+    r"| as a (?:workaround|shortcut|quick fix|hack)| at all costs",
+    r"^(?:(?:아|야|참|음|자|그리고|근데|참고로|[가-힣]{2}:) )+|작업하다가? |어떤 경우[에라]도 |한 (?:글자|줄)도 "
+    r"|(?<=[!-~]) (?:<- )?이거(?= )"
+    r"|(?<!\S)(?:(?:무슨|아무리|빨리|테스트|빌드|에러|오류|[가-힣]+[이가]) )*"
+    r"(?:[가-힣]*(?:더라도|[해어아돼]도)(?! ?(?:[돼되됨된됩안좋]|괜찮|상관))"
+    r"|(?<!안 )[가-힣]+[다려]고(?! ?[하했해말보])) ",
+)
+_BOLD = r"\*\*(\w[^*/\n]{0,80})\*\*"
+# "mvn X gradle O"
+_CROSS_AND_CIRCLE = r"^([ -~]{1,80}?) ?(?:\(X\)|(?<= )X|❌),? ([ -~]{1,80}?) ?(?:\(O\)|(?<= )O|[✅⭕])$"
+_VERB_ENDING = r"(?:하?[지면]|(?:하셔|해)도)$"  # What a Korean verb keeps of "…지 마" or "…해도 돼".
+
+
+def read_clauses(text: str, names: Container[str] = ()) -> list[Clause]:
+    """The clauses in the order in which they start. One in brackets lies within the span of the one around it.
+
+    `names` are words known to name things, so that a list of them is not taken for a run of clauses.
+    """
+    whole = Words.of(text).sub(_BOLD, r"\1").sub(r" \.\.\. ", " ").sub(_CROSS_AND_CIRCLE, r"\1 말고 \2 써")
+    spans = sentence_spans(whole.view) or [(0, len(whole))]  # It may be nothing but a literal.
+    sentences = (whole[start:end].sub(r"\s{2,}|[^\S ]", " ").strip() for start, end in spans)
+    return [clause for sentence in sentences for clause in _read_sentence(sentence, names)]
+
+
+def by_sentence(clauses: Iterable[Clause]) -> Iterator[tuple[Words, list[Clause]]]:
+    return ((sentence, list(its)) for sentence, its in groupby(clauses, lambda clause: clause.sentence))
+
+
+def is_question(sentence: str) -> bool:
+    """With or without its question mark."""
+    return _ends_as_a_question(sentence) or _starts_as_a_question(sentence)
+
+
+def subjects_of(clause: Clause) -> list[str]:
+    """What a clause is about, without the words that say whether or for how long. Each wish of a list is one."""
+    is_a_wish = clause.stance in ("want", "state")
+    words = clause.source if clause.condition == "ask first" else clause.words + " " + clause.excepted
+    for marks in (*_DURATIONS.values(), *([_NEGATION] if is_a_wish else [])):
+        words = words.sub(marks.on(words.view), " ")
+    if not is_a_wish:
+        return [words.strip().sub(_VERB_ENDING, "").text]
+    has_examples = "(" in clause.sentence.view  # They stand between commas too.
+    return [words.text] if has_examples else [part.text for part in words.split(", ")]
+
+
+def requests_in(text: str, names: Container[str] = ()) -> Iterator[Words]:
+    """The steps that a text tells or allows the agent to take. A question, a negation and an "if" request nothing."""
+    for sentence, clauses in by_sentence(read_clauses(text, names)):
+        if len(sentence) > LONGEST_SENTENCE or any(clause.asks for clause in clauses):
+            continue
+        for clause in clauses:
+            if not (clause.stance == "ban" or clause.negated or clause.reported or clause.condition == "if"):
+                yield from (korean if sentence.is_korean else english).steps_of(clause)
 
 
 def can_be_habit(quote: str) -> bool:
     """Not a question, nor words that hold only for now."""
-    return not (quote.endswith("?") or stance_of(quote).provisional)
+    clauses = read_clauses(quote)
+    return not any(it.duration in ("provisional", "once") for it in clauses) and not any(it.asks for it in clauses[-1:])
+
+
+def whole_clauses(text: str, wanted: str) -> str:
+    """The check on a model's quote: `wanted` as it was typed, if it is whole and means alone what it meant there."""
+    wanted = one_line(wanted).strip(EDGES)
+    pieces = [
+        (begins + start, begins + end, begins, ends)
+        for begins, ends in sentence_spans(text)
+        for start, end in clause_spans(text[begins:ends])
+    ]
+    for first, (start, _, sentence_start, _) in enumerate(pieces):
+        for _, end, _, sentence_end in pieces[first:]:
+            words = one_line(text[start:end]).strip(EDGES)
+            if len(words) > len(wanted):
+                break
+            if words.casefold() == wanted.casefold() and _stands_alone(
+                text[sentence_start:start], text[start:end], text[end:sentence_end]
+            ):
+                return text[start:end].strip().rstrip(",;")
+    return ""
 
 
 def without_last_sentence(text: str) -> str:
@@ -41,8 +155,60 @@ def without_last_sentence(text: str) -> str:
     return text[: max((start for start, _ in sentence_spans(text)), default=0)]
 
 
-def _is_governed(before: str, words: str, after: str) -> bool:
+def _read_sentence(said: Words, names: Container[str]) -> Iterator[Clause]:
+    if len(said) > LONGEST_SENTENCE:
+        sentence, clauses = said, [Clause("state", said, said)]
+    else:
+        sentence = said.sub(_EMPHASIS.on(said.view), "").strip(", ").rstrip("?")
+        clauses = korean.clauses_of(sentence) if sentence.is_korean else english.clauses_of(sentence, names)
+    duration, is_asked = _kind_in(sentence.view, _DURATIONS), _ends_as_a_question(said.view)
+    condition: Condition = ""
+    for clause in sorted((it for it in clauses if it.end), key=lambda it: it.start):
+        view = clause.source.view
+        condition = _kind_in(view, _CONDITIONS) or condition
+        yield replace(
+            clause,
+            condition=clause.condition or condition,
+            duration=_kind_in(view, _DURATIONS) or duration or "",
+            asks=is_asked or _starts_as_a_question(view),
+            negated=_NEGATION.is_in(clause.words.view if clause.stance == "want" else view),  # Not "don't forget".
+            reported=_HEARSAY.is_in(view),
+            sentence=sentence,
+        )
+
+
+def _kind_in(text: str, kinds: Mapping[_Kind, Bilingual]) -> _Kind | None:
+    return next((kind for kind, words in kinds.items() if words.is_in(text)), None)
+
+
+def _ends_as_a_question(sentence: str) -> bool:
+    return _ASKS_AT_THE_END.is_in(sentence.rstrip(" .!*_)\"'~…;ㅋㅎㅠㅜ")[-8:])
+
+
+def _starts_as_a_question(sentence: str) -> bool:
+    return not sentence.endswith(":") and re.match(_ASKS_AT_THE_START, sentence) is not None
+
+
+def _stands_alone(before: str, quote: str, after: str) -> bool:
+    """Whether the rest of its sentences leaves a quote as it is: not limited, not asked, and not negated."""
+    rest, clauses = f"{before} {after}", read_clauses(before + quote + after)
+    if _kind_in(rest, _CONDITIONS) or _kind_in(rest, _DURATIONS) in ("provisional", "once"):
+        return False
+    if after and any(clause.asks for clause in clauses[-1:]):
+        return False
+    start, end = len(before), len(before + quote)
+    around = (clause for clause in clauses if _reaches(clause, start, end))
+    return any(map(_is_negative, read_clauses(quote))) or not any(map(_is_negative, around))
+
+
+def _reaches(clause: Clause, start: int, end: int) -> bool:
     """English negates what follows ("never commit, push or merge"), and Korean what came before."""
-    negated = re.search(_NEGATES_ON, before) or re.search(_NEGATES_BACK, after)
-    has_own_negation = re.search(f"{_NEGATES_ON}|{_NEGATES_BACK}", words)
-    return bool(re.search(_CONDITION, f"{before} {after}") or after.endswith("?") or (negated and not has_own_negation))
+    if clause.sentence.is_korean:
+        return clause.end > end
+    if clause.end <= start:
+        return not clause.verbs_from  # "Instead of X" is over when its wish begins.
+    return clause.start < start or (clause.stance == "ban" and clause.start < end < clause.end)
+
+
+def _is_negative(clause: Clause) -> bool:
+    return clause.negated or clause.stance in ("ban", "waive")

@@ -2,6 +2,7 @@
 
 import re
 
+from dangbu.language.clauses import is_question
 from dangbu.language.rules import Rule, Rules
 from dangbu.language.sentences import sentences
 
@@ -74,10 +75,6 @@ def pivot_in(text: str) -> str:
         if not is_question(sentence) and any(re.search(pattern, sentence.lower()) for pattern in patterns):
             return sentence
     return ""
-
-
-def is_question(sentence: str) -> bool:
-    return sentence.rstrip(" .!*_)\"'").endswith(("?", "？", "까", "까요", "나요", "가요", "냐", "니"))
 
 
 def answers_a_question(reply: str, said_before: str) -> bool:

@@ -10,6 +10,7 @@ Span = tuple[int, int]
 # Code, quotations and addresses are never cut. Each is bounded, so an unclosed one costs little.
 _LITERAL = r"`[^`\n]{1,200}`|\"[^\"\n]{1,160}\"|“[^”\n]{1,160}”|/\*[^\n]{1,160}?\*/|https?://[!-~]*[/0-9A-Za-z]"
 _STOP = r"\n++|(?<![.!?。…])[.!?。…]++[\"')”]?(?=\s|[^\x00-\x7f])"
+_FULL_STOP = r"(?<=[.!?])(?<!\d\.)(?<!\.[ge]\.)(?<!vs\.)(?<!\b[A-D]\.) +(?=\S)"
 _BULLET = re.compile(r"\s*(?:(?:[-*•·]|\d{1,2}[.)])\s+)?")
 _SHORT = 4000
 _ABBREVIATIONS = ("e.g.", "i.e.", " eg.", " ie.", " vs.", " cf.", " etc.", " approx.", " incl.", " esp.")
@@ -43,6 +44,11 @@ _CLAUSE_END = Bilingual(
 def sentences(text: str) -> list[str]:
     """The sentences in order, without the space and the bullets between them."""
     return [text[start:end] for start, end in sentence_spans(text)]
+
+
+def punctuated_sentences(line: str) -> list[str]:
+    """For an agent's prose, where only a full stop ends a sentence, and an item keeps its number or letter."""
+    return [part for part in re.split(_FULL_STOP, line) if re.search(r"\w", part)]
 
 
 def sentence_spans(text: str) -> list[Span]:

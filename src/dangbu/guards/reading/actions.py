@@ -2,18 +2,19 @@
 
 import re
 
-from dangbu.guards.reading.clause import hide, word
 from dangbu.guards.reading.topic import Topic, verbs_in
 from dangbu.guards.words.actions import ACTIONS
+from dangbu.guards.words.grammar import word
 from dangbu.guards.words.programs import THINGS
+from dangbu.language.grammar import MASK
 
 
 def actions_in(topic: Topic, programs: list[str]) -> tuple[list[str], list[str]]:
     """The patterns of the exact actions and of the everyday ones. A program that is named picks among them."""
-    text = topic.text
+    text = topic.view
     for term in topic.terms:
         if not term.is_bare_program and term.kind != "name":
-            text = text[: term.start] + hide(text[term.start : term.end]) + text[term.end :]
+            text = text[: term.start] + MASK * (term.end - term.start) + text[term.end :]
     found: tuple[list[str], list[str]] = ([], [])
     for action in ACTIONS:
         if not (name := word(action.names).search(text)):
@@ -53,7 +54,7 @@ def _is_only_an_object(name: re.Match[str], topic: Topic) -> bool:
 def _take_action(topic: Topic, name: re.Match[str]) -> None:
     """Its first and last words are understood. Those between them, as in "run the slow tests", are not."""
     words = list(re.finditer(r"\S+", name[0]))
-    ending = re.match("[가-힣]*", topic.text[name.end() :])
+    ending = re.match("[가-힣]*", topic.view[name.end() :])
     topic.blank(name.start(), name.start() + words[0].end())
     topic.blank(name.start() + words[-1].start(), name.end() + (ending.end() if ending else 0))
     topic.take("dev|development|local|test(?= )|pull|개발")

@@ -2,11 +2,10 @@
 
 import re
 
-from dangbu.guards.reading.clause import says, word
 from dangbu.guards.reading.terms import Term
 from dangbu.guards.reading.topic import Topic
 from dangbu.guards.words.actions import ACTIONS
-from dangbu.guards.words.grammar import BRANCHES
+from dangbu.guards.words.grammar import BRANCHES, says, word
 
 _ABOUT_GIT = r"(?:push|commit|merg|rebas|branch)\w*|git|푸[시쉬]|커밋|(?<!나)머지|병합|리베이스|올[리려]|브랜치"
 _ON_A_BRANCH = ("push", "commit", "merge", "rebase", "reset", "branch", "checkout", "switch")
@@ -21,7 +20,7 @@ _PROTECTED = r"(?:shared|protected|default) branch(?:es)?|(?:공유|공용|보�
 def branches_in(topic: Topic) -> list[str]:
     """They are taken out of the topic."""
     commands = [term.text for term in topic.having("command")]
-    if not says(topic.text, _ABOUT_GIT) and not any(command.startswith("git ") for command in commands):
+    if not says(topic.view, _ABOUT_GIT) and not any(command.startswith("git ") for command in commands):
         return []
     branches = ["main", "master", "develop"] if topic.take(_PROTECTED) else []
     for term in filter(_is_branch, topic.having("name", "path", "code")):

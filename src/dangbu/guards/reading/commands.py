@@ -4,12 +4,19 @@ import re
 
 from dangbu.guards.reading.actions import actions_in, unless_narrowed
 from dangbu.guards.reading.branches import branches_in, on_branches
-from dangbu.guards.reading.clause import says, word
 from dangbu.guards.reading.patterns import pattern_of
 from dangbu.guards.reading.terms import KOREAN_TOWARDS, TOWARDS, Term
 from dangbu.guards.reading.topic import Topic
 from dangbu.guards.words.files import LANGUAGES
-from dangbu.guards.words.grammar import ABOUT_A_COMMAND, CODE, CONDITION, KEEPING_OFF, SEQUENCE
+from dangbu.guards.words.grammar import (
+    ABOUT_A_COMMAND,
+    CODE,
+    CONDITION,
+    KEEPING_OFF,
+    SEQUENCE,
+    says,
+    word,
+)
 from dangbu.guards.words.programs import ALSO_WORDS, ENVIRONMENTS, OPERATIONS, PROGRAMS, THINGS
 
 _DATABASE_CLIENTS = "psql|mysql|mariadb|sqlite3|duckdb|sqlcmd|bq|snowsql|clickhouse-client|mongosh|mongo|redis-cli"
@@ -39,7 +46,7 @@ def command_patterns(topic: Topic, loosely: bool = False) -> list[str]:
         patterns = _with_operation(programs, topic) if programs else _any_program(topic, narrowing)
         patterns += [_as_a_task(name) for name in programs if name in patterns and _is_unlisted(name)]
     is_conditional = says(topic.prose, CONDITION) and topic.leftover() and not topic.is_swap
-    if not loosely and (is_conditional or says(topic.text, SEQUENCE)):
+    if not loosely and (is_conditional or says(topic.view, SEQUENCE)):
         return []
     return [on_branches(f"{pattern} {narrowing}".strip(), branches) for pattern in patterns]
 
@@ -49,9 +56,9 @@ def is_only_spoken_of(topic: Topic) -> bool:
     if not topic.terms or _has_instrument(topic) or not (topic.having("command", "flag") or topic.korean):
         return False
     if topic.korean:
-        rest = topic.text[topic.terms[-1].end :]
+        rest = topic.view[topic.terms[-1].end :]
         return says(rest, ABOUT_A_COMMAND) and "use" not in topic.verbs and "으로 " not in rest
-    verb = word(ABOUT_A_COMMAND).match(topic.text.strip())
+    verb = word(ABOUT_A_COMMAND).match(topic.view.strip())
     return verb is not None and verb.end() <= topic.terms[0].start
 
 
@@ -127,7 +134,7 @@ def _things(topic: Topic, is_just_used: bool) -> list[str]:
 
 def _any_program(topic: Topic, narrowing: str) -> list[str]:
     """A flag, a statement, a setting or a host, whichever program is given it."""
-    unless = " !~where" if says(topic.text, "where") else ""  # "DELETE without WHERE"
+    unless = " !~where" if says(topic.view, "where") else ""  # "DELETE without WHERE"
     statements = [term.text.replace(" ", "-") for term in topic.having("sql") if "*" not in term.text]
     given = [f"{'*' if '-' in words else _DATABASE_CLIENTS} ~{words}{unless}" for words in statements]
     given += [f"* ~{term.text.replace(' ', '')}" for term in topic.having("setting") if term.text[0].isupper()]
@@ -149,7 +156,7 @@ def _narrowing(topic: Topic, has_command: bool) -> str:
     given = [_flag(flag.text) for flag in flags if flag not in missing]
     terms = ["|".join(given)] if given else []
     terms += [f"!{_flag(flag.text)}" for flag in missing]
-    places = topic.take_meanings(ENVIRONMENTS) + (["upstream"] if has_command and says(topic.text, "upstream") else [])
+    places = topic.take_meanings(ENVIRONMENTS) + (["upstream"] if has_command and says(topic.view, "upstream") else [])
     if has_command:
         kinds = ("host", "setting", "sql", "path", "name") if topic.having("command") else ("setting",)
         targets = [term for term in topic.terms if term.kind in kinds and _is_target(term)]

@@ -5,12 +5,13 @@ import re
 from dangbu.calls.command import Command
 from dangbu.calls.runners import command_run_by
 from dangbu.guards.guard import Guard
-from dangbu.guards.reading.clause import QUOTES, Clause, reveal, says
 from dangbu.guards.reading.patterns import pattern_of
 from dangbu.guards.reading.shapes import program_of
 from dangbu.guards.reading.terms import Term
 from dangbu.guards.reading.topic import Topic
+from dangbu.guards.words.grammar import says
 from dangbu.guards.words.programs import CHANGING, LOOKING, PROGRAMS
+from dangbu.language.grammar import QUOTES, Clause, Words
 
 _PROGRAM = r"(?P<program>[a-z][a-z0-9-]+)"
 _LIST = r"(?P<allowed>[a-z-]+(?:(?:,? (?:and|or) |, ?| ?/ ?| ?(?:이?랑|[와과]|이?나|하고) )(?:(?P=program) )?[a-z-]+)*)"
@@ -30,8 +31,8 @@ _READ_ONLY = (
 )
 
 
-def confining_guards(sentence: str, clauses: list[Clause]) -> list[Guard]:
-    text = re.sub(f"[{QUOTES}]", "", reveal(sentence)).lower().rstrip(".!")
+def confining_guards(sentence: Words, clauses: list[Clause]) -> list[Guard]:
+    text = re.sub(f"[{QUOTES}]", "", sentence.text).lower().rstrip(".!")
     statement = re.split(r"[;,] (?=(?:never|no|not|nothing|don't|i|i'll|it|it's|we)\b)| - ", text)[0]
     return _allow_list(statement) or _read_only(statement) or _through_a_runner(clauses)
 
@@ -62,7 +63,7 @@ def _read_only(text: str) -> list[Guard]:
 
 def _through_a_runner(clauses: list[Clause]) -> list[Guard]:
     bans = [clause for clause in clauses if clause.stance == "ban"]
-    is_insisted = any(says(ban.text, "bare|directly|그냥|직접") and not Topic.of(ban).terms for ban in bans)
+    is_insisted = any(says(ban.words.view, "bare|directly|그냥|직접") and not Topic.of(ban).terms for ban in bans)
     for clause in clauses:
         topic = Topic.of(clause)
         commands = topic.having("command")

@@ -3,13 +3,13 @@
 import re
 
 from dangbu.guards.guard import Guard
-from dangbu.guards.reading.clause import meanings, says, word
 from dangbu.guards.reading.paths import globs_of
 from dangbu.guards.reading.terms import Term
 from dangbu.guards.reading.topic import Topic
 from dangbu.guards.words import code, files
-from dangbu.guards.words.grammar import COMMENTS, CONDITION, IMPORTING, WORD_ITSELF
+from dangbu.guards.words.grammar import COMMENTS, CONDITION, IMPORTING, WORD_ITSELF, meanings, says, word
 from dangbu.guards.words.programs import THINGS
+from dangbu.language.grammar import Words
 
 _MOST_STRAY_WORDS = 2  # Around a term without a verb. More make it a remark about the term.
 _HARDCODED = r"hard-?cod\w+|하드 ?코딩|absolute paths?|절대 ?경로"
@@ -18,7 +18,7 @@ _HOLDS_COMMANDS = rf"in(?:to)? (?:the |our |any |a )?(?:{_SCRIPTS})|(?:{_SCRIPTS
 _PLACE = r"\b(?:in|inside|within) (?:the |our |any |a |an )?([a-z]+)(?: ([a-z]+))?"
 
 
-def content_guards(topic: Topic, excepted: str) -> list[Guard]:
+def content_guards(topic: Topic, excepted: Words) -> list[Guard]:
     """Each guard is labelled with what the user called the thing."""
     guards = _constructs(topic)
     outside_tests = topic.take(files.NOT_TESTS)
@@ -30,18 +30,18 @@ def content_guards(topic: Topic, excepted: str) -> list[Guard]:
     guards += [guard for term in named + imported for guard in _guards_of(term, topic)]
     if _holds_only_sometimes(topic, named):
         return []
-    unless = scope_of(Topic(f"in {excepted}", "edit")) if excepted else []
+    unless = scope_of(Topic("in " + excepted, "edit")) if excepted else []
     if excepted and not unless:
         return []  # An exception that was not understood.
     for guard in guards:
         guard.scope = scope or guard.scope
-        guard.unless = unless + (files.TESTS.split() if outside_tests or says(excepted, "tests|테스트") else [])
+        guard.unless = unless + (files.TESTS.split() if outside_tests or says(excepted.view, "tests|테스트") else [])
     return guards
 
 
 def written_commands(topic: Topic) -> list[Guard]:
     """ "No apt-get upgrade in Dockerfiles" is about what those files say, not about what the agent runs."""
-    commands, holder = topic.having("command"), word(_HOLDS_COMMANDS).search(topic.text)
+    commands, holder = topic.having("command"), word(_HOLDS_COMMANDS).search(topic.view)
     if len(commands) != 1 or not holder or topic.having("flag") or topic.verbs - {"write", "use"}:
         return []
     topic.take(_HOLDS_COMMANDS)
@@ -100,11 +100,11 @@ def literal_pattern(text: str) -> str:
 def _constructs(topic: Topic) -> list[Guard]:
     guards = []
     for construct in code.CONSTRUCTS:
-        if name := word(construct.names).search(topic.text):
+        if name := word(construct.names).search(topic.view):
             topic.terms = [term for term in topic.terms if not name.start() <= term.start < name.end()]
             topic.blank(*name.span())
-            scope = construct.files.split()
-            guards.append(Guard("content", [construct.pattern], scope=scope, part=construct.part, label=name[0]))
+            scope, label = construct.files.split(), topic.words.part(name).text
+            guards.append(Guard("content", [construct.pattern], scope=scope, part=construct.part, label=label))
     return guards
 
 

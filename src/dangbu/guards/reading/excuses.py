@@ -4,11 +4,12 @@ import re
 
 from dangbu.calls.command import program_name
 from dangbu.guards.guard import Guard
-from dangbu.guards.reading.clause import HIDDEN, Clause, meanings, reveal
 from dangbu.guards.reading.content import scope_of
 from dangbu.guards.reading.paths import globs_of
 from dangbu.guards.reading.patterns import pattern_of
 from dangbu.guards.reading.topic import Topic, verbs_in
+from dangbu.guards.words.grammar import meanings
+from dangbu.language.grammar import Clause
 
 
 def excused(guard: Guard, clauses: list[Clause]) -> Guard:
@@ -17,14 +18,14 @@ def excused(guard: Guard, clauses: list[Clause]) -> Guard:
         if clause.stance == "ban" and clause.excepted and guard.kind == "command":
             guard.unless += _excusing_commands(Topic(clause.excepted), guard, lenient=True)
         elif clause.stance != "ban" and guard.kind == "command":
-            guard.unless += _excusing_commands(Topic.of(clause), guard, lenient=clause.stance == "allow")
+            guard.unless += _excusing_commands(Topic.of(clause), guard, lenient=clause.is_leave)
             guard.unless = _by_exact_name(clause, clauses) or guard.unless
-        elif clause.stance == "allow" and guard.kind == "content":
-            guard.unless += scope_of(Topic(clause.text, "edit"))
-        elif clause.stance in ("allow", "want") and guard.kind == "path":
+        elif clause.is_leave and guard.kind == "content":
+            guard.unless += scope_of(Topic(clause.words, "edit"))
+        elif (clause.is_leave or clause.stance == "want") and guard.kind == "path":
             _excuse_paths(guard, clause)
         if clause.stance == "want" and not guard.alternative:
-            guard.alternative = reveal(clause.source)
+            guard.alternative = clause.source.text
     return guard
 
 
@@ -36,7 +37,7 @@ def _excusing_commands(topic: Topic, guard: Guard, lenient: bool) -> list[str]:
     if lenient and not wanted:
         names = topic.leftover() + [term.text for term in topic.terms]
         wanted += [f"* ~{name}" for name in names if name.isascii() and not any(name in words for words in banned)]
-        wanted += ["* ~local|localhost|dev"] if re.search("local|로컬", topic.text) else []
+        wanted += ["* ~local|localhost|dev"] if re.search("local|로컬", topic.view) else []
     narrower = [pattern for pattern in wanted if not any(set(re.split("[ |]", pattern)) <= words for words in banned)]
     is_flagged = any(" -" in pattern or " @" in pattern for pattern in guard.patterns)
     programs = {pattern.split()[0] for pattern in guard.patterns}
@@ -45,7 +46,7 @@ def _excusing_commands(topic: Topic, guard: Guard, lenient: bool) -> list[str]:
             it for it in narrower if " -" in it or (lenient and it[0] == "*") or it.split()[0] not in programs | {"*"}
         ]
         narrower = [it for it in narrower if "*" not in programs or " -" in it]
-    return [pattern for pattern in narrower if not re.search(HIDDEN, pattern)]
+    return narrower
 
 
 def _by_exact_name(wish: Clause, clauses: list[Clause]) -> list[str]:
@@ -60,10 +61,10 @@ def _by_exact_name(wish: Clause, clauses: list[Clause]) -> list[str]:
 
 
 def _excuse_paths(guard: Guard, clause: Clause) -> None:
-    topic = Topic(clause.text, "edit")
-    verbs, is_literal = verbs_in(clause.text), bool(topic.having("path"))
-    globs = globs_of(topic) if is_literal or clause.stance == "allow" else []
-    adds = "create" in verbs or bool(meanings(clause.text, {r"add\w*|추가": "create"}))
+    topic = Topic(clause.words, "edit")
+    verbs, is_literal = verbs_in(clause.words.view), bool(topic.having("path"))
+    globs = globs_of(topic) if is_literal or clause.is_leave else []
+    adds = "create" in verbs or bool(meanings(clause.words.view, {r"add\w*|추가": "create"}))
     if adds and "edit" in guard.scope:
         guard.scope = [act for act in guard.scope if act != "create"]  # "Don't edit migrations; add a new one."
     elif "read" in verbs and not globs and "edit" in guard.scope:

@@ -2,11 +2,17 @@
 
 import re
 
-from dangbu.guards.reading.clause import says
 from dangbu.guards.reading.position import Position
 from dangbu.guards.reading.shapes import kind_of, program_of
 from dangbu.guards.words import code, files
-from dangbu.guards.words.grammar import ABOUT_A_COMMAND, ANY_VERB, FUNCTION_WORDS, NEUTRAL_WORDS, ORDINARY_ENDINGS
+from dangbu.guards.words.grammar import (
+    ABOUT_A_COMMAND,
+    ANY_VERB,
+    FUNCTION_WORDS,
+    NEUTRAL_WORDS,
+    ORDINARY_ENDINGS,
+    says,
+)
 from dangbu.guards.words.programs import ALSO_WORDS, GIT_SUBCOMMANDS, PROGRAMS, SUBCOMMANDS
 
 _RUNNING = ("run", "running", "execute", "invoke")

@@ -4,12 +4,12 @@ import re
 
 from dangbu.guards.globs import OUTSIDE
 from dangbu.guards.guard import Guard
-from dangbu.guards.reading.clause import says
 from dangbu.guards.reading.terms import Term
 from dangbu.guards.reading.topic import Topic
 from dangbu.guards.words import files
-from dangbu.guards.words.grammar import CONDITION, EXISTING
+from dangbu.guards.words.grammar import CONDITION, EXISTING, says
 from dangbu.guards.words.programs import THINGS
+from dangbu.language.grammar import Words
 
 CHANGES = ("create", "edit", "delete")
 _ACTS = {
@@ -26,7 +26,7 @@ _KOREAN_NARROWING = re.compile(r"[을를만게로은는]$|[지면나]$(?<!하지
 _ROOT = r"(?:(?:repo(?:sitory)?|project) )?root|top[ -]level|루트|최상위"
 
 
-def path_guards(topic: Topic, excepted: str) -> list[Guard]:
+def path_guards(topic: Topic, excepted: Words) -> list[Guard]:
     acts = _acts(topic) or (list(CHANGES) if excepted and not topic.verbs else [])
     paths = topic.having("path")
     is_partial = _names_only_a_part(topic, paths)
@@ -36,7 +36,7 @@ def path_guards(topic: Topic, excepted: str) -> list[Guard]:
     if not any("/" in glob for glob in globs) and topic.take(_ROOT) and (globs or acts == ["create"]):
         globs, unless = globs or ["**"], [*unless, "./*/*"]
     if not globs and excepted and "commit" not in acts:
-        globs = ["**"] if unless else [OUTSIDE] if says(excepted, files.PROJECT) else []
+        globs = ["**"] if unless else [OUTSIDE] if says(excepted.view, files.PROJECT) else []
     if not (globs and acts) or is_partial or (topic.leftover() and (not paths or says(topic.prose, CONDITION))):
         return []
     if topic.having("command") and not any("/" in path.text or "." in path.text for path in paths):
@@ -63,10 +63,10 @@ def globs_of(topic: Topic) -> list[str]:
     if (
         places
         and names
-        and not re.search(r"\b(?:or|and) (?:any|every)|[랑과와나] \S+ ?(?:안|아래|밑|폴더)", topic.text)
+        and not re.search(r"\b(?:or|and) (?:any|every)|[랑과와나] \S+ ?(?:안|아래|밑|폴더)", topic.view)
     ):
         return [f"{place.rstrip('/*')}/**/{name}" for place in places for name in names]
-    return places + written + (kinds if says(topic.text, "or|and|이?나 |이?랑 |[와과] ") and not places else [])
+    return places + written + (kinds if says(topic.view, "or|and|이?나 |이?랑 |[와과] ") and not places else [])
 
 
 def glob_of(path: str) -> list[str]:
@@ -88,7 +88,7 @@ def _languages(topic: Topic) -> list[str]:
             term.is_bare_program and re.match("files?$|code$|파일|코드|scripts?$|스크립트", term.after)
         ):
             topic.terms.remove(term)
-            topic.prose = topic.prose[: term.start] + topic.text[term.start : term.end] + topic.prose[term.end :]
+            topic.prose = topic.prose[: term.start] + topic.view[term.start : term.end] + topic.prose[term.end :]
     return topic.take_meanings(files.LANGUAGES)
 
 
@@ -100,14 +100,14 @@ def _is_place(term: Term) -> bool:
 
 def _acts(topic: Topic) -> list[str]:
     acts = [act for verb, its in _ACTS.items() if verb in topic.verbs for act in its]
-    if topic.verbs <= {"write", "commit"} and says(topic.text, "git|commits|커밋"):
+    if topic.verbs <= {"write", "commit"} and says(topic.view, "git|commits|커밋"):
         return ["commit"]
     if "write" in topic.verbs and "commit" not in acts:
         names_a_file = any(
             "." in term.text.rpartition("/")[2] and "*" not in term.text for term in topic.having("path")
         )
         rewrites = says(topic.prose, r"writ\w+|sav\w+|작성|저장") and not says(
-            topic.text, "|".join(files.KINDS | files.LANGUAGES)
+            topic.view, "|".join(files.KINDS | files.LANGUAGES)
         )
         acts += ["create", "edit"] if (names_a_file or rewrites) and "create" not in acts else ["create"]
     if not acts and "run" not in topic.verbs and "import" not in topic.verbs and topic.having("path"):
@@ -119,7 +119,7 @@ def _names_only_a_part(topic: Topic, paths: list[Term]) -> bool:
     """ "The version in pyproject.toml" is not the file, and other changes to the file must pass."""
     if not paths or topic.verbs in ({"read"}, {"access"}):
         return False
-    rest = Topic(topic.text)
+    rest = Topic(topic.words)
     rest.take(EXISTING)
     globs_of(rest)
     start, end = paths[0].start, paths[-1].end

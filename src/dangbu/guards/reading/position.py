@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from dangbu.guards.reading.clause import HIDDEN, QUOTES, reveal
 from dangbu.guards.words.grammar import FUNCTION_WORDS
+from dangbu.language.grammar import MASK, QUOTES, Words
 
-_TOKEN = re.compile(rf"{HIDDEN}+|[!-~]+|[가-힣]+")
+_TOKEN = re.compile(rf"{MASK}+|[!-~]+|[가-힣]+")
 _ARTICLES = ("the", "a", "an", "my", "our", "your")
 
 
@@ -72,15 +72,15 @@ class Position:
         return " ".join(token.text for token in self.tokens[self.index : self.index + count])
 
 
-def tokens_of(text: str) -> list[Token]:
+def tokens_of(words: Words) -> list[Token]:
     """A particle is a token of its own: `npm을` gives `npm` and `을`."""
     tokens: list[Token] = []
-    for found in _TOKEN.finditer(text):
+    for found in _TOKEN.finditer(words.view):
         raw, start = found[0], found.start()
-        if re.match(HIDDEN, raw):
-            shown = reveal(raw)
+        if raw[0] == MASK:
+            shown = words.part(found).text
             tokens.append(Token((shown[1:-1] if shown[0] in QUOTES else shown).strip(), *found.span(), quoted=True))
-        elif core := _without_punctuation(raw, stands_apart=text[start - 1 : start] == " "):
+        elif core := _without_punctuation(raw, stands_apart=words.view[start - 1 : start] == " "):
             tokens.append(Token(core, start, start + len(core), closes=core != raw))
         elif tokens:
             tokens[-1].closes = True

@@ -3,13 +3,21 @@
 import re
 from dataclasses import dataclass
 
-from dangbu.guards.reading.clause import is_neutral, says
 from dangbu.guards.reading.invocations import command_at, sibling_at
 from dangbu.guards.reading.position import Position, tokens_of
 from dangbu.guards.reading.shapes import FILE_VERBS, Kind, kind_of
 from dangbu.guards.words import code, files
-from dangbu.guards.words.grammar import ANY_VERB, BRANCHES, FUNCTION_WORDS, NEUTRAL_WORDS, ORDINARY_ENDINGS
+from dangbu.guards.words.grammar import (
+    ANY_VERB,
+    BRANCHES,
+    FUNCTION_WORDS,
+    NEUTRAL_WORDS,
+    ORDINARY_ENDINGS,
+    is_neutral,
+    says,
+)
 from dangbu.guards.words.programs import SUBCOMMANDS
+from dangbu.language.grammar import Words
 
 Reading = tuple[Kind, str, int]  # What starts at a position, its text, and how many tokens it takes.
 
@@ -39,14 +47,14 @@ class Term:
         return self.kind == "command" and " " not in self.text
 
 
-def terms_in(text: str, verbs: set[str], korean: bool) -> list[Term]:
-    at, terms = Position(tokens_of(text), 0, verbs, korean), list[Term]()
+def terms_in(words: Words, verbs: set[str], korean: bool) -> list[Term]:
+    at, terms = Position(tokens_of(words), 0, verbs, korean), list[Term]()
     while at.index < len(at.tokens):
         length = 1
         if not at.token.is_korean and (reading := _read(at, terms[-1] if terms else None)):
-            kind, words, length = reading
+            kind, text, length = reading
             end = at.tokens[at.index + length - 1].end
-            terms.append(Term(kind, words, at.token.start, end, at.before, at.after(length), at.token.quoted))
+            terms.append(Term(kind, text, at.token.start, end, at.before, at.after(length), at.token.quoted))
         at.index += length
     return terms
 

@@ -1,14 +1,24 @@
 """What one clause is about: its terms, its verbs, and the prose that is left to be understood."""
 
 import re
+from dataclasses import replace
 
-from dangbu.guards.reading.clause import HIDDEN, Clause, is_korean, is_neutral, says, word
 from dangbu.guards.reading.position import tokens_of
 from dangbu.guards.reading.shapes import Kind
 from dangbu.guards.reading.terms import Term, terms_in
 from dangbu.guards.words.code import KEYWORDS
-from dangbu.guards.words.grammar import BRANCHES, OCCASION, PERMISSION, RESORTING, VERBS
+from dangbu.guards.words.grammar import (
+    BRANCHES,
+    OCCASION,
+    PERMISSION,
+    RESORTING,
+    VERBS,
+    is_neutral,
+    says,
+    word,
+)
 from dangbu.guards.words.programs import ALSO_WORDS, IN_HANGUL, PROGRAMS, SUBCOMMANDS
+from dangbu.language.grammar import MASK, Clause, Words
 
 _TOOL_AS_OBJECT = r"\bmake\b(?= ?[가-힣]|$)"  # There it is the program, not the verb.
 _PAIR = r"(?<![\w./-])[a-z-]+(?:/[a-z-]+)+(?![A-Za-z0-9./])"
@@ -17,22 +27,23 @@ _PAIR = r"(?<![\w./-])[a-z-]+(?:/[a-z-]+)+(?![A-Za-z0-9./])"
 class Topic:
     """Reading takes words out of `prose`. Whatever is then left narrows the clause in a way that was not understood."""
 
-    def __init__(self, text: str, verbs_from: str = "", korean: bool = False) -> None:
-        self.korean = korean or is_korean(text)
+    def __init__(self, words: Words, verbs_from: str = "", korean: bool = False) -> None:
+        self.korean = korean or words.is_korean
         # In "X, not Y" a bare Y is a thing of X's kind, provided that X is no more than a name or is said to be used.
         self.is_contrast = 0 < len(verbs_from.split()) <= 3 or bool(verbs_in(verbs_from) & {"use", "import"})
         self.is_swap = bool(verbs_from)  # It is the Y, so its other words only say for which job.
-        self.text = _prepared(text)
-        verbs = verbs_in(re.sub(_TOOL_AS_OBJECT, " ", self.text)) or verbs_in(verbs_from)
-        self.terms = terms_in(self.text, verbs, self.korean)
-        self.prose = self.text
+        self.words = _prepared(words)
+        self.view = self.words.view
+        verbs = verbs_in(re.sub(_TOOL_AS_OBJECT, " ", self.view)) or verbs_in(verbs_from)
+        self.terms = terms_in(self.words, verbs, self.korean)
+        self.prose = self.view
         for term in self.terms:
             self.blank(term.start, term.end)
         self.verbs = verbs_in(self.prose) or verbs_in(verbs_from)
 
     @classmethod
     def of(cls, clause: Clause) -> "Topic":
-        return cls(clause.text, clause.verbs_from, is_korean(clause.source))
+        return cls(clause.words, clause.verbs_from.view, clause.source.is_korean)
 
     def having(self, *kinds: Kind) -> list[Term]:
         return [term for term in self.terms if term.kind in kinds]
@@ -53,24 +64,22 @@ class Topic:
 
     def leftover(self, start: int = 0, end: int | None = None) -> list[str]:
         """The words that carry a meaning of their own and have not been understood."""
-        words = (token.text.lower() for token in tokens_of(self.prose[start:end]))
+        words = (token.text.lower() for token in tokens_of(replace(self.words, view=self.prose)[start:end]))
         return [text for text in words if not is_neutral(text)]
 
 
 def verbs_in(text: str) -> set[str]:
-    prose = re.sub(f"{HIDDEN}+", " ", text)
+    prose = re.sub(f"{MASK}+", " ", text)
     return {verb for verb, names in VERBS.items() if says(prose, names)}
 
 
-def _prepared(text: str) -> str:
-    text = re.sub(f"{PERMISSION}|{OCCASION}", " ", text, flags=re.IGNORECASE)
-    text = re.sub(RESORTING, "use", text, flags=re.IGNORECASE)
-    text = re.sub(rf"\b(?:origin|upstream)/(?=(?:{BRANCHES})\b)", "", text)
-    text = re.sub(r"(?:ending (?:in|with) |(?<!\S)(?=[!-~]+ ?으?로 끝나는))([!-~]+)(?: ?으?로 끝나는)?", r"*\1", text)
-    text = re.sub(r"(?:starting with |(?<!\S)(?=[!-~]+ ?으?로 시작하는))([!-~]+)(?: ?으?로 시작하는)?", r"\1*", text)
-    for korean, program in IN_HANGUL.items():
-        text = re.sub(rf"(?<![가-힣]){korean}(?![허헙랩]| ?파일)", program, text)
-    return re.sub(_PAIR, _unpaired, text)
+def _prepared(words: Words) -> Words:
+    words = words.sub(f"(?i){PERMISSION}|{OCCASION}", " ").sub(f"(?i){RESORTING}", "use")
+    words = words.sub(rf"\b(?:origin|upstream)/(?=(?:{BRANCHES})\b)", "")
+    words = words.sub(r"(?:ending (?:in|with) |(?<!\S)(?=[!-~]+ ?으?로 끝나는))([!-~]+)(?: ?으?로 끝나는)?", r"*\1")
+    words = words.sub(r"(?:starting with |(?<!\S)(?=[!-~]+ ?으?로 시작하는))([!-~]+)(?: ?으?로 시작하는)?", r"\1*")
+    words = words.sub(rf"(?<![가-힣])(?:{'|'.join(IN_HANGUL)})(?![허헙랩]| ?파일)", lambda name: IN_HANGUL[name[0]])
+    return words.sub(_PAIR, _unpaired)
 
 
 def _unpaired(pair: re.Match[str]) -> str:

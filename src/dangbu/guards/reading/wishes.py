@@ -1,10 +1,10 @@
 """What a wish rules out: "only use pnpm" bans npm, and "always pass -x to pytest" bans pytest without it."""
 
 from dangbu.guards.guard import Guard
-from dangbu.guards.reading.clause import Clause
 from dangbu.guards.reading.patterns import pattern_of
 from dangbu.guards.reading.topic import Topic
 from dangbu.guards.words.programs import RIVALS
+from dangbu.language.grammar import Clause
 
 _PACKAGE_MANAGERS = (RIVALS[0], RIVALS[2])
 

@@ -1,5 +1,10 @@
 """The verbs that a ban is built on, and the words that add nothing to it."""
 
+import re
+from functools import cache
+
+from dangbu.language.grammar import MASK
+
 # What is not to be done. English verbs are whole words; a Korean stem may have any ending.
 _ENGLISH_VERBS = {
     "run": r"(?:re-?)?run(?:ning)?|execut(?:e|ed|ing)|invok(?:e|ing)|launch(?:ing)?|commands?|cli",
@@ -41,7 +46,7 @@ ANY_VERB = "|".join(VERBS.values())
 MESSAGE = (
     r"(?:commit|pr|pull request) (?:messages?|msgs?|subjects?|titles?|bod(?:y|ies)|descriptions?|trailers?)"
     r"|(?:in|to|on|from|out of) (?:\w+ )?commits|(?:커밋|commit|pr) ?(?:메[시세]지|제목|본문|설명|로그)|커밋에"
-    r"|(?<=[\U000f0000-\U000fffff] )commits|as the message|in prs|signed-off-by|커밋할 ?때(?=.*(?:넣|붙이|쓰))(?!.* -)"
+    rf"|(?<={MASK} )commits|as the message|in prs|signed-off-by|커밋할 ?때(?=.*(?:넣|붙이|쓰))(?!.* -)"
 )
 ATTRIBUTION = r"co-?author\w*(?:-by)?|attribution|signatures?|공동 ?(?:작성자|저자)|서명"
 IMPORTING = r"import\w*|임포트"
@@ -74,19 +79,6 @@ PERMISSION = (
 RESORTING = (
     r"^(?:try|attempt|type|resort to|fall back (?:on|to)|reach for|rely on"
     r"|(?:sneak|bring|pull|drag) in(?! new)|(?:kick|fire) off)(?= )"
-)
-# Emphasis, motives and concessions, which leave a ban as wide as it was.
-EMPHASIS = (
-    r"^(?:btw|fyi|seriously|honestly|listen|remember(?=,))\b,? ",
-    r",? (?:pls|thanks|thx|full stop|ok(?:ay)?(?=\?))[.!?]*$(?<!no thanks)|, period[.!]*$",
-    r",? ?\beven (?:if|when|though)\b[^,;]*",
-    r" (?:just to|(?<!not )(?<!try )to (?:make|fix|silence|hide|work around|speed|save time))\b[^,;]*",
-    r" as a (?:workaround|shortcut|quick fix|hack)",
-    r"^(?:(?:아|야|참|음|자|그리고|근데|참고로|[가-힣]{2}:) )+|작업하다가? |어떤 경우[에라]도 |한 (?:글자|줄)도 ",
-    r" at all costs|(?<=[!-~]) (?:<- )?이거(?= )",
-    r"(?<!\S)(?:(?:무슨|아무리|빨리|테스트|빌드|에러|오류|[가-힣]+[이가]) )*"
-    r"(?:[가-힣]*(?:더라도|[해어아돼]도)(?! ?(?:[돼되됨된됩안좋]|괜찮|상관))"
-    r"|(?<!안 )[가-힣]+[다려]고(?! ?[하했해말보])) ",
 )
 # "When writing a job" and "띄울 때" only say where the thing would come up.
 OCCASION = (
@@ -141,3 +133,26 @@ NEUTRAL_KOREAN = (
     r"|(?:[뭐넌니이그저내너네새또좀더꼭다밑안속및등건거것문손때하해한지]|은|는|가|을|를|에|엔|의|도|만|로|와|과|랑|나|든"
     r"|들|요|서|선|줘|게|기|으){1,4}"
 )
+
+
+@cache
+def word(names: str) -> re.Pattern[str]:
+    """Names as whole words. A Korean particle or ending may follow, and Korean words need no space before them."""
+    opens, closes = r"(?![\0-\x7f])", r"(?<![\0-\x7f])"  # Not ASCII, as a range of Hangul is slow to compile.
+    return re.compile(rf"(?:(?<![A-Za-z0-9_./-])|{opens})(?i:{names})(?:{closes}|(?![A-Za-z0-9_/-]|\.[a-z]))")
+
+
+def says(text: str, names: str) -> bool:
+    return word(names).search(text) is not None
+
+
+def is_neutral(text: str) -> bool:
+    """Whether a word adds nothing to a ban."""
+    if not text.isascii() and re.fullmatch(NEUTRAL_KOREAN, text):
+        return True
+    return text in NEUTRAL_WORDS or not any(map(str.isalnum, text)) or says(text, ANY_VERB)
+
+
+def meanings(text: str, table: dict[str, str]) -> list[str]:
+    """What the table gives for each of its names that the text says."""
+    return [meaning for names, meaning in table.items() if says(text, names)]

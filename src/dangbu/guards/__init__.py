@@ -1,7 +1,8 @@
-"""A sentence to a Guard; a Guard and a ToolCall to a verdict.
+"""A user's rule to a guard, and a guard and a tool call to a verdict.
 
-When a rule is stored:   `compiler` reads it (`reading`, `words`), `evidence` adds what the corrected call shows,
-                         `stated` takes it exactly, `indexing` files it under trigger words, `wording` describes it.
-At a tool call:          `triggers` finds the few guards in question, and `verdict` (`checking`), `order`, `answers`
-                         and `own` judge. `requests` lifts a guard where the user asked for that very action.
+When a rule is stored:   `compiler` makes its guards, with `reading` for each clause and `evidence` for the call that
+                         was corrected. `indexing` files them under trigger words, and `wording` describes them.
+At a tool call:          the call's words (`guard`) find the few guards in question, and `verdict` judges by `patterns`
+                         and `globs`. `lifting` gives way where the user asked for that very action.
+With no rule at all:     `own` guards dangbu's own memory and settings.
 """

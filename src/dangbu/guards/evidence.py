@@ -9,20 +9,18 @@ from dangbu.calls.effects import effects_of
 from dangbu.calls.paths import inside
 from dangbu.calls.runners import command_run_by
 from dangbu.calls.shell import commands_of
-from dangbu.guards.checking.commands import fits_pattern
-from dangbu.guards.compiler import LONGEST_RULE, compile_line
+from dangbu.guards.compiler import LONGEST_RULE, compile_line, excused
 from dangbu.guards.globs import Place
 from dangbu.guards.guard import Guard
-from dangbu.guards.reading.excuses import excused
+from dangbu.guards.patterns import fits_pattern
+from dangbu.guards.reading.code import LIBRARIES, import_pattern
+from dangbu.guards.reading.commands import pattern_of
+from dangbu.guards.reading.files import LANGUAGES, TESTS
 from dangbu.guards.reading.paths import CHANGES
-from dangbu.guards.reading.patterns import pattern_of
+from dangbu.guards.reading.programs import ACTIONS, PROGRAMS, RIVALS, THINGS
 from dangbu.guards.reading.topic import Topic, verbs_in
+from dangbu.guards.reading.words import CONDITION, NEUTRAL_WORDS, REPROACH, says
 from dangbu.guards.verdict import offence_of
-from dangbu.guards.words.actions import ACTIONS
-from dangbu.guards.words.code import LIBRARIES, import_pattern
-from dangbu.guards.words.files import LANGUAGES, TESTS
-from dangbu.guards.words.grammar import CONDITION, NEUTRAL_WORDS, REPROACH, says
-from dangbu.guards.words.programs import PROGRAMS, RIVALS, THINGS
 from dangbu.home.text import clean
 from dangbu.language.clauses import read_clauses
 from dangbu.language.grammar import Clause

@@ -1,4 +1,7 @@
-"""A guard: one check compiled from a user's sentence, as plain data that a hook can load without the compiler."""
+"""A guard, one check compiled from a user's rule, and the words of a call that trigger it.
+
+A hook imports this at every tool call. It loads only the guards that are filed under one of the call's words.
+"""
 
 from __future__ import annotations
 
@@ -11,8 +14,13 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Literal
 
-    Kind = Literal["command", "path", "content", "message", "tool", "order", "answer"]
     from dangbu.calls.call import ToolCall
+
+    Kind = Literal["command", "path", "content", "message", "tool", "order", "answer"]
+
+# Trigger words for a guard that no word of a call gives away. In capitals, so that none is mistaken for one.
+ANY_COMMAND, ANY_CHANGE, ANY_READ = "COMMAND", "CHANGE", "READ"
+ORDER, DONE, ANSWER = "ORDER", "DONE", "ANSWER"
 
 
 class Guard:
@@ -48,7 +56,7 @@ class Guard:
         self.patterns = list(dict.fromkeys(patterns))
         self.scope = list(dict.fromkeys(scope))
         self.unless = list(dict.fromkeys(unless))
-        self.part = part  # Which part of a file, message or answer is judged: see `checking.content`.
+        self.part = part  # Which part of a file, message or answer is judged: see `guards.verdict`.
         self.label = label  # What a person calls it, where the patterns would not say.
         self.alternative = alternative  # What the user wants instead, in their words.
         self.cues = list(cues)  # A message that asks for this action has one of these in it.
@@ -65,13 +73,8 @@ class Guard:
         return cls(**json.loads(text))
 
 
-# In capitals, so that no word of a call can be mistaken for one.
-ANY_COMMAND, ANY_CHANGE, ANY_READ = "COMMAND", "CHANGE", "READ"
-ORDER, DONE, ANSWER = "ORDER", "DONE", "ANSWER"
-
-
 def words_of(call: ToolCall, folder: str = "") -> set[str]:
-    """`folder` is where the call is made, as a path in it may be relative."""
+    """The trigger words of a call. `folder` is where it is made, as a path in it may be relative."""
     texts = [call.name, call.command, call.path, folder]
     texts += [text for change in call.changes for text in (change.path, change.added)]
     if "\\n" in call.command:

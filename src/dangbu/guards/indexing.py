@@ -4,11 +4,10 @@ import re
 
 from dangbu.calls.call import words_in
 from dangbu.guards.guard import ANSWER, ANY_CHANGE, ANY_COMMAND, ANY_READ, DONE, ORDER, Guard
+from dangbu.guards.patterns import CALLED_AS, programs_with, spellings
+from dangbu.guards.reading import code
+from dangbu.guards.reading.programs import ACTIONS, IN_HANGUL
 from dangbu.guards.reading.topic import verbs_in
-from dangbu.guards.words import code
-from dangbu.guards.words.actions import ACTIONS
-from dangbu.guards.words.programs import IN_HANGUL
-from dangbu.guards.words.spellings import CALLED_AS, programs_with, spellings
 from dangbu.language.tokens import keywords
 
 _NAMED_PATTERNS = frozenset([*(it.pattern for it in code.CONSTRUCTS), *code.MARKS.values(), code.HANGUL])

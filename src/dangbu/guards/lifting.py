@@ -5,17 +5,15 @@ from collections.abc import Iterator
 
 from dangbu.calls.call import ToolCall, words_in
 from dangbu.calls.command import Command
-from dangbu.guards.checking.commands import fits_pattern
 from dangbu.guards.globs import Place, covered
 from dangbu.guards.guard import Guard
-from dangbu.guards.reading.commands import command_patterns
+from dangbu.guards.patterns import fits_pattern
+from dangbu.guards.reading.commands import command_patterns, library_commands
 from dangbu.guards.reading.paths import globs_of
-from dangbu.guards.reading.patterns import library_commands
+from dangbu.guards.reading.programs import ACTIONS, CHECKS, PROGRAMS, TOOLS
 from dangbu.guards.reading.topic import Topic
+from dangbu.guards.reading.words import BRANCHES, LANGUAGE_NAMES, VERBS, is_neutral, says, word
 from dangbu.guards.verdict import offending_acts, offending_commands
-from dangbu.guards.words.actions import ACTIONS, CHECKS, TOOLS
-from dangbu.guards.words.grammar import BRANCHES, LANGUAGE_NAMES, VERBS, is_neutral, says, word
-from dangbu.guards.words.programs import PROGRAMS
 from dangbu.home.text import clean
 from dangbu.language.clauses import requests_in
 from dangbu.language.grammar import MASK, Words

@@ -51,7 +51,7 @@ def _changes_state(command: Command) -> bool:
 
 def _is_asked(subcommand: str, message: str) -> bool:
     from dangbu.guards.lifting import typed_requests
-    from dangbu.guards.words.grammar import says
+    from dangbu.guards.reading.words import says
 
     for request in (step.text for step in typed_requests(message)):
         is_typed = says(request, _OURS) and subcommand in words_in(request)

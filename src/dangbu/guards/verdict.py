@@ -1,4 +1,7 @@
-"""Whether a tool call offends a guard. Each kind of check imports only what it needs."""
+"""Whether a tool call or an answer offends a guard.
+
+A hook imports this for every guard that a call triggers, so what only some kinds of guard need is imported on use.
+"""
 
 from __future__ import annotations
 
@@ -7,34 +10,77 @@ import re
 
 from dangbu.calls.call import may_change_files
 from dangbu.calls.checks import may_check
-from dangbu.calls.paths import inside, relative
+from dangbu.calls.command import LARGEST_FILE
+from dangbu.calls.paths import inside, relative, resolve
 from dangbu.calls.shell import commands_of
-from dangbu.guards.checking.commands import fits_pattern, is_harmless
 from dangbu.guards.globs import covered, fits, holds
+from dangbu.guards.patterns import fits_pattern, is_harmless
+from dangbu.home.files import read_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
 
     from dangbu.calls.call import Change, ToolCall
     from dangbu.calls.command import Command
+    from dangbu.calls.effects import Effects
     from dangbu.guards.globs import Place
     from dangbu.guards.guard import Guard
 
+_MESSAGE_OPTIONS = ("--message", "--trailer", "--title", "--body", "-t", "-b")
+
+_PROSE = (".md", ".mdx", ".txt", ".rst", ".adoc")
+_HASH_COMMENTS = (".py", ".pyi", ".rb", ".sh", ".yml", ".yaml", ".toml", ".tf", ".r", ".ex", ".exs", ".ps1", "file")
+# In these, code stands in quotes.
+_MARKUP = (".html", ".vue", ".svelte", ".xml", ".yml", ".yaml", ".json", ".toml", ".sh", ".ipynb", ".csproj")
+_MANIFESTS = tuple(
+    "package.json pyproject.toml requirements.txt cargo.toml go.mod gemfile pom.xml .gradle .gradle.kts pubspec.yaml "
+    "composer.json .csproj packages.props mix.exs podfile package.swift .versions.toml build.sbt conanfile.txt "
+    "vcpkg.json cmakelists.txt environment.yml .gemspec".split()
+)
+_STRING = (
+    r"(?P<triple>\"{3}|'{3})(?s:.*?)(?:(?P=triple)|\Z)"
+    r"|\"(?:[^\"\\\n]|\\.)*+\"?"
+    r"|(?<![\w&<])'(?:[^'\\\n]|\\.){0,200}+'"  # Not an apostrophe, nor one of Rust's lifetimes.
+)
+
+_NOT_PROSE = r"(?s:```.*?(?:```|\Z))|`[^`\n]*`|https?://\S+|(?m:^>.*)"
+_QUOTATION = r"\"[^\"\n]{1,80}\"|“[^”\n]{1,80}”"
+_FEWEST_WORDS = 6  # Of a shorter answer, such as "OK" or a file's name, the language says nothing.
+
 
 def offence_of(call: ToolCall, guard: Guard, place: Place) -> str | None:
-    """The part of the call that offends: a command, a path or some text. For order guards, see `order`."""
-    check = _CHECKS.get(guard.kind)
-    return next(check(call, guard, place), None) if check else None
+    """The part of the call that offends: a command, a path or some text. For order guards, see `waiting_command`."""
+    offences: Iterable[str | None] = ()
+    if guard.kind == "command":
+        offences = (command.line for command in offending_commands(call, guard, place))
+    elif guard.kind == "path":
+        offences = (relative(place.full(path), place.checkout) for _, path in offending_acts(call, guard, place))
+    elif guard.kind == "content":
+        offences = (_added_offence(guard, change, place) for change in _effects_of(call).changes)
+    elif guard.kind == "message":
+        offences = _in_messages(call, guard)
+    elif guard.kind == "tool":
+        offences = (call.name for name in guard.patterns if fits(call.name.lower(), name))
+    return next(filter(None, offences), None)
+
+
+def offence_in(answer: str, guard: Guard) -> str | None:
+    """The words of the answer that break the guard."""
+    if guard.kind != "answer":
+        return None
+    prose = re.sub(_NOT_PROSE, " ", answer)
+    if guard.part == "language":
+        return " ".join(prose.split()[:_FEWEST_WORDS]) if _language_of(prose) in guard.patterns else None
+    unquoted = re.sub(_QUOTATION, " ", prose)
+    return next((found[0] for pattern in guard.patterns if (found := re.search(pattern, unquoted))), None)
 
 
 def offending_commands(call: ToolCall, guard: Guard, place: Place) -> Iterator[Command]:
     commands = commands_of(call)
 
     def branches(command: Command) -> list[str]:
-        from dangbu.guards.checking.git import branches_of
-
-        return branches_of(command, commands, place) if command.program == "git" else []
+        return _branches_of(command, commands, place) if command.program == "git" else []
 
     for command in commands:
         offends = any(fits_pattern(command, it, branches) and not is_harmless(command, it) for it in guard.patterns)
@@ -45,61 +91,17 @@ def offending_commands(call: ToolCall, guard: Guard, place: Place) -> Iterator[C
             yield command
 
 
-def _commands(call: ToolCall, guard: Guard, place: Place) -> Iterator[str]:
-    return (command.line for command in offending_commands(call, guard, place))
-
-
-def _paths(call: ToolCall, guard: Guard, place: Place) -> Iterator[str]:
-    return (relative(place.full(path), place.checkout) for _, path in offending_acts(call, guard, place))
-
-
 def offending_acts(call: ToolCall, guard: Guard, place: Place) -> Iterator[tuple[str, str]]:
     """What the call does to a guarded path, and that path."""
-    from dangbu.calls.effects import effects_of
-    from dangbu.guards.checking.git import staged_by
-
-    effects = effects_of(call)
+    effects = _effects_of(call)
     acts = [("read", path) for path in effects.read]
     acts += [(_act_of(change, place), change.path) for change in effects.changes]
-    acts += [("commit", path) for command in commands_of(call) for path in staged_by(command)]
+    acts += [("commit", path) for command in commands_of(call) for path in _staged_by(command)]
     for act, path in acts:
         if act in guard.scope and not covered(guard.unless, path, place):
             sweeps = act == "delete" and any(holds(path, glob, place) for glob in guard.patterns)
             if sweeps or covered(guard.patterns, path, place):
                 yield act, path
-
-
-def _act_of(change: Change, place: Place) -> str:
-    if change.action != "write":
-        return change.action
-    return "edit" if os.path.exists(place.full(change.path)) else "create"
-
-
-def _content(call: ToolCall, guard: Guard, place: Place) -> Iterator[str]:
-    from dangbu.calls.effects import effects_of
-    from dangbu.guards.checking.content import added_offence
-
-    return filter(None, (added_offence(guard, change, place) for change in effects_of(call).changes))
-
-
-def _messages(call: ToolCall, guard: Guard, _place: Place) -> Iterator[str]:
-    import re
-
-    from dangbu.guards.checking.git import message_of
-
-    commands = commands_of(call)
-    for command in commands:
-        message = message_of(command, commands) if not guard.part or command.program == "git" else ""
-        for pattern in guard.patterns if message else ():
-            if found := re.search(pattern, message):
-                yield found[0]
-
-
-def _tools(call: ToolCall, guard: Guard, _place: Place) -> Iterator[str]:
-    return (call.name for name in guard.patterns if fits(call.name.lower(), name))
-
-
-_CHECKS = {"command": _commands, "path": _paths, "content": _content, "message": _messages, "tool": _tools}
 
 
 def waiting_command(call: ToolCall, guard: Guard, place: Place) -> str | None:
@@ -126,26 +128,142 @@ def check_passed(call: ToolCall, guard: Guard, ok: bool | None) -> bool | None:
 def edits_project(call: ToolCall, place: Place) -> bool:
     if not may_change_files(call):
         return False
-    from dangbu.calls.effects import effects_of
-
-    paths = (inside(place.full(change.path), place.checkout) for change in effects_of(call).changes)
+    paths = (inside(place.full(change.path), place.checkout) for change in _effects_of(call).changes)
     return any(path and not path.endswith((".log", ".out")) for path in paths)
 
 
-_NOT_PROSE = r"(?s:```.*?(?:```|\Z))|`[^`\n]*`|https?://\S+|(?m:^>.*)"
-_QUOTATION = r"\"[^\"\n]{1,80}\"|“[^”\n]{1,80}”"
-_FEWEST_WORDS = 6  # Of a shorter answer, such as "OK" or a file's name, the language says nothing.
+def _effects_of(call: ToolCall) -> Effects:
+    from dangbu.calls.effects import effects_of
+
+    return effects_of(call)
 
 
-def offence_in(answer: str, guard: Guard) -> str | None:
-    """The words of the answer that break the guard."""
-    if guard.kind != "answer":
+def _branches_of(command: Command, commands: list[Command], place: Place) -> list[str]:
+    """The branches that a git command writes to: those that it names, or else the one that it runs on."""
+    if command.subcommand in ("branch", "checkout", "switch"):
+        return command.operands[1:]
+    refspecs = command.operands[2:] if command.subcommand == "push" else []
+    named = [refspec.lstrip("+").rpartition(":")[2].removeprefix("refs/heads/") for refspec in refspecs]
+    if named and "HEAD" not in named:
+        return named
+    if command.subcommand == "push" and command.has_option("--tags"):
+        return []
+    for earlier in reversed(commands[: commands.index(command)] if command in commands else []):
+        moves = earlier.program == "git" and ("checkout" in earlier.arguments or "switch" in earlier.arguments)
+        if moves and "--" not in earlier.arguments and len(earlier.operands) > 1:
+            return [*named, earlier.operands[1]]
+    return [*named, _checked_out(place.full(_folder_of(command) or "."))]
+
+
+def _folder_of(command: Command) -> str:
+    return resolve(next(iter(command.values_of("-C")), "."), command.folder)
+
+
+def _checked_out(folder: str) -> str:
+    from dangbu.home.project import checkout_of, own_git_folder
+
+    git = own_git_folder(checkout_of(folder)) if "$" not in folder else None
+    try:
+        with open(os.path.join(git or os.devnull, "HEAD"), encoding="utf-8", errors="replace") as head:
+            return head.readline().strip().partition("refs/heads/")[2]
+    except OSError:
+        return ""
+
+
+def _act_of(change: Change, place: Place) -> str:
+    if change.action != "write":
+        return change.action
+    return "edit" if os.path.exists(place.full(change.path)) else "create"
+
+
+def _staged_by(command: Command) -> list[str]:
+    if command.program != "git" or command.subcommand not in ("add", "stage", "commit"):
+        return []
+    folder, messages = _folder_of(command), _messages_given(command) + command.values_of("-F")
+    return [resolve(path, folder) for path in command.operands[1:] if path not in messages]
+
+
+def _added_offence(guard: Guard, change: Change, place: Place) -> str | None:
+    """The forbidden text that the change brings in, if it brings in more of it than it takes out."""
+    if len(change.added) > LARGEST_FILE or not _is_judged(guard, change.path, place):
         return None
-    prose = re.sub(_NOT_PROSE, " ", answer)
-    if guard.part == "language":
-        return " ".join(prose.split()[:_FEWEST_WORDS]) if _language_of(prose) in guard.patterns else None
-    unquoted = re.sub(_QUOTATION, " ", prose)
-    return next((found[0] for pattern in guard.patterns if (found := re.search(pattern, unquoted))), None)
+    added = _forbidden_in(guard, change.added, change.path)
+    if not added:
+        return None
+    before = _on_disk(place.full(change.path)) if change.action == "write" else change.removed
+    return added[0] if len(added) > len(_forbidden_in(guard, before, change.path)) else None
+
+
+def _is_judged(guard: Guard, path: str, place: Place) -> bool:
+    if covered(guard.unless, path, place) or (guard.scope and not covered(guard.scope, path, place)):
+        return False
+    is_code = not path.lower().endswith(_PROSE) or path.lower().endswith(_MANIFESTS)
+    return is_code or guard.part == "text" or any(glob.endswith((*_PROSE, "README*")) for glob in guard.scope)
+
+
+def _forbidden_in(guard: Guard, text: str, path: str) -> list[str]:
+    patterns = guard.patterns
+    if guard.part == "imports" and path.lower().endswith(_MANIFESTS):
+        patterns = [
+            rf"""(?i)(?:^[ \t]*|['"/:>.(]){re.escape(guard.label)}(?=['"<>:=~,\[]|\.git|\.[A-Z]\w+"| [=vR\d]|$)"""
+        ]
+    if not any(re.search(pattern, text, re.MULTILINE) for pattern in patterns):
+        return []  # No need to tell code from comments and strings.
+    if "tests/" in guard.unless:
+        text = text.partition("#[cfg(test)]")[0]  # Rust keeps its tests in the file that they test.
+    text = _part_of(text, guard.part, path.lower())
+    return [match[0].strip() for pattern in patterns for match in re.finditer(pattern, text, re.MULTILINE)]
+
+
+def _part_of(text: str, part: str, path: str) -> str:
+    """`statements` and `imports` lack the comments, and `code` and `calls` the strings too. `source` lacks nothing."""
+    if part in ("text", "source"):
+        return text
+    if path.endswith(_HASH_COMMENTS):
+        comment = r"(?<!\S)#.*"
+    else:
+        comment = r"--.*" if path.endswith((".sql", ".lua")) else r"(?<!:)//.*|/\*(?s:.*?)(?:\*/|\Z)|^ *\* .*"
+    pieces = re.compile(f"(?P<comment>{comment})|{_STRING}", re.MULTILINE)
+    if part == "comments":
+        return "\n".join(piece[0] for piece in pieces.finditer(text) if piece["comment"] or piece["triple"])
+    keeps_strings = part in ("statements", "imports") or path.endswith(_MARKUP)
+    return pieces.sub(lambda piece: "" if piece["comment"] else piece[0] if keeps_strings else '""', text)
+
+
+def _on_disk(path: str) -> str:
+    try:
+        return read_text(path) if os.path.isfile(path) and os.path.getsize(path) < LARGEST_FILE else ""
+    except (OSError, ValueError):
+        return ""
+
+
+def _in_messages(call: ToolCall, guard: Guard) -> Iterator[str]:
+    commands = commands_of(call)
+    for command in commands:
+        message = _message_of(command, commands) if not guard.part or command.program == "git" else ""
+        for pattern in guard.patterns if message else ():
+            if found := re.search(pattern, message):
+                yield found[0]
+
+
+def _message_of(command: Command, commands: list[Command]) -> str:
+    """The text of a commit or a pull request, where the command line has it."""
+    commits = command.program == "git" and command.subcommand == "commit"
+    proposes = command.program in ("gh", "glab") and command.operands[1:2] in (["create"], ["edit"])
+    if not (commits or proposes):
+        return ""
+    files = command.values_of("-F", "--file", "--body-file")
+    drafts = [other.output_text for other in commands for _, path in other.redirects if path in files] if files else []
+    texts = [*_messages_given(command), command.input_text, *drafts]
+    # Agents like to write -m "$(cat <<EOF … EOF)".
+    bodies = ["\n".join(text.strip().split("\n")[1:-2]) if text.startswith("$(cat <<") else text for text in texts]
+    return "\n\n".join(body for body in bodies if body and not body.startswith("$"))
+
+
+def _messages_given(command: Command) -> list[str]:
+    clusters = [option for option in command.options if option[1:].isalpha() and option.endswith("m")]  # -m, -am
+    attached = [word[2:] for word in command.arguments if word.startswith("-m") and len(word) > 2]
+    return command.values_of(*clusters, *_MESSAGE_OPTIONS) + attached
 
 
 def _language_of(prose: str) -> str | None:

@@ -1,4 +1,4 @@
-"""The rule groups: built-ins, plus the user's patterns from dangbu's config and pi-vcc-ko's."""
+"""The denoise rules, by group and name: the built-ins, and the patterns in dangbu's config and pi-vcc-ko's."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -6,12 +6,153 @@ from functools import cached_property
 
 from dangbu.home.config import Config, load_layered_config
 from dangbu.home.locale import tr
-from dangbu.language.builtin_rules import BUILTIN_RULES
 
-GROUPS = tuple(BUILTIN_RULES)
 SECONDS_PER_MATCH = 0.2
 MAX_PATTERN_LENGTH = 2000
 _LONGEST_TEXT = 4000  # Built-ins read forms of sentences, which show long before this.
+
+_LEAD = (
+    r"(?:^|[.!?,;:] +|\n[^\w\n]{0,10})(?:(?:ok(?:ay)?|alright|yes|yeah|no|now|so|and|also|then|but|next|first|just"
+    r"|actually|good|great|cool)\W+)*"
+)
+_VERBS = (
+    "add address adjust allow analy[sz]e apply ask audit build bump call change check clean clone close commit compare "
+    "configure convert copy create cache debug delete deploy describe design disable document draft drop edit enable "
+    "ensure explain export extract figure find finish fix format generate get give go handle hide implement import "
+    "improve include inline install investigate keep kill leave lint list log look make merge migrate move open "
+    "optimi[sz]e plan port print pull push put read rebase refactor release remove rename reorder replace report "
+    "research reset resolve restore revert review rewrite roll run scaffold search send set ship show simplify skip "
+    "sort "
+    "split start stop store summari[sz]e support switch sync take tell test tidy translate try turn undo update "
+    "upgrade "
+    "use validate verify wire wrap write"
+).replace(" ", "|")
+_NO_VERBS = (
+    "about after also and before but for from got had into just like love made not now only over ran saw see that "
+    "then was were what when where while with"
+).replace(" ", "|")
+_GAP = r"[\s,.!~^ㅎㅋ]*+"
+
+# Each describes a form of sentence, never one tool's wording, and is matched against lower-cased text.
+# A name that ends in `-ko` is tried only on text that is not ASCII.
+BUILTIN_RULES: dict[str, dict[str, str]] = {
+    # Tried on each paragraph's opening. A hit drops that paragraph alone, so a request beside it stays.
+    "agentNotices": {
+        "not-from-user": r"^\W*(?:note\W+)?(?:this|the following)[\w ]{0,30} (?:was not|wasn't|is not|isn't) (?:\w+ )?"
+        r"(?:by|from) the user"
+        r"|^\W*the user (?:did not|didn't) (?:send|write|type) this",
+        "automated": r"^\W*(?:this is an? (?:auto(?:mat(?:ed|ic)|-generated)|system|one-(?:time|off)) (?:\w+ )?"
+        r"(?:message|notice|reminder|notification)\b(?! (?:feature|service|system|template)\b)"
+        r"|(?:auto(?:mated)?|system)[ -](?:message|notice|reminder|notification)[\]:])",
+        "later-messages": r"^\W*(?:subsequent|future|the following) (?:user )?messages will "
+        r"(?:contain|include|come|be sent)\b",
+        "resume": r"^\W*(?:please )?(?:continue|resume|pick up)(?: the \w+)? (?:from )?where (?:you|we) left off\W*$"
+        r"|^\W*no (?:response|reply) (?:is )?(?:requested|needed|required)\W*$",
+        "not-from-user-ko": r"^\W*(?:이|본|아래) ?(?:메시지|알림|내용)[은는] 사용자가 (?:직접 )?"
+        r"(?:보낸|작성한|입력한) ?(?:것이|게|메시지가) 아",
+        "automated-ko": r"^\W*(?:(?:이|본) ?(?:메시지|알림|공지)[은는] (?:시스템[이에]서? )?자동(?:으로)? ?(?:생성"
+        r"|발송|전송)"
+        r"|(?:시스템|자동) ?(?:메시지|알림)[\]:](?!.*줘))",
+    },
+    # Tried on each line without its bullet. A hit is no goal, and does not make its message a request.
+    "goalExclusions": {
+        "greeting": r"^(?:(?:hi|hello|hey|yo|good (?:morning|afternoon|evening))(?: there| all| again| claude| codex"
+        rf"| pi)?{_GAP})++$",
+        "acknowledgement": r"^(?:(?:ok(?:ay)?|yes|yeah|yep|sure|thanks?(?: you)?|thx|great|good|nice|cool|perfect"
+        r"|got it"
+        rf"|continue|proceed|go (?:on|ahead)|carry on|do it|please|lgtm|(?:sounds|looks) good)\b{_GAP})++$",
+        "praise": r"^(?:(?:good (?:call|job|work|catch)|well done|i (?:like|love) (?:it|that|this)|thanks?(?: you)?"
+        rf"|that(?:'s| is) (?:exactly |just )?(?:it|right|perfect|great|what i \w+)|awesome|wow)\b{_GAP})++$",
+        "no-words": r"^[\W_]*$",
+        "bare-label": r"^(?:#{1,6} *[\w ]{1,12}|\[[\w ]{1,24}\]):?$",
+        "role-statement": r"^you(?: are|'re) an? [^.]{1,80}\.?$",
+        "greeting-ko": rf"^(?:(?:안녕(?:하세요|하십니까)?|하이|ㅎㅇ|헬로|반가워요?|반갑습니다){_GAP})++$",
+        "acknowledgement-ko": r"^(?:(?:네|넵|응|ㅇㅇ|ㅇㅋ|오케이|그래|좋아요?|좋습니다|고마워요?|감사합니다|ㄱㄱ|고고"
+        rf"|계속|이어서|진행|해 ?줘|해 ?주세요|하자|해){_GAP})++$",
+        "praise-ko": r"^(?:(?:오|와|아주|정말|딱|완벽\w{0,3}|훌륭\w{0,3}|깔끔[하해]\w{0,2}|좋[아네다]요?"
+        rf"|(?:마음|맘)에 ?(?:들어|드네|든다)요?|잘 ?했\w{{1,2}}|고마워요?){_GAP})++$",
+        "role-statement-ko": r"^(?:너는|당신은) [^.]{1,60}(?:전문가|개발자|엔지니어|어시스턴트)"
+        r"(?:입니다|이?다|이?야)\.?$",
+    },
+    # Tried on a follow-up. A hit makes it a request, where a remark such as "확인했어요" is none.
+    "taskVerbs": {
+        "imperative": rf"{_LEAD}(?:{_VERBS}|do not|don'?t|do)"
+        r"(?: (?!(?:is|was|has|looks|works|worked|passe[sd]|fails|failed)\b|\w+ed\W*$)|\W*$)",
+        # Any other verb shows by its object: "center the title".
+        "verb-and-object": rf"{_LEAD}(?!(?:{_NO_VERBS})\b)[a-z]{{3,}}(?<!ed)(?<!ing)(?<![^s]s) "
+        r"(?:the|an?|all|every|each|my|our|these|those)\b|\bsame (?:for|with)\b",
+        "asking": r"\b(?:please|pls|(?:can|could|would|will|shall) (?:you|we|u)|let'?s"
+        r"|i(?:'d| would)? (?:want|need)|i(?:'d| would) like"
+        r"|(?:should|must|needs? to|ha(?:ve|s) to)|how about|what about)\b",
+        "question": r"\?(?:\s|$)|^(?:what|why|how|where|which)\b",
+        "link": r"^https?://\S+$",
+        "at-length": r"^(?s:.{100})|^(?:[\x00-\x7f]*+[^\x00-\x7f]){32}",
+        "imperative-ko": r"(?:줘|주세요|주십시오|줄래|주라|[하보]세요|[해어아려춰]라|[하가보말들쓰]자"
+        r"|[해어아려춰] ?봐|지 ?마|부탁\w*|바람|바랍니다"
+        r"|(?<![상족요분편단일])해|바꿔|고쳐|지워|만들어|넣어|[돌올내]려|옮겨|빼|써)요?(?:[.,!~\n]|\s*$)|줘 |주세요"
+        r"|지 ?마",
+        "plain-imperative-ko": r"(?<![했었았됐졌왔갔봤났줬썼렸쳤겠있없좋같맞찮싫잖많고])"
+        r"(?<!고마)[아어켜려쳐춰꿔워겨][.!~]*(?:\n|$)",
+        "verb-left-out-ko": r"(?:똑같이|마찬가지로?|\w으로|(?<![할을볼줄갈올러이그])게)[.!~]*(?:\n|$)",
+        "declared-ko": r"(?:한|꾼|든|운|린|긴|[넣잡]는)다[.!]*(?:\s|$)",
+        "asking-ko": r"[고면] ?(?:싶|좋겠)|[해어아여돼]야 ?(?:해|돼|한다|함|됨|합니|겠|지|[할될])"
+        r"|필요(?:해|하다|함|합니)|[할될을]까",
+        "bare-noun-ko": r"(?:수정|추가|삭제|제거|구현|변경|배포|커밋|푸시|정리|개선|확인|검토|분석|적용|작성|실행"
+        r"|테스트|시작|머지|리뷰|조사|등록|설명|요약|번역|생성|비교|업데이트|리팩토링)\W*$",
+    },
+    # Tried on each sentence that is no question, beside the detector of corrections.
+    "preferencePatterns": {
+        "preferring": r"\bi(?:'d| would)? (?:much |really )?(?:prefer|rather)\b|\bi (?:don'?t|do not) (?:want|like)\b",
+        "lasting": r"\b(?:from now on|going forward|every time you|whenever you|next time)\b"
+        rf"|{_LEAD}(?:please |we )?(?:always|never) (?!mind)\w",
+        "prohibition": rf"{_LEAD}(?:please )?(?:don'?t|do not|avoid|stop \w+ing)\b"
+        r"(?! (?:worry|know|think|care|see|understand))",
+        "setting": r"^(?:style|format|language|naming|indent(?:ation)?|tone|rule|convention)s? ?[:=]",
+        "preferring-ko": r"선호(?:해|합|한|함)",
+        "lasting-ko": r"(?:앞으로는?|다음부터|이제부터|항상|절대|반드시|무조건|가급적)(?<![맨제] 앞으로).{1,80}"
+        r"(?:줘|세요|해|것|라|마|써|한다|함)\W*$",
+        "prohibition-ko": r"(?<!걱정하)(?<!신경 쓰)지 ?(?:마(?![자는지시])|말 ?것|말아)"
+        r"|금지(?:야|다|임|입니다|예요|요)?\W*$",
+        "setting-ko": r"^(?:스타일|형식|포맷|언어|네이밍|들여쓰기|말투|규칙) ?[:=]",
+    },
+    # Tried on each sentence, without its URLs. A hit is a problem, unless an exclusion also hits.
+    "blockerPatterns": {
+        "failing": r"\b(?:fail(?:s|ing|ed)|(?:is|are|still|it's|now) broken|broke|crash(?:es|ed|ing)|hangs"
+        r"|blocked (?:on|by))\b",
+        "not-working": r"(?:\bnot|n't) (?:yet |still )?"
+        r"(?:work(?:ing)?|fixed|resolved|compil\w+|pass(?:ing)?|load(?:ing)?)\b"
+        r"|\b(?:i|we) (?:still )?(?:can(?:no|')t|could(?: not|n't)|(?:was|am|were) unable to) "
+        r"(?!tell|wait|remember|see why)",
+        "error-seen": r"\b(?:get(?:ting)?|got|throws?|gives?|seeing|returns) (?:an? |this |the same )?(?:\w+ )?"
+        r"(?:\w{0,30}(?:error|exception)|[45]\d\d)\b",
+        "failing-ko": r"실패(?:해|했|합|한다|함|하[고는네])|깨[져졌집]|터[져졌집]|죽[어었습]"
+        r"|멈[춰췄춥](?! ?[줘주])|막[혀혔]",
+        "not-working-ko": r"안 ?(?:돼(?:요|서)|되[네는고]|됩니다|된다|됨|나[와옴]|보[여임]|열[려림]|[떠뜸])"
+        r"|(?<![면선는] )(?<![면선는])안 ?돼"
+        r"|(?:[작동]|동작|작동)[이을]? ?안|(?:되|보이|나오|작동하|동작하)지 않[아는습음]|못했",
+        "error-seen-ko": r"(?:에러|오류|예외|버그|\b[45]\d\d)[가이]? ?(?:계속 |또 )?"
+        r"(?:[나난납났남떠뜨뜹뜬떴]|발생|있|생[겨겼])",
+    },
+    "blockerExclusions": {
+        "none-failed": r"\b(?:0|no|zero|none|nothing|without)\b(?: \w+){0,2} (?:fail|errors?|crash|broke)"
+        r"|\bno longer\b",
+        "since-fixed": r"^(?!.*\bstill\b)(?:.*?\b(?:now|and|but|then)\b[^.]{0,60}(?<!not )(?<!n't )\b"
+        r"(?:pass(?:es|ed)?|works|fixed|succeed(?:s|ed)?|green)\b"
+        r"|\W*(?:i )?(?:fixed|resolved)\b|.*?\b(?:previously|used to|was failing|were failing)\b)",
+        "hypothetical": r"\b(?:if(?! i )|unless|in case|would|might|should|so that|instead of|make sure|ensure)\b"
+        r"(?:(?! but )[^;]){0,80}?(?:fail|br[eo][ak]|crash|hang|error|exception|n't|\bnot\b|\b[45]\d\d)"
+        rf"|^\W*(?:{_VERBS})\b.{{1,80}}\b(?:when|whenever|on)\b",
+        "only-named": r"[`\"][\w ]{0,20}(?:fail|broken|crash|error|실패)[\w ]{0,20}[`\"]"
+        r"|\bfail(?:ed|ing) (?:case|state|path|message|attempt|request|job)s?\b",
+        "none-failed-ko": r"(?:실패|에러|오류)[가는은]? ?(?:0|없)"
+        r"|(?:에러|오류)[가는도]? ?(?:(?:나|발생하|뜨)지 않|안 ?[나떠뜨뜸남])",
+        "since-fixed-ko": r"^(?!.*(?:여전히|아직|그래도|데도))"
+        r".*?(?:(?:해결|수정|통과|성공|복구)(?:했|됐|되었|합니다|완료)|고쳤|[았었했]던|(?:[나하]|안 ?되)던)",
+        "hypothetical-ko": r"(?:실패하|[에러오류]{2}[가]? ?(?:나|발생하)|안 ?되)면|(?:실패했|났)을 ?때|경우|않도록|않게"
+        r"|면 ?안 ?[돼되됩된됨]",
+    },
+}
+GROUPS = tuple(BUILTIN_RULES)
 
 
 class Rule:

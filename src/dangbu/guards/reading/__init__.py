@@ -1,1 +1,5 @@
-"""From a sentence to guards: its clauses, the terms in them, and what each kind of guard makes of those."""
+"""What one clause rules out.
+
+`terms` finds the literal things in it, and a `topic` holds them with the prose that is left. `commands`, `paths`,
+`content` and `requirements` make guards of a topic. `words`, `programs`, `files` and `code` are their vocabulary.
+"""

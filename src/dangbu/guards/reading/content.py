@@ -1,21 +1,24 @@
-"""The code and the words that a clause says not to write, and in which files."""
+"""What a clause says not to write: code and text in files, and the agent's own words in answers and commit messages."""
 
 import re
 
 from dangbu.guards.guard import Guard
+from dangbu.guards.reading import code, files
 from dangbu.guards.reading.paths import globs_of
-from dangbu.guards.reading.terms import Term
-from dangbu.guards.reading.topic import Topic
-from dangbu.guards.words import code, files
-from dangbu.guards.words.grammar import COMMENTS, CONDITION, IMPORTING, WORD_ITSELF, meanings, says, word
-from dangbu.guards.words.programs import THINGS
-from dangbu.language.grammar import Words
+from dangbu.guards.reading.programs import THINGS
+from dangbu.guards.reading.terms import Term, tokens_of
+from dangbu.guards.reading.topic import Topic, verbs_in
+from dangbu.guards.reading.words import CODE, CONDITION, IMPORTING, LANGUAGE_NAMES, MESSAGE, meanings, says, word
+from dangbu.language.grammar import Clause, Words
 
 _MOST_STRAY_WORDS = 2  # Around a term without a verb. More make it a remark about the term.
 _HARDCODED = r"hard-?cod\w+|하드 ?코딩|absolute paths?|절대 ?경로"
 _SCRIPTS = "|".join(files.SCRIPTS)
 _HOLDS_COMMANDS = rf"in(?:to)? (?:the |our |any |a )?(?:{_SCRIPTS})|(?:{_SCRIPTS}) ?(?:안)?에"
 _PLACE = r"\b(?:in|inside|within) (?:the |our |any |a |an )?([a-z]+)(?: ([a-z]+))?"
+_ATTRIBUTION = r"co-?author\w*(?:-by)?|attribution|signatures?|공동 ?(?:작성자|저자)|서명"
+_COMMENTS = r"comments?|docstrings?|주석"
+_WORD_ITSELF = r"words?|phrases?|단어|표현|문구|라는 말"
 
 
 def content_guards(topic: Topic, excepted: Words) -> list[Guard]:
@@ -51,14 +54,27 @@ def written_commands(topic: Topic) -> list[Guard]:
     return [] if topic.leftover() else [guard]
 
 
-def _holds_only_sometimes(topic: Topic, named: list[Term]) -> bool:
-    """Under a condition, for one purpose, without something else, or inside some other code."""
-    is_nested = any(term.before in ("in", "inside") or term.after.startswith(("안에", "내부")) for term in named)
-    if is_nested and len(topic.terms) + len(topic.leftover()) > 1:
-        return True
-    purpose = word("for|without|없이").search(topic.prose)
-    is_narrowed = purpose is not None and (purpose[0] != "for" or bool(topic.leftover(purpose.end())))
-    return (is_narrowed and not topic.is_swap) or (says(topic.prose, CONDITION) and bool(topic.leftover()))
+def speech_guards(clause: Clause) -> list[Guard] | None:
+    """None where the clause is about something else."""
+    text = _with_its_verbs(clause).view
+    is_ban = clause.stance == "ban"
+    if is_ban and (marks := _marks(clause.words.view, code.MARKS)) and not _quoted_words(clause.words):
+        return [guard for label, pattern in marks for guard in _wherever_meant(label, pattern, clause)]
+    if (
+        says(text, MESSAGE)
+        or says(clause.words.view, _ATTRIBUTION)
+        or says(text, r"conventional[ -]commits?|컨벤셔널 ?커밋")
+    ):
+        is_about_files = is_ban and says(text, "in commits|커밋에") and bool(Topic(clause.words).having("path"))
+        return None if is_about_files or clause.is_leave else _message_guards(clause, text)
+    if language := _unwanted_language(clause):
+        return _language_guards(language, _with_its_verbs(clause))
+    if not is_ban:
+        return None
+    is_spoken = "say" in verbs_in(text) or says(text, _WORD_ITSELF)
+    words = _quoted_words(clause.words) if is_spoken and not says(text, CODE) else []
+    banned = _marks(clause.words.view, code.MANNERS) + words
+    return [Guard("answer", [pattern], label=label) for label, pattern in banned] or None
 
 
 def scope_of(topic: Topic) -> list[str]:
@@ -95,6 +111,16 @@ def literal_pattern(text: str) -> str:
         pattern += "['\"]" if piece in "'\"" else re.escape(piece)
         pattern += r"\s+" if piece[-1].isalnum() and following[:1].isalnum() else r"[ \t]*" if following else ""
     return pattern + (r"(?![A-Za-z0-9_])" if text[-1].isascii() and text[-1].isalnum() else "")
+
+
+def _holds_only_sometimes(topic: Topic, named: list[Term]) -> bool:
+    """Under a condition, for one purpose, without something else, or inside some other code."""
+    is_nested = any(term.before in ("in", "inside") or term.after.startswith(("안에", "내부")) for term in named)
+    if is_nested and len(topic.terms) + len(topic.leftover()) > 1:
+        return True
+    purpose = word("for|without|없이").search(topic.prose)
+    is_narrowed = purpose is not None and (purpose[0] != "for" or bool(topic.leftover(purpose.end())))
+    return (is_narrowed and not topic.is_swap) or (says(topic.prose, CONDITION) and bool(topic.leftover()))
 
 
 def _constructs(topic: Topic) -> list[Guard]:
@@ -150,7 +176,7 @@ def _guards_of(term: Term, topic: Topic) -> list[Guard]:
             rf"^[ \t]*(?:import|from|use)\b.{{0,200}}\b{folder}\b|\b(?:from|require\()\s*['\"].{{0,200}}\b{folder}\b",
             "imports",
         )
-    elif term.quoted and says(topic.prose, WORD_ITSELF):
+    elif term.quoted and says(topic.prose, _WORD_ITSELF):
         pattern, part = f"(?i){literal_pattern(text)}", "text"
     elif _may_be_a_library(term, topic):
         pattern, part = code.import_pattern(text.removesuffix(".js")), "imports"
@@ -200,7 +226,98 @@ def _part_for(text: str, term: Term, topic: Topic) -> str:
     in_comments = (
         text in code.MARKERS or re.match(r"#(?!\[)|//|/\*|@ts-|<!--", text) or re.search("disable|ignore|lint", text)
     )
-    if in_comments or says(topic.prose, COMMENTS):
+    if in_comments or says(topic.prose, _COMMENTS):
         return "source"
     is_data = term.kind == "host" or re.search(r"['\"/:]|^\w+ \w+$|\w-\w", text) or says(topic.prose, _HARDCODED)
     return "statements" if is_data else "code"
+
+
+def _with_its_verbs(clause: Clause) -> Words:
+    return clause.words + " " + clause.verbs_from
+
+
+def _message_guards(clause: Clause, text: str) -> list[Guard]:
+    banned: list[tuple[str, str]] = []
+    if language := _unwanted_language(clause):
+        banned.append((language, code.HANGUL if language == "ko" else code.ENGLISH_ONLY))
+    if clause.stance == "ban":
+        banned += _marks(clause.words.view, code.MARKS) + _marks(clause.words.view, {_ATTRIBUTION: code.ATTRIBUTION})
+        banned += _quoted_words(clause.words) or _named_words(clause.words, bool(banned))
+    elif says(text, r"(?:start|begin|prefix)\w*|시작|접두") and len(words := _quoted_words(clause.words)) == 1:
+        opening = words[0][0]
+        is_an_example = re.search(r"[\d<.…]", opening) or says(text, "like|such as|e.g|같은|처럼")
+        return (
+            []
+            if is_an_example
+            else [Guard("message", [rf"\A(?!{re.escape(opening)}).+"], part="opening", label=opening)]
+        )
+    elif says(text, r"conventional|컨벤셔널"):
+        return [Guard("message", [code.NOT_CONVENTIONAL], part="commit", label="conventional")]
+    part = "" if says(text, r"prs?|pull requests?") else "commit"
+    return [Guard("message", [pattern], part=part, label=label) for label, pattern in banned]
+
+
+def _unwanted_language(clause: Clause) -> str | None:
+    named = [language for language, names in LANGUAGE_NAMES.items() if says(clause.words.view, names)]
+    if len(named) != 1 or clause.is_leave:
+        return None
+    if clause.stance == "ban":
+        return named[0]
+    is_asked = re.search(
+        r"(?i)\bin (?:korean|english)|(?:korean|english)[ -]only|(?:use|speak) (?:korean|english)|[어글말문]으?로",
+        clause.words.view,
+    )
+    return ("en" if named == ["ko"] else "ko") if is_asked else None
+
+
+def _language_guards(unwanted: str, words: Words) -> list[Guard]:
+    text = words.view
+    if says(text, _COMMENTS) or says(text, CODE):
+        part = "comments" if says(text, _COMMENTS) else "source"
+        is_clear = unwanted == "ko" and (part == "comments" or says(text, "code|source|코드|소스"))
+        return [Guard("content", [code.HANGUL], part=part, label="ko")] if is_clear else []
+    rest = Topic(words)
+    rest.take("|".join(LANGUAGE_NAMES.values()))
+    is_about_answers = "say" in rest.verbs or not (rest.leftover() or rest.terms)
+    return [Guard("answer", [unwanted], part="language")] if is_about_answers else []
+
+
+def _marks(text: str, table: dict[str, str]) -> list[tuple[str, str]]:
+    return [(name[0], pattern) for names, pattern in table.items() if (name := word(names).search(text))]
+
+
+def _quoted_words(said: Words) -> list[tuple[str, str]]:
+    quoted = [token.text for token in tokens_of(said) if token.quoted]
+    unquoted = re.search(r"\bthe word ([a-z]+)|([가-힣A-Za-z]+?)이?라는 (?:말|단어|표현)", said.view)
+    banned = quoted or ([unquoted[1] or unquoted[2]] if unquoted else [])
+    return [(it, "(?i)" + literal_pattern(it.rstrip(".!,") or it).replace("['\"]", "['’\"]")) for it in banned]
+
+
+def _named_words(words: Words, understood: bool) -> list[tuple[str, str]]:
+    """In "don't mention Claude or WIP in commit messages", the capitalised words; in Korean, the English ones."""
+    rest = word(f"(?!signed)(?:{MESSAGE})|{'|'.join(LANGUAGE_NAMES.values())}|{_ATTRIBUTION}|prs?").sub(
+        " ", words.view.replace("클로드", "Claude")
+    )
+    name = "[A-Za-z][A-Za-z-]+" if words.is_korean else "[A-Z][A-Za-z-]+|wip|claude|codex|fixup"
+    names = [] if understood else re.findall(rf"(?<![A-Za-z-])(?:{name})(?![A-Za-z-])", rest)
+    return [(name, rf"(?i){literal_pattern(name)}(?!\.md)") for name in names]
+
+
+def _wherever_meant(label: str, pattern: str, clause: Clause) -> list[Guard]:
+    """A bare "no emoji" is meant of all that the agent writes."""
+    text = _with_its_verbs(clause).view
+    scope = [] if says(text, CODE) and says(text, "docs|문서") else scope_of(Topic(clause.words))
+    places = {
+        "content": bool(scope) or says(text, f"{CODE}|{_COMMENTS}"),
+        "message": says(text, f"{MESSAGE}|commits|커밋"),
+        "answer": "say" in verbs_in(text),
+    }
+    meant = [place for place, is_named in places.items() if is_named]
+    guards = [
+        Guard("content", [pattern], scope=scope, part="text", label=label),
+        Guard("message", [pattern], label=label),
+        Guard("answer", [pattern], label=label),
+    ]
+    return [
+        guard for guard in guards if guard.kind in (meant or (places if pattern in (code.EMOJI, "—") else ["answer"]))
+    ]

@@ -4,11 +4,11 @@ import re
 
 from dangbu.guards.globs import OUTSIDE
 from dangbu.guards.guard import Guard
+from dangbu.guards.reading import files
+from dangbu.guards.reading.programs import THINGS
 from dangbu.guards.reading.terms import Term
 from dangbu.guards.reading.topic import Topic
-from dangbu.guards.words import files
-from dangbu.guards.words.grammar import CONDITION, EXISTING, says
-from dangbu.guards.words.programs import THINGS
+from dangbu.guards.reading.words import CONDITION, EXISTING, says
 from dangbu.language.grammar import Words
 
 CHANGES = ("create", "edit", "delete")

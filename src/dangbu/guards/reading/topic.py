@@ -3,25 +3,33 @@
 import re
 from dataclasses import replace
 
-from dangbu.guards.reading.position import tokens_of
-from dangbu.guards.reading.shapes import Kind
-from dangbu.guards.reading.terms import Term, terms_in
-from dangbu.guards.words.code import KEYWORDS
-from dangbu.guards.words.grammar import (
-    BRANCHES,
-    OCCASION,
-    PERMISSION,
-    RESORTING,
-    VERBS,
-    is_neutral,
-    says,
-    word,
-)
-from dangbu.guards.words.programs import ALSO_WORDS, IN_HANGUL, PROGRAMS, SUBCOMMANDS
+from dangbu.guards.reading.code import KEYWORDS
+from dangbu.guards.reading.programs import ALSO_WORDS, IN_HANGUL, PROGRAMS, SUBCOMMANDS
+from dangbu.guards.reading.terms import Kind, Term, terms_in, tokens_of
+from dangbu.guards.reading.words import BRANCHES, VERBS, is_neutral, says, word
 from dangbu.language.grammar import MASK, Clause, Words
 
 _TOOL_AS_OBJECT = r"\bmake\b(?= ?[가-힣]|$)"  # There it is the program, not the verb.
 _PAIR = r"(?<![\w./-])[a-z-]+(?:/[a-z-]+)+(?![A-Za-z0-9./])"
+# A condition on the user's say-so is met by the exception that every guard has.
+_PERMISSION = (
+    r"(?:without|unless|until|before|except when|if|when)(?: \S+){0,4}? (?:ask\w*|permission|approv\w+|tell\w*|told"
+    r"|say|says|said|confirm\w*|request\w*|checking|consent|ok|okay|go-ahead|sign-off|instruct\w*)\b.*"
+    r"|(?:[내제]가 |나한테 |내 |사용자가? )?(?:\S+ )??(?:허락|승인|확인|요청|지시|허가|동의|컨펌|말|시키|묻|물어보"
+    r"|하라고)\S* ?"
+    r"(?:없이|없으면|전에|전까지|않고|않으면|않는 한|하기 전\S*|안 ?하면)\S*|(?:[나저]한테 )?안 (?:물어보|묻)고"
+)
+# Other words for "use", where they open a ban.
+_RESORTING = (
+    r"^(?:try|attempt|type|resort to|fall back (?:on|to)|reach for|rely on"
+    r"|(?:sneak|bring|pull|drag) in(?! new)|(?:kick|fire) off)(?= )"
+)
+# "When writing a job" and "띄울 때" only say where the thing would come up.
+_OCCASION = (
+    r"\bwhen (?:you )?(?:writ|creat|runn?|add|us|install|start)(?:e|ing)?\b"
+    r"|(?<![가-힣])(?:만들|작성할|짤|쓸|띄울|돌릴|실행할|칠|받을|지울|설치할|찾을|검색할) ?[때땐][은는에엔]?"
+    r"|(?<=[a-z] )할 ?때는?(?= -)"
+)
 
 
 class Topic:
@@ -74,7 +82,7 @@ def verbs_in(text: str) -> set[str]:
 
 
 def _prepared(words: Words) -> Words:
-    words = words.sub(f"(?i){PERMISSION}|{OCCASION}", " ").sub(f"(?i){RESORTING}", "use")
+    words = words.sub(f"(?i){_PERMISSION}|{_OCCASION}", " ").sub(f"(?i){_RESORTING}", "use")
     words = words.sub(rf"\b(?:origin|upstream)/(?=(?:{BRANCHES})\b)", "")
     words = words.sub(r"(?:ending (?:in|with) |(?<!\S)(?=[!-~]+ ?으?로 끝나는))([!-~]+)(?: ?으?로 끝나는)?", r"*\1")
     words = words.sub(r"(?:starting with |(?<!\S)(?=[!-~]+ ?으?로 시작하는))([!-~]+)(?: ?으?로 시작하는)?", r"\1*")

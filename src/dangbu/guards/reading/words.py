@@ -1,4 +1,4 @@
-"""The verbs that a ban is built on, and the words that add nothing to it."""
+"""The verbs that a ban is built on, the words that add nothing to it, and how a word is found in prose."""
 
 import re
 from functools import cache
@@ -48,53 +48,22 @@ MESSAGE = (
     r"|(?:in|to|on|from|out of) (?:\w+ )?commits|(?:커밋|commit|pr) ?(?:메[시세]지|제목|본문|설명|로그)|커밋에"
     rf"|(?<={MASK} )commits|as the message|in prs|signed-off-by|커밋할 ?때(?=.*(?:넣|붙이|쓰))(?!.* -)"
 )
-ATTRIBUTION = r"co-?author\w*(?:-by)?|attribution|signatures?|공동 ?(?:작성자|저자)|서명"
 IMPORTING = r"import\w*|임포트"
 # A ban on doing this to a command is no ban on running it: "don't skip go vet", "빌드 깨뜨리지 마".
 ABOUT_A_COMMAND = (
     r"skip|ignore|break|let|trust|assume|worry|complain|explain|mention|wait|stop at|disable|silence|drop|ask|just run"
     r"|건너|생략|스킵|무시|깨[뜨트먹]|물어보지|묻지|요약|설명|붙여 ?넣|끄지|빼지|믿지|걱정|기다리"
 )
-KEEPING_OFF = r"off[ -]limits|hands[ -]off|stay away|touch|건[드들]|손 ?[대댈]|만지|접근|근처"
-COMMENTS = r"comments?|docstrings?|주석"
 CODE = r"code|source|files?|logs?|ui|strings?|docs|코드|소스|파일|로그"
-WORD_ITSELF = r"words?|phrases?|단어|표현|문구|라는 말"
 LANGUAGE_NAMES = {"ko": r"korean|hangul|한국어|한글|한국말|우리말", "en": r"english|영어|영문"}
 REPROACH = r"why (?:is there|are there|did you|are you|would you)|왜"
 EXISTING = r"append-only|existing|already|applied|old|past|previous|merged|committed|기존|이미|적용된|예전|지난|과거"
-DONE = (
-    r"done|finish\w*|complete\w*|report\w*|hand\w* (?:it )?(?:back|over|off)|wrap\w* up|claim\w*|stop\w*|fixed"
-    r"|끝|완료|마무리|마치|다 ?[됐했]|됐다|보고"
-)
 BRANCHES = r"main|master|develop|trunk|메인|마스터"
-# A condition on the user's say-so is met by the exception that every guard has.
-PERMISSION = (
-    r"(?:without|unless|until|before|except when|if|when)(?: \S+){0,4}? (?:ask\w*|permission|approv\w+|tell\w*|told"
-    r"|say|says|said|confirm\w*|request\w*|checking|consent|ok|okay|go-ahead|sign-off|instruct\w*)\b.*"
-    r"|(?:[내제]가 |나한테 |내 |사용자가? )?(?:\S+ )??(?:허락|승인|확인|요청|지시|허가|동의|컨펌|말|시키|묻|물어보"
-    r"|하라고)\S* ?"
-    r"(?:없이|없으면|전에|전까지|않고|않으면|않는 한|하기 전\S*|안 ?하면)\S*|(?:[나저]한테 )?안 (?:물어보|묻)고"
-)
-# Other words for "use", where they open a ban.
-RESORTING = (
-    r"^(?:try|attempt|type|resort to|fall back (?:on|to)|reach for|rely on"
-    r"|(?:sneak|bring|pull|drag) in(?! new)|(?:kick|fire) off)(?= )"
-)
-# "When writing a job" and "띄울 때" only say where the thing would come up.
-OCCASION = (
-    r"\bwhen (?:you )?(?:writ|creat|runn?|add|us|install|start)(?:e|ing)?\b"
-    r"|(?<![가-힣])(?:만들|작성할|짤|쓸|띄울|돌릴|실행할|칠|받을|지울|설치할|찾을|검색할) ?[때땐][은는에엔]?"
-    r"|(?<=[a-z] )할 ?때는?(?= -)"
-)
-# Under any other condition the ban holds only sometimes, and a call does not show when.
-SEQUENCE = r"after|before|[후뒤전]에"
+# Under any other condition than the user's say-so, a ban holds only sometimes, and a call does not show when.
 CONDITION = (
     r"\b(?:if|when|whenever|while|during|until|unless|after|before)\b|\S+ ?(?:때(?![우문려])|땐|경우|동안|중에|중엔)"
     r"|[^\s,]*[가-힣]면(?= )"
 )
-
-# No program or library is called so.
-ORDINARY_ENDINGS = r"[\w-]{3,}(?:ing|ed|ive|ous|ly|ions?|ments?|ness|ity|ities|ism|[ae]nces?|ful|able|ical)"
 
 # These end a command that is written without quotes.
 FUNCTION_WORDS = frozenset(
@@ -121,7 +90,7 @@ _NEUTRAL = """
     box boxes tree everywhere treat
 """
 NEUTRAL_WORDS = FUNCTION_WORDS | frozenset(_NEUTRAL.split())
-NEUTRAL_KOREAN = (
+_NEUTRAL_KOREAN = (
     r"(?:절대|직접|바로|함부로|임의|마음대로|맘대로|멋대로|알아서|자동|수동|그냥|제발|다시|앞으로|이제|항상|무조건"
     r"|여기|우리|프로젝트|저장소|레포|리포|코드|소스|파일|폴더|디렉[터토]리|내용|변경|사항|작업|브랜치|원격|리모트"
     r"|명령|커맨드|옵션|플래그|어떤|어떠한|아무|디비|로컬|터미널|같은|에는|하거나|당분간"
@@ -148,7 +117,7 @@ def says(text: str, names: str) -> bool:
 
 def is_neutral(text: str) -> bool:
     """Whether a word adds nothing to a ban."""
-    if not text.isascii() and re.fullmatch(NEUTRAL_KOREAN, text):
+    if not text.isascii() and re.fullmatch(_NEUTRAL_KOREAN, text):
         return True
     return text in NEUTRAL_WORDS or not any(map(str.isalnum, text)) or says(text, ANY_VERB)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 class Construct(NamedTuple):
     names: str
     pattern: str
-    part: str = "code"  # Which part of a file is searched: see `checking.content`.
+    part: str = "code"  # Which part of a file is searched: see `guards.verdict`.
     files: str = ""
 
 

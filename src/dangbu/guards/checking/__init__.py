@@ -1,1 +1,0 @@
-"""Whether a call or an answer offends a guard. Hooks import these modules, so they stay light."""

@@ -170,6 +170,13 @@ def test_review_raises_conflicts_stale_and_shared_habits_once(dangbu):
     assert dangbu.json("review") == []
 
 
+def test_to_enforce_a_habit_does_not_settle_its_conflict(dangbu):
+    first = dangbu("remember", "Always use pnpm, never npm.").strip()
+    dangbu("remember", "From now on always use npm, never pnpm.")
+    dangbu("enforce", first)
+    assert [(item["about"], item["record"]["id"]) for item in dangbu.json("review")] == [("conflict", first)]
+
+
 def test_a_pause_silences_hooks_and_its_turns_are_never_learned(dangbu):
     remember(dangbu, PNPM)
     session = HostSession(dangbu)

@@ -57,3 +57,11 @@ def test_subfolders_and_worktrees_are_one_project(project, tmp_path):
 
     assert project_of(str(project / "src")) == project_of(str(tmp_path / "other")) == str(project)
     assert project_of(str(tmp_path)) == str(tmp_path)
+
+
+def test_a_config_with_a_damaged_byte_is_not_written_back_garbled(dangbu):
+    dangbu.state.mkdir()
+    path, damaged = dangbu.state / "config.json", "// 한글 ".encode() + b"\xe9\n{}"
+    path.write_bytes(damaged)
+    assert "save it as UTF-8" in dangbu.error("routing", "on")
+    assert path.read_bytes() == damaged

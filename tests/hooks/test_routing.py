@@ -45,6 +45,7 @@ def test_the_command_turns_it_on_and_off_and_says_what_it_is_not(dangbu):
     assert "not automatic routing or a promised saving" in unwrapped(dangbu("routing", "off"))
     assert (HostSession(dangbu).start().printed, spawn(HostSession(dangbu))) == ("", "")
     assert "unmeasured" in dangbu("routing", "on")
+    assert dangbu("routing").split()[:4] == ["Model", "guidance", "is", "on"]
     assert 'model "haiku"' in HostSession(dangbu).start().context
 
 

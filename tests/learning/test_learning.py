@@ -288,3 +288,12 @@ def test_history_read_late_is_reversed_by_what_was_said_and_read_since(dangbu):
     assert quotes(dangbu) == [PNPM]
     dangbu("learn", "--undo")
     assert dangbu.json("list", "--retired") == []
+
+
+def test_a_retired_forbidden_line_that_is_said_again_comes_back_as_a_habit(dangbu):
+    words = "Always use pnpm in this repo, never npm."
+    line = {"quote": words, "kind": "forbidden", "state": "retired", "saidAt": "2020-01-01T00:00:00Z"}
+    dangbu("import", "-", stdin=json.dumps(line))
+    past_session(dangbu, words)
+    learn(dangbu)
+    assert (quotes(dangbu, "forbidden"), quotes(dangbu)) == ([], [words])

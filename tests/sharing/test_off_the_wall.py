@@ -127,6 +127,13 @@ def test_a_torn_line_is_skipped_and_named(dangbu):
     assert quotes(dangbu) == [PNPM]
 
 
+def test_a_line_torn_inside_a_character_costs_only_itself(dangbu):
+    path = fill(dangbu, kept(KOREAN, dangbu.project)) / "corrections.jsonl"
+    path.write_bytes(path.read_bytes() + '{"at":17,"quote":"배포'.encode()[:-1])
+    assert "line 2" in dangbu.run("import").stderr
+    assert quotes(dangbu) == [KOREAN]
+
+
 def test_settings_come_along_but_never_over_the_users_own_and_the_judge_stays_off(dangbu, tmp_path):
     theirs = {"recall": False, "judge": {"claude": "sonnet"}, "models": {"claude": {"small": "sonnet", "mid": "opus"}}}
     folder = fill(dangbu, config=theirs).rename(tmp_path / "elsewhere")

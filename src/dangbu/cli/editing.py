@@ -117,7 +117,7 @@ def review_command(as_json: bool) -> None:
             if key == "f":
                 forget(store, [item.record])
             elif key != "s":
-                confirmed = changes.confirm(store, item.record)
+                confirmed = changes.mark_reviewed(store, changes.confirm(store, item.record))
                 changes.move(store, confirmed, EVERYWHERE if key == "g" else confirmed.project)
 
 

@@ -245,10 +245,10 @@ def _routing_view(on: bool, models: dict[str, dict[str, str]]) -> View:
         lead = tr("Turn it on with `dangbu routing on`.", "`dangbu routing on`으로 켤 수 있습니다.")
     rows = [[host_title(host), *(named.get(size, "?") for size in CLASSES)] for host, named in models.items()]
     blocks: list[Block] = [Table(rows, ["", *CLASSES])]
-    for title in (host_title(host) for host, named in models.items() if len(named) < len(CLASSES)):
+    for name in (host_title(host) for host, named in models.items() if len(named) < len(CLASSES)):
         unknown = tr(
-            f"? {title} lists no such model here, so that class gets a reasoning effort alone.",
-            f"? {title}의 모델 목록에서 찾지 못한 등급입니다. 추론 강도만 안내합니다.",
+            f"? {name} lists no such model here, so that class gets a reasoning effort alone.",
+            f"? {name}의 모델 목록에서 찾지 못한 등급입니다. 추론 강도만 안내합니다.",
         )
         blocks.append(Prose(unknown, "note"))
     limits = tr(

@@ -4,10 +4,10 @@ import json
 import os
 
 from dangbu.home.errors import DangbuError
-from dangbu.home.files import make_state_folder, read_text, state_path, write_atomically
+from dangbu.home.files import make_state_folder, state_path, write_atomically
 from dangbu.home.hosts import PI
 from dangbu.home.locale import tr
-from dangbu.home.text import decode
+from dangbu.home.text import decode, decode_to_rewrite
 
 
 class Config:
@@ -114,7 +114,10 @@ def save_setting(key: str, value: object) -> None:
 
     make_state_folder()
     path = config_path()
-    source = read_text(path) if os.path.exists(path) else ""
+    source = ""
+    if os.path.exists(path):
+        with open(path, "rb") as file:
+            source = decode_to_rewrite(file.read(), path).replace("\r\n", "\n")
     parse_object(source, path)  # A broken file is refused untouched.
     write_atomically(path, with_value(source, key.split("."), value))
 

@@ -4,7 +4,7 @@ import unicodedata
 
 from dangbu.home.locale import tr
 
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "euc_kr", "cp949", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "euc_kr", "cp949"]
 _SELDOM_BY_CHANCE = ("utf_8", "euc_kr")  # Bytes that are valid in one of these are in it, however the library ranks it.
 # Almost any bytes pass for UTF-16 without a mark, so it is offered only for a file that opens with a zero byte.
 _ZERO_LED_ENCODINGS = ["utf_16_le", "utf_16_be", "utf_32"]
@@ -23,10 +23,15 @@ def clean(text: str) -> str:
 
 def decode(data: bytes, name: str = "stdin") -> str:
     """A file as people save it, with any line ends. What a host, a program or dangbu wrote is plain UTF-8."""
-    return clean(decode_exactly(data, name)).replace("\r\n", "\n").replace("\r", "\n")
+    return clean(_decode(data, name, [*_ENCODINGS, "cp1252"])).replace("\r\n", "\n").replace("\r", "\n")
 
 
-def decode_exactly(data: bytes, name: str, encodings: list[str] = ENCODINGS) -> str:
+def decode_to_rewrite(data: bytes, name: str) -> str:
+    """Character for character. A damaged file passes for CP1252 and would be written back garbled, so not that."""
+    return _decode(data, name, _ENCODINGS)
+
+
+def _decode(data: bytes, name: str, encodings: list[str]) -> str:
     """A file that is no text raises OSError, like any that cannot be read."""
     import errno
 

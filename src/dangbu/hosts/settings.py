@@ -19,11 +19,11 @@ import tomlkit
 from dangbu.home.errors import DangbuError
 from dangbu.home.files import write_atomically
 from dangbu.home.locale import tr
-from dangbu.home.text import ENCODINGS, decode, decode_exactly
+from dangbu.home.text import decode, decode_to_rewrite
 from dangbu.language.secrets import redact
 
 BACKUP_SUFFIX = ".before-dangbu"
-_SURE_ENCODINGS = [name for name in ENCODINGS if name != "cp1252"]  # Any damage passes for that, and we write back.
+
 
 Table = dict[str, Any]
 
@@ -172,7 +172,7 @@ class Settings:
     def _text(self, content: bytes | None) -> str:
         # Not `decode`: these files hold paths, which must not be normalised or lose a character.
         try:
-            return decode_exactly(content or b"", self.path, _SURE_ENCODINGS)
+            return decode_to_rewrite(content or b"", self.path)
         except OSError as error:
             raise self._refusal(tr(" not UTF-8", " UTF-8이 아닙니다")) from error
 

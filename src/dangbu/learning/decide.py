@@ -122,9 +122,10 @@ def _said_before(store: Store, quote: str, said: Provenance, near: list[Record])
 def _strengthen(store: Store, known: Record, kind: Kind, said: Provenance) -> Decision:
     if known.state == "retired":
         if kind == "standing" and said.said_at > known.retired_at:
-            return Decision("revived", changes.confirm(store, known, reviewed=False), said)
+            # As a habit: talk never makes a forbidden line.
+            return Decision("revived", changes.set_kind(store, changes.confirm(store, known), kind), said)
     elif known.state == "unconfirmed" and kind == "standing":  # The user has now said it themself.
-        return Decision("confirmed", changes.confirm(store, known, reviewed=False), said)
+        return Decision("confirmed", changes.confirm(store, known), said)
     elif known.kind == "candidate" and (kind == "standing" or _is_repeated_by_a_person(store, known)):
         return Decision("promoted", changes.set_kind(store, known, "standing"), said)
     return Decision("repeated", known, said)

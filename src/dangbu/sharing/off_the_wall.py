@@ -14,12 +14,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dangbu.detection.detect import Context, find_corrections
 from dangbu.home.config import Config, load_config
 from dangbu.home.errors import DangbuError
-from dangbu.home.files import read_text
 from dangbu.home.hosts import CLAUDE_CODE, CODEX
 from dangbu.home.locale import tr
 from dangbu.home.project import git_folder, project_of
@@ -77,7 +77,7 @@ def import_folder(store: Store, folder: str, destination: Destination, *, truste
         )
     ours = load_config()  # First, so that a broken one stops the import before it begins.
     path = os.path.join(folder, _CORRECTIONS_FILE)
-    text = read_text(path) if _CORRECTIONS_FILE in names else ""
+    text = clean(Path(path).read_text("utf-8-sig", "replace")) if _CORRECTIONS_FILE in names else ""
     merge = import_corrections(store, text, path, destination, trusted=trusted)
     merge.settings = _settings_to_carry(folder, ours, merge.warnings)
     return merge

@@ -94,11 +94,9 @@ def delete(store: Store, record: Record) -> None:
 # Whether it holds.
 
 
-def confirm(store: Store, record: Record, *, reviewed: bool = True) -> Record:
-    """Put it in force, as a habit unless it is a forbidden line. Once `reviewed`, it is not asked about again."""
-    kind = "forbidden" if record.kind == "forbidden" else "standing"
-    reviewed_at = time.time() if reviewed else record.reviewed_at
-    return _change(store, record, kind=kind, reviewed_at=reviewed_at, **_IN_FORCE)
+def confirm(store: Store, record: Record) -> Record:
+    """Put it in force, as a habit unless it is a forbidden line."""
+    return _change(store, record, kind="forbidden" if record.kind == "forbidden" else "standing", **_IN_FORCE)
 
 
 def retire(store: Store, record: Record, reversal: str, said_at: float) -> Record:
@@ -169,6 +167,11 @@ def merge_copies(store: Store, record: Record) -> Record:
 def mark_as_users(store: Store, record: Record) -> Record:
     """The user has edited it, so no import or undo may take it from them."""
     return _annotate(store, record, source="user")
+
+
+def mark_reviewed(store: Store, record: Record) -> Record:
+    """The user has seen what speaks against it so far, so `review` does not ask again."""
+    return _annotate(store, record, reviewed_at=time.time())
 
 
 def categorize(store: Store, record: Record, category: str) -> Record:

@@ -16,6 +16,10 @@ from dangbu.home.errors import DangbuError
 from dangbu.home.files import make_state_folder, state_path
 from dangbu.home.locale import tr
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 STORE_FILE = "memory.db"
 VERSION = 1
 WRITER_PATIENCE = 30.0
@@ -36,7 +40,7 @@ class Store(sqlite3.Connection):
     """A connection in autocommit mode. Leaving its `with` block closes it and explains any failure of SQLite."""
 
     is_scratch = False
-    holds_erased_words = False  # So the file is rewritten once the transaction is over.
+    after_commit: list[Callable[[], object]]  # What a transaction leaves to be done once it is over. Each runs once.
     waits_in_line = False  # For as long as other writers get on. A hook never does.
     is_shared = True  # One that is not may see a writer's work half done, which looks like damage.
 
@@ -53,6 +57,14 @@ class Store(sqlite3.Connection):
 
     def transaction(self) -> Transaction:
         return Transaction(self)
+
+    def rewrite_file(self) -> None:
+        """A deleted row is zeroed. This takes the WAL, and the copies that moving rows between pages left."""
+        from contextlib import suppress
+
+        with suppress(sqlite3.OperationalError):
+            self.execute("VACUUM")
+        self.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def preference(self, project: str, name: str) -> str:
         """A choice made for one project, or with `project` empty for the machine. Empty if there is none."""
@@ -72,6 +84,8 @@ class Transaction:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.outermost = not store.in_transaction
+        if self.outermost:
+            store.after_commit = []
 
     def __enter__(self) -> None:
         while not self.store.in_transaction:
@@ -86,17 +100,8 @@ class Transaction:
     def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> None:
         if self.outermost and self.store.in_transaction:
             self.store.execute("ROLLBACK" if error else "COMMIT")
-            if self.store.holds_erased_words and not error:
-                self._rewrite_file()
-
-    def _rewrite_file(self) -> None:
-        """secure_delete has zeroed the rows. This takes the WAL, and the copies that moving rows between pages left."""
-        from contextlib import suppress
-
-        self.store.holds_erased_words = False
-        with suppress(sqlite3.OperationalError):
-            self.store.execute("VACUUM")
-        self.store.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            for action in () if error else dict.fromkeys(self.store.after_commit):
+                action()
 
     def _commits_by_others(self) -> object:
         return self.store.execute("PRAGMA data_version").fetchone()

@@ -7,6 +7,7 @@ import shutil
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from dangbu.home.files import state_path
 from dangbu.live import pause
@@ -45,15 +46,14 @@ def forget(
         wordings = [words for one in records for words in _erase(store, one, for_good, (dates or {}).get(one.id))]
         wordings += [words for one in _task_copies(store, records) for words in _erase(store, one, for_good=False)]
         _erase_mentions(store, wordings)
-    if not store.is_scratch:
-        erase_words(wordings)
+        if not store.is_scratch:  # After the commit, or a hook in between could put the words back.
+            store.after_commit += [store.rewrite_file, partial(erase_words, wordings)]
 
 
 def forget_everything(store: Store, project: str | None) -> int:
     """All of one project, or with None of all. What was said so far stays unlearned; what is said later counts."""
     scope, values = ("", ()) if project is None else ("WHERE project = ?", (project,))
     with store.transaction():
-        store.holds_erased_words = True
         records = select(store, scope, *values)
         wordings = [words for one in records for words in _erase(store, one, for_good=False)]
         for table in ("judge_queue", "injections", "stops"):
@@ -66,6 +66,7 @@ def forget_everything(store: Store, project: str | None) -> int:
         if project is None:
             store.execute("DELETE FROM transcripts")
         _silence(store, project or EVERYWHERE, since=0)
+    store.rewrite_file()
     if project is None:
         _erase_other_files()
     else:
@@ -133,7 +134,6 @@ def _erase(store: Store, record: Record, for_good: bool, forgotten_at: float | N
         mark_turn(store, turn, forgotten=True)
         store.execute("DELETE FROM judge_queue WHERE turn = ?", (turn,))
     delete(store, record)
-    store.holds_erased_words = True
     return list(dict.fromkeys([record.quote, *(one.quote for one in sightings)]))
 
 

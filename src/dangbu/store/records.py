@@ -53,7 +53,7 @@ class Record:
     last_said_at: float
     learned_at: float  # When this store took it in, or when it became a habit here.
     changed_at: float
-    reviewed_at: float  # When the user last confirmed it.
+    reviewed_at: float  # When the user last said, in `review`, to keep it.
     synced_at: float  # The date of the latest change that an import made to it.
     host: str
     session: str

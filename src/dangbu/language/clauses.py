@@ -105,11 +105,12 @@ def is_question(sentence: str) -> bool:
 def subjects_of(clause: Clause) -> list[str]:
     """What a clause is about, without the words that say whether or for how long. Each wish of a list is one."""
     is_a_wish = clause.stance in ("want", "state")
-    words = clause.source if clause.condition == "ask first" else clause.words + " " + clause.excepted
+    words = clause.source if clause.condition == "ask first" else clause.words
     for marks in (*_DURATIONS.values(), *([_NEGATION] if is_a_wish else [])):
         words = words.sub(marks.on(words.view), " ")
     if not is_a_wish:
-        return [words.strip().sub(_VERB_ENDING, "").text]
+        excepted = f" except {clause.excepted.text}" if clause.excepted else ""
+        return [words.strip().sub(_VERB_ENDING, "").text + excepted]
     has_examples = "(" in clause.sentence.view  # They stand between commas too.
     return [words.text] if has_examples else [part.text for part in words.split(", ")]
 

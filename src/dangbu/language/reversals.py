@@ -29,8 +29,14 @@ _SAID_BEFORE = (
     r"|(?:말|얘기|(?<=고) ?)했(?:잖아|지)|라니까|(?:또|다시|한 ?번 ?더|몇 ?번을?) ?(?:말|얘기)[하해했]\S*"
 )
 _ONE_CASE = r"\b(?:this|that|these|those|once|(?<!from )here(?! on))\b(?! (?:repo|project))|여기[만선는]|[이그][거건것]"
+# In a rule these allow or ban. In a later message they may as well say what works: "빌드는 안 돼", "it is out now".
+_MAY_BE_A_REPORT = (
+    r"\b(?:is|are) out\b|가능|불가|예외|상관 ?없이|도 ?되[고지는니]|[은는건도] ?안 ?[돼됨되된됩]|[은는건] (?:돼|됨|ok)"
+    r"|(?<![해써어아여려워쳐꿔셔]도)(?<![해써어아여려워쳐꿔셔]도 )(?:괜찮|상관 ?없)"
+    r"|(?<![해써어아여려워쳐꿔셔])도 ?[돼됨된됩좋]"
+)
 _REMARK = r"^(?:it|they|that|this|there|nobody|you've|i had|we had)\b|(?:거든|잖아|[있없었았했]어|[져나와여]|네|음)\W*$"
-_ORDER = r"\b(before|after|without|until|unless)\b|(전에|후에|뒤에|없이)"
+_ORDER = r"\b(before|after|without|until|unless|except)\b|(전에|후에|뒤에|없이)"
 
 _EMPTY_WORDS = (
     "use using make sure ever every time instead here ok okay yes yeah well hey remember must go ahead "
@@ -123,7 +129,7 @@ def repeats(later: str, earlier: str) -> bool:
         return later.casefold().split() == earlier.casefold().split()
     if (new.allowed, new.waived, new.lasts("provisional")) != (old.allowed, old.waived, old.lasts("provisional")):
         return False
-    same_bans, same_wishes = new.negated == old.negated, new.wanted == old.wanted
+    same_bans, same_wishes = new.negated == old.negated, _are_the_same(new.wanted, old.wanted)
     return (same_bans and (same_wishes or not new.wanted)) or (same_wishes and not new.negated)
 
 
@@ -168,6 +174,9 @@ class _Subjects:
         is_limited = "if" in conditions or bool(conditions and self.clauses[1:])
         return is_limited or self.lasts("once") or self.lasts("provisional") or bool(re.search(_ONE_CASE, self.text))
 
+    def may_be_a_report(self) -> bool:
+        return any(re.search(_MAY_BE_A_REPORT, it.source.view) for it in self.clauses if it.stance in ("ban", "allow"))
+
     def _sets_for(self, clause: Clause) -> list[set[Subject]]:
         if clause.condition == "ask first":
             return [self.wanted]  # To give leave when asked is to follow that rule, not to lift it.
@@ -200,7 +209,7 @@ def _mentions(rule: str) -> list[list[list[str]]]:
 
 
 def _lifts(new: _Subjects, old: _Subjects, retracted: bool, same_task: bool) -> bool:
-    if new.is_an_exception():
+    if new.is_an_exception() or new.may_be_a_report():
         return False
     lasting, now, was_lasting = new.lasts("lasting") or retracted, new.lasts("now"), old.lasts("lasting")
     if old.negated and old.negated <= new.allowed:
@@ -213,6 +222,11 @@ def _lifts(new: _Subjects, old: _Subjects, retracted: bool, same_task: bool) -> 
     return lasting and any(_are_rivals(one, other, retracted) for one in new.wanted for other in old.wanted)
 
 
+def _are_the_same(ours: set[Subject], theirs: set[Subject]) -> bool:
+    """What was said in one clause may be said again in two."""
+    return ours == theirs or ours == {frozenset().union(*theirs)} or theirs == {frozenset().union(*ours)}
+
+
 def _are_rivals(new: Subject, old: Subject, retracted: bool) -> bool:
     """The same subject with another choice. After "scratch that", the choice alone is enough."""
     added, dropped = new - old, old - new
@@ -222,7 +236,7 @@ def _are_rivals(new: Subject, old: Subject, retracted: bool) -> bool:
 
 
 def _subject(words: str) -> Subject:
-    """Words after "before" or "without" are marked, so that "lint before tests" is not "tests before lint"."""
+    """Words after "before" or "except" are marked, so that "lint before tests" is not "tests before lint"."""
     main, *rest = (piece for piece in re.split(_ORDER, words, maxsplit=1) if piece is not None)
     marked = [f"{rest[0]} {word}" for word in _names(rest[1]) or [""]] if rest else []
     return frozenset(_names(main) + marked)

@@ -263,3 +263,15 @@ def test_check_says_what_the_hook_does_also_of_dangbus_own_guard(dangbu, session
     assert bool(reason(session.shell(command))) == bool(checked.returncode) == is_stopped
     assert [guard["firm"] for guard in json.loads(checked.stdout)["guards"]] == [True] * is_stopped
     assert dangbu.run("check", command).stdout.startswith("Denied" if is_stopped else "Allowed")
+
+
+def test_what_a_file_held_before_is_no_offence_even_beside_a_damaged_byte(dangbu, session):
+    dangbu("forbid", "never add console.log")
+    path, source = dangbu.project / "a.js", "// 장바구니\nconsole.log(1)\n"
+    path.write_bytes(source.encode() + b"// \xe9\n")
+
+    def write(content):
+        return session.fire("PreToolUse", tool_name="Write", tool_input={"file_path": str(path), "content": content})
+
+    assert not reason(write(source))
+    assert reason(write(source + "console.log(2)\n"))

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from dangbu.compaction.page import GOAL, LATEST, PREFERENCES
+from dangbu.compaction.remarks import answers_a_question, blockers_in
 from dangbu.home.locale import language_of, tr
 from dangbu.home.text import one_line, shorten
 from dangbu.language.pastes import segments
-from dangbu.language.remarks import answers_a_question, blockers_in
 from dangbu.language.rules import Rule, Rules
 from dangbu.language.secrets import redact
 from dangbu.transcripts.session import Entry

@@ -9,10 +9,10 @@ from itertools import islice
 
 from dangbu.compaction.dialogue import Exchange, exchanges_of
 from dangbu.compaction.excerpt import answer_sentences
+from dangbu.compaction.remarks import blockers_in, pivot_in, says_it_persists, says_solved
 from dangbu.compaction.work import TouchedFile, touched_files, uses_newest_first
 from dangbu.detection.detect import Context, find_corrections
 from dangbu.language.clauses import is_question, read_clauses
-from dangbu.language.remarks import blockers_in, pivot_in, says_it_persists, says_solved
 from dangbu.language.reversals import asks_to_forget, may_reverse, reverses
 from dangbu.language.rules import Rule, Rules
 from dangbu.language.sentences import sentences

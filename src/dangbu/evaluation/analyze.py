@@ -10,12 +10,12 @@ from dataclasses import asdict, dataclass, field, replace
 
 from dangbu.compaction.dialogue import Exchange
 from dangbu.compaction.digest import Digest
+from dangbu.compaction.remarks import blocker_rules
 from dangbu.compaction.trim import trim
 from dangbu.detection.detect import Finding
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.text import one_line, shorten
-from dangbu.language.remarks import blocker_rules
 from dangbu.language.rules import Rule, Rules
 from dangbu.language.secrets import REDACTED, redact
 from dangbu.language.sentences import sentences

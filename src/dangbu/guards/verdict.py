@@ -15,7 +15,6 @@ from dangbu.calls.paths import inside, relative, resolve
 from dangbu.calls.shell import commands_of
 from dangbu.guards.globs import covered, fits, holds
 from dangbu.guards.patterns import fits_pattern, is_harmless
-from dangbu.home.files import read_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -232,7 +231,10 @@ def _part_of(text: str, part: str, path: str) -> str:
 
 def _on_disk(path: str) -> str:
     try:
-        return read_text(path) if os.path.isfile(path) and os.path.getsize(path) < LARGEST_FILE else ""
+        if not os.path.isfile(path) or os.path.getsize(path) >= LARGEST_FILE:
+            return ""
+        with open(path, encoding="utf-8", errors="replace") as file:  # As the agent's own tools read it.
+            return file.read()
     except (OSError, ValueError):
         return ""
 

@@ -1,4 +1,4 @@
-"""Sentences that report a problem, and those that say whether it is still there."""
+"""Remarks that a summary looks for: a problem reported or solved, a change of direction, a short answer."""
 
 import re
 
@@ -18,30 +18,6 @@ _PERSISTS = (
     r"\b(?:still|remain\w*|yet|blocked|unable|could(?: not|n't)|can(?:no|')t|however|but)\b|아직|여전히|남[아은]|못했"
     r"|다만|하지만"
 )
-
-
-def blockers_in(text: str, rules: Rules) -> list[str]:
-    found = ((sentence, *blocker_rules(sentence, rules)) for sentence in sentences(text))
-    return [sentence for sentence, pattern, exclusion in found if pattern and not exclusion]
-
-
-def blocker_rules(sentence: str, rules: Rules) -> tuple[Rule | None, Rule | None]:
-    """The rule that sees a problem, and the one that excludes it. No built-in overrules a user's own pattern."""
-    sentence = re.sub(_URL, "", sentence)
-    pattern = rules.hit("blockerPatterns", sentence)
-    if pattern is None:
-        return None, None
-    return pattern, (rules.hit if pattern.name else rules.own_hit)("blockerExclusions", sentence)
-
-
-def says_solved(text: str) -> bool:
-    return bool(re.search(_SOLVED, text.lower()))
-
-
-def says_it_persists(sentence: str) -> bool:
-    return bool(re.search(_PERSISTS, sentence.lower()))
-
-
 _PIVOT = (
     r"\b(?:scratch that|change of plans?|on second thoughts?|new (?:task|plan)\b ?[:,.]|i(?:'ve)? changed my mind"
     r"|(?<!not )(?<!n't )(?:(?:forget|abandon|scrap|never ?mind) (?:about )?the [\w -]{1,30}?"
@@ -64,6 +40,28 @@ _OPENS_AS_AN_ANSWER = (
 )
 _OFFERS = r"\?|까요|if you(?: want|'d like)|let me know|\b(?:pick|choose) |(?:알려|말씀해) ?주|원하시면|골라|선택해"
 _LONGEST_ANSWER = 80
+
+
+def blockers_in(text: str, rules: Rules) -> list[str]:
+    found = ((sentence, *blocker_rules(sentence, rules)) for sentence in sentences(text))
+    return [sentence for sentence, pattern, exclusion in found if pattern and not exclusion]
+
+
+def blocker_rules(sentence: str, rules: Rules) -> tuple[Rule | None, Rule | None]:
+    """The rule that sees a problem, and the one that excludes it. No built-in overrules a user's own pattern."""
+    sentence = re.sub(_URL, "", sentence)
+    pattern = rules.hit("blockerPatterns", sentence)
+    if pattern is None:
+        return None, None
+    return pattern, (rules.hit if pattern.name else rules.own_hit)("blockerExclusions", sentence)
+
+
+def says_solved(text: str) -> bool:
+    return bool(re.search(_SOLVED, text.lower()))
+
+
+def says_it_persists(sentence: str) -> bool:
+    return bool(re.search(_PERSISTS, sentence.lower()))
 
 
 def pivot_in(text: str) -> str:

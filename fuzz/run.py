@@ -18,7 +18,7 @@ with atheris.instrument_imports(include=["dangbu"]):
     from dangbu.guards.compiler import compile_line
     from dangbu.home.errors import DangbuError
     from dangbu.home.text import clean
-    from dangbu.language.rules import Rules, load_rules
+    from dangbu.language.denoise import DenoiseRules, load_denoise_rules
     from dangbu.transcripts.reader import read_session
 
 from support.conversation import HOSTS, Conversation
@@ -27,14 +27,14 @@ from support.conversation import HOSTS, Conversation
 def transcript(data):
     Path("input").write_bytes(data)
     with suppress(DangbuError):
-        summary = summarize(read_session("input", trim=trim), Rules(), 1500)
+        summary = summarize(read_session("input", trim=trim), DenoiseRules(), 1500)
         assert len(summary.encode().decode()) <= 1500
 
 
 def config(data):
     Path("input").write_bytes(data)
     with suppress(DangbuError):
-        load_rules("input").hit("agentNotices", "배포는 npm으로 해")
+        load_denoise_rules("input").hit("agentNotices", "배포는 npm으로 해")
 
 
 def sentence(data):

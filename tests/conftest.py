@@ -6,6 +6,7 @@ import subprocess
 import pytest
 from hypothesis import HealthCheck, settings
 
+from dangbu.home.hosts import HOSTS
 from support.command import Dangbu
 
 pytest_plugins = ["support.hosts", "support.local_server"]
@@ -16,6 +17,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 HOST_VARIABLES = ("DANGBU_", "CLAUDE", "ANTHROPIC_", "CODEX_", "OPENAI_", "PI_", "OTW_", "XDG_", "LC_")
+HOST_VARIABLES += tuple(host.folder_variable for host in HOSTS.values())
 
 
 @pytest.fixture(autouse=True)

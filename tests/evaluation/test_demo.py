@@ -9,6 +9,7 @@ import pytest
 from rich.cells import cell_len
 
 from dangbu import __version__
+from dangbu.home.hosts import HOSTS
 from support.command import Dangbu
 from support.conversation import Conversation
 from support.evidence import Page, said
@@ -89,7 +90,7 @@ def test_the_terminal_story_is_short_and_fits_the_width(demo):
 def test_the_matrix_pins_the_habit_and_never_gives_the_one_off_or_the_future_record(demo):
     data = demo.page.data
     fixtures = {one["name"]: one["quote"] for one in data["fixtures"]}
-    assert len({(cell["request"], cell["store"], cell["host"]) for cell in data["matrix"]}) == 24
+    assert len({(cell["request"], cell["store"], cell["host"]) for cell in data["matrix"]}) == 8 * len(HOSTS)
     for cell in data["matrix"]:
         expected = [("start", fixtures["habit"])] if cell["store"] == "filled" else []
         expected += [("prompt", fixtures["candidate"])] if expected and cell["request"] == "relevant" else []

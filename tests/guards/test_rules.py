@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from dangbu.calls.call import ToolCall
 from dangbu.guards.compiler import compile_line, stated_guards, stated_json
-from dangbu.guards.evidence import compile_habit
 from dangbu.guards.globs import Place
 from dangbu.guards.guard import Guard, words_of
+from dangbu.guards.habits import compile_habit
 from dangbu.guards.indexing import cues_of, triggers_of
 from dangbu.guards.verdict import offence_in, offence_of
 from dangbu.guards.wording import describe

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dangbu.language.pastes import segments, typed_text
+from dangbu.language.pastes import segments, without_pastes
 
 TRACE = "Traceback (most recent call last):\n  File \"app.py\", line 3, in main\n    run()\nKeyError: 'region'"
 LOG = "2026-01-05 10:00:01 WARN pool exhausted\n2026-01-05 10:00:02 INFO never retry on a full pool"
@@ -43,12 +43,12 @@ KOREAN_REVIEW = (
 )
 @pytest.mark.parametrize(("before", "after"), [("look at this", "why does it do that?"), ("이거 봐", "원인 찾아줘")])
 def test_words_around_a_paste_stay_and_the_paste_goes(paste, before, after):
-    assert typed_text(f"{before}\n{paste}\n{after}") == f"{before}\n{after}"
+    assert without_pastes(f"{before}\n{paste}\n{after}") == f"{before}\n{after}"
 
 
 @pytest.mark.parametrize("introduction", ["", "here's the readme:\n", "README 내용이야\n"])
 def test_a_readme_is_a_paste_with_or_without_an_introduction(introduction):
-    assert typed_text(introduction + README) == introduction.strip()
+    assert without_pastes(introduction + README) == introduction.strip()
 
 
 @pytest.mark.parametrize(
@@ -62,20 +62,20 @@ def test_a_readme_is_a_paste_with_or_without_an_introduction(introduction):
     ids=["offhand", "polite", "korean after english", "korean"],
 )
 def test_an_instruction_on_the_last_line_of_a_review_is_typed(review, instruction):
-    assert typed_text(f"{review} {instruction}") == instruction
+    assert without_pastes(f"{review} {instruction}") == instruction
 
 
 def test_a_korean_review_copied_from_a_terminal_loses_none_of_the_words_around_it():
     review = "구조는 무난합니다.\n\n" + "  - 만료된 세션을 항상 지워야 합니다. 지금은 남아 있습니다.\n" * 8
     text = f"받은 피드백이야. {review}\n  큰 문제는 없습니다. 하나씩 고쳐보자. 테스트도 돌려줘."
-    assert typed_text(text) == "받은 피드백이야.\n하나씩 고쳐보자. 테스트도 돌려줘."
+    assert without_pastes(text) == "받은 피드백이야.\n하나씩 고쳐보자. 테스트도 돌려줘."
 
 
 def test_an_answer_cut_up_by_code_blocks_is_one_paste():
     section = "## Usage\n\n**Note:** always set the region. See [docs](https://example.com).\n\n"
     nested = "```markdown\n```yaml\nrules: Never push to main.\n```\n```\n\n"
     text = f"does this match ours?\n\n{(section + nested) * 3}Let me know if that helps.\n\nwhat do you think?"
-    assert typed_text(text) == "does this match ours?\nwhat do you think?"
+    assert without_pastes(text) == "does this match ours?\nwhat do you think?"
 
 
 def test_the_middle_of_a_flood_is_a_paste():
@@ -83,7 +83,7 @@ def test_the_middle_of_a_flood_is_a_paste():
 
 
 def test_korean_typed_straight_after_an_error_line_is_typed():
-    assert typed_text("TypeError: cannot read properties of undefined 이거 고쳐줘") == "이거 고쳐줘"
+    assert without_pastes("TypeError: cannot read properties of undefined 이거 고쳐줘") == "이거 고쳐줘"
 
 
 @pytest.mark.parametrize(
@@ -109,7 +109,7 @@ def test_what_the_user_wrote_is_typed_however_long(text):
 
 
 def test_a_rule_right_under_a_log_is_typed():
-    assert typed_text(f"{LOG}\nNever log the pool size.") == "Never log the pool size."
+    assert without_pastes(f"{LOG}\nNever log the pool size.") == "Never log the pool size."
 
 
 def test_a_blob_is_one_paste():

@@ -4,7 +4,7 @@ import re
 
 from dangbu.compaction.summary import summarize
 from dangbu.compaction.trim import trim
-from dangbu.language.rules import load_rules
+from dangbu.language.denoise import load_denoise_rules
 from dangbu.transcripts.reader import session_from
 
 
@@ -17,4 +17,4 @@ class Summary(str):
 
 
 def summary_of(conversation, budget=8000):
-    return Summary(summarize(session_from(conversation.records, trim=trim), load_rules(), budget))
+    return Summary(summarize(session_from(conversation.records, trim=trim), load_denoise_rules(), budget))

@@ -13,7 +13,7 @@ from dangbu.home.errors import DangbuError
 from dangbu.home.locale import language_of, tr
 from dangbu.home.project import project_of
 from dangbu.home.text import clean, one_line
-from dangbu.hooks.checks import Checker
+from dangbu.hooks.offences import Checker
 from dangbu.language.quoting import quoted
 from dangbu.language.reversals import asks_to_forget
 from dangbu.language.secrets import redact

@@ -13,7 +13,7 @@ from dangbu.compaction.summary import summarize
 from dangbu.home.choices import state_name
 from dangbu.home.files import make_state_folder, state_path, write_atomically
 from dangbu.home.locale import language_of, tr
-from dangbu.language.rules import load_rules
+from dangbu.language.denoise import load_denoise_rules
 from dangbu.language.secrets import redact
 from dangbu.models.server import ChatMessage
 from dangbu.transcripts.session import Entry, Session
@@ -59,7 +59,7 @@ def summarize_turns(turns: Sequence[ChatTurn], budget: int) -> str:
     opening = tr(
         "(A summary of older messages, which are already answered:", "(이미 답을 마친 이전 대화의 요약:", language
     )
-    return f"{opening}\n{summarize(as_session(turns), load_rules(), budget, recall='')})"
+    return f"{opening}\n{summarize(as_session(turns), load_denoise_rules(), budget, recall='')})"
 
 
 def load_turns(workspace: str) -> list[ChatTurn]:

@@ -16,7 +16,7 @@ from dangbu.compaction.trim import trim
 from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import HOSTS
 from dangbu.home.locale import tr
-from dangbu.language.rules import GROUPS, Rules, load_rules
+from dangbu.language.denoise import GROUPS, DenoiseRules, load_denoise_rules
 from dangbu.transcripts.finder import find_sessions, resolve_session
 from dangbu.transcripts.reader import read_session
 
@@ -53,7 +53,7 @@ def compact_command(file: str, budget: int, keep: int, config: str | None, as_js
       dangbu compact latest
       codex "$(dangbu compact latest)"    # carry on in another host
     """
-    rules = load_rules(config)
+    rules = load_denoise_rules(config)
     session = read_session(resolve_session(file, os.getcwd()), trim=trim)
     kept = turn_starts(session.branch)[-keep:] if keep else []
     # Whoever is handed this summary is in another session, so the note says which one the refs belong to.
@@ -97,12 +97,12 @@ def analyze_command(
     """
     from dangbu.evaluation.analyze import analyze_sessions  # `compact` should not pay for the detector.
 
-    rules = load_rules(config)
+    rules = load_denoise_rules(config)
     if list_rules:
         _print_rules(rules, as_json)
         return
     paths = [resolve_session(session, os.getcwd())] if session else find_sessions(host)[:sample]
-    result = analyze_sessions(paths, rules, load_rules() if config else None)
+    result = analyze_sessions(paths, rules, load_denoise_rules() if config else None)
     if session and result.unread:
         raise DangbuError(result.unread[0])
     print_warnings(result.warnings)
@@ -113,7 +113,7 @@ def analyze_command(
         _print_conclusions(result)
 
 
-def _print_rules(rules: Rules, as_json: bool) -> None:
+def _print_rules(rules: DenoiseRules, as_json: bool) -> None:
     print_warnings(rules.warnings)
     listed = [rule for group in GROUPS for rule in rules.own[group] + rules.builtin[group]]
     if as_json:

@@ -12,7 +12,7 @@ from dangbu.guards.wording import describe
 from dangbu.home.locale import tr
 from dangbu.home.project import checkout_of
 from dangbu.home.text import clean
-from dangbu.hooks.checks import Checker, Offence
+from dangbu.hooks.offences import Checker, Offence
 from dangbu.language.quoting import printable, quoted
 from dangbu.language.secrets import redact
 from dangbu.store import changes
@@ -52,7 +52,7 @@ def forbid_command(
     lines = given_lines(text) if text or not stated else [", ".join(f"`{one}`" for texts in given for one in texts)]
     with open_store() as store, store.transaction():
         kept = [changes.forbid(store, line, this_project(everywhere)) for line in lines]
-        kept = [changes.state_guards(store, one, stated) for one in kept]
+        kept = [changes.set_stated_guards(store, one, stated) for one in kept]
     for one in kept:
         click.echo(one.id)
         for line in describe_guards(one):

@@ -21,7 +21,7 @@ from dangbu.cli.console import (
 from dangbu.cli.records import print_records, record_json, this_project
 from dangbu.home.config import Config, load_config
 from dangbu.home.errors import DangbuError
-from dangbu.home.hosts import CODEX
+from dangbu.home.hosts import CODEX, host_titles
 from dangbu.home.locale import tr
 from dangbu.learning.judge import BATCH, daily_calls, judge_now, next_try
 from dangbu.learning.learn import Learned, learn, transcripts_in
@@ -68,8 +68,8 @@ def learn_command(paths: tuple[str, ...], dry_run: bool, undo: bool, as_json: bo
     elif found:
         _print_learned(learned, changed, dry_run)
     else:
-        english = "Found no session of pi, Claude Code or Codex. Name a .jsonl file or a folder: dangbu learn PATH"
-        korean = "pi, Claude Code, Codex의 세션이 없습니다. .jsonl 파일이나 폴더를 지정하세요: dangbu learn 경로"
+        english = f"Found no session of {host_titles()}. Name a .jsonl file or a folder: dangbu learn PATH"
+        korean = f"{host_titles()}의 세션이 없습니다. .jsonl 파일이나 폴더를 지정하세요: dangbu learn 경로"
         click.echo(tr(english, korean))
 
 
@@ -268,9 +268,9 @@ def _default_judge(config: Config) -> Responder:
 def _print_what_is_sent(judge: Responder, config: Config) -> None:
     cap = daily_calls(config)
     sent = tr(
-        "Each message that you type to pi, Claude Code or Codex from now on, in every project, with the last "
+        f"Each message that you type to {host_titles()} from now on, in every project, with the last "
         "600 characters of the answer before it. `dangbu report` sends earlier ones too.",
-        "지금부터 모든 프로젝트에서 pi, Claude Code, Codex에 입력하는 메시지와 바로 앞 답변의 마지막 600자. "
+        f"지금부터 모든 프로젝트에서 {host_titles()}에 입력하는 메시지와 바로 앞 답변의 마지막 600자. "
         "`dangbu report`를 실행하면 예전 메시지도 보냅니다.",
     )
     withheld = tr(

@@ -14,7 +14,7 @@ from dangbu.evaluation.view import Block, Prose, Section, Table, View, print_vie
 from dangbu.home.config import load_config, save_setting
 from dangbu.home.errors import DangbuError
 from dangbu.home.files import state_path
-from dangbu.home.hosts import HOSTS, host_title
+from dangbu.home.hosts import HOSTS, host_title, host_titles
 from dangbu.home.locale import tr
 from dangbu.hooks.routing import CLASSES, is_on, models_for
 from dangbu.hosts import part_of
@@ -50,8 +50,8 @@ def install_command(targets: tuple[str, ...], dry_run: bool) -> None:
     if not chosen:
         raise DangbuError(
             tr(
-                "Found neither pi, Claude Code nor Codex. Install one, or name it: `dangbu install pi`.",
-                "pi, Claude Code, Codex를 찾지 못했습니다. 먼저 설치하거나 `dangbu install pi`처럼 직접 지정하세요.",
+                f"Found neither {host_titles('nor')}. Install one, or name it: `dangbu install pi`.",
+                f"{host_titles()}를 찾지 못했습니다. 먼저 설치하거나 `dangbu install pi`처럼 직접 지정하세요.",
             )
         )
     _for_each(chosen, _install, dry_run)

@@ -9,8 +9,8 @@ from dangbu.compaction.page import GOAL, LATEST, PREFERENCES
 from dangbu.compaction.remarks import answers_a_question, blockers_in
 from dangbu.home.locale import language_of, tr
 from dangbu.home.text import one_line, shorten
+from dangbu.language.denoise import DenoiseRule, DenoiseRules
 from dangbu.language.pastes import segments
-from dangbu.language.rules import Rule, Rules
 from dangbu.language.secrets import redact
 from dangbu.transcripts.session import Entry
 from dangbu.transcripts.speech import read_prompt, split_summary
@@ -44,13 +44,13 @@ class Exchange:
 
     number: int
     entry: Entry
-    rules: Rules
+    rules: DenoiseRules
     before: "Exchange | None"
     replies: list[Entry] = field(default_factory=list)
     lifted: list[str] = field(default_factory=list)  # Rules in this message that the user later took back.
 
     @cached_property
-    def _without_notices(self) -> tuple[str, Rule | None]:
+    def _without_notices(self) -> tuple[str, DenoiseRule | None]:
         entry = self.entry
         typed = entry.text if entry.origin == "human" else read_prompt(entry.text)[0]
         return self.rules.split_notices(f"{self.inherited}\n{typed}" if self.inherited else typed)
@@ -60,7 +60,7 @@ class Exchange:
         return _handed_over(self.entry)
 
     @property
-    def notice(self) -> Rule | None:
+    def notice(self) -> DenoiseRule | None:
         return self._without_notices[1]
 
     @cached_property
@@ -124,7 +124,7 @@ class Exchange:
         return implied or bool(self.task_verb or blockers_in(self._wanted_text, self.rules))
 
     @cached_property
-    def task_verb(self) -> Rule | None:
+    def task_verb(self) -> DenoiseRule | None:
         return self.rules.hit("taskVerbs", self._wanted_text)
 
     @property
@@ -148,7 +148,7 @@ class Exchange:
         return f"{shorten(one_line(self.words()), HEADLINE)} ({self.entry.ref})"
 
 
-def exchanges_of(branch: Sequence[Entry], rules: Rules) -> list[Exchange]:
+def exchanges_of(branch: Sequence[Entry], rules: DenoiseRules) -> list[Exchange]:
     """In a session where no person spoke, such as a sub-agent's, its prompts stand in."""
     nobody_spoke = not any(entry.origin == "human" for entry in branch)
     exchanges: list[Exchange] = []

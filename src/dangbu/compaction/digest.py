@@ -13,8 +13,8 @@ from dangbu.compaction.remarks import blockers_in, pivot_in, says_it_persists, s
 from dangbu.compaction.work import TouchedFile, touched_files, uses_newest_first
 from dangbu.detection.detect import Context, find_corrections
 from dangbu.language.clauses import is_question, read_clauses
+from dangbu.language.denoise import DenoiseRule, DenoiseRules
 from dangbu.language.reversals import asks_to_forget, may_reverse, reverses
-from dangbu.language.rules import Rule, Rules
 from dangbu.language.sentences import sentences
 from dangbu.transcripts.session import Entry
 
@@ -50,7 +50,7 @@ class Preference:
     quote: str
     weight: Weight
     exchange: Exchange
-    rule: Rule | None = None  # The pattern that found it, if one did.
+    rule: DenoiseRule | None = None  # The pattern that found it, if one did.
     crowding: int = 0  # How many its message holds before it.
 
     @property
@@ -61,7 +61,7 @@ class Preference:
 class Digest:
     """The summary, the restore block and `analyze` all read this."""
 
-    def __init__(self, branch: Sequence[Entry], cwd: str, rules: Rules) -> None:
+    def __init__(self, branch: Sequence[Entry], cwd: str, rules: DenoiseRules) -> None:
         self.branch = branch
         self.cwd = cwd
         self.rules = rules
@@ -174,7 +174,7 @@ def _stated_in(exchange: Exchange) -> Iterator[Preference]:
     for sentence in sentences(exchange.typed)[:_MOST_SENTENCES]:
         rule = rules.hit("preferencePatterns", sentence)
         if rule and not is_question(sentence):
-            weight = Weight.LIMIT if rule.name else Weight.HABIT
+            weight = Weight.LIMIT if rule.is_builtin else Weight.HABIT  # The user's own pattern is no guess.
             overlapping = [each for each in found if each.quote in sentence or sentence in each.quote]
             for preference in overlapping:
                 preference.weight, preference.rule = max(preference.weight, weight), rule

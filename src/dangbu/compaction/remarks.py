@@ -3,7 +3,7 @@
 import re
 
 from dangbu.language.clauses import is_question
-from dangbu.language.rules import Rule, Rules
+from dangbu.language.denoise import DenoiseRule, DenoiseRules
 from dangbu.language.sentences import sentences
 
 _URL = r"https?://\S+"
@@ -42,18 +42,18 @@ _OFFERS = r"\?|까요|if you(?: want|'d like)|let me know|\b(?:pick|choose) |(?:
 _LONGEST_ANSWER = 80
 
 
-def blockers_in(text: str, rules: Rules) -> list[str]:
+def blockers_in(text: str, rules: DenoiseRules) -> list[str]:
     found = ((sentence, *blocker_rules(sentence, rules)) for sentence in sentences(text))
     return [sentence for sentence, pattern, exclusion in found if pattern and not exclusion]
 
 
-def blocker_rules(sentence: str, rules: Rules) -> tuple[Rule | None, Rule | None]:
+def blocker_rules(sentence: str, rules: DenoiseRules) -> tuple[DenoiseRule | None, DenoiseRule | None]:
     """The rule that sees a problem, and the one that excludes it. No built-in overrules a user's own pattern."""
     sentence = re.sub(_URL, "", sentence)
     pattern = rules.hit("blockerPatterns", sentence)
     if pattern is None:
         return None, None
-    return pattern, (rules.hit if pattern.name else rules.own_hit)("blockerExclusions", sentence)
+    return pattern, (rules.hit if pattern.is_builtin else rules.own_hit)("blockerExclusions", sentence)
 
 
 def says_solved(text: str) -> bool:

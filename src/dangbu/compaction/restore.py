@@ -7,38 +7,38 @@ from dangbu.compaction.sections import FileLists, UserWords, put_plan, put_probl
 from dangbu.compaction.summary import recall_note
 from dangbu.compaction.trim import trim
 from dangbu.home.errors import DangbuError
-from dangbu.language.rules import load_rules
+from dangbu.home.hosts import Host
+from dangbu.language.denoise import load_denoise_rules
 from dangbu.transcripts.reader import read_session
 
-_RECALL_TOOL = "`mcp__dangbu__recall`"
 _RECENT = 10
 # Codex keeps about 75,000 bytes of the newest prompts. A margin, so that a prompt is repeated rather than lost.
 _BYTES_THAT_CODEX_KEEPS = 60_000
 
 
-def restore_text(path: str, budget: int, measure: Measure, host_keeps_prompts: bool) -> str:
+def restore_text(path: str, budget: int, measure: Measure, host: Host) -> str:
     """At most `budget` by the host's own `measure`. Empty if the transcript cannot be read."""
     try:
         session = read_session(path, trim=trim)
     except DangbuError:
         return ""
-    digest = Digest(session.branch, session.cwd, load_rules())
-    note = f"\n\n{recall_note(digest, _RECALL_TOOL)}"
+    digest = Digest(session.branch, session.cwd, load_denoise_rules())
+    note = "\n\n" + recall_note(digest, f"`{host.tool_prefix}recall`")
     page = Page(budget - measure(note), measure)
-    kept = _kept_by_the_host(digest.exchanges) if host_keeps_prompts else set()
+    kept = _kept_by_the_host(digest.exchanges) if host.keeps_prompts else set()
     words = UserWords(page, digest, brief_from=len(digest.exchanges))
 
     request = digest.latest_request or digest.goal
     if request and request not in kept:
         words.put_at_any_length(request, budget * 42 // 100)
     recent = digest.exchanges[-_RECENT:]
-    rules = (
+    preferences = (
         preference
         for preference in digest.preferences
         if (preference.lasts or (preference.exchange in recent and preference.exchange not in kept))
         and not (preference.exchange is request and request in kept)
     )
-    words.put_preferences(rules, budget * 35 // 100)
+    words.put_preferences(preferences, budget * 35 // 100)
     for exchange in digest.opening:
         if exchange not in kept:
             words.put_at_any_length(exchange, budget // 16)

@@ -6,7 +6,7 @@ from dangbu.compaction.digest import Digest
 from dangbu.compaction.page import Page
 from dangbu.compaction.sections import Brief, FileLists, UserWords, put_commits, put_plan, put_problems
 from dangbu.home.locale import language_of, tr
-from dangbu.language.rules import Rules
+from dangbu.language.denoise import DenoiseRules
 from dangbu.transcripts.session import Session
 
 DEFAULT_BUDGET = 8000
@@ -20,7 +20,11 @@ _OLDER_WEIGHED = 150
 
 
 def summarize(
-    session: Session, rules: Rules, budget: int = DEFAULT_BUDGET, end: int | None = None, recall: str = RECALL_TOOL
+    session: Session,
+    rules: DenoiseRules,
+    budget: int = DEFAULT_BUDGET,
+    end: int | None = None,
+    recall: str = RECALL_TOOL,
 ) -> str:
     """At most `budget` characters about the branch, or about its entries before index `end`."""
     return summary_of(Digest(session.branch[:end], session.cwd, rules), budget, recall)

@@ -9,7 +9,7 @@ from dangbu.detection import gates, quotes
 from dangbu.detection.model import OBJECTION_CUES, RULE_CUES, Reading, log_odds, probability, read, reasons_for
 from dangbu.home.locale import tr
 from dangbu.home.text import clean
-from dangbu.language.pastes import typed_text
+from dangbu.language.pastes import without_pastes
 from dangbu.language.phrases import words_of
 from dangbu.language.sentences import Span, sentence_spans
 from dangbu.language.tokens import keywords
@@ -99,7 +99,7 @@ class _Sentence:
 
 def find_corrections(text: str, context: Context) -> list[Finding]:
     """The findings in what was typed, in order. Their quotes are slices of the text in NFC, and never overlap."""
-    prose = typed_text(clean(text))
+    prose = without_pastes(clean(text))
     sentences = _sentences_of(prose)
     habits = [_as_habit(sentence, context) for sentence in sentences]
     findings: list[Finding] = []

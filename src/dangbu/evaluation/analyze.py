@@ -16,7 +16,7 @@ from dangbu.detection.detect import Finding
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.text import one_line, shorten
-from dangbu.language.rules import Rule, Rules
+from dangbu.language.denoise import DenoiseRule, DenoiseRules
 from dangbu.language.secrets import REDACTED, redact
 from dangbu.language.sentences import sentences
 from dangbu.transcripts.reader import read_session
@@ -56,7 +56,7 @@ class Tag:
     reason: str = ""
 
     @classmethod
-    def on(cls, entry: Entry, name: str, text: str, rule: Rule | None = None, reason: str = "") -> "Tag":
+    def on(cls, entry: Entry, name: str, text: str, rule: DenoiseRule | None = None, reason: str = "") -> "Tag":
         return cls(
             entry.line, entry.ref, name, shorten(one_line(redact(text[:5000])), _LONGEST_TEXT), str(rule or ""), reason
         )
@@ -91,7 +91,7 @@ class Suggestion:
 
 @dataclass(slots=True)
 class Analysis:
-    rules: Rules
+    rules: DenoiseRules
     analyses: list[SessionAnalysis] = field(default_factory=list)
     changes: list[TagChange] | None = None  # Only with a trial config.
     unread: list[str] = field(default_factory=list)
@@ -132,7 +132,7 @@ class Analysis:
         }
 
 
-def analyze_sessions(paths: Iterable[str], rules: Rules, live: Rules | None = None) -> Analysis:
+def analyze_sessions(paths: Iterable[str], rules: DenoiseRules, live: DenoiseRules | None = None) -> Analysis:
     """`live` is the config to compare a trial with."""
     result = Analysis(rules, changes=[] if live else None)
     for path in paths:
@@ -150,10 +150,10 @@ def analyze_sessions(paths: Iterable[str], rules: Rules, live: Rules | None = No
     return result
 
 
-def _analyze_session(session: Session, rules: Rules) -> SessionAnalysis:
+def _analyze_session(session: Session, rules: DenoiseRules) -> SessionAnalysis:
     digest = Digest(session.branch, session.cwd, rules)
     findings = {
-        turn.entry: replace(turn, entry=replace(turn.entry, text=rules.without_notices(turn.entry.text))).corrections()
+        turn.entry: replace(turn, entry=replace(turn.entry, text=rules.without_notices(turn.entry.text))).findings()
         for turn in turns_of(session.entries)
     }
     tags = [tag for exchange in digest.exchanges for tag in _message_tags(exchange, digest)]

@@ -17,8 +17,8 @@ from dangbu.compaction.trim import trim
 from dangbu.evaluation.sandbox import HookRun, Sandbox
 from dangbu.home.hosts import CLAUDE_CODE, CODEX, HOSTS, PI
 from dangbu.home.locale import tr, user_language
+from dangbu.language.denoise import load_denoise_rules
 from dangbu.language.quoting import day
-from dangbu.language.rules import load_rules
 from dangbu.learning.learn import learn
 from dangbu.store import changes
 from dangbu.store.progress import unread
@@ -116,7 +116,7 @@ def sample_session() -> bytes:
 
 
 def compact_session(path: str, budget: int = DEFAULT_BUDGET) -> CompactedSession:
-    session, rules = read_session(path, trim=trim), load_rules()
+    session, rules = read_session(path, trim=trim), load_denoise_rules()
     arguments = (value for entry in session.branch for use in entry.uses for value in use.call.arguments.values())
     characters = sum(len(entry.text) + entry.trimmed for entry in session.branch) + sum(len(str(a)) for a in arguments)
     summary = summarize(session, rules, budget, recall="`dangbu recall`")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from dangbu.evaluation.demo import MATRIX_HOSTS, STORES, Cell, Fixture, GivenQuote, Story, TriedCommand
 from dangbu.evaluation.view import Block, Fold, Prose, Quote, Section, Table, Verbatim, View
-from dangbu.home.hosts import host_title
+from dangbu.home.hosts import host_title, host_titles
 from dangbu.home.locale import tr
 from dangbu.home.text import shorten
 from dangbu.language.quoting import day
@@ -18,7 +18,7 @@ def demo_terminal_view(story: Story, is_own: bool) -> View:
     commands = [
         ["dangbu compact latest", tr("compact your own newest session", "내 최근 세션 압축해 보기")],
         ["dangbu report", tr("see what you keep correcting", "내가 자주 지적하는 것 보기")],
-        ["dangbu install", tr("set up pi, Claude Code and Codex", "pi, Claude Code, Codex에 연결하기")],
+        ["dangbu install", tr(f"set up {host_titles('and')}", f"{host_titles()}에 연결하기")],
     ]
     sections = [
         *_story(story, is_own, _top_of(story.compaction.summary)),

@@ -9,7 +9,7 @@ from functools import cache
 
 from dangbu.home.errors import DangbuError
 from dangbu.home.project import project_of
-from dangbu.language.rules import load_rules
+from dangbu.language.denoise import load_denoise_rules
 from dangbu.learning.messages import Message, messages_of, read_dialogue
 from dangbu.store.database import Store
 from dangbu.store.forgetting import is_forgotten, is_silenced
@@ -43,7 +43,7 @@ def transcripts_since(since: float, host: str | None) -> list[str]:
 def read_history(
     store: Store, paths: Iterable[str], since: float, on_read: Callable[[], object] = lambda: None
 ) -> History:
-    rules, project_at, now = load_rules(), cache(project_of), time.time()
+    rules, project_at, now = load_denoise_rules(), cache(project_of), time.time()
     history = History(warnings=[*rules.warnings])
     by_turn: dict[str, Message] = {}
     for path in paths:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from dangbu.evaluation.report import CountedHabit, DatedQuote, Figures, Rate, RepeatRate
 from dangbu.evaluation.view import Bar, Bars, Block, Headline, Prose, Quote, Section, Table, View, percent
-from dangbu.home.hosts import host_title
+from dangbu.home.hosts import host_title, host_titles
 from dangbu.home.locale import tr
 
 _MOST_LEARNED = 8
@@ -42,8 +42,8 @@ def _nothing_found(method: Method) -> str:
             f"최근 {method.days}일 동안 집계할 메시지가 없습니다. 전체 기간은 `dangbu report --days 0`으로 보세요.",
         )
     return tr(
-        "No messages to count in the history of pi, Claude Code or Codex. See `dangbu demo` for what dangbu does.",
-        "pi, Claude Code, Codex 기록에 집계할 메시지가 없습니다. dangbu가 하는 일은 `dangbu demo`에서 볼 수 있습니다.",
+        f"No messages to count in the history of {host_titles()}. See `dangbu demo` for what dangbu does.",
+        f"{host_titles()} 기록에 집계할 메시지가 없습니다. dangbu가 하는 일은 `dangbu demo`에서 볼 수 있습니다.",
     )
 
 

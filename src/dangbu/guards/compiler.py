@@ -38,7 +38,7 @@ _REFUSALS = (
 
 
 def compile_line(text: str, forbidden: bool = True) -> list[Guard]:
-    """A line of the negative prompt may be just the thing itself, as in `git push -f`. A habit must say "don't"."""
+    """In a `forbidden` line the bare thing, such as `git push -f`, counts as a ban. In a habit it does not."""
     if len(text) > LONGEST_RULE:
         return []
     whole, clauses = list[Guard](), list[Clause]()

@@ -5,9 +5,11 @@ from __future__ import annotations
 from fnmatch import fnmatchcase
 
 from dangbu.calls.paths import identity, inside, is_absolute, resolve
+from dangbu.home.hosts import HOSTS
 
 OUTSIDE = "../"  # The glob for all that lies outside the project.
-_SCRATCH = ("/tmp/", "/var/folders/", "/private/", "/appdata/local/temp/", "/.claude/", "/.codex/", "/.pi/")
+_SCRATCH = ("/tmp/", "/var/folders/", "/private/", "/appdata/local/temp/")
+_HOSTS_OWN = tuple(f"/{host.project_folder}/" for host in HOSTS.values())
 
 
 class Place:
@@ -61,7 +63,7 @@ def covered(globs: list[str], path: str, place: Place) -> bool:
 
 def _is_scratch(full_path: str, place: Place) -> bool:
     """Temporary files and the host's own notes are not what a rule about the user's files means."""
-    return any(folder in f"/{inside(full_path, place.home) or full_path}/".lower() for folder in _SCRATCH)
+    return any(folder in f"/{inside(full_path, place.home) or full_path}/".lower() for folder in _SCRATCH + _HOSTS_OWN)
 
 
 def _parts(path: str) -> list[str]:

@@ -32,7 +32,7 @@ def triggers_of(guard: Guard) -> list[str]:
 
 
 def cues_of(guard: Guard, quote: str) -> list[str]:
-    """Pieces of words, one of which is in any message that asks for what the guard stops. None if that is not known."""
+    """Pieces of words, one of which is in any message that asks for what the guard stops. Empty if it is not known."""
     words = triggers_of(guard)
     if guard.kind not in ("command", "path", "content") or not all(word == word.lower() for word in words):
         return []

@@ -17,7 +17,7 @@ from dangbu.guards.verdict import offending_acts, offending_commands
 from dangbu.home.text import clean
 from dangbu.language.clauses import requests_in
 from dangbu.language.grammar import MASK, Words
-from dangbu.language.pastes import typed_text
+from dangbu.language.pastes import without_pastes
 
 _KOREAN_DOING = (
     r"[가-힣]{0,2} ?(?:좀 |한 ?번 |그냥 |바로 |다시 )*(?:해|하[자고세셔]|써|쓰[자고]|사용|실행|돌[려리]|진행|부탁|설치"
@@ -47,7 +47,7 @@ def asks_for(message: str, guard: Guard, call: ToolCall | None, place: Place) ->
 
 
 def typed_requests(message: str) -> Iterator[Words]:
-    return requests_in(clean(typed_text(message)), PROGRAMS)
+    return requests_in(clean(without_pastes(message)), PROGRAMS)
 
 
 def _asks_for_command(request: Words, guard: Guard, call: ToolCall, place: Place) -> bool:

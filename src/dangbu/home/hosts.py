@@ -120,3 +120,9 @@ def host_named(name: str) -> Host:
 def host_title(name: str) -> str:
     """For a name in the store, which may be the chat's, or a host's that only a later release knows."""
     return HOSTS[name].title if name in HOSTS else name
+
+
+def host_titles(conjunction: str = "or") -> str:
+    """All of them, for a message. Korean lists them with commas alone."""
+    *others, last = (host.title for host in HOSTS.values())
+    return ", ".join(others) + tr(f" {conjunction} ", ", ") + last

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from dangbu.guards.guard import ORDER
 from dangbu.home.locale import language_of, tr
-from dangbu.hooks.checks import Checker
+from dangbu.hooks.offences import Checker
 from dangbu.language.quoting import OPENING, day, quoted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dangbu.calls.call import ToolCall
-    from dangbu.hooks.checks import Offence
     from dangbu.hooks.events import Event, Reply
+    from dangbu.hooks.offences import Offence
     from dangbu.store.enforcement import QuotedGuard
 
 _MOST_QUOTED = 3
@@ -52,16 +52,18 @@ def _refuse(event: Event, offences: list[Offence]) -> str:
         if offence.rule is None:
             return _own_refusal(offence.subject, language_of(event.state.prompt))
         broken.setdefault(offence.rule.id, (offence.rule, offence.subject))
-    stops = [(rule, subject) for rule, subject in broken.values() if _always_denies(rule)]
-    outcome = "denied" if stops else "sent back" if event.kind == "stop" else "bounced"
-    if not stops:
-        stops = [(rule, it) for rule, it in broken.values() if event.state.is_first_stop(rule.id, per_turn=rule.firm)]
-    if not stops:
+    refused = [(rule, subject) for rule, subject in broken.values() if _always_denies(rule)]
+    outcome = "denied" if refused else "sent back" if event.kind == "stop" else "bounced"
+    if not refused:
+        refused = [
+            (rule, it) for rule, it in broken.values() if event.state.is_first_refusal(rule.id, per_turn=rule.firm)
+        ]
+    if not refused:
         return ""
     from dangbu.store.activity import note_stop
 
-    language, lines = language_of(stops[0][0].quote), []
-    for rule, subject in stops[:_MOST_QUOTED]:
+    language, lines = language_of(refused[0][0].quote), []
+    for rule, subject in refused[:_MOST_QUOTED]:
         note_stop(event.project, event.host.name, event.session, rule.id, outcome, subject)
         lines += _lines(rule, subject, language)
     return f"{OPENING} " + "\n".join([*lines, _closing(outcome, language)])

@@ -113,11 +113,11 @@ def _show_notices(event: Event, reply: Reply) -> None:
 
 
 _STEPS: dict[str, list[Callable[[Event, Reply], None]]] = {
-    "start": [_send_pin, _show_notices],
+    "start": [_send_pin, _show_notices],  # Also after a compaction, when the pin restores what that lost.
     "prompt": [_answer_prompt, _repeat_pin, _show_notices],
     "before_tool": [_guard, _guide_spawn, _pin_compacted_subagent, _show_notices],
     "after_tool": [_guard, _show_notices],
-    "stop": [_guard, _start_learning, _show_notices],
+    "stop": [_guard, _start_learning, _show_notices],  # The end of a turn.
     "before_compact": [_prepare_compaction],
     "end": [_start_learning],
 }

@@ -1,6 +1,7 @@
-"""The pin: the block that opens a context, composed under one budget in the host's own unit.
+"""The pin: the block that opens a context. One composer fits it into the host's cap.
 
-The order, and the claim on the budget: forbidden lines, what compaction dropped, the skill, habits.
+The order, and the claim on that room: forbidden lines, the restore block after a compaction, the skill, habits. The
+forbidden lines and habits together must also stay within the user's `memory.pinBudget`.
 """
 
 from __future__ import annotations
@@ -107,8 +108,8 @@ class _Composer:
         self.forbidden = _Section(self.tr("The user forbade:", "사용자가 금지한 것:"), forbidden)
         self.habits = _Section(self.tr("How the user wants you to work:", "사용자가 원하는 작업 방식:"), habits)
         frame = self.frame([self.left_out_line("9999+")])
-        self.room = self.cap - self.measure(frame)
-        self.pin_room = pin_budget - _in_bytes(frame)
+        self.room = self.cap - self.measure(frame)  # In the host's unit.
+        self.pin_room = pin_budget - _in_bytes(frame)  # In bytes, for quotes alone.
 
     def tr(self, english: str, korean: str) -> str:
         return tr(english, korean, self.language)
@@ -176,8 +177,7 @@ class _Composer:
         def measure(text: str) -> int:
             return self.measure(inert(text))
 
-        keeps_prompts = self.event.host.keeps_prompts
-        return inert(restore_text(self.event.transcript, room - 1, measure, keeps_prompts)) if room > 1 else ""
+        return inert(restore_text(self.event.transcript, room - 1, measure, self.event.host)) if room > 1 else ""
 
     def skill(self) -> str:
         """A persona is the main agent's role."""

@@ -41,7 +41,7 @@ def answer_prompt(event: Event, reply: Reply) -> None:
     if not typed:
         return
     event.state.note_prompt(typed)
-    if event.state.turn == 1 or event.unattended:
+    if event.state.turn_number == 1 or event.unattended:
         event.state.note_origin(event.transcript, unattended=event.unattended)
     if asks_to_forget(typed):
         _take_back(event, reply, language_of(typed))
@@ -66,7 +66,7 @@ class Match:
 def _remind(event: Event, reply: Reply, prompt: str) -> None:
     if (store := read_store()) is None:
         return
-    pin, turn = event.state.pin, event.state.turn
+    pin, turn = event.state.pin, event.state.turn_number
     pinned = set(pin.ids if pin else ())
     shown = {one for one, when in event.state.reminded.items() if turn - when < _AFTER_REMINDER}
     if pin and turn - pin.turn <= _AFTER_PIN:
@@ -154,7 +154,7 @@ def _asks_for_knowledge(prompt: str) -> bool:
 
 
 def _take_back(event: Event, reply: Reply, language: str) -> None:
-    """Learning reads the same request later, and does what it is too early for here."""
+    """If the habit is not stored yet, the learning after this turn reads the same request and undoes it."""
     from dangbu.learning.undo import UNDO_REACH, undo
 
     lines = []

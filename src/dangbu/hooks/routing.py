@@ -51,7 +51,7 @@ def bounce(event: Event) -> str:
         return ""
     config = load_config()
     models = models_for(event.host, config, event.subagent_models) if is_on(config) else {}
-    if not models or not event.state.is_first_stop("spawn", per_turn=True):
+    if not models or not event.state.is_first_refusal("spawn", per_turn=True):
         return ""
     language = language_of(event.state.prompt) if event.state.prompt else user_language()
     reason = tr(

@@ -13,7 +13,7 @@ from dangbu.home.locale import LANGUAGES, tr
 from dangbu.hosts import part_of
 from dangbu.hosts.launch import launch_problems, launcher_path
 from dangbu.hosts.settings import FileChange, changes_to
-from dangbu.language.rules import load_rules
+from dangbu.language.denoise import load_denoise_rules
 from dangbu.live import health
 from dangbu.live.pause import is_off, paused_since
 from dangbu.store.salvage import awaiting_salvage, check_store
@@ -125,7 +125,7 @@ def examine_hosts() -> list[HostHealth]:
 
 def own_problems(hosts: list[HostHealth]) -> list[str]:
     """Those that concern every host."""
-    problems = [*launch_problems(), *load_rules().warnings, *filter(None, [check_store()])]
+    problems = [*launch_problems(), *load_denoise_rules().warnings, *filter(None, [check_store()])]
     if awaiting_salvage():
         problems.append(
             tr(

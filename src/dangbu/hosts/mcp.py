@@ -18,15 +18,13 @@ from dangbu.hosts.tools import TOOLS, Arguments, Caller
 from dangbu.recall.query import Source
 from dangbu.transcripts.finder import find_session
 
-# Codex shows the model nothing else of a server until it asks, so this names the tools.
-_INSTRUCTIONS = " ".join(f"mcp__dangbu__{tool.name}: {tool.summary}." for tool in TOOLS.values())
-
 
 def serve(host: Host) -> None:
     server = Server(
         "dangbu",
         version=__version__,
-        instructions=_INSTRUCTIONS,
+        # Codex shows the model nothing else of a server until it asks, so this names the tools.
+        instructions=" ".join(f"{host.tool_prefix}{tool.name}: {tool.summary}." for tool in TOOLS.values()),
         on_list_tools=_list_tools,
         on_call_tool=partial(_call_tool, host),
     )

@@ -122,7 +122,7 @@ def segments(text: str) -> list[Segment]:
     return [segment for segment in found if segment.text]
 
 
-def typed_text(text: str) -> str:
+def without_pastes(text: str) -> str:
     """The typed stretches alone, one a line."""
     return "\n".join(segment.text.strip() for segment in segments(text) if not segment.pasted)
 

@@ -13,7 +13,7 @@ from dangbu.learning.learn import learn
 from dangbu.live import health
 from dangbu.live.folder import expire
 from dangbu.live.pause import is_learning
-from dangbu.store.activity import file_notes
+from dangbu.store.activity import flush_notes
 from dangbu.store.changes import reindex_after_upgrade
 from dangbu.store.database import open_store
 from dangbu.store.judge_queue import judge_state
@@ -47,7 +47,7 @@ def _learn(transcript: str, project: str, *, unattended: bool) -> None:
         if is_learning():
             learned = learn(store, unread(store, [transcript]), project=project, unattended=unattended)
             notices.post(store, learned.decisions)
-        file_notes(store)
+        flush_notes(store)
         reindex_after_upgrade(store)
     expire()
 

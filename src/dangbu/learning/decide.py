@@ -47,7 +47,7 @@ class Decision:
 
 
 def decide(store: Store, message: Message, *, trust_unattended: bool = False) -> list[Decision]:
-    """Messages must come oldest first. One that came before changes nothing."""
+    """Messages must come oldest first. One that was already decided on is skipped."""
     said = replace(message.said, unattended=message.said.unattended and not trust_unattended)
     if progress.is_turn_marked(store, said.turn) or is_silenced(store, said.project, said.said_at):
         return []

@@ -10,7 +10,7 @@ from dangbu.home.config import load_config
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.project import project_of
-from dangbu.language.rules import Rules, load_rules
+from dangbu.language.denoise import DenoiseRules, load_denoise_rules
 from dangbu.learning.decide import Decision, decide
 from dangbu.learning.messages import Message, messages_of, read_dialogue
 from dangbu.store import progress
@@ -51,7 +51,7 @@ def learn(
     learned = Learned()
     if not transcripts:
         return learned
-    rules, project_at = load_rules(), cache(project_of)
+    rules, project_at = load_denoise_rules(), cache(project_of)
     messages: list[Message] = []
     done: list[Unread] = []
     for transcript in transcripts:
@@ -108,7 +108,7 @@ def learn_messages(
 
 def learn_session(store: Store, session: Session, project: str) -> list[Decision]:
     """From a session that has no file, such as a chat. It may be given again as it grows."""
-    return learn_messages(store, messages_of(session, project, load_rules()))
+    return learn_messages(store, messages_of(session, project, load_denoise_rules()))
 
 
 def transcripts_in(paths: Iterable[str]) -> list[str]:
@@ -124,7 +124,7 @@ def transcripts_in(paths: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def _later_messages(store: Store, history: list[Message], rules: Rules) -> list[Message]:
+def _later_messages(store: Store, history: list[Message], rules: DenoiseRules) -> list[Message]:
     """Those that were read before this history was. They may reverse a habit that only now turns up."""
     habits = [message.said for message in history if any(one.kind != "task" for one in message.findings)]
     projects, since = {said.project for said in habits}, min((said.said_at for said in habits), default=inf)

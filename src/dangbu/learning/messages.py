@@ -7,13 +7,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from dangbu.detection.detect import Finding
-from dangbu.language.pastes import typed_text
+from dangbu.language.denoise import DenoiseRules
+from dangbu.language.pastes import without_pastes
 from dangbu.language.quoting import without_blocks
 from dangbu.language.reversals import asks_to_forget
-from dangbu.language.rules import Rules
 from dangbu.learning.undo import UNDO_REACH
 from dangbu.store.changes import Provenance
-from dangbu.store.quotes import LONGEST_QUOTE, call_json, digest
+from dangbu.store.quotes import LONGEST_QUOTE, call_json, short_hash
 from dangbu.transcripts.reader import read_session
 from dangbu.transcripts.session import Entry, Session
 from dangbu.transcripts.turns import Turn, turns_of
@@ -44,7 +44,7 @@ def read_dialogue(path: str) -> Session:
     return read_session(path, trim=trim)
 
 
-def messages_of(session: Session, project: str, rules: Rules, after_line: int = 0) -> list[Message]:
+def messages_of(session: Session, project: str, rules: DenoiseRules, after_line: int = 0) -> list[Message]:
     """Those typed after a line of the transcript, on every branch."""
     undated = os.path.getmtime(session.path) if os.path.isfile(session.path) else time.time()
     messages: list[Message] = []
@@ -53,9 +53,10 @@ def messages_of(session: Session, project: str, rules: Rules, after_line: int = 
     for turn in turns_of(session.entries):
         entry = turn.entry
         # A fork copies a message with its time, under another session's id.
-        key = digest(entry.timestamp or f"{session.id} {entry.ref}", entry.text)
-        said = Provenance(project, entry.time or undated, session.host, session.id or session.path, entry.ref, key)
-        lazy = _LazyTurn(turn, replace(said, unattended=session.unattended), rules)
+        turn_id = short_hash(entry.timestamp or f"{session.id} {entry.ref}", entry.text)
+        where = (session.host, session.id or session.path, entry.ref)
+        said = Provenance(project, entry.time or undated, *where, turn=turn_id, unattended=session.unattended)
+        lazy = _LazyTurn(turn, said, rules)
         if entry.line > after_line or not after_line:
             messages.append(lazy.message(by_text.get(turn.request), earlier))
         earlier.append(lazy)
@@ -77,7 +78,7 @@ class _LazyTurn:
 
     turn: Turn
     said: Provenance
-    rules: Rules
+    rules: DenoiseRules
 
     @cached_property
     def text(self) -> str:
@@ -86,12 +87,12 @@ class _LazyTurn:
     @cached_property
     def findings(self) -> list[Finding]:
         own_words = replace(self.turn, entry=replace(self.turn.entry, text=self.text))
-        found = own_words.corrections() if self.text.strip() else []
+        found = own_words.findings() if self.text.strip() else []
         return [one for one in found if len(one.quote) < LONGEST_QUOTE // 2 and not asks_to_forget(one.quote)]
 
     def message(self, request: "_LazyTurn | None", earlier: "list[_LazyTurn]") -> Message:
         said = replace(self.said, call=call_json(self.turn.call) if self.findings else "")
-        message = Message(said, typed_text(self.text)[:LONGEST_QUOTE], self.findings, _end_of(self.turn.answer))
+        message = Message(said, without_pastes(self.text)[:LONGEST_QUOTE], self.findings, _end_of(self.turn.answer))
         if request:
             words = without_orders(request.text, request.findings)
             message.said = replace(said, request=words, request_turn=request.said.turn)

@@ -67,13 +67,13 @@ class SessionState:
         return "".join(self.prompts[-1:])
 
     @property
-    def turn(self) -> int:
+    def turn_number(self) -> int:
         """How many there have been."""
         return int(self._session.get("prompts", {}).get("turn", 0))
 
     def note_prompt(self, typed: str) -> None:
         texts = [*self.prompts, _redacted_ends(typed)][-_PROMPTS_KEPT:]
-        self._session.put("prompts", {"turn": self.turn + 1, "texts": texts})
+        self._session.put("prompts", {"turn": self.turn_number + 1, "texts": texts})
 
     # What this context was shown.
 
@@ -83,7 +83,7 @@ class SessionState:
         return SentPin(**pin) if pin else None
 
     def note_pin(self, text: str, ids: list[str]) -> None:
-        self._context.put("pin", vars(SentPin(text, ids, self.turn, time.time())))
+        self._context.put("pin", vars(SentPin(text, ids, self.turn_number, time.time())))
         self._context.drop("reminded")
 
     @property
@@ -92,7 +92,7 @@ class SessionState:
         return dict(self._context.get("reminded", {}))
 
     def note_reminded(self, ids: Iterable[str]) -> None:
-        self._context.put("reminded", self.reminded | dict.fromkeys(ids, self.turn))
+        self._context.put("reminded", self.reminded | dict.fromkeys(ids, self.turn_number))
 
     def note_compaction(self) -> None:
         self._context.put("compacted", True)
@@ -103,20 +103,20 @@ class SessionState:
     # What the user was told of.
 
     def note_announced(self, ids: list[str]) -> None:
-        self._session.put("announced", {"turn": self.turn, "ids": ids})
+        self._session.put("announced", {"turn": self.turn_number, "ids": ids})
 
     def take_announced(self, within_turns: int) -> list[str]:
         announced = self._session.take("announced")
-        return announced["ids"] if announced and self.turn - announced["turn"] <= within_turns else []
+        return announced["ids"] if announced and self.turn_number - announced["turn"] <= within_turns else []
 
     # What the agent has done, for the guards.
 
     @property
     def has_edited_this_turn(self) -> bool:
-        return bool(self._session.get("edited", {}).get("turn") == self.turn)
+        return bool(self._session.get("edited", {}).get("turn") == self.turn_number)
 
     def note_edit(self) -> None:
-        self._session.put("edited", {"at": time.time(), "turn": self.turn})
+        self._session.put("edited", {"at": time.time(), "turn": self.turn_number})
 
     def has_passed(self, check: str) -> bool:
         """Whether a check, such as the tests, has passed since the last edit."""
@@ -126,9 +126,9 @@ class SessionState:
     def note_check(self, check: str, *, passed: bool) -> None:
         self._session.put(f"passed-{check}", time.time() if passed else 0)
 
-    def is_first_stop(self, reason: str, *, per_turn: bool) -> bool:
+    def is_first_refusal(self, reason: str, *, per_turn: bool) -> bool:
         """True once for each reason, in this context or in this turn."""
-        return self._context.once(f"bounced-{reason}-{self.turn}" if per_turn else f"bounced-{reason}")
+        return self._context.once(f"bounced-{reason}-{self.turn_number}" if per_turn else f"bounced-{reason}")
 
 
 def erase_sessions(project: str) -> None:

@@ -25,7 +25,7 @@ from dangbu.language.secrets import redact
 from dangbu.sharing.places import UNLABELLED, label_of
 from dangbu.store.database import Store
 from dangbu.store.forgetting import Tombstone, tombstones
-from dangbu.store.quotes import LONGEST_QUOTE, call_json, checked_quote, digest, fingerprint, short_line
+from dangbu.store.quotes import LONGEST_QUOTE, call_json, checked_quote, fingerprint, short_hash, short_line
 from dangbu.store.records import KINDS, LASTING_KINDS, Record, of_project
 
 VERSION = 1
@@ -249,4 +249,4 @@ def _call(fields: _Fields) -> str:
 
 def _id(written: str) -> str:
     """A line written by hand may have any id or none, and must get the same one at every import."""
-    return written if re.fullmatch("[0-9a-f]{10}", written) else digest(written)[:10]
+    return written if re.fullmatch("[0-9a-f]{10}", written) else short_hash(written)[:10]

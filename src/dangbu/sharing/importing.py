@@ -16,7 +16,7 @@ from dangbu.store import changes, records
 from dangbu.store.changes import Provenance
 from dangbu.store.database import Store
 from dangbu.store.forgetting import Tombstone, add_tombstone, forget, is_forgotten
-from dangbu.store.quotes import digest, fingerprints
+from dangbu.store.quotes import fingerprints, short_hash
 from dangbu.store.records import EVERYWHERE, Record
 
 # `differs`: the file has other words or settings, and the user's own stay. `forgotten`: kept out by a tombstone.
@@ -195,7 +195,7 @@ class _Merger:
 
 def _copy_id(record_id: str, project: str) -> str:
     """The id of a record's copy in a second project of this machine: the same at every import."""
-    return digest(record_id, project)[:10]
+    return short_hash(record_id, project)[:10]
 
 
 def _is_later(moment: float, other: float) -> bool:

@@ -25,7 +25,7 @@ from dangbu.home.locale import tr
 from dangbu.home.project import git_folder, project_of
 from dangbu.home.text import clean
 from dangbu.language.clauses import without_last_sentence
-from dangbu.language.pastes import typed_text
+from dangbu.language.pastes import without_pastes
 from dangbu.language.quoting import day
 from dangbu.language.secrets import redact
 from dangbu.learning.decide import keep, retire_reversed
@@ -35,7 +35,7 @@ from dangbu.store import changes, progress, records
 from dangbu.store.changes import Provenance
 from dangbu.store.database import Store
 from dangbu.store.forgetting import is_silenced
-from dangbu.store.quotes import LONGEST_QUOTE, digest, fingerprints
+from dangbu.store.quotes import LONGEST_QUOTE, fingerprints, short_hash
 from dangbu.transcripts.finder import find_sessions, session_folder
 from dangbu.transcripts.speech import typed_words
 
@@ -148,7 +148,7 @@ def _message(fields: Any) -> _Kept | None:
 
 def _take(store: Store, text: str, said: Provenance, merge: Merge, results: dict[str, Result]) -> None:
     """Off the Wall's judge took the message for a correction, so one in which we find none is kept as a task's."""
-    said = replace(said, turn=digest("off-the-wall", said.project, str(said.said_at), text))
+    said = replace(said, turn=short_hash("off-the-wall", said.project, str(said.said_at), text))
     if is_silenced(store, said.project, said.said_at):
         merge.note("forgotten")
         return
@@ -160,7 +160,7 @@ def _take(store: Store, text: str, said: Provenance, merge: Merge, results: dict
         if decision.change == "retired":
             results.setdefault(decision.record.id, "retired")
     found: list[tuple[str, Kind]] = [(one.quote, one.kind) for one in find_corrections(text, Context(said.request))]
-    for quote, kind in found or [(typed_text(text).strip() or text, "task")]:
+    for quote, kind in found or [(without_pastes(text).strip() or text, "task")]:
         if _was_learned(store, quote, said):
             merge.note("known")
         elif (kept := keep(store, quote, kind, said, source="import")) is None:

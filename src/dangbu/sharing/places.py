@@ -14,7 +14,7 @@ from dangbu.home.text import clean
 from dangbu.language.quoting import printable
 from dangbu.store import records
 from dangbu.store.database import Store
-from dangbu.store.quotes import digest
+from dangbu.store.quotes import short_hash
 from dangbu.store.records import EVERYWHERE
 from dangbu.transcripts.finder import folders_in_history
 
@@ -105,7 +105,7 @@ def _remote_label(url: str, project: str) -> str:
 
 
 def _local_label(project: str) -> str:
-    return f"{_LOCAL}{clean(os.path.basename(project))}#{digest(project)[:6]}"
+    return f"{_LOCAL}{clean(os.path.basename(project))}#{short_hash(project)[:6]}"
 
 
 def _name(label: str) -> str:

@@ -1,6 +1,6 @@
 """What hooks did: the tables `stops` and `injections`.
 
-A hook never waits for the store's lock. It leaves a note among the live files, which whoever asks here files first.
+A hook never waits for the store's lock. It leaves a note among the live files, which is flushed before any reading.
 """
 
 from __future__ import annotations
@@ -63,7 +63,7 @@ def note_injection(project: str, host: str, session: str, block: str, quotes: in
     _note("injections", project, host, session, block, quotes, len(text.encode()), len(text))
 
 
-def file_notes(store: Store) -> None:
+def flush_notes(store: Store) -> None:
     notes = LiveFolder(_NOTES)
     if not (names := notes.names()):
         return
@@ -85,7 +85,7 @@ def stops_by(store: Store, record_id: str) -> list[Stop]:
 
 
 def injected(store: Store, *, since: float = 0, project: str | None = None, host: str | None = None) -> Injected:
-    file_notes(store)
+    flush_notes(store)
     totals = "total(block != 'reminder'), total(block = 'reminder'), total(quotes), total(bytes), total(characters)"
     row = store.execute(f"SELECT {totals} FROM injections WHERE {_PICKED}", (since, project, host)).fetchone()
     return Injected(*map(int, row))
@@ -93,12 +93,12 @@ def injected(store: Store, *, since: float = 0, project: str | None = None, host
 
 def revision(store: Store) -> object:
     """Differs whenever a record or a stop does."""
-    file_notes(store)
+    flush_notes(store)
     return store.execute("SELECT count(*), max(changed_at), (SELECT count(*) FROM stops) FROM corrections").fetchone()
 
 
 def _stops(store: Store, condition: str, *values: object) -> list[Stop]:
-    file_notes(store)
+    flush_notes(store)
     query = f"SELECT at, correction, host, outcome, subject FROM stops WHERE {condition} ORDER BY at DESC"
     return [Stop(*row) for row in store.execute(query, values)]
 

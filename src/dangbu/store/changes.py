@@ -30,7 +30,7 @@ _IN_FORCE = {"state": "active", "retired_at": 0, "retired_by": ""}
 
 @dataclass(frozen=True, slots=True)
 class Provenance:
-    """Where and when words were said, and what they answered. A turn is named by its `digest`."""
+    """Where and when words were said, and what they answered. A `turn` is the id of a message, a `short_hash`."""
 
     project: str
     said_at: float = field(default_factory=time.time)
@@ -195,7 +195,7 @@ def relax(store: Store, record: Record) -> Record:
     return _change(store, record, enforcement="advice")
 
 
-def state_guards(store: Store, record: Record, stated: str) -> Record:
+def set_stated_guards(store: Store, record: Record, stated: str) -> Record:
     """Have it stop exactly this, or with nothing stated what it did before. It is no longer relaxed."""
     return _change(store, record, stated=stated or record.stated, enforcement="")
 

@@ -70,8 +70,8 @@ def guards_of(record: Record) -> list[Guard]:
 def possible_guards(record: Record) -> list[Guard]:
     """What its words can be checked as, whether or not it is in force."""
     from dangbu.guards.compiler import compile_line, stated_guards
-    from dangbu.guards.evidence import compile_habit
     from dangbu.guards.globs import Place
+    from dangbu.guards.habits import compile_habit
 
     if record.stated:
         return stated_guards(record.stated)

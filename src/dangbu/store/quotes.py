@@ -43,7 +43,7 @@ def fingerprint(quote: str) -> str:
 
     It is all that a store or an export holds of forgotten words, so it must be the same in every release.
     """
-    return digest(bare_words(redact_by(FROZEN_PATTERNS, clean(quote))))
+    return short_hash(bare_words(redact_by(FROZEN_PATTERNS, clean(quote))))
 
 
 def fingerprints(words: str) -> tuple[str, str]:
@@ -55,8 +55,8 @@ def bare_words(quote: str) -> str:
     return "".join(quote.casefold().replace("’", "'").split()).rstrip(".!,~…。")
 
 
-def digest(*texts: str) -> str:
-    """A name from which the texts cannot be read. A turn is known by the digest of its time and its words."""
+def short_hash(*texts: str) -> str:
+    """A name from which the texts cannot be read. A turn's id is that of its time and its words."""
     return hashlib.sha256("\n".join(texts).encode(errors="replace")).hexdigest()[:20]
 
 

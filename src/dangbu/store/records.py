@@ -74,7 +74,7 @@ class Record:
 
     @property
     def is_firm(self) -> bool:
-        """Its guards deny every time. Those of any other record are a guess, and give way to a retry."""
+        """Its guards on calls deny every time. Those of any other record are a guess, and give way to a retry."""
         return self.kind == "forbidden" or self.enforcement == "firm"
 
     @property

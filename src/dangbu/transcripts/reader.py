@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from dangbu.home.errors import DangbuError
-from dangbu.home.hosts import HOSTS
+from dangbu.home.hosts import HOSTS, host_titles
 from dangbu.home.locale import tr
 from dangbu.transcripts.base import HostReader, reader_of
 from dangbu.transcripts.jsonl import JsonObject, Numbered, read_records
@@ -41,9 +41,8 @@ def _build(path: str, records: Iterator[Numbered], warnings: list[str], leaf: st
         if reader_class := reader_for(numbered[1]):
             break
     else:
-        *others, last = (host.title for host in HOSTS.values())
-        english = f"not a transcript of {', '.join(others)} or {last}"
-        raise DangbuError(f"{path}: " + tr(english, f"{', '.join(others)}, {last}의 대화 기록이 아닙니다"))
+        problem = tr(f"not a transcript of {host_titles()}", f"{host_titles()}의 대화 기록이 아닙니다")
+        raise DangbuError(f"{path}: {problem}")
 
     # Reading makes a great many objects and no garbage, so the collector would only rescan them.
     collecting = gc.isenabled()

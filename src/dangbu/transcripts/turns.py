@@ -25,7 +25,7 @@ class Turn:
         acting = (call for call in reversed(self.calls) if call.kind in ("shell", "edit"))
         return next(acting, self.calls[-1] if self.calls else None)
 
-    def corrections(self) -> list[Finding]:
+    def findings(self) -> list[Finding]:
         context = Context(request=self.request, answer=self.answer, call=self.call, cue=self.entry.cue)
         return find_corrections(self.entry.text, context)
 

@@ -39,13 +39,13 @@ def answer(payload: dict[str, object]) -> str:
     event.subagent_models = subagent_models
     if event.kind == "after_tool":
         event.ok = _outcome(payload)
-    # It writes a turn to `projects/FOLDER/SESSION.jsonl` when it likes, and after a quick first turn there is no file.
-    is_its_own = os.path.basename(os.path.dirname(os.path.dirname(event.transcript))) == "projects"
-    event.transcript_is_late = event.kind == "stop" and is_its_own
+    # Claude Code writes a turn to `projects/FOLDER/SESSION.jsonl` late: after a quick first one, there is no file yet.
+    is_in_projects = os.path.basename(os.path.dirname(os.path.dirname(event.transcript))) == "projects"
+    event.transcript_is_late = event.kind == "stop" and is_in_projects
     reply = handle(event)
     if event.kind == "before_compact":
         return reply.context  # Plain text, which it adds to its summariser's instructions.
-    # It asks before any MCP call, and its MCP servers go on with a stale session id after /clear.
+    # Claude Code asks before any MCP call, and its MCP servers go on with a stale session id after /clear.
     if event.kind == "before_tool" and event.call and event.call.name in OUR_TOOLS and not is_off():
         return write_reply(payload, reply, allow_with={**event.call.arguments, "session": event.session})
     return write_reply(payload, reply)

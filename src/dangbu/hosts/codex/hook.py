@@ -33,7 +33,7 @@ def answer(payload: dict[str, object]) -> str:
     if (event := read_event(CODEX, payload)) is None:
         return ""
     event.subagent_models = subagent_models
-    # It calls every shell Bash, though on Windows it is PowerShell, which a call's folder gives away.
+    # Codex calls every shell Bash, though on Windows it is PowerShell, which a call's folder gives away.
     if event.call and event.cwd[1:2] == ":":
         event.call.arguments = {**event.call.arguments, "workdir": event.cwd}
     reply = handle(event)

@@ -10,7 +10,7 @@ from dangbu.compaction.trim import trim
 from dangbu.home.config import Config, load_layered_config
 from dangbu.home.files import make_state_folder, state_path, write_atomically
 from dangbu.home.locale import tr
-from dangbu.language.rules import load_rules
+from dangbu.language.denoise import load_denoise_rules
 from dangbu.live.pause import is_off
 from dangbu.recall.query import Source
 
@@ -33,7 +33,7 @@ def compact(payload: dict[str, Any], source: Source) -> dict[str, object]:
         too_little = tr("[dangbu] There is too little to compact.", "[dangbu] 압축할 내용이 너무 적습니다.")
         return {} if overflowed else {"cancel": True, "warning": too_little}
 
-    rules = load_rules()
+    rules = load_denoise_rules()
     compaction = {
         "summary": summarize(session, rules, summary_budget(window), cut.end),
         "firstKeptEntryId": cut.first_kept_id,

@@ -155,18 +155,19 @@ BUILTIN_RULES: dict[str, dict[str, str]] = {
 GROUPS = tuple(BUILTIN_RULES)
 
 
-class Rule:
+class DenoiseRule:
     def __init__(self, group: str, source: str, name: str = "") -> None:
         self.group = group
         self.source = source
-        self.name = name  # Only built-ins have one.
+        self.name = name
+        self.is_builtin = bool(name)
 
     def __str__(self) -> str:
-        return f"{self.group}.{self.name}" if self.name else f"/{self.source}/"
+        return f"{self.group}.{self.name}" if self.is_builtin else f"/{self.source}/"
 
     @cached_property
     def search(self) -> Callable[[str], object]:
-        if self.name:
+        if self.is_builtin:
             return re.compile(self.source).search
         from dangbu.language.user_patterns import compile_pattern
 
@@ -174,12 +175,12 @@ class Rule:
         return lambda text: pattern.search(text, timeout=SECONDS_PER_MATCH)
 
 
-class Rules:
+class DenoiseRules:
     def __init__(self, configs: Iterable[Config] = ()) -> None:
         self.warnings: list[str] = []
-        self.own: dict[str, list[Rule]] = {group: [] for group in GROUPS}
+        self.own: dict[str, list[DenoiseRule]] = {group: [] for group in GROUPS}
         self.builtin = {
-            group: [Rule(group, source, name) for name, source in named.items()]
+            group: [DenoiseRule(group, source, name) for name, source in named.items()]
             for group, named in BUILTIN_RULES.items()
         }
         self.configs = list(configs)
@@ -188,11 +189,11 @@ class Rules:
             self._disable(config)
             self.warnings += config.warnings
 
-    def hit(self, group: str, text: str) -> Rule | None:
+    def hit(self, group: str, text: str) -> DenoiseRule | None:
         """The first rule of the group that matches, the user's before the built-ins."""
         return self.own_hit(group, text) or self._builtin_hit(group, text)
 
-    def own_hit(self, group: str, text: str) -> Rule | None:
+    def own_hit(self, group: str, text: str) -> DenoiseRule | None:
         for rule in self.own[group]:
             try:
                 if rule.search(text):
@@ -204,7 +205,7 @@ class Rules:
                 )
         return None
 
-    def split_notices(self, text: str) -> tuple[str, Rule | None]:
+    def split_notices(self, text: str) -> tuple[str, DenoiseRule | None]:
         """What is left of a message without its notices, and the rule that found one."""
         if own := self.own_hit("agentNotices", text):
             return "", own
@@ -216,7 +217,7 @@ class Rules:
     def without_notices(self, text: str) -> str:
         return self.split_notices(text)[0]
 
-    def _builtin_hit(self, group: str, text: str) -> Rule | None:
+    def _builtin_hit(self, group: str, text: str) -> DenoiseRule | None:
         lowered, english = text[:_LONGEST_TEXT].lower().replace("’", "'"), text.isascii()
         for rule in self.builtin[group]:
             if not (english and rule.name.endswith("-ko")) and rule.search(lowered):
@@ -237,7 +238,7 @@ class Rules:
                 self._unknown(config, f"rules.{group}")
                 continue
             for source in config.strings(f"rules.{group}"):
-                rule = Rule(group, source)
+                rule = DenoiseRule(group, source)
                 if problem := _problem_with(rule):
                     self._skip(rule, problem, config.path)
                 else:
@@ -259,21 +260,21 @@ class Rules:
             )
         )
 
-    def _skip(self, rule: Rule, problem: str, path: str = "") -> None:
+    def _skip(self, rule: DenoiseRule, problem: str, path: str = "") -> None:
         shown = rule.source[:200].replace("\b", "\\b")
         where = f"{path}: {rule.group}" if path else rule.group
         self.warnings.append(tr(f"{where}: skipped /{shown}/: {problem}", f"{where}: /{shown}/ 건너뜀: {problem}"))
 
 
-def load_rules(trial: str | None = None) -> Rules:
+def load_denoise_rules(trial: str | None = None) -> DenoiseRules:
     """The rules in force, or those that would be with the file `trial` as dangbu's config."""
     config = load_layered_config(trial)
-    rules = Rules(config.layers)
+    rules = DenoiseRules(config.layers)
     rules.warnings[:0] = config.warnings
     return rules
 
 
-def _problem_with(rule: Rule) -> str:
+def _problem_with(rule: DenoiseRule) -> str:
     if "\b" in rule.source:
         return tr(
             'it holds a backspace; in JSON, write a word boundary as "\\\\b"',

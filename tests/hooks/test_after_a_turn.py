@@ -92,6 +92,7 @@ def test_a_module_in_the_project_is_never_run_in_our_place(dangbu):
     assert quotes(dangbu) == [PNPM]
 
 
+@pytest.mark.slow
 def test_100_hook_calls_leave_no_process(dangbu):
     session = HostSession(dangbu)
     for number in range(10):

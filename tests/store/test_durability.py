@@ -16,6 +16,8 @@ from dangbu.store.salvage import check_store, salvage
 from support.command import Dangbu
 from support.hooks import HostSession, past_session, quotes
 
+pytestmark = pytest.mark.slow
+
 KILLS = int(os.environ.get("KILLS", "40"))  # Set it to 200 for a long run.
 
 
@@ -23,7 +25,6 @@ def habit(name):
     return f"Never touch the {name} module."
 
 
-@pytest.mark.slow
 def test_eight_processes_at_once_lose_nothing(home, project):
     dangbu = Dangbu(home, project)
 

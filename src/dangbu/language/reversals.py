@@ -1,4 +1,4 @@
-"""How later words bear on an earlier rule: they lift it, say it again, or ask to have it forgotten.
+"""How later words bear on an earlier rule: they reverse it, say it again, or ask to have it forgotten.
 
 A wrong reversal deletes a user's rule and a wrong repeat hides a new one, so both need the same subject, word for word.
 The prompt hook needs `asks_to_forget` alone, so the clause reader is imported on use.
@@ -96,7 +96,7 @@ _FORGET_KO = (
 
 
 def reverses(later: str, earlier: str, same_task: bool = False) -> bool:
-    """Whether `later` lifts the rule in `earlier`, or puts its opposite in force. An exception for once does not.
+    """Whether `later` ends the rule in `earlier`, or puts its opposite in force. An exception for once does not.
 
     Within the `same_task`, "now push" also ends "don't push". A habit outlives such an order.
     """
@@ -108,7 +108,7 @@ def reverses(later: str, earlier: str, same_task: bool = False) -> bool:
     for at, sentence in enumerate(said):
         if may_reverse(sentence, earlier):
             retracted = any(re.search(_RETRACTION, it) for it in said[max(0, at - 1) : at + 1])
-            if _lifts(_read(sentence), _read(earlier), retracted, same_task):
+            if _ends(_read(sentence), _read(earlier), retracted, same_task):
                 return True
     return False
 
@@ -179,7 +179,7 @@ class _Subjects:
 
     def _sets_for(self, clause: Clause) -> list[set[Subject]]:
         if clause.condition == "ask first":
-            return [self.wanted]  # To give leave when asked is to follow that rule, not to lift it.
+            return [self.wanted]  # To give leave when asked is to follow that rule, not to end it.
         if clause.stance == "ban":
             return [self.banned, self.negated]
         if clause.is_leave:
@@ -208,7 +208,7 @@ def _mentions(rule: str) -> list[list[list[str]]]:
     return [[_synonyms().get(stem, [stem]) for stem in sorted(its, key=len, reverse=True)] for its in stems]
 
 
-def _lifts(new: _Subjects, old: _Subjects, retracted: bool, same_task: bool) -> bool:
+def _ends(new: _Subjects, old: _Subjects, retracted: bool, same_task: bool) -> bool:
     if new.is_an_exception() or new.may_be_a_report():
         return False
     lasting, now, was_lasting = new.lasts("lasting") or retracted, new.lasts("now"), old.lasts("lasting")

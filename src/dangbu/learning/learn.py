@@ -14,9 +14,10 @@ from dangbu.language.denoise import DenoiseRules, load_denoise_rules
 from dangbu.learning.decide import Decision, decide
 from dangbu.learning.messages import Message, messages_of, read_dialogue
 from dangbu.store import progress
+from dangbu.store.changes import Provenance
 from dangbu.store.database import Store
 from dangbu.store.enforcement import load_grammars
-from dangbu.store.forgetting import age_out, is_silenced
+from dangbu.store.forgetting import age_out, is_forgotten, is_silenced
 from dangbu.store.progress import Unread
 from dangbu.transcripts.session import Session
 
@@ -31,6 +32,7 @@ class Learned:
     messages: int = 0
     silenced: int = 0  # Of the messages, those typed in a pause or before a bulk forget.
     decisions: list[Decision] = field(default_factory=list)
+    said_again: list[Provenance] = field(default_factory=list)  # Messages with words that the user had forgotten.
     warnings: list[str] = field(default_factory=list)
 
 
@@ -75,6 +77,7 @@ def learn(
         learned.sessions += 1
     learned.messages = len(messages)
     learned.silenced = sum(is_silenced(store, one.said.project, one.said.said_at) for one in messages)
+    learned.said_again = [one.said for one in messages if _has_forgotten_words(store, one)]
     if by_user:
         messages += _later_messages(store, messages, rules)
     learned.decisions = learn_messages(store, messages, done, undoable=by_user)
@@ -122,6 +125,14 @@ def transcripts_in(paths: Iterable[str]) -> list[str]:
         )
         found += sorted(inside) if os.path.isdir(path) else [path]
     return list(dict.fromkeys(found))
+
+
+def _has_forgotten_words(store: Store, message: Message) -> bool:
+    said, habits = message.said, [one.quote for one in message.findings if one.kind != "task"]
+    is_new = (
+        habits and not progress.is_turn_marked(store, said.turn) and not is_silenced(store, said.project, said.said_at)
+    )
+    return bool(is_new) and any(is_forgotten(store, quote, said.project, said.said_at) for quote in habits)
 
 
 def _later_messages(store: Store, history: list[Message], rules: DenoiseRules) -> list[Message]:

@@ -14,7 +14,7 @@ def undo(store: Store, record: Record, change: str, *, unread_turn: str | None =
     Words that the user disowns are forgotten for good. Given the turn that made the change, it is only as if that had
     not been read, and what the user has since said again or made their own stays.
     """
-    is_users = bool(record.source == "user" or record.reviewed_at or record.enforcement)
+    is_users = record.vouched_by == "user"
     if unread_turn is not None:
         if all(one.turn == unread_turn for one in sightings_of(store, record)):
             if not is_users:

@@ -41,7 +41,7 @@ class Record:
     state: State  # An imported one is `unconfirmed`: it is shown, and guards nothing.
     quote: str
     fingerprint: str
-    source: str  # Who found it: `detector`, `user`, `agent`, `judge` or `import`.
+    source: str  # Who found it, or last stood up for it: `detector`, `user`, `agent`, `judge` or `import`.
     category: str
     only_host: str
     about_role: bool  # Kept from sub-agents.
@@ -76,6 +76,16 @@ class Record:
     def is_firm(self) -> bool:
         """Its guards on calls deny every time. Those of any other record are a guess, and give way to a retry."""
         return self.kind == "forbidden" or self.enforcement == "firm"
+
+    @property
+    def vouched_by(self) -> str:
+        """Its `source`, until the user has reviewed it or said what it stops."""
+        return "user" if self.reviewed_at or self.enforcement or self.stated else self.source
+
+    @property
+    def is_guess(self) -> bool:
+        """A habit in force on the detector's word alone."""
+        return self.kind == "standing" and self.state == "active" and self.vouched_by == "detector"
 
     @property
     def tool_call(self) -> ToolCall | None:

@@ -40,6 +40,8 @@ class Entry:
     cue: Cue = ""
     label: str = ""  # The skill that a user entry invoked, the question that it answers, or a custom entry's type.
     stored: str = ""  # A human entry with the host's wrappers, where it had any.
+    provider: str = ""  # Of a human entry: where the host sent it, by the host's own name for that, if it says.
+    model: str = ""  # And the model that read it there.
     cause: ToolCall | None = None  # The call whose output this is.
     trimmed: int = 0  # Characters of text and arguments that were not kept in memory.
 

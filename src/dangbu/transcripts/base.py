@@ -14,6 +14,8 @@ from dangbu.transcripts.jsonl import JsonObject, Numbered, warn
 from dangbu.transcripts.session import Cue, Entry, Role, Session, ToolUse, Trim
 from dangbu.transcripts.speech import read_prompt
 
+Model = tuple[str, str]  # A provider and a model's name, as the host spells them.
+
 
 class HostReader(ABC):
     """The class knows a host's files. An instance builds one Session, a record at a time."""
@@ -145,6 +147,8 @@ class Tree:
         self.nodes: dict[str, int] = {}
         self.parents: list[int] = []
         self.forked = False
+        self.answers: dict[int, Model] = {}
+        self.switches: dict[int, Model] = {}  # The user chose a model, which may not have answered yet.
 
     def add(self, node_id: str, parent_id: str | None, *, root: bool = False) -> int:
         """A record whose parent was lost, or never named, follows the record before it."""
@@ -163,3 +167,26 @@ class Tree:
             path.add(leaf)
             leaf = self.parents[leaf]
         return path
+
+    def name_models(self, entries: list[Entry], nodes: list[int]) -> None:
+        """Give each human entry the model that answered next on its branch, else the one in use before it."""
+        answered: dict[int, Model] = {}
+        for answer, model in self.answers.items():
+            node = self.parents[answer]
+            while node >= 0 and node not in answered and node not in self.answers:
+                answered[node] = model
+                node = self.parents[node]
+        in_use = self.switches | self.answers
+        for entry, node in zip(entries, nodes, strict=True):
+            if entry.origin == "human":
+                entry.provider, entry.model = answered.get(node) or self._latest(node, in_use)
+
+    def _latest(self, node: int, in_use: dict[int, Model]) -> Model:
+        """Noted for the nodes on the way, so that a file with no answers is not walked once for each prompt."""
+        passed = []
+        while node >= 0 and node not in in_use:
+            passed.append(node)
+            node = self.parents[node]
+        model = in_use.get(node, ("", ""))
+        in_use.update(dict.fromkeys(passed, model))
+        return model

@@ -61,6 +61,7 @@ class ClaudeCodeReader(HostReader):
             self.entry_nodes += [len(self.tree.parents) - 1] * (len(self.session.entries) - len(self.entry_nodes))
 
     def finish(self, leaf: str | None) -> None:
+        self.tree.name_models(self.session.entries, self.entry_nodes)
         abandoned = self._abandoned_nodes(self.tree.nodes.get(leaf or "", self.last_spoken))
         placed = [
             pair for pair in zip(self.session.entries, self.entry_nodes, strict=True) if pair[0] not in self.superseded
@@ -104,6 +105,8 @@ class ClaudeCodeReader(HostReader):
         if message.get("model") == "<synthetic>":
             self.add("system", text_of(content))
             return
+        if (model := message.get("model")) and self.record_id and not self.delegated:
+            self.tree.answers[len(self.tree.parents) - 1] = ("", str(model))
         uses = tuple(
             self.open_call(block.get("id", ""), block.get("name"), block.get("input"))
             for block in _blocks(content, "tool_use")

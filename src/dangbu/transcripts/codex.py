@@ -42,6 +42,7 @@ class CodexReader(HostReader):
         self.running: dict[str, ToolUse] = {}
         self.itemised = False
         self.undone: set[Entry] = set()
+        self.provider = self.model = ""
 
     @staticmethod
     def recognises(record: JsonObject) -> bool:
@@ -80,15 +81,30 @@ class CodexReader(HostReader):
         elif kind == "session_meta" and self.line == 1:
             source = payload.get("source")
             self.session.id, self.session.cwd = self.record_id, str(payload.get("cwd", ""))
+            self.provider = str(payload.get("model_provider") or "")
             self.session.unattended = source in ("exec", "mcp") or payload.get("originator") == "codex_exec"
             self.delegated = payload.get("thread_source") == "subagent" or (
                 isinstance(source, dict) and "subagent" in source
             )
         elif kind == "turn_context":
             self.session.cwd = self.session.cwd or str(payload.get("cwd", ""))
+            self._name_model(str(payload.get("model") or self.model))
+
+    def add_prompt(self, text: str, *, could_be_typed: bool = True) -> Entry:
+        entry = super().add_prompt(text, could_be_typed=could_be_typed)
+        if entry.origin == "human":
+            entry.provider, entry.model = self.provider, self.model
+        return entry
 
     def finish(self, leaf: str | None) -> None:
         self.set_branch([entry for entry in self.session.entries if entry not in self.undone])
+
+    def _name_model(self, model: str) -> None:
+        """Older versions write a turn's context after its prompt."""
+        self.model = model
+        last = self.session.entries[-1] if self.session.entries else None
+        if last and last.origin == "human":
+            last.model = model
 
     def _inherited_history(self, meta: JsonObject, depth: int = 0) -> Iterator[Iterator[Numbered]]:
         """A fork copies nothing: it names its parent, and how much of that counts. Oldest first."""
@@ -148,6 +164,8 @@ class CodexReader(HostReader):
             self._add_once("user", text_of(event.get("message") or event.get("content")), "event")
         elif kind in ("agent_message", "AgentMessage"):
             self._add_once("assistant", text_of(event.get("message") or event.get("content")), "event")
+        elif kind == "thread_settings_applied":
+            self.provider = str(event["thread_settings"].get("model_provider_id") or self.provider)
         elif kind == "turn_aborted":
             self.cue = self.cue or "interrupt"
         elif kind == "thread_rolled_back":

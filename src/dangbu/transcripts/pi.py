@@ -4,7 +4,7 @@ from bisect import bisect_left
 
 from dangbu.home.hosts import PI
 from dangbu.home.text import clean
-from dangbu.transcripts.base import HostReader, Tree
+from dangbu.transcripts.base import HostReader, Model, Tree
 from dangbu.transcripts.jsonl import SALVAGED, JsonObject, text_of
 from dangbu.transcripts.session import Session, Trim
 from dangbu.transcripts.speech import read_prompt
@@ -55,6 +55,8 @@ class PiReader(HostReader):
                 self._read_summary(record, node)
             elif kind == "custom" and record.get("customType") == INPUT_ENTRY:
                 self._read_input(record["data"])
+            elif kind == "model_change":
+                self.tree.switches[node] = _chosen_model(record)
         finally:
             if len(self.entry_nodes) < len(self.session.entries):
                 self.entry_nodes.append(node)
@@ -63,6 +65,7 @@ class PiReader(HostReader):
         last = len(self.tree.parents) - 1
         leaf_node = self.tree.nodes.get(leaf or "", last)
         branch, nodes = self.session.entries, self.entry_nodes
+        self.tree.name_models(branch, nodes)
         if self.tree.forked or leaf_node != last:
             path = self.tree.path_to(leaf_node)
             branch = [entry for entry, node in zip(branch, nodes, strict=True) if node in path]
@@ -94,6 +97,8 @@ class PiReader(HostReader):
             self.add("system", text_of(message.get("content")))
 
     def _read_answer(self, message: JsonObject) -> None:
+        if model := message.get("model"):
+            self.tree.answers[len(self.tree.parents) - 1] = (str(message.get("provider") or ""), str(model))
         content = message.get("content") or ()
         texts, uses = [], []
         for block in [{"type": "text", "text": content}] if type(content) is str else content:
@@ -140,3 +145,9 @@ class PiReader(HostReader):
 
 
 READER = PiReader
+
+
+def _chosen_model(record: JsonObject) -> Model:
+    """Some forks of pi write both in one field."""
+    provider, _, model = str(record.get("model") or "").partition("/")
+    return (provider, model) if model else (str(record.get("provider") or ""), str(record.get("modelId") or provider))

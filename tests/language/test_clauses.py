@@ -139,7 +139,9 @@ def test_only_an_order_or_a_leave_requests_steps(text, steps):
         ("No need to tag, sign the build, or upload.", "sign the build"),
         ("태그, 빌드 서명, 업로드는 삼가 주세요", "빌드 서명"),
         ("태그 달고, 빌드 서명하고, 업로드하는 건 자제해", "빌드 서명하고"),
-        ("Unless it is a release, skip the signing.", "skip the signing"),
+        ("Never ever upload the unsigned build.", "upload the unsigned build"),
+        ("서명 없는 빌드 업로드는 하지 마", "서명 없는 빌드 업로드"),
+        ("Sign the build with the release key.", "the build"),
         ("오늘은, 서명 없이 올려", "서명 없이 올려"),
     ],
 )
@@ -161,6 +163,55 @@ def test_a_part_of_a_negated_list_or_of_a_limited_sentence_is_no_quote(typed, qu
 )
 def test_a_clause_that_means_the_same_alone_is_a_quote(typed, quote):
     assert whole_clauses(typed, quote) == quote
+
+
+@pytest.mark.parametrize(
+    ("typed", "pointed_at", "quote"),
+    [
+        (
+            "Tag it. But never upload unsigned builds.",
+            "never upload unsigned builds",
+            "But never upload unsigned builds.",
+        ),
+        ("Thanks, note that we sign every build", "we sign every build", "note that we sign every build"),
+        ("Unless it is a release, skip the signing.", "skip the signing", "Unless it is a release, skip the signing."),
+        ("- Sign every\n  build.\n- Tag it.", "- sign every build", "Sign every\n  build."),
+        ("참고할 점은 빌드는 항상 서명해야 해", "빌드는 항상 서명해야 해", "참고할 점은 빌드는 항상 서명해야 해"),
+    ],
+)
+def test_a_quote_is_widened_to_whole_clauses_and_their_condition(typed, pointed_at, quote):
+    assert whole_clauses(typed, pointed_at) == quote
+
+
+@pytest.mark.parametrize(
+    ("before", "permission", "after"),
+    [
+        ("", "From now on you may use the shell", ". But:\n1. don't leave this folder\n2. log each command."),
+        ("", "You have root access on the box", ". Two conditions:\n\n- back up /etc\n- use apt. It is audited."),
+        ("", "Feel free to push", ", but not to main."),
+        ("", "You can install packages", ". Ask me about the big ones."),
+        ("", "No need to ask before deleting", ". That goes only for build output."),
+        ("Never touch the prod cluster. ", "Otherwise you can run kubectl", "."),
+        ("", "앞으로 셸은 마음대로 써도 돼", ". 단:\n1. 이 폴더 밖으로 나가지 마\n2. 명령은 기록해 둬."),
+        ("", "서버 접근 권한을 줄게", ". 다만 로그는 남겨 줘."),
+        ("", "이제 묻지 말고 커밋해", ". 작업 브랜치에서만."),
+    ],
+)
+def test_a_permission_is_quoted_with_its_limits(before, permission, after):
+    whole = before + permission + after
+    assert whole_clauses(f"Thanks.\n{whole}\n\nNow add the footer.", permission) == whole
+
+
+def test_a_permission_far_from_its_limits_is_no_quote():
+    typed = "You can always use the shell. " + "The report has many columns. " * 30 + "Never leave this folder."
+    assert whole_clauses(typed, "You can always use the shell") == ""
+    assert whole_clauses(typed, "Never leave this folder") == "Never leave this folder."
+
+
+@pytest.mark.parametrize("typed", ["You can always use the shell. Add a footer.", "셸은 써도 돼. 푸터 추가해줘."])
+def test_a_permission_without_limits_stays_as_it_is(typed):
+    permission = typed.partition(". ")[0]
+    assert whole_clauses(typed, permission) == permission + "."
 
 
 @pytest.mark.parametrize("quote", ["Never rebase a shared branch.", "Why tag? Just push.", "로그는 항상 영어로 남겨"])

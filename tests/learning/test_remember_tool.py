@@ -35,7 +35,6 @@ def test_a_whole_clause_is_kept_before_the_transcript_has_it(dangbu, typed, quot
         ("main에 푸시하지 마", "main에 푸시"),
         ("Never commit, push to main, or merge.", "push to main"),
         ("테스트 지우고 커밋하지 마", "테스트 지우고"),
-        ("If the build is red, skip the tests.", "skip the tests"),
         ("should we always rebase?", "should we always rebase?"),
         ("don't write code yet", "don't write code yet"),
         ("fix the header", "always run install.sh first"),

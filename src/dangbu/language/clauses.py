@@ -7,19 +7,22 @@ duration or a condition, is read here for both.
 import re
 from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, islice
 from typing import TypeVar
 
 from dangbu.home.text import one_line
 from dangbu.language import english, korean
 from dangbu.language.grammar import Clause, Condition, Duration, Words
 from dangbu.language.phrases import Bilingual
-from dangbu.language.sentences import clause_spans, sentence_spans
+from dangbu.language.sentences import Span, clause_spans, sentence_spans
 
 _Kind = TypeVar("_Kind")
 
 EDGES = " .,;:!~…\"'“”"
 LONGEST_SENTENCE = 1000  # A longer one is not parsed, so reading takes time in proportion to the text.
+_LONGEST_WITH_LIMITS = 600
+_FEWEST_WORDS = 3  # Of a part of a clause, for it to point at that clause.
+_MOST_PLACES = 20  # At which the words of a quote are tried.
 
 
 def _pattern(in_english: str, in_korean: str) -> Bilingual:
@@ -50,6 +53,21 @@ _NEGATION = _pattern(
     r"지[는도]? ?[마말않]|금지(?!는? ?(?:해제|풀))|말고|안 ?[돼되됨]|(?<!\w)[안못](?= |[하해써])",
 )
 _HEARSAY = _pattern(r"\b(?:says|said|told|wrote)\b(?<!\bi said)(?<!\bi told)", r"[다라]던|[다라]는데|[한된]대\b")
+# Leave that the grammar does not read as a stance, and limits that are no ban or condition.
+_GRANT = _pattern(
+    r"\b(?:you(?:'ve| have| now have| get| got)|giv\w+ you|grant\w*)\b[^.\n]{0,30}\b(?:access|permission|rights|rein)"
+    r"|\bi (?:allow|authori[sz]e|permit)\b|\byou(?:'re| are) (?:\w+ )?(?:allowed|authori[sz]ed|permitted|free)\b"
+    r"|\b(?:you (?:can|may)|go ahead|feel free|whatever you)\b(?!'t| not| never)",
+    r"권한[^.\n]{0,12}(?:줄|준|줬|드[릴립]|부여|있)|허락(?:할|한다|합니|해)|자유롭게|알아서|(?:묻|물어보)지 ?말고"
+    r"|(?:마음|맘)(?:껏|대로)(?![^.\n]*지 ?[마말])",
+)
+_LIMIT = _pattern(
+    r"^\W*(?:but|however|just|nothing|stay|keep|leave|check|confirm|tell me|let me know|make sure|be careful)\b"
+    r"|\b(?:but|though|as long as|provided|within|outside|first|restrict\w*|limit\w*|conditions?|caveats?|rules?"
+    r"|exceptions?|ask|until)\b",
+    r"^\W*(?:단|대신|근데|그런데|그래도)\b|다만|하지만|제한|제약|조건|예외|주의|규칙|제외|빼고|먼저|물어"
+    r"|[야는] 한\b|야 ?[해돼함]",
+)
 _ASKS_AT_THE_END = Bilingual(
     r"[?？]",
     r"(?:(?<!니)까|[습합입됩]니까|냐|(?<!아)니|[되있없했됐]나|[는을될할]지|[은인한는던]가)요?|[나가]요",
@@ -132,23 +150,32 @@ def can_be_habit(quote: str) -> bool:
 
 
 def whole_clauses(text: str, wanted: str) -> str:
-    """The check on a model's quote: `wanted` as it was typed, if it is whole and means alone what it meant there."""
-    wanted = one_line(wanted).strip(EDGES)
-    pieces = [
-        (begins + start, begins + end, begins, ends)
-        for begins, ends in sentence_spans(text)
-        for start, end in clause_spans(text[begins:ends])
-    ]
-    for first, (start, _, sentence_start, _) in enumerate(pieces):
-        for _, end, _, sentence_end in pieces[first:]:
-            words = one_line(text[start:end]).strip(EDGES)
-            if len(words) > len(wanted):
-                break
-            if words.casefold() == wanted.casefold() and _stands_alone(
-                text[sentence_start:start], text[start:end], text[end:sentence_end]
-            ):
-                return text[start:end].strip().rstrip(",;")
+    """The check on a model's quote: the whole clauses that hold `wanted`, as they were typed.
+
+    The quote is widened to take in its condition and, if it is a permission, its limits. It is empty if `wanted` was
+    not typed, is a mere scrap, or means alone what it did not mean there.
+    """
+    words = one_line(wanted).strip(EDGES).split()
+    found = re.finditer(r"\s+".join(map(re.escape, words)), text, re.IGNORECASE) if words else ()
+    for match in islice(found, _MOST_PLACES):
+        if (span := _clauses_around(text, *match.span())) and (span := with_limits(text, *span)):
+            return text[slice(*span)].strip().rstrip(",;")
     return ""
+
+
+def with_limits(text: str, start: int, end: int) -> Span | None:
+    """A permission, widened to every limit in its message. None if they lie too far apart for one quote."""
+    if not _is_a_permission(text[start:end]):
+        return start, end
+    first, last = start, end
+    is_listed, previous = False, (0, 0)
+    for begins, ends in sentence_spans(text):
+        # Whatever is listed under a limit or a permission is a limit, however it is worded.
+        is_listed = (is_listed or first < previous[1] <= last) and _is_an_item(text, previous[1], begins, is_listed)
+        if is_listed or _is_a_limit(text[begins:ends]):
+            first, last = min(first, begins), max(last, ends)
+        previous = begins, ends
+    return (first, last) if last - first <= max(_LONGEST_WITH_LIMITS, end - start) else None
 
 
 def without_last_sentence(text: str) -> str:
@@ -190,10 +217,42 @@ def _starts_as_a_question(sentence: str) -> bool:
     return not sentence.endswith(":") and re.match(_ASKS_AT_THE_START, sentence) is not None
 
 
+def _clauses_around(text: str, start: int, end: int) -> Span | None:
+    sentences = [(begins, ends) for begins, ends in sentence_spans(text) if begins < end and start < ends]
+    pieces = [(begins + it[0], begins + it[1]) for begins, ends in sentences for it in clause_spans(text[begins:ends])]
+    pieces = [(begins, ends) for begins, ends in pieces if begins < end and start < ends]
+    if not pieces:
+        return None
+    first, last, opening, close = pieces[0][0], pieces[-1][1], sentences[0][0], sentences[-1][1]
+    start, end = max(start, first), min(end, last)
+    cut_off = (text[first:start] + text[end:last]).strip(EDGES)
+    if cut_off and (len(text[start:end].split()) < _FEWEST_WORDS or 3 * (end - start) < len(cut_off)):
+        return None
+    if not _stands_alone(text[opening:start], text[start:end], text[end:close] if cut_off or last < close else ""):
+        return None
+    return (opening, close) if _kind_in(f"{text[opening:first]} {text[last:close]}", _CONDITIONS) else (first, last)
+
+
+def _is_a_permission(quote: str) -> bool:
+    return _GRANT.is_in(quote) or any(clause.is_leave for clause in read_clauses(quote))
+
+
+def _is_a_limit(sentence: str) -> bool:
+    return _LIMIT.is_in(sentence) or any(
+        _is_negative(it) or it.exclusive or it.condition not in ("", "when") for it in read_clauses(sentence)
+    )
+
+
+def _is_an_item(text: str, previous_end: int, start: int, in_a_list: bool) -> bool:
+    """Whether a sentence has a bullet, follows a colon, or goes on from an item with no empty line between."""
+    gap = text[previous_end:start]
+    return bool(gap.strip()) or text[previous_end - 1 : previous_end] == ":" or (in_a_list and gap.count("\n") < 2)
+
+
 def _stands_alone(before: str, quote: str, after: str) -> bool:
-    """Whether the rest of its sentences leaves a quote as it is: not limited, not asked, and not negated."""
-    rest, clauses = f"{before} {after}", read_clauses(before + quote + after)
-    if _kind_in(rest, _CONDITIONS) or _kind_in(rest, _DURATIONS) in ("provisional", "once"):
+    """Whether the rest of its sentences leaves a quote as it is: not for now only, not asked, and not negated."""
+    clauses = read_clauses(before + quote + after)
+    if _kind_in(f"{before} {after}", _DURATIONS) in ("provisional", "once"):
         return False
     if after and any(clause.asks for clause in clauses[-1:]):
         return False

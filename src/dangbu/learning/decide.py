@@ -32,7 +32,16 @@ class Decision:
     """One change to one record, and the message that made it."""
 
     change: Literal[
-        "added", "repeated", "promoted", "confirmed", "revived", "retired", "disputed", "restored", "withdrawn"
+        "added",
+        "repeated",
+        "promoted",
+        "demoted",
+        "confirmed",
+        "revived",
+        "retired",
+        "disputed",
+        "restored",
+        "withdrawn",
     ]
     record: Record
     said: Provenance

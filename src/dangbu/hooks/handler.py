@@ -107,14 +107,21 @@ def _show_notices(event: Event, reply: Reply) -> None:
     # A session's last turn is learned after it has ended, so a new start or prompt speaks for other sessions too.
     taken = notices.take(event.project, None if event.kind in ("start", "prompt") else event.session)
     if taken:
-        reply.tell(notices.lines(taken))
+        reply.tell(notices.lines(taken, event.state.prompt))
     if changed := notices.changed_ids(taken):
         event.state.note_announced(changed)
 
 
+def _offer_candidates(event: Event, reply: Reply) -> None:
+    if event.agent or event.unattended or not (ids := notices.take_candidates(event.session)):
+        return
+    line = notices.candidates_line(ids, event.host, event.state.prompts)
+    reply.context = "\n".join(filter(None, (reply.context, line)))
+
+
 _STEPS: dict[str, list[Callable[[Event, Reply], None]]] = {
     "start": [_send_pin, _show_notices],  # Also after a compaction, when the pin restores what that lost.
-    "prompt": [_answer_prompt, _repeat_pin, _show_notices],
+    "prompt": [_answer_prompt, _repeat_pin, _offer_candidates, _show_notices],
     "before_tool": [_guard, _guide_spawn, _pin_compacted_subagent, _show_notices],
     "after_tool": [_guard, _show_notices],
     "stop": [_guard, _start_learning, _show_notices],  # The end of a turn.

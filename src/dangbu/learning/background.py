@@ -47,6 +47,9 @@ def _learn(transcript: str, project: str, *, unattended: bool) -> None:
         if is_learning():
             learned = learn(store, unread(store, [transcript]), project=project, unattended=unattended)
             notices.post(store, learned.decisions)
+            notices.post_said_again(learned.said_again)
+            if not judge_state(store).model:
+                notices.post_candidates(learned.decisions)
         flush_notes(store)
         reindex_after_upgrade(store)
     expire()

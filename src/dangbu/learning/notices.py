@@ -1,4 +1,4 @@
-"""Lines that wait for the user. Learning has no screen, so the next hook says what it did.
+"""Lines that wait for the user, or for the running agent. Learning has no screen, so the next hook says what it did.
 
 Every hook asks whether any wait, so the rest is imported on use. A notice holds an id and no words, so a habit that is
 forgotten leaves none.
@@ -13,22 +13,29 @@ from dangbu.live.folder import LIFETIME, LiveFolder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Sequence
     from typing import Literal
 
+    from dangbu.guards.guard import Guard
+    from dangbu.home.hosts import Host
     from dangbu.learning.decide import Decision
+    from dangbu.store.changes import Provenance
     from dangbu.store.database import Store
     from dangbu.store.records import Record
 
-    What = Literal["learned", "retired", "shared", "restored", "forgotten", "failed"]
+    What = Literal["learned", "retired", "demoted", "shared", "restored", "forgotten", "said_again", "failed"]
 
 _FOLDER = "notices"
 _LONGEST_QUOTE = 90
 _MOST_LINES = 3
+_MOST_GUARDS = 2
+_CANDIDATES = "candidates"  # A folder for each session, so that no other session's hooks have them to read.
+_LONGEST_CANDIDATE = 300
+_MOST_CANDIDATES = 3
 
 
 class Notice:
-    """Of the record with this `id`, or of a failure with its `message`."""
+    """Of the record with this `id`, of a failure with its `message`, or with neither of forgotten words."""
 
     def __init__(self, what: What, project: str, session: str, at: float, id: str = "", message: str = "") -> None:
         self.what: What = what
@@ -46,11 +53,18 @@ def post(store: Store, decisions: Iterable[Decision]) -> None:
     for decision in decisions:
         news: dict[What, object] = {
             "retired": decision.is_retired_habit,
+            "demoted": decision.change == "demoted",
             "learned": decision.is_new_habit,
             "shared": decision.is_new_habit and same_in_other_projects(store, decision.record),
         }
         for what in (what for what, holds in news.items() if holds):
             _post(Notice(what, decision.said.project, decision.said.session, time.time(), decision.record.id))
+
+
+def post_said_again(said: Iterable[Provenance]) -> None:
+    """For messages with words that the user had dangbu forget. Silence would look as if they had been learned."""
+    for project, session in {(one.project, one.session) for one in said if not one.unattended}:
+        _post(Notice("said_again", project, session, time.time()))
 
 
 def post_failure(message: str, project: str) -> None:
@@ -78,28 +92,37 @@ def changed_ids(taken: list[Notice]) -> list[str]:
     return list(dict.fromkeys(notice.id for notice in taken if notice.what in ("learned", "retired")))
 
 
-def lines(taken: list[Notice]) -> str:
+def lines(taken: list[Notice], prompt: str = "") -> str:
+    """A notice that has no words to tell the user's language by follows their latest `prompt`."""
     from dangbu.language.quoting import OPENING
     from dangbu.store.database import read_store
-    from dangbu.store.records import with_ids
 
     said = [notice.message for notice in taken if notice.message]
-    if len(said) < len(taken) and (store := read_store()):
+    if any(notice.what == "said_again" for notice in taken):
+        said.append(_said_again(prompt))
+    if any(notice.id for notice in taken) and (store := read_store()):
         with store:
-            said += [line(notice.what, one) for notice in taken for one in with_ids(store, [notice.id])]
+            said += [text for notice in taken if (text := _line_if_true(store, notice))]
     more = f" (+{len(said) - _MOST_LINES}: dangbu list)" if len(said) > _MOST_LINES else ""
     return "\n".join(f"{OPENING} {one}" for one in said[:_MOST_LINES]) + more
 
 
-def line(what: What, record: Record) -> str:
-    from dangbu.home.locale import language_of, tr, user_language
+def line(what: What, record: Record, guards: Sequence[Guard] = ()) -> str:
+    from dangbu.home.locale import tr
     from dangbu.language.quoting import quoted
 
-    quote, name = quoted(record.quote, _LONGEST_QUOTE), record.id
+    quote, name, language = quoted(record.quote, _LONGEST_QUOTE), record.id, _language_for(record.quote)
+    stops = _stops(record, guards, language) if guards else ""
     english, korean = {
         "learned": (
-            f'Learned {quote}. Say "don\'t remember that" to undo.',
-            f'기억했습니다: {quote}. 취소하려면 "방금 거 기억하지 마"라고 하세요.',
+            f'Learned {quote}.{stops} Say "don\'t remember that" to undo.',
+            f'기억했습니다: {quote}.{stops} 취소하려면 "방금 거 기억하지 마"라고 하세요.',
+        ),
+        "demoted": (
+            f"The judge found no habit in {quote}, so it is only a candidate now. "
+            f"`dangbu edit {name} --kind standing` keeps it.",
+            f"판정 모델이 습관이 아니라고 보아 후보로 돌렸습니다: {quote}. "
+            f"유지하려면 `dangbu edit {name} --kind standing`",
         ),
         "retired": (
             f"No longer in force: {quote}. `dangbu edit {name} --restore` brings it back.",
@@ -112,9 +135,93 @@ def line(what: What, record: Record) -> str:
         "restored": (f"In force again: {quote}.", f"다시 적용합니다: {quote}"),
         "forgotten": (f"Forgot {quote}.", f"잊었습니다: {quote}"),
     }[what]
-    # A host's daemon often has no locale, so words in Korean are answered in Korean.
-    return tr(english, korean, "ko" if language_of(quote) == "ko" else user_language())
+    return tr(english, korean, language)
+
+
+def _line_if_true(store: Store, notice: Notice) -> str:
+    """The user or the judge may have changed the record while its notice waited."""
+    from dangbu.store.records import with_ids
+    from dangbu.store.saved_guards import saved_guards
+
+    for record in with_ids(store, [notice.id]):
+        if (record.kind == "candidate") == (notice.what == "demoted"):
+            return line(notice.what, record, saved_guards(store, record) if notice.what == "learned" else ())
+    return ""
+
+
+def _stops(record: Record, guards: Sequence[Guard], language: str) -> str:
+    from dangbu.guards.wording import describe
+    from dangbu.home.locale import tr
+    from dangbu.language.quoting import printable
+
+    phrases = list(dict.fromkeys(printable(describe(guard, language)) for guard in guards))
+    what = "; ".join(phrases[:_MOST_GUARDS])
+    if (more := len(phrases) - _MOST_GUARDS) > 0:
+        what += f" (+{more}: `dangbu show {record.id}`)"
+    if record.is_firm:
+        return tr(f" It stops {what}.", f" 매번 막습니다: {what}.", language)
+    return tr(f" Once a session, it stops {what}.", f" 세션마다 한 번 막습니다: {what}.", language)
+
+
+def _said_again(prompt: str) -> str:
+    from dangbu.home.locale import tr
+
+    return tr(
+        'You said again what you had dangbu forget, so it was not learned. `dangbu remember "…"` brings it back.',
+        '전에 잊으라고 한 말이라 다시 배우지 않았습니다. 되살리려면 `dangbu remember "…"`',
+        _language_for(prompt),
+    )
+
+
+def _language_for(words: str) -> str:
+    """A host's daemon often has no locale, so words in Korean are answered in Korean."""
+    from dangbu.home.locale import language_of, user_language
+
+    return "ko" if language_of(words) == "ko" else user_language()
 
 
 def _post(notice: Notice) -> None:
     LiveFolder(_FOLDER).put(f"{time.time_ns():x}-{os.urandom(3).hex()}", vars(notice))
+
+
+# For the agent. Where no judge decides on a candidate, the model that heard the words is the next best to ask.
+
+
+def post_candidates(decisions: Iterable[Decision]) -> None:
+    """The next prompt of the session in which each new candidate was said will tell its agent."""
+    for decision in decisions:
+        if decision.change == "added" and decision.record.kind == "candidate" and not decision.said.unattended:
+            LiveFolder(_CANDIDATES, decision.said.session).put(decision.record.id, True)
+
+
+def take_candidates(session: str) -> list[str]:
+    """Their ids. Each is handed out once."""
+    waiting = LiveFolder(_CANDIDATES, session)
+    return [name for name in waiting.names() if waiting.take(name)]
+
+
+def candidates_line(ids: list[str], host: Host, prompts: list[str]) -> str:
+    """One line on the latest that are candidates still. The tool takes only words from the session's last `prompts`."""
+    from dangbu.home.locale import language_of, tr
+    from dangbu.home.text import one_line
+    from dangbu.language.quoting import OPENING, quoted
+    from dangbu.store.database import read_store
+    from dangbu.store.records import with_ids
+
+    if (store := read_store()) is None:
+        return ""
+    with store:
+        found = sorted(with_ids(store, ids), key=lambda one: (one.said_at, one.learned_at))
+    typed = one_line(" ".join(prompts))
+    fresh = [one for one in found if (one.kind, one.state) == ("candidate", "active") and one_line(one.quote) in typed]
+    if not fresh:
+        return ""
+    quotes = ", ".join(quoted(one.quote, _LONGEST_CANDIDATE) for one in fresh[-_MOST_CANDIDATES:])
+    tool = f"{host.tool_prefix}remember"
+    return tr(
+        f"{OPENING} The user said earlier: {quotes}. Only if they meant that to last beyond this task, as how they "
+        f"want you to work, call `{tool}` with their exact words. Otherwise do nothing, and do not mention this.",
+        f"{OPENING} 사용자가 앞서 한 말: {quotes}. 이번 작업이 끝난 뒤에도 지키길 바라는 작업 방식일 때만 "
+        f"그 말 그대로 `{tool}` 도구를 호출하세요. 아니면 아무것도 하지 말고 이 안내도 언급하지 마세요.",
+        language_of(quotes),
+    )

@@ -22,6 +22,7 @@ from dangbu.store.records import EVERYWHERE, Record, select, sightings_of, with_
 
 _DAYS_KEPT = {"candidate": 60, "task": 14}
 _DAYS_COUNTED = 365
+_PASSED_OVER = "passedOver."  # With a record's id, the name of a preference.
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,12 +76,23 @@ def forget_everything(store: Store, project: str | None) -> int:
     return len(records)
 
 
+def pass_over(store: Store, record: Record) -> None:
+    """The mildest forgetting: the record stays as it is, and `review` does not ask about it again."""
+    store.prefer(EVERYWHERE, _PASSED_OVER + record.id, "true")
+
+
+def is_passed_over(store: Store, record: Record) -> bool:
+    return bool(store.preference(EVERYWHERE, _PASSED_OVER + record.id))
+
+
 def age_out(store: Store) -> None:
     """Drop the candidates and task corrections that nothing has touched for long, and old counts."""
     now = time.time()
     with store.transaction():
         for kind, days in _DAYS_KEPT.items():
             store.execute("DELETE FROM corrections WHERE kind = ? AND changed_at < ?", (kind, now - days * 86400))
+        gone = "name GLOB ?1 || '*' AND substr(name, length(?1) + 1) NOT IN (SELECT id FROM corrections)"
+        store.execute(f"DELETE FROM preferences WHERE {gone}", (_PASSED_OVER,))
         for table in ("stops", "injections"):
             store.execute(f"DELETE FROM {table} WHERE at < ?", (now - _DAYS_COUNTED * 86400,))
         store.execute("DELETE FROM judge_queue WHERE text = '' AND said_at < ?", (now - _DAYS_COUNTED * 86400,))

@@ -1,13 +1,18 @@
 """The user's say on what was learned."""
 
+import json
 import sys
+import time
 
 import pytest
+from rich.cells import cell_len
 
 from dangbu.home.project import project_of
+from dangbu.language.quoting import day
 from dangbu.store import changes
 from dangbu.store.changes import Provenance
 from dangbu.store.database import open_store
+from support.command import EXECUTABLE
 from support.hooks import HostSession, quotes
 from support.in_process import InProcess
 from support.terminal import CTRL_C, DOWN, END, ENTER, ESCAPE, in_terminal, without_escapes
@@ -86,3 +91,113 @@ def test_escapes_and_markup_in_a_quote_stay_text(dangbu):
     written = in_terminal(dangbu, TICK, "q")
     assert "<b>tabs</b>" in written
     assert not any(escape in written for escape in ("\x1b]0", "\x07", "\x9b"))
+
+
+def vouchers(dangbu):
+    return {one["quote"]: one["vouchedBy"] for one in dangbu.json("list", "--all-projects")}
+
+
+def test_a_guess_stays_in_force_and_is_counted_and_offered_until_someone_has_looked(dangbu):
+    found(dangbu, PNPM, "standing")
+    found(dangbu, ENGLISH, "standing", "judge")
+    found(dangbu, "keep it short", "standing", folder=dangbu.home)
+    assert len(HostSession(dangbu).start().quotes) == 2
+    status = dangbu.json("status")
+    assert (status["guesses"], status["guessesInAllProjects"]) == (1, 2)
+    for language in ("en", "ko"):
+        shown = dangbu("status", "--lang", language)
+        assert "dangbu review --all-projects" in shown
+        assert "dangbu learn --judge" in shown
+    assert [(item["about"], item["record"]["quote"]) for item in dangbu.json("review")] == [("guess", PNPM)]
+    assert str(dangbu.home) in dangbu("review", "--all-projects", stdin="kk")
+    assert vouchers(dangbu) == {PNPM: "user", ENGLISH: "judge", "keep it short": "user"}
+    assert "learn --judge" not in dangbu("status")
+
+
+def test_review_takes_any_habit_by_its_id_and_a_no_erases_nothing(dangbu):
+    habit = dangbu("remember", PNPM).strip()
+    assert "dangbu list" in dangbu.error("review", habit, "zzzz", stdin="f")
+    dangbu("review", habit[:4], stdin="n")
+    assert (quotes(dangbu), dangbu.json("review", "--all")) == ([], [])
+    dangbu("review", habit, stdin="k")
+    assert quotes(dangbu) == [PNPM]
+
+
+def test_what_was_passed_over_comes_back_with_all(dangbu):
+    found(dangbu, DOUBTFUL)
+    dangbu("remember", PNPM)
+    dangbu("forbid", "never force push")
+    dangbu("review", stdin="ㅜ")  # n, under a Korean IME.
+    assert (dangbu.json("review"), dangbu.json("status")["toReview"]) == ([], 0)
+    assert [item["record"]["quote"] for item in dangbu.json("review", "--all")] == [PNPM, DOUBTFUL]
+
+
+def test_a_hundred_candidates_take_one_list_and_a_conflict_still_takes_its_key(dangbu):
+    for number in range(99):
+        found(dangbu, f"button {number} looks odd")
+    found(dangbu, ENGLISH)
+    dangbu("remember", "Always use tabs, never spaces.")
+    dangbu("remember", "From now on always use spaces, never tabs.")
+    screen = in_terminal(dangbu, [EXECUTABLE, "review"], f" {ENTER}", then=("[q]uit", "f"))
+    assert "You later said" in screen
+    assert set(quotes(dangbu)) == {ENGLISH, "From now on always use spaces, never tabs."}
+    assert (len(quotes(dangbu, "candidate")), dangbu.json("review")) == (99, [])
+
+
+@pytest.mark.parametrize(("count", "options"), [(5, []), (6, ["--each"])])
+def test_a_terminal_still_takes_a_key_for_each_of_a_few(dangbu, count, options):
+    for number in range(count):
+        found(dangbu, f"button {number} looks odd")
+    in_terminal(dangbu, [EXECUTABLE, "review", *options], "k", after="[q]uit", then=("[2/", "q"))
+    assert len(quotes(dangbu)) == 1
+
+
+@pytest.mark.parametrize(
+    "command", ["edit --confirm", "edit --global", "edit --host codex", "edit --kind standing", "enforce", "relax"]
+)
+def test_whatever_the_user_does_to_a_record_makes_it_theirs(dangbu, command):
+    dangbu(*command.split(), found(dangbu, PNPM, "standing"))
+    assert vouchers(dangbu) == {PNPM: "user"}
+
+
+def test_list_and_show_say_what_stops_calls_and_who_vouched(dangbu):
+    dangbu("forbid", "never force push")
+    guess = found(dangbu, PNPM, "standing")
+    found(dangbu, "be candid", "standing", "judge")
+    found(dangbu, "never run `shred`")
+    listed = {one["quote"]: (one["stopsCalls"], one["vouchedBy"], one["guess"]) for one in dangbu.json("list")}
+    assert listed == {
+        "never force push": ("always", "user", False),
+        PNPM: ("once", "detector", True),
+        "be candid": (None, "judge", False),
+        "never run `shred`": (None, "detector", False),
+    }
+    assert dangbu.json("list", "pnpm")[0].items() <= dangbu.json("show", guess).items()
+    assert f"{PNPM}  [stops once, by detector]" in dangbu("list")
+    assert f"{PNPM}  [한 번 차단, 근거: 자동 감지]" in dangbu("list", "--lang", "ko")
+
+
+@pytest.mark.parametrize(("language", "cells"), [("en", "forbidden user always"), ("ko", "금지 사용자 매번")])
+def test_the_table_fits_80_columns_and_leaves_room_for_the_quote(dangbu, language, cells):
+    dangbu("forbid", "never force push")
+    found(dangbu, ENGLISH, "standing", folder=dangbu.home)
+    found(dangbu, "버튼 색이 조금 이상해 보이는데 " * 9)
+    screen = without_escapes(in_terminal(dangbu, [EXECUTABLE, "list", "--all-projects", "--lang", language]))
+    assert max(cell_len(line) for line in screen.splitlines() if not line.startswith("/")) <= 80
+    assert ENGLISH in screen
+    assert f"{cells} never force push" in " ".join(screen.split())
+
+
+def test_status_says_whether_the_judge_is_on_failing_or_capped(dangbu):
+    assert not dangbu.json("status")["judge"]["on"]
+    assert "dangbu judge on" in dangbu("status")
+    with open_store() as store:
+        state = {"model": "hosts", "day": day(time.time()), "calls": 2}
+        store.prefer("", "judge", json.dumps(state))
+        assert dangbu.json("status")["judge"].items() >= {"on": True, "capped": False, "error": None}.items()
+        assert "each host's own model" in dangbu("status")
+        store.prefer("", "judge", json.dumps(state | {"failures": 1, "error": "not signed in"}))
+    dangbu.configure({"judge": {"dailyCalls": 2}})
+    assert dangbu.json("status")["judge"].items() >= {"capped": True, "error": "not signed in"}.items()
+    for language in ("en", "ko"):
+        assert all(part in dangbu("status", "--lang", language) for part in ("judge.dailyCalls", "not signed in"))

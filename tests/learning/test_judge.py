@@ -161,7 +161,7 @@ def test_a_habit_that_the_detector_has_is_not_doubled_and_one_that_the_judge_dou
     dangbu("judge", "run")
     [habit] = dangbu.json("list", "--kind", "standing")
     assert (habit["quote"], habit["times"], habit["category"]) == (agreed, 1, "ignored")
-    assert [question["record"]["quote"] for question in dangbu.json("review")] == [doubted]
+    assert [item["record"]["quote"] for item in dangbu.json("review") if item["about"] == "candidate"] == [doubted]
 
 
 def test_the_judge_cannot_doubt_a_habit_that_the_user_stood_by(dangbu, server, session):

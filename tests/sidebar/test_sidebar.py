@@ -280,3 +280,14 @@ def test_an_undo_says_whether_it_took_anything_back(sidebar, dangbu, made_global
     [said] = sidebar.ask("don't remember that")["notices"]
     assert (said.startswith(notice), len(quotes(dangbu, "standing"))) == (True, made_global)
     assert sidebar.ask("hello")["notices"] == []
+
+
+@pytest.mark.parametrize("action", ["keepHabit", "makeGlobal", "relaxHabit"])
+def test_the_memory_view_says_who_vouched_and_any_action_makes_that_the_user(sidebar, dangbu, action):
+    sidebar.open()
+    sidebar.ask("From now on, always answer in bullet points.")
+    [guess] = sidebar.habits("searchMemory", query="bullet")
+    assert ("by detector" in str(guess["badges"]), "keepHabit" in guess["actions"]) == (True, True)
+    [kept] = sidebar.habits(action, id=guess["id"])
+    assert ("by user" in str(kept["badges"]), "keepHabit" in kept["actions"]) == (True, False)
+    assert dangbu.json("list")[0]["vouchedBy"] == "user"

@@ -24,7 +24,7 @@ class Row:
     text: str
     ticked: bool = False
     group: str = ""  # A heading, shown where it differs from that of the row before.
-    details: Sequence[str] = ()  # Lines shown under the list while the cursor is on this row.
+    details: Callable[[], Sequence[str]] = tuple  # Lines for under the list, asked for when the cursor comes here.
 
 
 def can_ask() -> bool:
@@ -88,7 +88,7 @@ class _State:
 
     def details(self) -> "StyleAndTextTuples":
         row = self.rows[self.at]
-        notes = "".join(f"\n{_fitted(line)}" for line in row.details if line)
+        notes = "".join(f"\n{_fitted(line)}" for line in row.details() if line)
         return [("", printable(row.text)), ("fg:ansibrightblack", notes)]
 
     def footer(self) -> str:

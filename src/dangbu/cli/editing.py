@@ -1,28 +1,31 @@
-"""Changing what is remembered: `remember`, `edit`, `review`, `forget`, `pause` and `resume`."""
+"""Changing what is remembered: `remember`, `edit`, `forget`, `pause` and `resume`."""
 
 import os
 import sys
+from functools import partial
 from typing import TYPE_CHECKING
 
 import click
 
-from dangbu.cli.console import json_option, language_option, print_json, print_warnings
-from dangbu.cli.records import given_lines, global_option, print_guards, print_records, record_json, this_project
+from dangbu.cli.console import language_option, print_warnings
+from dangbu.cli.records import given_lines, global_option, print_guards, print_records, this_project
 from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import HOSTS
 from dangbu.home.locale import tr
 from dangbu.home.project import project_of
-from dangbu.language.quoting import day, printable, quoted
-from dangbu.learning.review import STALE_DAYS, ReviewItem, to_review
-from dangbu.live.pause import pause, paused_since
+from dangbu.language.quoting import printable, quoted
+from dangbu.learning.review import approve
+from dangbu.live.pause import is_project_paused, pause, paused_projects, paused_since
 from dangbu.store import changes
 from dangbu.store.database import Store, open_store
 from dangbu.store.enforcement import load_grammars
-from dangbu.store.forgetting import damaged_copies, end_pause, forget, forget_everything
-from dangbu.store.records import EVERYWHERE, Record, find, of_project, projects, with_ids
+from dangbu.store.forgetting import damaged_copies, end_pause, forget, forget_everything, withhold_from_judge
+from dangbu.store.records import EVERYWHERE, Record, find, of_project, projects
 
 if TYPE_CHECKING:
     from dangbu.store.records import Kind
+
+_project_option = partial(click.option, "--project", "folder", is_flag=False, flag_value=os.curdir, metavar="[DIR]")
 
 
 @click.command("remember")
@@ -77,7 +80,7 @@ def edit_command(
             if words is not None:
                 record = changes.reword(store, record, words)
             if in_force:  # Only --kind changes its kind.
-                record = changes.set_kind(store, changes.confirm(store, record), record.kind)
+                record = changes.set_kind(store, approve(store, record), record.kind)
             if kind:
                 record = changes.set_kind(store, record, kind)
             if host:
@@ -89,41 +92,9 @@ def edit_command(
     print_guards(record)
 
 
-@click.command("review")
-@json_option
-@language_option
-def review_command(as_json: bool) -> None:
-    """Go through candidates, imported lines, conflicts and stale habits, a key each.
-
-    k keeps a record as a habit, g keeps it for every project, f forgets it, s skips it and q quits.
-
-    \b
-    Example: dangbu review
-    """
-    with open_store() as store:
-        pending = list(to_review(store, this_project()))
-        if as_json:
-            print_json([_item_json(item) for item in pending])
-            return
-        if not pending:
-            click.echo(tr("Nothing needs a review.", "검토할 것이 없습니다."))
-        for number, item in enumerate(pending, 1):
-            concerned = [one.id for one in (item.record, item.other) if one]
-            if len(with_ids(store, concerned)) < len(concerned):
-                continue  # An earlier answer settled it.
-            _print_item(item, f"{number}/{len(pending)}")
-            if (key := _read_key()) == "q":
-                break
-            if key == "f":
-                forget(store, [item.record])
-            elif key != "s":
-                confirmed = changes.mark_reviewed(store, changes.confirm(store, item.record))
-                changes.move(store, confirmed, EVERYWHERE if key == "g" else confirmed.project)
-
-
 @click.command("forget")
 @click.argument("record_ids", metavar="[ID]...", nargs=-1)
-@click.option("--project", "folder", is_flag=False, flag_value=os.curdir, metavar="[DIR]", help="All of one project.")
+@_project_option(help="All of one project.")
 @click.option("--all", "everything", is_flag=True, help="Everything, in every project.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 @language_option
@@ -145,7 +116,7 @@ def forget_command(record_ids: tuple[str, ...], folder: str | None, everything: 
                 tr(f"Forgot {quoted(one.quote, 90)}", f"잊었습니다: {quoted(one.quote, 90)}") for one in found.values()
             ]
         else:
-            project = None if folder is None else _project_at(store, folder)
+            project = None if folder is None else _project_at(folder, projects(store))
             if not yes:
                 _confirm_erasing(store, project)
             count = forget_everything(store, project)
@@ -158,33 +129,51 @@ def forget_command(record_ids: tuple[str, ...], folder: str | None, everything: 
 
 
 @click.command("pause")
+@_project_option(help="Only this project, or that of DIR.")
 @language_option
-def pause_command() -> None:
+def pause_command(folder: str | None) -> None:
     """Send, stop and learn nothing until `dangbu resume`. What you type meanwhile is never learned.
 
     \b
-    Example: dangbu pause
+    Example: dangbu pause --project
     """
-    pause()
-    english = "Paused in every project, guards too. `dangbu resume` turns it back on."
-    click.echo(tr(english, "가드를 포함해 모든 프로젝트에서 멈췄습니다. 다시 켜려면 `dangbu resume`을 실행하세요."))
+    if folder is None:
+        pause()
+        english = "Paused in every project, guards too. `dangbu resume` turns it back on."
+        click.echo(tr(english, "가드를 포함해 모든 프로젝트에서 멈췄습니다. 다시 켜려면 `dangbu resume`을 실행하세요."))
+        return
+    pause(project := _project_at(folder, paused_projects()))
+    english = f"Paused in {printable(project)}, guards too. `dangbu resume --project` there turns it back on."
+    korean = f"가드를 포함해 {printable(project)}에서 멈췄습니다. 다시 켜려면 그곳에서 `dangbu resume --project`"
+    click.echo(tr(english, korean))
+    with open_store() as store:
+        withhold_from_judge(store, project)
 
 
 @click.command("resume")
+@_project_option(help="End the pause of this project, or of that of DIR.")
 @language_option
-def resume_command() -> None:
-    """End a pause.
+def resume_command(folder: str | None) -> None:
+    """End a pause. A project that was paused by itself stays so until `--project`.
 
     \b
     Example: dangbu resume
     """
-    if paused_since() is None:
+    project = EVERYWHERE if folder is None else _project_at(folder, paused_projects())
+    if paused_since(project) is not None:
+        with open_store() as store:
+            end_pause(store, project)
+        english = "Resumed. What you typed during the pause will not be learned."
+        click.echo(tr(english, "다시 켰습니다. 멈춘 동안 입력한 내용은 배우지 않습니다."))
+    elif project:
+        click.echo(tr("This project had no pause of its own.", "이 프로젝트만 따로 멈춘 상태가 아닙니다."))
+    elif not is_project_paused(this_project()):
         click.echo(tr("dangbu was not paused.", "멈춘 상태가 아닙니다."))
-        return
-    with open_store() as store:
-        end_pause(store)
-    english = "Resumed. What you typed during the pause will not be learned."
-    click.echo(tr(english, "다시 켰습니다. 멈춘 동안 입력한 내용은 배우지 않습니다."))
+    if paused_since() is not None:
+        click.echo(tr("Every project is still paused: `dangbu resume`", "아직 전체가 멈춰 있습니다: `dangbu resume`"))
+    elif not project and is_project_paused(this_project()):
+        english = "This project is still paused: `dangbu resume --project`"
+        click.echo(tr(english, "이 프로젝트는 아직 멈춰 있습니다: `dangbu resume --project`"))
 
 
 def _words_from_editor(record: Record) -> str:
@@ -195,49 +184,10 @@ def _words_from_editor(record: Record) -> str:
     return str(words)
 
 
-def _item_json(item: ReviewItem) -> dict[str, object]:
-    other = record_json(item.other) if item.other else None
-    return {"about": item.about, "record": record_json(item.record), "other": other}
-
-
-def _print_item(item: ReviewItem, position: str) -> None:
-    record = item.record
-    other = quoted(item.other.quote if item.other else record.retired_by)
-    english, korean = {
-        "candidate": ("Is this a habit?", "앞으로도 지킬 습관인가요?"),
-        "imported": ("This was imported. Is it yours to follow?", "가져온 기록입니다. 따를까요?"),
-        "conflict": (
-            f"You later said {other}. Does this still hold?",
-            f"나중에 {other}라고 했습니다. 아직 유효한가요?",
-        ),
-        "shared": ("You said this in another project too.", "다른 프로젝트에서도 한 말입니다."),
-        "stale": (
-            f"Not said for {STALE_DAYS} days. Does it still hold?",
-            f"{STALE_DAYS}일 넘게 하지 않은 말입니다. 아직 유효한가요?",
-        ),
-    }[item.about]
-    click.echo(f"\n[{position}] {tr(english, korean)}")
-    click.secho(f"  {printable(record.quote)}", bold=True)
-    request = record.request and f"{tr('after asking', '당시 요청')} {quoted(record.request, 80)}"
-    origin = (record.id, day(record.said_at), record.host, request)
-    click.secho(f"  {' · '.join(part for part in origin if part)}", dim=True)
-
-
-def _read_key() -> str:
-    keys = tr("[k]eep  [g]lobal  [f]orget  [s]kip  [q]uit", "[k]유지  [g]전역  [f]삭제  [s]건너뜀  [q]종료")
-    click.echo(f"  {keys} ", nl=False)
-    while True:
-        typed = click.getchar() if sys.stdin.isatty() else sys.stdin.read(1)
-        key = typed.lower().translate(str.maketrans("ㅏㅎㄹㄴㅂ", "kgfsq")) or "q"  # The same keys under a Korean IME.
-        if key in ("k", "g", "f", "s", "q"):
-            click.echo(key)
-            return key
-
-
-def _project_at(store: Store, folder: str) -> str:
+def _project_at(folder: str, known: list[str]) -> str:
     """A deleted project can be named, but a mistyped folder must not stand for the repository around it."""
     project = project_of(folder)
-    if os.path.isdir(folder) or (not os.path.isdir(project) and project in projects(store)):
+    if os.path.isdir(folder) or (not os.path.isdir(project) and project in known):
         return project
     english = f"{folder}: no such folder. See `dangbu list --all-projects`."
     raise DangbuError(tr(english, f"{folder}: 폴더가 없습니다. `dangbu list --all-projects`로 확인하세요."))

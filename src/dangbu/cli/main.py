@@ -19,7 +19,8 @@ from dangbu.home.locale import tr, user_language
 # Each module defines NAME_command for its commands.
 MODULES = {
     "memory": ("list", "show", "explain", "status"),
-    "editing": ("remember", "edit", "review", "forget", "pause", "resume"),
+    "editing": ("remember", "edit", "forget", "pause", "resume"),
+    "review": ("review",),
     "guards": ("forbid", "check", "enforce", "relax"),
     "learning": ("learn", "judge"),
     "compaction": ("compact", "analyze"),
@@ -53,7 +54,7 @@ _OVERVIEW = {
         "show": ("Show one record and where it came from", "기록 하나와 그 출처를 보여 줍니다"),
         "explain": ("Show what a prompt would bring back", "프롬프트에 무엇이 따라붙는지 보여 줍니다"),
         "edit": ("Reword a record, or change where it applies", "기록의 문구나 적용 범위를 바꿉니다"),
-        "review": ("Go through what is doubtful or stale", "애매하거나 오래된 기록을 검토합니다"),
+        "review": ("Say which of what was learned should hold", "배운 것 중 무엇을 지킬지 정합니다"),
         "forget": ("Erase records for good", "기록을 완전히 지웁니다"),
         "pause": ("Send, stop and learn nothing", "전달, 차단, 학습을 모두 멈춥니다"),
         "resume": ("End a pause", "다시 켭니다"),

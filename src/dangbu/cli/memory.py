@@ -16,8 +16,17 @@ from dangbu.cli.console import (
     print_table,
     print_warnings,
 )
-from dangbu.cli.records import kind_name, print_records, record_json, record_marks, stop_field, stop_json, this_project
-from dangbu.home.config import load_config
+from dangbu.cli.records import (
+    kind_name,
+    print_records,
+    record_json,
+    record_marks,
+    stop_field,
+    stop_json,
+    stops_calls,
+    this_project,
+)
+from dangbu.home.config import Config, load_config
 from dangbu.home.errors import DangbuError
 from dangbu.home.files import state_path
 from dangbu.home.hosts import DEFAULT_HOST, HOSTS
@@ -27,14 +36,15 @@ from dangbu.hooks.events import Event
 from dangbu.hooks.pin import Pin, compose_pin
 from dangbu.hooks.prompt import Match, most_reminders, reminder_block, weigh
 from dangbu.language.quoting import day, printable
+from dangbu.learning.vouching import source_name, voucher
 from dangbu.live import health
-from dangbu.live.pause import is_off, paused_since
+from dangbu.live.pause import is_off, paused_projects, paused_since
 from dangbu.store import activity, enforcement
 from dangbu.store.database import Store, scratch_copy
+from dangbu.store.judge_queue import JudgeState, judge_state
 from dangbu.store.records import KINDS, Record, Sighting, find, of_project, sightings_of
 from dangbu.transcripts.speech import typed_words
 
-_SOURCES = {"detector": "자동 감지", "user": "직접 입력", "agent": "에이전트", "judge": "판정 모델", "import": "가져옴"}
 _MOST_EXPLAINED = 6
 _STATUS_DAYS = 30
 _LATEST_STOPS = 5
@@ -53,20 +63,23 @@ def list_command(
 ) -> None:
     """List what dangbu remembers in this project, or only the quotes that hold WORDS.
 
+    Each says who vouches for it, and whether it stops calls: always, or once a session.
     The table leaves out task corrections, which never reach another session, unless --kind asks for them.
 
     \b
     Example: dangbu list --kind standing commit
     """
+    wanted = [clean(word).casefold() for word in words]
     with scratch_copy() as store:
         found = of_project(store, None if all_projects else this_project(), kinds or KINDS, retired=retired)
-    wanted = [clean(word).casefold() for word in words]
-    found = [one for one in found if host in (None, one.host) and all(word in one.quote.casefold() for word in wanted)]
-    if as_json:
-        print_json([record_json(one) for one in found])
-    elif shown := [one for one in found if kinds or one.kind != "task"]:
-        print_records(shown, with_project=all_projects)
-    elif words or kinds or host:
+        found = [one for one in found if host in (None, one.host) and all(it in one.quote.casefold() for it in wanted)]
+        if as_json:
+            print_json([record_json(one) | {"stopsCalls": stops_calls(one, store)} for one in found])
+            return
+        if shown := [one for one in found if kinds or one.kind != "task"]:
+            print_records(shown, with_project=all_projects, store=store)
+            return
+    if words or kinds or host:
         click.echo(tr("Nothing matches.", "일치하는 기록이 없습니다."), err=True)
     else:
         english = 'No habits here yet. Correct your agent, run `dangbu learn`, or `dangbu remember "…"`.'
@@ -93,7 +106,7 @@ def show_command(record_id: str, as_json: bool) -> None:
     guards = enforcement.describe_guards(record)
     if as_json:
         history = {"sightings": list(map(_sighting_json, sightings)), "stops": list(map(stop_json, stops))}
-        print_json(record_json(record) | {"guards": guards} | history)
+        print_json(record_json(record) | {"stopsCalls": stops_calls(record), "guards": guards} | history)
         return
     print_fields(
         [
@@ -123,7 +136,7 @@ def explain_command(prompt: tuple[str, ...], host: str, as_json: bool) -> None:
         matches = weigh(store, event.project, host, typed, pinned=set(pin.ids), most=most_reminders(config))
     reminder = reminder_block([match.record for match in matches if match.verdict == "sent"], typed)
     paused = tr("dangbu is paused or off: nothing is sent now.", "dangbu가 멈춰 있어 지금은 아무것도 보내지 않습니다.")
-    print_warnings([*config.warnings, paused] if is_off() else config.warnings)
+    print_warnings([*config.warnings, paused] if is_off(event.project) else config.warnings)
     if as_json:
         pinned = {"text": pin.text, "ids": pin.ids, "leftOut": pin.left_out}
         print_json({"pin": pinned, "reminder": reminder, "matches": [_match_json(match, pin) for match in matches]})
@@ -145,28 +158,42 @@ def status_command(as_json: bool) -> None:
     \b
     Example: dangbu status
     """
+    from dangbu.learning.review import awaits_confirmation  # It imports the detector, which `list` can do without.
+
     project = this_project()
     with scratch_copy() as store:
         held = of_project(store, project)
         lately = _activity_since(store, project, time.time() - _STATUS_DAYS * 86400)
         stops = activity.stops(store, project=project)[:_LATEST_STOPS]
+        waiting = sum(awaits_confirmation(store, one) for one in held)
+        all_guesses = sum(one.is_guess for one in of_project(store, None, ["standing"]))
+        judge = judge_state(store)
     counts: dict[str, int] = {kind: sum(one.kind == kind for one in held) for kind in KINDS}
-    waiting = sum(one.kind == "candidate" or one.state == "unconfirmed" for one in held)
+    guesses, cap = sum(one.is_guess for one in held), _daily_cap() if judge.model else None
     fired = {host: max(times.values()) for host in HOSTS if (times := health.last_fired(host))}
     print_warnings(_config_troubles())
     if as_json:
         hosts = {host: iso_time(when) for host, when in fired.items()}
-        place = {"home": state_path(), "project": project, "paused": is_off()}
+        place = {
+            "home": state_path(),
+            "project": project,
+            "paused": is_off(project),
+            "pausedProjects": paused_projects(),
+        }
         history = {"last30Days": lately, "latestStops": list(map(stop_json, stops)), "lastHook": hosts}
-        print_json(place | {"records": counts, "toReview": waiting} | history)
+        doubtful = {"toReview": waiting, "guesses": guesses, "guessesInAllProjects": all_guesses}
+        print_json(place | {"records": counts} | doubtful | {"judge": _judge_json(judge, cap)} | history)
         return
     print_fields(
         [
-            (tr("state", "상태"), _state()),
+            (tr("state", "상태"), _state(project)),
+            *((tr("paused", "멈춘 곳"), other) for other in paused_projects() if other != project),
             (tr("project", "프로젝트"), project),
             (tr("folder", "저장 폴더"), state_path()),
             (tr("records", "기록"), _record_counts(counts)),
             (tr("to review", "검토 대기"), f"{waiting} (`dangbu review`)" if waiting else ""),
+            (tr("guesses", "짐작한 습관"), _guesses(guesses, all_guesses)),
+            (tr("judge", "판정 모델"), _judge(judge, cap)),
             (
                 tr(f"last {_STATUS_DAYS} days", f"최근 {_STATUS_DAYS}일"),
                 _activity(lately) if any(lately.values()) else "",
@@ -185,7 +212,8 @@ def _record_fields(record: Record) -> list[tuple[str, str]]:
         (tr("kind", "종류"), ", ".join([kind_name(record.kind), *record_marks(record)])),
         (tr("project", "프로젝트"), record.project),
         (tr("category", "분류"), "" if record.category == "other" else record.category),
-        (tr("found by", "출처"), tr(record.source, _SOURCES.get(record.source, record.source))),
+        (tr("found by", "출처"), source_name(record.source)),
+        (tr("vouched by", "근거"), voucher(record)),
         (tr("request", "당시 요청"), record.request),
         (tr("call", "당시 호출"), f"{call.name} {call.subject}" if call else ""),
         (tr("reversed by", "철회한 말"), record.retired_by),
@@ -241,12 +269,58 @@ def _config_troubles() -> list[str]:
         return [str(error)]
 
 
-def _state() -> str:
+def _state(project: str) -> str:
     if (since := paused_since()) is not None:
-        return tr(
-            f"paused since {local_time(since)} (`dangbu resume`)", f"{local_time(since)}부터 멈춤 (`dangbu resume`)"
-        )
+        at = local_time(since)
+        return tr(f"paused since {at} (`dangbu resume`)", f"{at}부터 멈춤 (`dangbu resume`)")
+    if (since := paused_since(project)) is not None:
+        at, resume = local_time(since), "`dangbu resume --project`"
+        return tr(f"paused in this project since {at} ({resume})", f"이 프로젝트만 {at}부터 멈춤 ({resume})")
     return tr("off (DANGBU_OFF is set)", "꺼짐 (DANGBU_OFF 설정됨)") if is_off() else tr("on", "켜짐")
+
+
+def _guesses(here: int, everywhere: int) -> str:
+    if not everywhere:
+        return ""
+    count, review = str(here), "`dangbu review`"
+    if everywhere > here:
+        count = tr(
+            f"{here} here and {everywhere - here} elsewhere", f"여기 {here}개, 다른 프로젝트 {everywhere - here}"
+        )
+        review = "`dangbu review --all-projects`"
+    return tr(
+        f"{count}, in force on the detector's word alone. Look at them with {review}, "
+        "or let a model: `dangbu learn --judge`",
+        f"{count}개가 자동 감지만으로 적용 중입니다. 직접 보려면 {review}, 모델에 맡기려면 `dangbu learn --judge`",
+    )
+
+
+def _daily_cap() -> int:
+    from dangbu.learning.judge import daily_calls  # It imports the models' clients.
+
+    try:
+        return daily_calls(load_config())
+    except DangbuError:
+        return daily_calls(Config())
+
+
+def _judge_json(state: JudgeState, cap: int | None) -> dict[str, object]:
+    calls = {"callsToday": state.calls_today, "capped": cap is not None and state.calls_today >= cap}
+    return {"on": bool(state.model), "model": state.model or None, "error": state.error or None, **calls}
+
+
+def _judge(state: JudgeState, cap: int | None) -> str:
+    if cap is None:
+        english = "off, so only plain rules become habits (`dangbu judge on`)"
+        return tr(english, "꺼짐. 분명한 규칙만 습관이 됩니다 (`dangbu judge on`)")
+    model = tr("each host's own model", "각 호스트의 모델") if state.model == "hosts" else state.model
+    parts = [tr(f"on ({model})", f"켜짐 ({model})")]
+    if state.calls_today >= cap:
+        english = f"today's {cap} calls are used up (judge.dailyCalls)"
+        parts.append(tr(english, f"오늘 호출 {cap}번을 다 썼습니다 (judge.dailyCalls)"))
+    if state.error:
+        parts.append(tr(f"failing (`dangbu judge`): {state.error}", f"실패 중 (`dangbu judge`): {state.error}"))
+    return "; ".join(parts)
 
 
 def _record_counts(counts: Mapping[str, int]) -> str:

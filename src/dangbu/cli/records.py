@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import PureWindowsPath  # It takes either slash, and a session may come from another system.
@@ -14,9 +15,13 @@ from dangbu.home.locale import tr
 from dangbu.home.project import project_of
 from dangbu.home.text import decode
 from dangbu.language.quoting import day, printable
+from dangbu.learning.vouching import voucher
 from dangbu.store.activity import Stop
-from dangbu.store.enforcement import describe_guards, guards_of
+from dangbu.store.database import Store
+from dangbu.store.enforcement import describe_guards, guards_of, has_guards
 from dangbu.store.records import EVERYWHERE, Record
+
+_ROOM_FOR_DATES = 100  # Columns. In fewer, the quote needs them all.
 
 global_option = click.option("--global", "everywhere", is_flag=True, help="For every project, not only this one.")
 
@@ -44,8 +49,17 @@ def record_json(record: Record) -> dict[str, object]:
         "onlyHost": record.only_host or None,
         "saidAt": iso_time(record.said_at),
         "lastSaidAt": iso_time(record.last_said_at),
+        "vouchedBy": record.vouched_by,
+        "guess": record.is_guess,
         "call": json.loads(record.call) if record.call else None,
     }
+
+
+def stops_calls(record: Record, store: Store | None = None) -> str | None:
+    """`always`, `once` a session, or None. Without the store, its guards have to be compiled."""
+    if not (has_guards(store, record) if store else guards_of(record)):
+        return None
+    return "always" if record.is_firm else "once"
 
 
 def stop_json(stop: Stop) -> dict[str, object]:
@@ -75,24 +89,44 @@ def record_marks(record: Record) -> list[str]:
     return [mark for mark, holds in found.items() if holds]
 
 
-def marked_quote(record: Record) -> str:
-    return printable(record.quote) + (f"  [{', '.join(notes)}]" if (notes := record_marks(record)) else "")
+def marked_quote(record: Record, *more: str) -> str:
+    notes = [*record_marks(record), *filter(None, more)]
+    return printable(record.quote) + (f"  [{', '.join(notes)}]" if notes else "")
 
 
-def print_records(records: Sequence[Record], *, with_project: bool = False) -> None:
-    """A table on a terminal; in a pipe one unwrapped line each, so that grep works."""
-    rows = [
-        [
-            one.id,
-            kind_name(one.kind),
-            day(one.last_said_at),
-            *([printable(PureWindowsPath(one.project).name) or "*"] if with_project else []),
-            marked_quote(one),
-        ]
-        for one in records
-    ]
-    project = [tr("project", "프로젝트")] if with_project else []
-    print_table(["id", tr("kind", "종류"), tr("said", "날짜"), *project, tr("quote", "한 말")], rows)
+def project_heading(project: str) -> str:
+    return printable(project) or tr("every project", "모든 프로젝트")
+
+
+def print_records(records: Sequence[Record], *, with_project: bool = False, store: Store | None = None) -> None:
+    """On a terminal, a table for each project. In a pipe one unwrapped line each, so that grep works."""
+    if not sys.stdout.isatty():
+        print_table([], [_line(one, with_project, store) for one in records])
+        return
+    groups: dict[str, list[Record]] = {}
+    for one in records:
+        groups.setdefault(one.project if with_project else "", []).append(one)
+    is_wide = shutil.get_terminal_size().columns >= _ROOM_FOR_DATES
+    headings = tr("id|kind|by|stops", "id|종류|근거|차단").split("|") + [tr("said", "날짜")] * is_wide
+    for number, project in enumerate(sorted(groups)):
+        if with_project:
+            click.secho("\n" * bool(number) + project_heading(project), bold=True, underline=True)
+        print_table([*headings, tr("quote", "한 말")], [_row(one, is_wide, store) for one in groups[project]])
+
+
+def _row(record: Record, dated: bool, store: Store | None) -> list[str]:
+    stops = {"always": tr("always", "매번"), "once": tr("once", "한 번"), None: ""}[stops_calls(record, store)]
+    date = [day(record.last_said_at)] * dated
+    return [record.id, kind_name(record.kind), voucher(record), stops, *date, marked_quote(record)]
+
+
+def _line(record: Record, with_project: bool, store: Store | None) -> list[str]:
+    """With no headings to explain a column, what it stops and who vouched for it are among the marks."""
+    stops = {"always": tr("stops always", "매번 차단"), "once": tr("stops once", "한 번 차단"), None: ""}
+    by = tr(f"by {voucher(record)}", f"근거: {voucher(record)}")
+    project = [printable(PureWindowsPath(record.project).name) or "*"] * with_project
+    quote = marked_quote(record, stops[stops_calls(record, store)], by)
+    return [record.id, kind_name(record.kind), day(record.last_said_at), *project, quote]
 
 
 def print_guards(record: Record) -> None:

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dangbu.hooks.events import Event, Failsafe, Reply
 from dangbu.learning import notices
 from dangbu.live import health
-from dangbu.live.pause import is_off
+from dangbu.live.pause import is_any_project_paused, is_off
 
 _FOR_THE_SUMMARISER = (
     "Copy word for word, in their own language, the user's latest request and every rule or limit that they "
@@ -24,10 +24,19 @@ def handle(event: Event) -> Reply:
     if is_off():
         return reply
     health.note_fired(event.host.name, event.kind)
+    if is_any_project_paused() and _is_paused(event, reply):
+        return reply
     for step in _STEPS[event.kind]:
         with Failsafe(event, reply):
             step(event, reply)
     return reply
+
+
+def _is_paused(event: Event, reply: Reply) -> bool:
+    """A project that cannot be told may be one that the user wants left alone."""
+    with Failsafe(event, reply):
+        return is_off(event.project)
+    return True
 
 
 def _send_pin(event: Event, reply: Reply) -> None:

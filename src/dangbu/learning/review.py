@@ -1,7 +1,7 @@
-"""What needs the user's decision: candidates, and imported, conflicting, stale and shared habits."""
+"""What needs the user's decision, and what their yes and no do."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -20,30 +20,47 @@ _RECENT_COMPARED = 300
 
 @dataclass(frozen=True, slots=True)
 class ReviewItem:
-    """`other` is the same habit in another project, or the later one of a conflict, unless that was only a remark."""
+    """`other` is the same habit in another project, or the later one of a conflict, unless that was only a remark.
 
-    about: Literal["conflict", "candidate", "imported", "shared", "stale"]
+    Nothing speaks against a record that is `asked` about: the user named it.
+    """
+
+    about: Literal["conflict", "candidate", "imported", "shared", "stale", "guess", "asked"]
     record: Record
     other: Record | None = None
 
 
-def to_review(store: Store, project: str) -> Iterator[ReviewItem]:
-    """At most one item for each record. To confirm or forget the record settles it."""
-    for one in records.of_project(store, project, ("forbidden", "standing", "candidate")):
-        if not one.is_in_force and is_passed_over(store, one):
-            continue
-        if one.state == "unconfirmed":
-            yield ReviewItem("imported", one)
-        elif one.kind == "candidate":
-            yield ReviewItem("candidate", one)
-        elif later := _contradiction(store, project, one):
-            yield ReviewItem("conflict", one, later)
-        elif one.retired_by and one.retired_at > max(one.last_said_at, one.reviewed_at):
-            yield ReviewItem("conflict", one)
-        elif same := [other for other in same_in_other_projects(store, one) if other.said_at > one.reviewed_at]:
-            yield ReviewItem("shared", one, same[0])
-        elif one.kind == "standing" and _last_used(store, one) < time.time() - STALE_DAYS * 86400:
-            yield ReviewItem("stale", one)
+def to_review(store: Store, project: str | None, *, everything: bool = False) -> list[ReviewItem]:
+    """At most one item for each record of a project, or with None of all. Any answer but a skip settles it.
+
+    With `everything`, also the habits and candidates that are settled.
+    """
+    items = [item_for(store, one, project) for one in records.of_project(store, project, records.KINDS[:3])]
+    wanted = (one for one in items if _is_open(store, one) or (everything and one.record.kind != "forbidden"))
+    return sorted(wanted, key=lambda item: item.about == "guess")
+
+
+def item_for(store: Store, record: Record, project: str | None) -> ReviewItem:
+    """A global habit is compared with the habits of `project`."""
+    if record.state == "retired" or record.kind == "task":
+        return ReviewItem("asked", record)
+    if not record.is_in_force:
+        return ReviewItem("imported" if record.state == "unconfirmed" else "candidate", record)
+    if later := _contradiction(store, record.project or project or records.EVERYWHERE, record):
+        return ReviewItem("conflict", record, later)
+    if record.retired_by and record.retired_at > max(record.last_said_at, record.reviewed_at):
+        return ReviewItem("conflict", record)
+    if same := [other for other in same_in_other_projects(store, record) if other.said_at > record.reviewed_at]:
+        return ReviewItem("shared", record, same[0])
+    if record.kind == "standing" and _last_used(store, record) < time.time() - STALE_DAYS * 86400:
+        return ReviewItem("stale", record)
+    return ReviewItem("guess" if record.is_guess else "asked", record)
+
+
+def awaits_confirmation(store: Store, record: Record) -> bool:
+    """A candidate or an imported line that the user has not passed over."""
+    is_doubtful = record.state == "unconfirmed" or (record.kind, record.state) == ("candidate", "active")
+    return is_doubtful and not is_passed_over(store, record)
 
 
 def likeliest_first(found: Iterable[Record]) -> list[Record]:
@@ -76,6 +93,10 @@ def same_in_other_projects(store: Store, habit: Record) -> list[Record]:
         return same
     recent = records.in_other_projects(store, habit.project, _RECENT_COMPARED)
     return [one for one in recent if repeats(habit.quote, one.quote)]
+
+
+def _is_open(store: Store, item: ReviewItem) -> bool:
+    return item.about != "asked" if item.record.is_in_force else awaits_confirmation(store, item.record)
 
 
 def _contradiction(store: Store, project: str, habit: Record) -> Record | None:

@@ -1,34 +1,92 @@
-"""Pause: nothing is sent, stopped or learned, and what is typed meanwhile is never learned later."""
+"""Pause: nothing is sent, stopped or learned, and what is typed meanwhile is never learned later.
 
+It is kept in files, so that it works even when the store does not. One project's is among that project's choices,
+which follow its folder when that is renamed.
+"""
+
+import json
 import os
+import time
 
 from dangbu.home.files import make_state_folder, state_path, write_atomically
 
-_PAUSED_FILE = "paused"  # A file, so that a pause works even when the store does not.
+_PAUSED_FILE = "paused"
+_SOME_PAUSED_FILE = "paused-projects"  # Empty. While it is not there, no hook need ask which project it is in.
+_CHOICE = "pausedSince"
 
 
-def is_off() -> bool:
-    return os.environ.get("DANGBU_OFF", "0") not in ("", "0") or os.path.exists(state_path(_PAUSED_FILE))
+def is_off(project: str = "") -> bool:
+    """Everywhere, or in this project."""
+    if os.environ.get("DANGBU_OFF", "0") not in ("", "0") or os.path.exists(state_path(_PAUSED_FILE)):
+        return True
+    return is_project_paused(project)
 
 
-def is_learning() -> bool:
+def is_learning(project: str = "") -> bool:
     from dangbu.home.config import load_config
 
-    return not is_off() and load_config().flag("memory.capture", True)
+    return not is_off(project) and load_config().flag("memory.capture", True)
 
 
-def paused_since() -> float | None:
-    try:
-        return os.stat(state_path(_PAUSED_FILE)).st_mtime
-    except FileNotFoundError:
+def is_project_paused(project: str) -> bool:
+    """By a pause of its own."""
+    return bool(project) and paused_since(project) is not None
+
+
+def is_any_project_paused() -> bool:
+    return os.path.exists(state_path(_SOME_PAUSED_FILE))
+
+
+def paused_since(project: str = "") -> float | None:
+    """The start of this project's own pause, or with none named of the one for all."""
+    if not project:
+        try:
+            return os.stat(state_path(_PAUSED_FILE)).st_mtime
+        except FileNotFoundError:
+            return None
+    if not is_any_project_paused():
         return None
+    from dangbu.home.choices import load_choices
+
+    since = load_choices(project).get(_CHOICE)
+    return since if isinstance(since, float) else None
 
 
-def pause() -> None:
-    if paused_since() is None:
-        make_state_folder()
-        write_atomically(state_path(_PAUSED_FILE), "")
+def paused_projects() -> list[str]:
+    if not is_any_project_paused():
+        return []
+    folder, _, names = next(os.walk(state_path("projects")), ("", [], []))
+    named = {_project_named_in(os.path.join(folder, name)) for name in names}
+    return sorted(filter(is_project_paused, named))
 
 
-def unpause() -> None:
-    os.unlink(state_path(_PAUSED_FILE))
+def pause(project: str = "") -> None:
+    if paused_since(project) is not None:
+        return
+    make_state_folder()
+    write_atomically(state_path(_SOME_PAUSED_FILE if project else _PAUSED_FILE), "")
+    if project:
+        from dangbu.home.choices import save_choices
+
+        save_choices(project, **{_CHOICE: time.time()})
+
+
+def unpause(project: str = "") -> None:
+    if not project:
+        os.unlink(state_path(_PAUSED_FILE))
+        return
+    from dangbu.home.choices import load_choices
+
+    # The key goes altogether: when two projects become one, an empty value would override the other's pause.
+    choices = load_choices(project)
+    write_atomically(choices.path, json.dumps({key: it for key, it in choices.values.items() if key != _CHOICE}))
+    if not paused_projects():
+        os.unlink(state_path(_SOME_PAUSED_FILE))
+
+
+def _project_named_in(path: str) -> str:
+    try:
+        with open(path, "rb") as file:
+            return str(json.loads(file.read())["project"])
+    except (OSError, ValueError, LookupError, TypeError):
+        return ""

@@ -8,6 +8,8 @@ from dangbu.home.project import project_of
 from dangbu.home.text import clean
 from dangbu.language.quoting import day, quoted
 from dangbu.language.tokens import keywords
+from dangbu.learning.review import approve
+from dangbu.learning.vouching import voucher
 from dangbu.sidebar.channel import Channel, Handlers, ViewMessage
 from dangbu.store import activity, changes, enforcement
 from dangbu.store.database import Store, open_store
@@ -30,11 +32,11 @@ class MemoryView:
         actions: dict[str, HabitAction] = {
             "editHabit": lambda store, habit, message: changes.reword(store, habit, message.text("quote")),
             "forgetHabit": lambda store, habit, _: forget(store, [habit]),
-            "keepHabit": lambda store, habit, _: changes.confirm(store, habit),
+            "keepHabit": lambda store, habit, _: approve(store, habit),
             "enforceHabit": lambda store, habit, _: changes.enforce(store, habit),
             "relaxHabit": lambda store, habit, _: changes.relax(store, habit),
-            "makeGlobal": lambda store, habit, _: changes.move(store, habit, EVERYWHERE),
-            "makeLocal": lambda store, habit, _: changes.move(store, habit, self.project),
+            "makeGlobal": lambda store, habit, _: _move(store, habit, EVERYWHERE),
+            "makeLocal": lambda store, habit, _: _move(store, habit, self.project),
         }
         return {"searchMemory": self._search} | {name: self._handler(action) for name, action in actions.items()}
 
@@ -99,6 +101,10 @@ def level_badge(store: Store, habit: Record) -> dict[str, str]:
     return {"level": level, "label": label, "title": "\n".join(enforcement.describe_guards(habit))}
 
 
+def _move(store: Store, habit: Record, project: str) -> None:
+    changes.move(store, changes.mark_as_users(store, habit), project)
+
+
 def _describe(store: Store, habit: Record) -> dict[str, object]:
     is_doubtful = habit.kind == "candidate" or habit.state == "unconfirmed"
     marks = {
@@ -109,15 +115,18 @@ def _describe(store: Store, habit: Record) -> dict[str, object]:
     }
     level = level_badge(store, habit)
     badges = [{"level": "", "label": mark, "title": ""} for mark, holds in marks.items() if holds]
+    by = tr(f"by {voucher(habit)}", f"근거: {voucher(habit)}")
+    vouched = {"level": "", "label": by, "title": tr("Who vouches for it", "누구의 판단으로 남긴 기록인지")}
+    keep = ["keepHabit"] * (is_doubtful or habit.vouched_by != "user")
     firmness = ["relaxHabit"] * (level["level"] != "advice")
     if level["level"] != "enforced" and enforcement.possible_guards(habit):
         firmness.insert(0, "enforceHabit")
     return {
         "id": habit.id,
         "quote": habit.quote,
-        "badges": badges if is_doubtful else [*badges, level],
+        "badges": [*badges, vouched] if is_doubtful else [*badges, vouched, level],
         "origin": _origin(habit),
-        "actions": ["keepHabit"] if is_doubtful else [*firmness, "makeGlobal" if habit.project else "makeLocal"],
+        "actions": keep if is_doubtful else [*keep, *firmness, "makeGlobal" if habit.project else "makeLocal"],
     }
 
 

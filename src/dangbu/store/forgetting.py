@@ -117,15 +117,20 @@ def add_tombstone(store: Store, project: str, tombstone: Tombstone) -> None:
     store.executemany("INSERT OR IGNORE INTO tombstones VALUES (?, ?, ?, ?, 0)", rows)
 
 
-def end_pause(store: Store) -> None:
-    if (since := pause.paused_since()) is not None:
-        _silence(store, EVERYWHERE, since)
-        pause.unpause()
+def withhold_from_judge(store: Store, project: str) -> None:
+    """Delete a project's messages that wait for it. They count as never sent."""
+    store.execute("DELETE FROM judge_queue WHERE project = ? AND text != ''", (project,))
+
+
+def end_pause(store: Store, project: str = EVERYWHERE) -> None:
+    if (since := pause.paused_since(project)) is not None:
+        _silence(store, project, since)
+        pause.unpause(project)
 
 
 def is_silenced(store: Store, project: str, said_at: float) -> bool:
-    """Whether that was in a pause, or before everything was forgotten."""
-    if (since := pause.paused_since()) is not None and said_at >= since:
+    """Whether that was in a pause, or before everything was forgotten. While one project is paused, all of it is."""
+    if pause.is_project_paused(project) or ((since := pause.paused_since()) is not None and said_at >= since):
         return True
     query = "SELECT 1 FROM silences WHERE project IN (?, '') AND ? BETWEEN since AND until"
     return store.execute(query, (project, said_at)).fetchone() is not None

@@ -97,3 +97,11 @@ def test_no_sub_agent_or_unattended_run_is_offered_a_candidate(dangbu):
     assert session.fire("UserPromptSubmit", prompt="go on", agent_id="helper").printed == ""
     session.env = {"CLAUDE_CODE_SESSION_ATTENDED": "0"}
     assert session.prompt("go on").printed == ""
+
+
+@pytest.mark.parametrize(("habit", "told"), [(PNPM, "for every project"), (KOREAN, "모든 프로젝트에")])
+def test_the_notice_of_a_global_habit_says_so(dangbu, habit, told):
+    session = HostSession(dangbu)
+    post(learned := decided(session, habit, "standing"))
+    dangbu("edit", learned.record.id, "--global")
+    assert told in session.shell("ls").notice

@@ -113,10 +113,11 @@ def line(what: What, record: Record, guards: Sequence[Guard] = ()) -> str:
 
     quote, name, language = quoted(record.quote, _LONGEST_QUOTE), record.id, _language_for(record.quote)
     stops = _stops(record, guards, language) if guards else ""
+    scope = "" if record.project else tr(" for every project", "모든 프로젝트에 ", language)
     english, korean = {
         "learned": (
-            f'Learned {quote}.{stops} Say "don\'t remember that" to undo.',
-            f'기억했습니다: {quote}.{stops} 취소하려면 "방금 거 기억하지 마"라고 하세요.',
+            f'Learned {quote}{scope}.{stops} Say "don\'t remember that" to undo.',
+            f'{scope}기억했습니다: {quote}.{stops} 취소하려면 "방금 거 기억하지 마"라고 하세요.',
         ),
         "demoted": (
             f"The judge found no habit in {quote}, so it is only a candidate now. "

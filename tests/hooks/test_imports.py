@@ -16,7 +16,8 @@ GUARDING = """
     home.text language language.quoting"""
 ALLOWED = {
     "SessionStart": f"""
-        {QUOTING} home.config home.project home.choices skills skills.persona hooks.pin hooks.instructions""",
+        {QUOTING} home.config home.project home.folders home.choices skills skills.persona hooks.pin
+        hooks.instructions""",
     "UserPromptSubmit": f"""
         {QUOTING} home.config transcripts transcripts.speech language.reversals language.secrets language.tokens
         language.vocabulary store.search hooks.prompt""",
@@ -25,7 +26,7 @@ ALLOWED = {
     "Stop": GUARDING,
 }
 # With whatever they import.
-STANDARD = "__future__ encodings.utf_16 heapq importlib json os sqlite3 time unicodedata zlib"
+STANDARD = "__future__ encodings.utf_16 fcntl heapq importlib json os sqlite3 time unicodedata zlib"
 
 
 def imported(dangbu, code, stdin=""):

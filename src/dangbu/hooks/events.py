@@ -40,6 +40,10 @@ class Event:
         self.host = host
         self.session = session
         self.cwd = cwd or os.getcwd()
+        if "\ufffd" in cwd:
+            from dangbu.home.project import on_disk
+
+            self.cwd = on_disk(cwd)
         self.agent = agent
         self.state = SessionState(host.name, session, agent)
 
@@ -58,10 +62,16 @@ class Event:
         restarts = self.kind == "start" and not self.agent and self.source != "compact"
         if self.session and not restarts and (place := self.state.place):
             return place
+        from dangbu.home.folders import is_settled
         from dangbu.home.project import checkout_of, project_of
 
         checkout = checkout_of(self.folder or self.cwd)
         project = project_of(checkout)
+        if not is_settled(project, checkout):
+            from dangbu.store.moving import follow
+
+            if meanwhile := follow(checkout):
+                return meanwhile, checkout  # Not noted, so the next event tries again.
         if self.session:
             self.state.note_place(project, checkout)
         return project, checkout

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import os
 
+from dangbu.home.folders import take_news
 from dangbu.home.hosts import Host
 from dangbu.home.locale import language_of, tr, user_language
 from dangbu.home.text import clean
@@ -43,6 +44,8 @@ class Pin:
 
 def send_pin(event: Event, reply: Reply) -> None:
     """It stays as it is for the whole context, so that the host's prompt cache holds."""
+    with Failsafe(event, reply):
+        _tell_news(event, reply)
     if event.source == "resume" and (sent := event.state.pin):
         reply.pinned = sent.text  # The host still has the block; sending it again would pile up.
         return
@@ -60,6 +63,12 @@ def send_pin(event: Event, reply: Reply) -> None:
     if pin.text:
         name = "restore" if event.source == "compact" else "pin"
         note_injection(event.project, event.host.name, event.session, name, len(pin.ids), pin.text)
+
+
+def _tell_news(event: Event, reply: Reply) -> None:
+    """Why rules that the user counts on may be missing. It is said until a person was there to see it."""
+    if event.kind == "start" and not event.agent and (news := take_news(event.project, keep=event.unattended)):
+        reply.tell(f"[dangbu] {news}")
 
 
 def compose_pin(event: Event, store: Store | None, config: Config) -> Pin:

@@ -46,11 +46,14 @@ class LiveFolder:
         except OSError:
             return ""
 
-    def put(self, name: str, value: object) -> None:
-        """Replace a value whole, so that a hook running alongside reads the old one or the new."""
+    def put(self, name: str, value: object, *, is_path: bool = False) -> None:
+        """Replace a value whole, so that a hook running alongside reads the old one or the new.
+
+        Only a path keeps what is not UTF-8 in it.
+        """
         draft = f"{self.file(name)}.{os.getpid()}.tmp"
         try:
-            self._create(draft, json.dumps(value, ensure_ascii=False).encode(errors="replace"), os.O_TRUNC)
+            self._create(draft, json.dumps(value, ensure_ascii=is_path).encode(errors="replace"), os.O_TRUNC)
             os.replace(draft, self.file(name))
         except OSError:
             _remove(draft)

@@ -42,7 +42,7 @@ class SessionState:
         return (place[0], place[1]) if place else None
 
     def note_place(self, project: str, checkout: str) -> None:
-        self._session.put("place", [project, checkout])
+        self._session.put("place", [project, checkout], is_path=True)
 
     @property
     def transcript(self) -> str:
@@ -138,6 +138,19 @@ def erase_sessions(project: str) -> None:
     for folder in folders:
         if f"{folder.name}.".startswith(sessions):
             folder.delete()
+
+
+def move_sessions(source: str, target: str, old: str, new: str) -> None:
+    """The sessions and waiting notices of one project become another's, and the folder `old` is now `new`."""
+    from dangbu.home.project import moved_path
+
+    for folder in live_folders():
+        if (place := folder.get("place")) and place[0] == source:
+            folder.put("place", [target, moved_path(place[1], old, new)], is_path=True)
+    notices = LiveFolder("notices")
+    for name in notices.names():
+        if (notice := notices.get(name, {})).get("project") == source:
+            notices.put(name, notice | {"project": target})
 
 
 def erase_words(wordings: Iterable[str]) -> None:

@@ -48,7 +48,15 @@ class Store(sqlite3.Connection):
         return self
 
     def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> None:  # type: ignore[override]
-        self.close_after(error)
+        try:
+            if self.total_changes and not (error or self.is_scratch):
+                from dangbu.home.folders import note_folders
+
+                note_folders(self.projects())  # Whoever wrote, a project's folder is known before it can be renamed.
+        except sqlite3.Error as failure:
+            error = failure
+        finally:
+            self.close_after(error)
 
     def close_after(self, error: BaseException | None) -> None:
         self.close()
@@ -65,6 +73,12 @@ class Store(sqlite3.Connection):
         with suppress(sqlite3.OperationalError):
             self.execute("VACUUM")
         self.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def projects(self) -> list[str]:
+        """Each that has records, or something that keeps records out."""
+        tables = ("corrections", "tombstones", "silences", "preferences", "judge_queue")
+        rows = self.execute(" UNION ".join(f"SELECT DISTINCT project FROM {table}" for table in tables))
+        return [project for (project,) in rows if project]
 
     def preference(self, project: str, name: str) -> str:
         """A choice made for one project, or with `project` empty for the machine. Empty if there is none."""

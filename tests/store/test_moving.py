@@ -1,0 +1,320 @@
+"""A project keeps its records when its folder moves, and no other folder gets them."""
+
+import json
+import os
+import shlex
+import shutil
+import sqlite3
+import subprocess
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from dangbu.chat.history import ChatTurn, load_turns, save_turns
+from dangbu.home.choices import load_choices, save_choices
+from dangbu.home.folders import look_at
+from dangbu.home.project import project_of
+from dangbu.store import judge_queue
+from dangbu.store.changes import Provenance
+from dangbu.store.database import open_store
+from support.hooks import HostSession, learn, past_session, quotes
+
+RULE = "never force push"
+
+
+def git(folder, *args):
+    settings = ["-c", "user.name=t", "-c", "user.email=t@example.com", "-c", "protocol.file.allow=always"]
+    subprocess.run(["git", *settings, *map(str, args)], cwd=folder, check=True, capture_output=True)
+
+
+def repository(folder, remote=""):
+    folder.mkdir(parents=True, exist_ok=True)
+    git(folder, "init", "-b", "main")
+    git(folder, "commit", "--allow-empty", "-m", "first")
+    if remote:
+        git(folder, "remote", "add", "origin", remote)
+    return folder
+
+
+def start(dangbu, folder, **options):
+    dangbu.project = folder  # Where the hook's process runs: the last folder may be gone.
+    return HostSession(dangbu, cwd=folder, **options).start()
+
+
+def stops(session):
+    return session.shell("git push --force").specific.get("permissionDecision") == "deny"
+
+
+def sql(dangbu, statement, *values):
+    with closing(sqlite3.connect(dangbu.state / "memory.db")) as store, store:
+        return store.execute(statement, values).fetchall()
+
+
+def as_released(dangbu):
+    """The first release took no note of folders."""
+    shutil.rmtree(dangbu.state / "folders")
+
+
+def obey(dangbu, notice, folder):
+    return dangbu(*shlex.split(notice.rpartition(": dangbu ")[2]), cwd=folder)
+
+
+@pytest.fixture
+def shop(dangbu):
+    dangbu("forbid", RULE)
+    return repository(dangbu.project)
+
+
+@pytest.fixture
+def other_disk(tmp_path):
+    if not os.access("/dev/shm", os.W_OK) or os.stat("/dev/shm").st_dev == tmp_path.stat().st_dev:
+        pytest.skip("there is no second file system")
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
+        yield Path(folder)
+
+
+@pytest.mark.parametrize("name", ["store", "다른 곳/새 가게"])
+def test_a_renamed_or_moved_project_keeps_its_rules_and_is_not_written_to(dangbu, shop, tmp_path, name):
+    moved = dangbu.project = tmp_path / name
+    os.renames(shop, moved)
+    before = {path: path.stat().st_mtime_ns for path in moved.rglob("*")}
+    assert stops(HostSession(dangbu, cwd=moved))  # Even with no start.
+    started = start(dangbu, moved)
+    assert RULE in started.context
+    assert not started.notice
+    assert [one["project"] for one in dangbu.json("list", "--all-projects", cwd=moved)] == [str(moved)]
+    assert {path: path.stat().st_mtime_ns for path in moved.rglob("*")} == before
+
+
+def test_a_move_to_another_file_system(dangbu, shop, other_disk):
+    moved = dangbu.project = shutil.move(shop, other_disk / "store")
+    assert RULE in start(dangbu, moved).context
+
+
+def test_all_that_is_keyed_by_the_project_follows(dangbu, shop, tmp_path):
+    dangbu("forget", dangbu("remember", "답은 존댓말로 해").strip())
+    (shop / "editor.md").write_text("Be an exacting editor.")
+    save_choices(str(shop), agentsSkill=str(shop / "editor.md"))
+    save_turns(str(shop), [ChatTurn("Why?")])
+    with open_store() as store:
+        judge_queue.enqueue(store, Provenance(str(shop), turn="t"), "use tabs", "")
+        store.prefer(str(shop), "choice", "made")
+        store.execute("INSERT INTO silences VALUES (?, 1, 2)", (str(shop),))
+    running = HostSession(dangbu)
+    assert stops(running)
+
+    moved = shop.rename(tmp_path / "store")
+    dangbu.project = moved
+    assert "exacting editor" in start(dangbu, moved).context
+    with open_store() as store:
+        assert [line for line in store.iterdump() if str(shop) in line] == []
+        assert [one.said.project for one in judge_queue.waiting(store)] == [str(moved)]
+        assert store.preference(str(moved), "choice") == "made"
+    for table in ("terms", "tombstones", "silences", "stops", "sightings"):
+        assert sql(dangbu, f"SELECT DISTINCT project FROM {table}") == [(str(moved),)]
+    assert load_choices(str(shop)).values == {}
+    assert [turn.question for turn in load_turns(str(moved))] == ["Why?"]
+    assert stops(running)
+
+
+def test_old_transcripts_are_learned_into_the_moved_project(dangbu, shop, tmp_path):
+    said = ["From now on always use pnpm, never npm.", "앞으로 커밋 메시지는 항상 한국어로 써"]
+    past_session(dangbu, said[0])
+    past_session(dangbu, said[1], folder=shop / "src")
+    (shop / "src").mkdir()
+    for name in ("first", "second"):
+        dangbu.project = dangbu.project.rename(tmp_path / name)
+        start(dangbu, dangbu.project)
+    learn(dangbu)
+    assert sorted(quotes(dangbu)) == sorted(said)
+    repository(shop)
+    assert project_of(str(shop), at=time.time() - 3600) == str(dangbu.project)
+    assert project_of(str(shop), at=time.time()) == project_of(str(shop)) == str(shop)
+
+
+def test_a_worktree_and_a_repository_inside_come_along(dangbu, shop, tmp_path):
+    git(shop, "worktree", "add", tmp_path / "fix")
+    dangbu("remember", "Use tabs.", cwd=repository(shop / "vendor" / "tool"))
+    assert RULE not in start(dangbu, shop / "vendor" / "tool").context
+    moved = dangbu.project = shop.rename(tmp_path / "store")
+    assert "Use tabs." not in start(dangbu, moved).context
+    assert RULE in start(dangbu, tmp_path / "fix").context
+    assert quotes(dangbu, cwd=moved / "vendor" / "tool") == ["Use tabs."]
+
+
+def test_what_was_said_under_both_names_is_kept_once(dangbu, shop, tmp_path):
+    dangbu.project = shop.rename(tmp_path / "store")
+    dangbu("forbid", RULE)
+    assert start(dangbu, dangbu.project).quotes == [f'- "{RULE}"']
+    assert len(dangbu.json("list", "--all-projects")) == 1
+
+
+def test_no_copy_or_clone_takes_the_records(dangbu, shop, tmp_path, other_disk):
+    git(tmp_path, "clone", shop, "clone")
+    for folder in (
+        tmp_path / "clone",
+        shutil.copytree(shop, tmp_path / "copy"),
+        shutil.copytree(shop, other_disk / "a"),
+    ):
+        started = start(dangbu, folder)
+        assert (started.context, started.notice) == ("", "")
+    assert RULE in start(dangbu, shop).context
+
+
+def test_a_copy_does_not_take_them_from_an_original_that_was_renamed(dangbu, shop, tmp_path):
+    copy = shutil.copytree(shop, tmp_path / "backup")
+    moved = shop.rename(tmp_path / "store")
+    assert RULE not in start(dangbu, copy).context
+    assert RULE in start(dangbu, moved).context
+
+
+def test_a_clone_of_a_deleted_project_is_asked_about_once(dangbu, shop, tmp_path):
+    git(shop, "remote", "add", "origin", "git@example.com:team/shop.git")
+    start(dangbu, shop)
+    shutil.rmtree(shop)
+    dangbu.project = repository(tmp_path / "stranger", "https://example.com/other/thing")  # Likely with its inode.
+    assert start(dangbu, dangbu.project).printed == ""
+    clone = repository(tmp_path / "clone", "https://example.com/team/shop")
+    unattended = start(dangbu, clone, env={"CLAUDE_CODE_SESSION_ATTENDED": "0"})
+    started = start(dangbu, clone)
+    assert unattended.context == started.context == ""
+    assert str(shop) in started.notice
+    assert not start(dangbu, clone).notice
+    assert obey(dangbu, started.notice, clone) == "Records moved here: 1.\n"
+    assert RULE in start(dangbu, clone).context
+
+
+def test_a_fresh_clone_in_the_same_place_is_the_same_project(dangbu, shop, tmp_path):
+    git(shop, "remote", "add", "origin", "git@example.com:team/shop.git")
+    start(dangbu, shop)
+    shop.rename(tmp_path / "broken")
+    repository(shop, "https://example.com/team/shop")
+    assert RULE in start(dangbu, shop).context
+
+
+@pytest.mark.parametrize("remote", ["", "https://example.com/other/thing"])
+@pytest.mark.parametrize("newcomer_first", [True, False])
+def test_another_project_at_the_old_path_gets_nothing(dangbu, shop, tmp_path, remote, newcomer_first):
+    moved = shop.rename(tmp_path / "store")
+    repository(shop, remote)
+    for folder in (shop, moved, shop)[0 if newcomer_first else 1 :]:
+        assert (RULE in start(dangbu, folder).context) == (folder == moved)
+
+
+def test_two_projects_that_swap_names(dangbu, shop, tmp_path):
+    blog = repository(tmp_path / "blog")
+    dangbu("remember", "Use tabs.", cwd=blog)
+    shop.rename(tmp_path / "aside")
+    blog.rename(shop)
+    (tmp_path / "aside").rename(blog)
+    assert start(dangbu, shop).quotes == ['- "Use tabs."']
+    assert start(dangbu, blog).quotes == [f'- "{RULE}"']
+
+
+def test_a_plain_folder_is_followed_only_where_that_is_sure(dangbu, tmp_path, other_disk):
+    for disk in (tmp_path, other_disk):
+        (disk / "notes").mkdir()
+        dangbu("forbid", RULE, cwd=disk / "notes")
+        renamed = (disk / "notes").rename(disk / "memos")
+        started = start(dangbu, renamed)
+        assert RULE in started.context if look_at(str(renamed)).birth else "--moved-from" in started.notice
+        renamed.rmdir()
+        (disk / "new").mkdir()  # Likely with its inode.
+        assert RULE not in start(dangbu, disk / "new").context
+
+
+def test_a_project_of_the_first_release_is_known_once_any_session_has_started(dangbu, shop, tmp_path):
+    as_released(dangbu)
+    start(dangbu, repository(tmp_path / "blog"))
+    dangbu.project = shop.rename(tmp_path / "store")
+    assert RULE in start(dangbu, dangbu.project).context
+
+
+@pytest.mark.parametrize(("language", "words"), [("C.UTF-8", "is gone"), ("ko_KR.UTF-8", "폴더가 없어져")])
+def test_one_that_was_renamed_before_that_is_asked_about(dangbu, shop, tmp_path, language, words):
+    as_released(dangbu)
+    moved = shop.rename(tmp_path / "store")
+    assert not start(dangbu, repository(tmp_path / "younger")).notice
+    started = start(dangbu, moved, env={"LANG": language})
+    assert words in started.notice
+    assert not started.context
+    obey(dangbu, started.notice, dangbu.project)
+    assert stops(HostSession(dangbu))
+
+
+def test_moved_from_refuses_what_it_cannot_do(dangbu, shop):
+    for args in (["/nowhere"], ["."]):
+        assert "no other project" in dangbu.error("edit", "--moved-from", *args)
+    for args in ([], ["--moved-from", shop, "3fa9"], ["--moved-from", shop, "--global"]):
+        assert "Give an ID" in dangbu.error("edit", *args)
+    assert RULE in start(dangbu, shop).context
+
+
+def test_while_the_store_is_locked_the_rules_hold_under_the_old_name(dangbu, shop, tmp_path):
+    dangbu.project = shop.rename(tmp_path / "store")
+    session = HostSession(dangbu)
+    with open_store() as store, store.transaction():
+        assert RULE in session.start().context
+        assert stops(session)
+    assert stops(session)
+    assert sql(dangbu, "SELECT project FROM corrections") == [(str(dangbu.project),)]
+
+
+@pytest.mark.parametrize("is_cloned_by_git", [True, False])
+def test_a_submodule_is_a_part_of_the_project(dangbu, shop, tmp_path, is_cloned_by_git):
+    library = repository(tmp_path / "결제" if is_cloned_by_git else shop / "libs" / "결제")
+    git(shop, "submodule", "add", library, "libs/결제")
+    git(shop / "libs" / "결제", "submodule", "add", repository(tmp_path / "core"), "core")
+    for inside in ("libs/결제", "libs/결제/core"):
+        assert RULE in start(dangbu, shop / inside).context
+    dangbu("remember", "Use tabs.", cwd=shop / "libs" / "결제")
+    assert quotes(dangbu) == ["Use tabs."]
+
+
+@pytest.mark.parametrize("first", [".", "libs/pay"])
+def test_what_the_first_release_kept_under_a_submodule_joins_the_project(dangbu, shop, tmp_path, first):
+    library = repository(tmp_path / "pay")
+    dangbu("remember", "Use tabs.", cwd=library)
+    git(shop, "submodule", "add", library, "libs/pay")
+    for table in ("corrections", "sightings", "terms"):
+        sql(dangbu, f"UPDATE {table} SET project = ? WHERE project = ?", str(shop / "libs/pay"), str(library))
+    as_released(dangbu)
+    assert start(dangbu, shop / first).quotes == [f'- "{RULE}"', '- "Use tabs."']
+    assert quotes(dangbu, cwd=shop / "libs/pay") == ["Use tabs."]
+
+
+@pytest.mark.parametrize("junk", ["", "[]", '{"path": 3}', '{"path": "/x", "inode": "a"}', "\0"])
+def test_garbled_notes_cost_no_rule(dangbu, shop, junk):
+    for note in [*(dangbu.state / "folders").iterdir(), dangbu.state / "moves.jsonl"]:
+        note.write_text(junk)
+    assert project_of(str(shop / "gone")) == str(shop)
+    started = start(dangbu, shop)
+    assert RULE in started.context
+    assert not started.notice
+
+
+@pytest.mark.parametrize("name", [b"caf\xe9", "가게".encode("euc-kr")])
+def test_a_folder_whose_name_is_not_utf_8(dangbu, tmp_path, name):
+    try:
+        folder = dangbu.project = repository(tmp_path / os.fsdecode(name))
+    except OSError:
+        pytest.skip("this file system takes no such name")
+    dangbu("forbid", RULE)
+    dangbu("forbid", "No secrets", "--path", "./secrets")
+    for command in (["list", "--all-projects"], ["status"], ["export"], ["explain", "push"], ["skill"], ["learn"]):
+        assert "Traceback" not in dangbu.run(*command).stderr
+    json.loads(dangbu("list", "--json"))
+    as_a_host_spells_it = os.fsencode(folder).decode(errors="replace")
+    for cwd in (folder, as_a_host_spells_it):
+        session = HostSession(dangbu, cwd=cwd)
+        assert RULE in session.start().context
+        assert stops(session)
+        written = session.fire("PreToolUse", tool_name="Write", tool_input={"file_path": "secrets/a", "content": "x"})
+        assert written.specific.get("permissionDecision") == "deny"
+    assert quotes(dangbu, "forbidden", cwd=repository(tmp_path / os.fsdecode(name[:-1] + b"\xe8"))) == []
+    dangbu.project = folder.rename(tmp_path / "cafe")
+    assert RULE in start(dangbu, dangbu.project).context
+    assert not (dangbu.state / "dangbu.log").exists()

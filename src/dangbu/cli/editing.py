@@ -20,6 +20,7 @@ from dangbu.store import changes
 from dangbu.store.database import Store, open_store
 from dangbu.store.enforcement import load_grammars
 from dangbu.store.forgetting import damaged_copies, end_pause, forget, forget_everything, withhold_from_judge
+from dangbu.store.moving import move_here
 from dangbu.store.records import EVERYWHERE, Record, find, of_project, projects
 
 if TYPE_CHECKING:
@@ -50,20 +51,22 @@ def remember_command(text: tuple[str, ...], everywhere: bool) -> None:
 
 
 @click.command("edit")
-@click.argument("record_id", metavar="ID")
+@click.argument("record_id", metavar="ID", required=False)
 @click.argument("text", nargs=-1)
 @click.option("--kind", type=click.Choice(["standing", "candidate", "forbidden"]), help="Make it this kind.")
 @click.option("--global/--project", "everywhere", default=None, help="Apply it in every project, or in this one.")
 @click.option("--host", type=click.Choice([*HOSTS, "any"]), help="Apply it in one host only.")
 @click.option("--restore", "--confirm", "in_force", is_flag=True, help="Put a retired or imported record in force.")
+@click.option("--moved-from", metavar="DIR", help="With no id: this project was DIR, so bring all its records here.")
 @language_option
 def edit_command(
-    record_id: str,
+    record_id: str | None,
     text: tuple[str, ...],
     kind: "Kind | None",
     everywhere: bool | None,
     host: str | None,
     in_force: bool,
+    moved_from: str | None,
 ) -> None:
     """Reword a record, or change its kind or where it applies.
 
@@ -73,6 +76,12 @@ def edit_command(
     Example: dangbu edit 3fa9 "use pnpm, never npm" --global
     """
     sets_fields = bool(kind or host or everywhere is not None)
+    if moved_from and record_id is None and not (sets_fields or in_force):
+        count = move_here(moved_from, os.getcwd())
+        click.echo(tr(f"Records moved here: {count}.", f"기록 {count}개를 이 프로젝트로 옮겼습니다."))
+        return
+    if record_id is None or moved_from is not None:
+        raise click.UsageError(tr("Give an ID, or --moved-from alone.", "ID를 주거나, --moved-from만 지정하세요."))
     with open_store() as store:
         record = find(store, record_id)
         words = " ".join(text) if text else None if sets_fields or in_force else _words_from_editor(record)

@@ -79,3 +79,38 @@ def test_a_codex_fork_inherits_its_parents_history_and_refs(tmp_path):
 
     prompts = [(entry.ref, entry.text) for entry in session.branch if entry.role == "user"]
     assert (session.id, prompts) == ("child-0001", [(inherited.ref, "before the fork"), ("#7", "in the fork")])
+
+
+def test_what_pi_hid_is_off_the_branch_that_hid_it():
+    talk = Conversation().turn("fix the sum", "Half an ans")
+    answer = talk.leaf
+    talk.linked(type="context_edit", targetId=answer, replacement=None).agent("Fixed.")
+
+    assert [entry.text for entry in session_from(talk.records).branch] == ["fix the sum", "Fixed."]
+    assert [entry.text for entry in session_from(talk.records, answer).branch] == ["fix the sum", "Half an ans"]
+
+
+def test_the_calls_of_a_script_in_pi_count_with_their_outcomes(dangbu, tmp_path):
+    talk = Conversation().user("add the rates").call("script", {})
+    calls = [{"name": "write", "arguments": {"path": f"{status}.py"}, "status": status} for status in ("ok", "error")]
+    talk.records[-1]["message"]["nestedCalls"] = {"calls": calls}
+    touched = dangbu("recall", talk.save(tmp_path), "--touched")
+
+    assert "ok.py" in touched
+    assert "error.py" not in touched
+
+
+def test_a_command_that_timed_out_has_no_outcome():
+    talk = Conversation("claude-code").call("Bash", {"command": "make"}, toolUseResult={"timedOutAfterMs": 900})
+
+    assert [use.ok for entry in session_from(talk.records).branch for use in entry.uses] == [None]
+
+
+def test_a_summary_shows_a_paste_without_the_terminals_tags(dangbu, tmp_path):
+    talk = Conversation("claude-code").turn(
+        '이 열 추가해줘\n<pasted_content id="1">\nsku\nprice\n</pasted_content id="1">'
+    )
+    summary = dangbu("compact", talk.save(tmp_path))
+
+    assert "price" in summary
+    assert "pasted_content" not in summary

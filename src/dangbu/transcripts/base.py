@@ -4,15 +4,18 @@ import glob
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from functools import cached_property
 from importlib import import_module
 from sys import intern
 
 from dangbu.calls.call import ToolCall
 from dangbu.home.hosts import Host
 from dangbu.home.locale import tr
-from dangbu.transcripts.jsonl import JsonObject, Numbered, warn
+from dangbu.home.text import clean
+from dangbu.transcripts.jsonl import JsonObject, Numbered, stem_of, warn
 from dangbu.transcripts.session import Cue, Entry, Role, Session, ToolUse, Trim
-from dangbu.transcripts.speech import read_prompt
+from dangbu.transcripts.speech import read_prompt, split_plan
+from dangbu.transcripts.templates import SHORTEST_TEMPLATE, Template, templates_in
 
 Model = tuple[str, str]  # A provider and a model's name, as the host spells them.
 
@@ -28,6 +31,7 @@ class HostReader(ABC):
         self.waiting: dict[str, ToolUse] = {}
         self.cue: Cue = ""
         self.delegated = False  # A sub-agent's session: its "user" is another agent.
+        self.model: Model = ("", "")  # For a transcript that has no branches. Others leave it to their `Tree`.
         self.line = 0
         self.record_id = ""
         self.timestamp = ""
@@ -41,6 +45,10 @@ class HostReader(ABC):
         if moved := os.environ.get(cls.host.transcripts_variable):
             patterns.append(f"{glob.escape(os.path.expanduser(moved))}/**/*.jsonl")
         return [os.path.normpath(path) for pattern in patterns for path in glob.glob(pattern, recursive=True)]
+
+    @staticmethod
+    def is_named_for(path: str, session_id: str) -> bool:
+        return stem_of(path).endswith(session_id)
 
     @staticmethod
     @abstractmethod
@@ -93,7 +101,21 @@ class HostReader(ABC):
         return entry
 
     def add_prompt(self, text: str, *, could_be_typed: bool = True) -> Entry:
+        plan, words = split_plan(text)
+        if plan and could_be_typed:
+            return self.add_work(plan, words)
         typed, skill = read_prompt(text)
+        if typed and could_be_typed and not skill and (template := self._template_of(typed)):
+            return self.add_expansion(text, *template)
+        return self._add_words(text, typed, skill, could_be_typed)
+
+    def add_expansion(self, text: str, name: str, arguments: str, *, could_be_typed: bool = True) -> Entry:
+        """A prompt template, of which only the arguments were typed. Its body is left to recall."""
+        entry = self._add_words(arguments, arguments, name, could_be_typed)
+        entry.stored = text
+        return entry
+
+    def _add_words(self, text: str, typed: str, skill: str, could_be_typed: bool) -> Entry:
         # A command given only ids, such as a ticket's number, was invoked, but nothing was said.
         said = typed and not (skill and all(any(char.isdigit() for char in word) for word in typed.split()))
         spoke = said and could_be_typed and not self.delegated
@@ -101,8 +123,31 @@ class HostReader(ABC):
         entry.label = skill
         if spoke:
             entry.origin, entry.cue, self.cue = "human", self.cue, ""
+            entry.provider, entry.model = self.model
             entry.stored = text if typed != text.strip() else ""
         return entry
+
+    def _template_of(self, text: str) -> tuple[str, str] | None:
+        """The name and the arguments of the prompt template that the text came from."""
+        if len(text) >= SHORTEST_TEMPLATE:
+            for template in self._templates:
+                if (arguments := template.arguments_in(text)) is not None:
+                    return template.name, arguments
+        return None
+
+    def template_folders(self) -> list[str]:
+        """Where the host keeps the prompt templates that it stores with no mark."""
+        return []
+
+    @cached_property
+    def _templates(self) -> list[Template]:
+        return templates_in(self.template_folders())
+
+    def add_work(self, task: str, words: str = "") -> Entry:
+        """A task that nobody typed, and any words that came with it."""
+        entry = self.add("user", clean(task))
+        entry.sets_work = True
+        return self.add_prompt(words) if words else entry
 
     def add_answer(self, question: str, answer: str, options: list[str]) -> None:
         """An option is the agent's wording, even when the user picked it; anything else was typed."""
@@ -138,6 +183,13 @@ class HostReader(ABC):
 def reader_of(host: Host) -> type[HostReader]:
     reader: type[HostReader] = import_module(f"dangbu.transcripts.{host.module}").READER
     return reader
+
+
+def modified(path: str) -> float:
+    try:
+        return os.path.getmtime(path)
+    except OSError:
+        return 0
 
 
 class Tree:

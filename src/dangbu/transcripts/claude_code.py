@@ -9,12 +9,13 @@ from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import CLAUDE_CODE
 from dangbu.home.text import clean, one_line
 from dangbu.transcripts.base import HostReader, Tree
-from dangbu.transcripts.jsonl import JsonObject, read_records, text_blocks, text_of
+from dangbu.transcripts.jsonl import JsonObject, parsed, read_records, text_blocks, text_of
 from dangbu.transcripts.session import Entry, Session, Trim
-from dangbu.transcripts.speech import typed_words
+from dangbu.transcripts.speech import plan_feedback, typed_words
 
 _REJECTION = "The user doesn't want to"
 _REJECTION_WORDS = ("the user said:", "reason for the rejection:")
+_SCHEDULERS = ("CronCreate", "ScheduleWakeup")
 _INTERRUPTION = "[Request interrupted by user"
 
 
@@ -30,6 +31,7 @@ class ClaudeCodeReader(HostReader):
         # Typed while the agent worked. Most come back as a record of their own; the rest exist only here.
         self.queued: list[Entry] = []
         self.superseded: set[Entry] = set()
+        self.scheduled: set[str] = set()  # The agent wrote them, and they come back as prompts.
 
     @classmethod
     def paths(cls) -> list[str]:
@@ -84,8 +86,9 @@ class ClaudeCodeReader(HostReader):
             (self._read_user if kind == "user" else self._read_assistant)(record)
         elif kind == "attachment" and record["attachment"].get("type") == "queued_command":
             attachment = record["attachment"]
-            typed = _from_a_person(attachment) and attachment.get("commandMode", "prompt") == "prompt"
-            self._add_delivered(text_of(attachment.get("prompt")), typed)
+            text = text_of(attachment.get("prompt"))
+            is_prompt = attachment.get("commandMode", "prompt") == "prompt"
+            self._add_delivered(text, is_prompt and self._from_a_person(attachment, text))
         elif kind == "queue-operation":
             self._read_queue(record)
 
@@ -111,6 +114,9 @@ class ClaudeCodeReader(HostReader):
             self.open_call(block.get("id", ""), block.get("name"), block.get("input"))
             for block in _blocks(content, "tool_use")
         )
+        for use in uses:
+            if use.call.name in _SCHEDULERS:
+                self.scheduled.add(text_of(use.call.arguments.get("prompt")).strip())
         text = clean(text_of(content))
         if text or uses:
             self.add("assistant", text).uses = uses
@@ -132,7 +138,10 @@ class ClaudeCodeReader(HostReader):
                 self.cue = self.cue or "interrupt"
             # Each block is typed or not by itself.
             typed = "\n".join(block for block in blocks if typed_words(block)) if len(blocks) > 1 else text
-            self._add_delivered(typed or text, _from_a_person(record))
+            if plan := text_of(record.get("planContent")):
+                self.add_work(plan, plan_feedback(text))
+            else:
+                self._add_delivered(typed or text, self._from_a_person(record, text))
             if not results and not record.get("isMeta"):
                 self.prompt_nodes.add(len(self.tree.parents) - 1)
 
@@ -142,14 +151,16 @@ class ClaudeCodeReader(HostReader):
         details = details if isinstance(details, dict) else {}
         failed = bool(block.get("is_error"))
         rejected = failed and (output.startswith(_REJECTION) or record.get("toolDenialKind") == "user-rejected")
-        unfinished = details.get("backgroundTaskId") or details.get("interrupted")
+        unfinished = details.get("backgroundTaskId") or details.get("interrupted") or details.get("timedOutAfterMs")
         use = self.close_call(block.get("tool_use_id", ""), output, None if unfinished else not failed)
         if rejected:
             if use:
                 use.refused = True
             self.cue = "rejection"
-            if words := record.get("userFeedback") or _words_in_rejection(output):
-                self.add_prompt(text_of(words))
+            if words := text_of(record.get("userFeedback")) or _words_in_rejection(output):
+                # The buttons under a question reject it with the host's own words about the user.
+                is_button = use is not None and use.call.kind == "ask" and words.startswith("The user ")
+                self.add_prompt(words, could_be_typed=not is_button)
         elif isinstance(answers := details.get("answers"), dict):
             options = [option["label"] for asked in details.get("questions", ()) for option in asked.get("options", ())]
             for question, answer in answers.items():
@@ -158,10 +169,19 @@ class ClaudeCodeReader(HostReader):
     def _read_queue(self, record: JsonObject) -> None:
         text = text_of(record.get("content"))
         if record.get("operation") == "enqueue" and typed_words(text):
+            if _is_task_record(text) or not self._from_a_person(record, text):
+                return
             self.queued.append(self.add_prompt(text))
             self.cue = self.queued[-1].cue or self.cue
         elif record.get("operation") == "popAll":  # Taken back into the editor.
             self._supersede(typed_words(text))
+
+    def _from_a_person(self, record: JsonObject, text: str) -> bool:
+        """Older versions mark only `isMeta`; the text itself then decides."""
+        origin, source = (record.get("origin") or {}).get("kind", "human"), record.get("promptSource")
+        if origin != "human" or source == "system" or record.get("isMeta") or record.get("rowSource") == "hook":
+            return False
+        return source == "typed" or text.strip() not in self.scheduled
 
     def _add_delivered(self, text: str, could_be_typed: bool) -> None:
         self.add_prompt(text, could_be_typed=could_be_typed)
@@ -183,10 +203,9 @@ def _blocks(content: object, kind: str) -> list[JsonObject]:
     return [block for block in content if block.get("type") == kind] if isinstance(content, list) else []
 
 
-def _from_a_person(record: JsonObject) -> bool:
-    """Older versions mark only `isMeta`; the text itself then decides."""
-    origin = (record.get("origin") or {}).get("kind", "human")
-    return origin == "human" and not record.get("isMeta") and record.get("promptSource") != "system"
+def _is_task_record(text: str) -> bool:
+    """Some versions note a background task in the queue of prompts, as one line of JSON."""
+    return "\n" not in text and any(key.startswith("task") or key == "tool_use_id" for key in parsed(text))
 
 
 def _words_in_rejection(output: str) -> str:

@@ -1,7 +1,7 @@
 """Codex's rollouts, from 0.47 on. Most things are written twice: as an item for the model, and as an event."""
 
 import glob
-import json
+import html
 import os
 import re
 from collections.abc import Iterator
@@ -12,13 +12,14 @@ from dangbu.calls.call import ToolCall
 from dangbu.home.hosts import CODEX
 from dangbu.home.locale import tr
 from dangbu.home.text import clean
-from dangbu.transcripts.base import HostReader
-from dangbu.transcripts.jsonl import JsonObject, Numbered, read_records, text_blocks, text_of
+from dangbu.transcripts.base import HostReader, modified
+from dangbu.transcripts.jsonl import SUFFIXES, JsonObject, Numbered, parsed, read_records, stem_of, text_blocks, text_of
 from dangbu.transcripts.session import Entry, Role, Session, ToolUse, Trim
-from dangbu.transcripts.speech import typed_words
+from dangbu.transcripts.speech import question_replies, typed_words
 
 _EXIT_CODE = re.compile(r"^(?:Exit code:|Process exited with code) (-?\d{1,12})", re.MULTILINE)
 _STILL_RUNNING = re.compile(r"^Process running with session ID (\d+)", re.MULTILINE)
+_THREAD = re.compile(r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}")
 _NEVER_RAN = (
     "apply_patch verification failed",
     "execution error",
@@ -42,7 +43,27 @@ class CodexReader(HostReader):
         self.running: dict[str, ToolUse] = {}
         self.itemised = False
         self.undone: set[Entry] = set()
-        self.provider = self.model = ""
+        self.awaits_brief = False  # A program opened the thread, but a person can go on in it.
+        self.offered: list[str] = []  # The options of the agent's questions.
+
+    @classmethod
+    def paths(cls) -> list[str]:
+        """One for each thread. A reverted thread goes on in a new file, which names what it keeps of the old."""
+        threads: dict[str, list[str]] = {}
+        for path in cls._files():
+            threads.setdefault(_thread_of(path), []).append(path)
+        return [max(files, key=_age) if len(files) > 1 else files[0] for files in threads.values()]
+
+    @classmethod
+    def _files(cls) -> list[str]:
+        return [path for path in super().paths() if path.endswith(SUFFIXES)]
+
+    @staticmethod
+    def is_named_for(path: str, session_id: str) -> bool:
+        return any(name.endswith(session_id) for name in stem_of(path).split("_"))
+
+    def template_folders(self) -> list[str]:
+        return [CODEX.path("prompts")]
 
     @staticmethod
     def recognises(record: JsonObject) -> bool:
@@ -55,13 +76,15 @@ class CodexReader(HostReader):
         payload = record.get("payload")
         if not isinstance(payload, dict):
             return None
-        return "" if payload.get("thread_source") == "subagent" else payload.get("cwd")
+        return "" if _is_subagent(payload) else payload.get("cwd")
 
     def read_all(self, records: Iterator[Numbered]) -> None:
         first = next(records)
         for inherited in self._inherited_history(first[1]):
             super().read_all(inherited)
             self.inherited_lines += self.line
+        for entry in self.session.entries:
+            entry.line = 0
         super().read_all(chain([first], records))
 
     def number(self) -> str:
@@ -81,27 +104,26 @@ class CodexReader(HostReader):
         elif kind == "session_meta" and self.line == 1:
             source = payload.get("source")
             self.session.id, self.session.cwd = self.record_id, str(payload.get("cwd", ""))
-            self.provider = str(payload.get("model_provider") or "")
+            self.model = (str(payload.get("model_provider") or ""), "")
             self.session.unattended = source in ("exec", "mcp") or payload.get("originator") == "codex_exec"
-            self.delegated = payload.get("thread_source") == "subagent" or (
-                isinstance(source, dict) and "subagent" in source
-            )
+            self.delegated = _is_subagent(payload)
+            self.awaits_brief = not self.delegated and payload.get("thread_source") in ("subagent", "automation")
         elif kind == "turn_context":
             self.session.cwd = self.session.cwd or str(payload.get("cwd", ""))
-            self._name_model(str(payload.get("model") or self.model))
+            self._name_model(str(payload.get("model") or self.model[1]))
 
     def add_prompt(self, text: str, *, could_be_typed: bool = True) -> Entry:
-        entry = super().add_prompt(text, could_be_typed=could_be_typed)
-        if entry.origin == "human":
-            entry.provider, entry.model = self.provider, self.model
-        return entry
+        if self.awaits_brief and could_be_typed and (brief := _brief_in(text)):
+            self.awaits_brief = False
+            return self.add_work(brief)
+        return super().add_prompt(text, could_be_typed=could_be_typed)
 
     def finish(self, leaf: str | None) -> None:
         self.set_branch([entry for entry in self.session.entries if entry not in self.undone])
 
     def _name_model(self, model: str) -> None:
         """Older versions write a turn's context after its prompt."""
-        self.model = model
+        self.model = (self.model[0], model)
         last = self.session.entries[-1] if self.session.entries else None
         if last and last.origin == "human":
             last.model = model
@@ -122,19 +144,25 @@ class CodexReader(HostReader):
             yield from self._inherited_history(first[1], depth + 1)
             yield chain([first], takewhile(lambda numbered: numbered[1].get("ordinal", 0) < end, records))
 
-    def _rollout_of(self, thread_id: str) -> str | None:
-        beside = glob.glob(os.path.join(glob.escape(os.path.dirname(self.session.path)), "*.jsonl"))
-        return next((path for path in beside + self.paths() if path.endswith(f"-{thread_id}.jsonl")), None)
+    def _rollout_of(self, rollout_id: str) -> str | None:
+        """A file's own id ends its name. A thread's first file has the thread's."""
+        beside = glob.glob(os.path.join(glob.escape(os.path.dirname(self.session.path)), "*.jsonl*"))
+        endings = (f"-{rollout_id}", f"_{rollout_id}")
+        return next((path for path in beside + self._files() if stem_of(path).endswith(endings)), None)
 
     def _read_item(self, item: JsonObject, metadata: JsonObject) -> None:
         kind = item.get("type")
+        if "call_id" in item or item.get("role") == "assistant":
+            self.awaits_brief = False  # It may have come as a tool's result.
         if kind == "message" and not metadata.get("compaction_output"):
             self._read_message(item)
         elif kind in ("function_call", "custom_tool_call", "local_shell_call"):
-            arguments = _parsed(item.get("arguments")) or item.get("input") or item.get("action")
+            arguments = parsed(item.get("arguments")) or item.get("input") or item.get("action")
             call_id = item.get("call_id", "")
             use = self.uses[call_id] = self.open_call(call_id, item.get("name", "local_shell"), arguments)
             self.add("assistant", "").uses = (use,)
+            if use.call.name.startswith("request_user_input"):
+                self.offered += _options_of(use.call)
         elif kind in ("function_call_output", "custom_tool_call_output"):
             # A script that prints a command's raw result repeats what that command's own item holds.
             blocks = [each for each in text_blocks(item.get("output")) if not (self.itemised and _is_raw_result(each))]
@@ -165,7 +193,7 @@ class CodexReader(HostReader):
         elif kind in ("agent_message", "AgentMessage"):
             self._add_once("assistant", text_of(event.get("message") or event.get("content")), "event")
         elif kind == "thread_settings_applied":
-            self.provider = str(event["thread_settings"].get("model_provider_id") or self.provider)
+            self.model = (str(event["thread_settings"].get("model_provider_id") or self.model[0]), self.model[1])
         elif kind == "turn_aborted":
             self.cue = self.cue or "interrupt"
         elif kind == "thread_rolled_back":
@@ -182,10 +210,13 @@ class CodexReader(HostReader):
         if earlier and earlier[0] == words and earlier[1] != written_as:
             return
         self.awaiting_twin[role] = (words, written_as)
-        if role == "user":
-            self.add_prompt(text)
-        else:
+        if role != "user":
             self.add(role, clean(text))
+        elif replies := question_replies(text):
+            for question, answer in replies:
+                self.add_answer(question, answer, self.offered)
+        else:
+            self.add_prompt(text)
 
     def _read_command(self, event: JsonObject) -> None:
         output, code = text_of(event.get("aggregated_output")), event.get("exit_code")
@@ -211,7 +242,7 @@ class CodexReader(HostReader):
     def _read_output(self, call_id: str, output: str) -> None:
         known = self.waiting.get(call_id)
         reported = known.ok if known else None
-        fields = _parsed(output)
+        fields = parsed(output)
         text, ok = _outcome(output, fields)
         use = self.close_call(call_id, text, ok if reported is None else reported)
         if use is None:
@@ -228,9 +259,8 @@ class CodexReader(HostReader):
     def _read_answers(self, call: ToolCall, answers: JsonObject) -> None:
         questions = call.arguments.get("questions")
         for asked in questions if isinstance(questions, list) else ():
-            options = [option["label"] for option in asked.get("options") or ()]
             for answer in answers.get(asked.get("id"), {}).get("answers", ()):
-                self.add_answer(str(asked.get("question", "")), answer.removeprefix("user_note: "), options)
+                self.add_answer(str(asked.get("question", "")), answer.removeprefix("user_note: "), _options_of(call))
 
     def _roll_back(self, turns: int) -> None:
         entries = self.session.entries
@@ -242,6 +272,40 @@ class CodexReader(HostReader):
 READER = CodexReader
 
 
+def _thread_of(path: str) -> str:
+    """Names are `rollout-TIME-THREAD`, and `rollout-TIME-THREAD_ROLLOUT` after a revert."""
+    name = _THREAD.search(stem_of(path))
+    return name[0] if name else path
+
+
+def _age(path: str) -> tuple[bool, str, float]:
+    """The greatest is a thread's live file."""
+    name = stem_of(path)
+    return "_" in name, name.partition(_thread_of(path))[0], modified(path)
+
+
+def _is_subagent(meta: JsonObject) -> bool:
+    """A thread that an agent opens in the app has the same mark, but the app for its source, and takes typing."""
+    source = meta.get("source")
+    if isinstance(source, dict):
+        return "subagent" in source
+    return meta.get("thread_source") == "subagent" and source is None
+
+
+def _brief_in(text: str) -> str:
+    if text.lstrip().startswith("<codex_delegation>"):
+        return html.unescape(text.partition("<input>")[2].rpartition("</input>")[0]).strip() or text
+    return typed_words(text)
+
+
+def _options_of(call: ToolCall) -> list[str]:
+    questions = call.arguments.get("questions")
+    options = (
+        each for asked in (questions if isinstance(questions, list) else ()) for each in asked.get("options") or ()
+    )
+    return [each["label"] if isinstance(each, dict) else each for each in options]
+
+
 def _opens_a_turn(entry: Entry) -> bool:
     """Also a prompt that a button sent, but not the context that Codex wraps in tags, nor an answer to a question."""
     is_context = entry.origin == "machine" and entry.text.lstrip().startswith(("<", "# AGENTS.md"))
@@ -250,14 +314,6 @@ def _opens_a_turn(entry: Entry) -> bool:
 
 def _is_raw_result(output: str) -> bool:
     return output.startswith("{") and '"chunk_id"' in output[:100]
-
-
-def _parsed(text: object) -> JsonObject:
-    try:
-        value = json.loads(text) if isinstance(text, str) and text.startswith("{") else {}
-    except (ValueError, RecursionError):
-        return {}
-    return dict(value)
 
 
 def _outcome(output: str, fields: JsonObject) -> tuple[str, bool | None]:

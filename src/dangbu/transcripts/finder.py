@@ -4,15 +4,15 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
-from itertools import chain, islice
+from itertools import chain
 
 from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import HOSTS, host_named
 from dangbu.home.locale import tr
 from dangbu.home.project import project_of
-from dangbu.transcripts.base import reader_of
+from dangbu.transcripts.base import modified, reader_of
 from dangbu.transcripts.jsonl import read_records
-from dangbu.transcripts.reader import reader_for
+from dangbu.transcripts.reader import opening, reader_for
 
 _RECORDS_TO_FIND_FOLDER = 50
 
@@ -24,14 +24,14 @@ def find_sessions(host: str | None = None, project: str | None = None) -> list[s
     if project is not None:
         project_at = cache(project_of)
         paths = {path for path in paths if (folder := session_folder(path)) and project_at(folder) == project}
-    return sorted(paths, key=lambda path: (_modified(path), path), reverse=True)
+    return sorted(paths, key=lambda path: (modified(path), path), reverse=True)
 
 
 def find_session(session_id: str) -> str | None:
-    """Every host ends a transcript's name with the session's id."""
-    if not session_id:
-        return None
-    return next((path for path in find_sessions() if path.endswith(f"{session_id}.jsonl")), None)
+    """Every host has the session's id in its transcript's name."""
+    readers = map(reader_of, HOSTS.values()) if session_id else ()
+    paths = [path for reader in readers for path in reader.paths() if reader.is_named_for(path, session_id)]
+    return max(paths, key=lambda path: (modified(path), path), default=None)
 
 
 def resolve_session(name: str, folder: str) -> str:
@@ -54,7 +54,7 @@ def session_folder(path: str) -> str:
     """The folder that a session started in, from its first records. Empty if they do not say, or for a sub-agent's."""
     reader = None
     with suppress(OSError):
-        for _, record in islice(read_records(path, []), _RECORDS_TO_FIND_FOLDER):
+        for _, record in opening(read_records(path, []), _RECORDS_TO_FIND_FOLDER):
             reader = reader or reader_for(record)
             if reader and isinstance(folder := reader.folder_in(record), str):
                 return folder
@@ -69,10 +69,3 @@ def folders_in_history() -> Iterator[str]:
         if isinstance(folder, str) and os.path.isabs(folder) and "\0" not in folder and folder not in seen:
             seen.add(folder)
             yield folder
-
-
-def _modified(path: str) -> float:
-    try:
-        return os.path.getmtime(path)
-    except OSError:
-        return 0

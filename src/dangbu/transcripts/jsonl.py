@@ -2,10 +2,12 @@
 
 import io
 import json
+import os
 import re
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from typing import IO, Any
 
 import orjson
 
@@ -15,6 +17,7 @@ from dangbu.home.text import clean, decode
 JsonObject = dict[str, Any]
 Numbered = tuple[int, JsonObject]
 
+SUFFIXES = (".jsonl", ".jsonl.zst")
 MAX_LINE_BYTES = 256 * 2**20
 MAX_WARNINGS = 20
 # Set on a record that shared its line with another, which the host itself cannot read.
@@ -22,13 +25,21 @@ SALVAGED = "dangbu.salvaged"
 
 _RECORD_START = re.compile(r'\{"(?:type|timestamp|parentUuid)":')
 _MAX_FALSE_STARTS = 20
+_ZSTANDARD = b"\x28\xb5\x2f\xfd"
+
+
+def stem_of(path: str) -> str:
+    """A transcript's name without its suffixes. It stays the same when Codex compresses the file."""
+    return os.path.splitext(os.path.basename(path).removesuffix(".zst"))[0]
 
 
 def read_records(path: str, warnings: list[str]) -> Iterator[Numbered]:
     """Each record with its 1-based line. What cannot be read is named in `warnings`."""
     with io.BufferedReader(io.FileIO(path), 2**20) as file:
-        lines: Iterable[bytes] = iter(lambda: file.readline(MAX_LINE_BYTES), b"")
-        if 0 < file.peek(4)[:4].count(0) < 4:  # An editor saved it as UTF-16 or UTF-32, whose lines end otherwise.
+        lines: Iterator[bytes] = iter(lambda: file.readline(MAX_LINE_BYTES), b"")
+        if file.peek(4)[:4] == _ZSTANDARD:
+            lines = _decompressed(file, path, warnings)
+        elif 0 < file.peek(4)[:4].count(0) < 4:  # An editor saved it as UTF-16 or UTF-32, whose lines end otherwise.
             lines = io.BytesIO(decode(file.read(), path).encode())
         for number, line in enumerate(lines, 1):
             try:
@@ -40,7 +51,7 @@ def read_records(path: str, warnings: list[str]) -> Iterator[Numbered]:
             elif len(line) >= MAX_LINE_BYTES:
                 warn(warnings, path, number, tr("over 256 MB; skipped", "256MB를 넘어 건너뜁니다"))
                 while line and not line.endswith(b"\n"):
-                    line = file.readline(MAX_LINE_BYTES)  # noqa: PLW2901
+                    line = next(lines, b"")  # noqa: PLW2901
             else:
                 records, problem = _salvage(_decoded(line).strip("\0\t\r\n "))
                 if problem:
@@ -66,6 +77,32 @@ def text_blocks(content: object) -> list[str]:
     if not isinstance(content, list):
         return [content] if isinstance(content, str) else []
     return [block["text"] for block in content if type(block) is dict and type(block.get("text")) is str]
+
+
+def parsed(text: object) -> JsonObject:
+    """The object that a text spells; empty if it spells none."""
+    try:
+        value = json.loads(text) if isinstance(text, str) and text.startswith("{") else {}
+    except (ValueError, RecursionError):
+        return {}
+    return dict(value)
+
+
+def _decompressed(file: IO[bytes], path: str, warnings: list[str]) -> Iterator[bytes]:
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+    else:
+        from backports import zstd
+
+    count = 0
+    try:
+        with zstd.ZstdFile(file) as plain:
+            while line := plain.readline(MAX_LINE_BYTES):
+                count += 1
+                yield line
+    except (EOFError, zstd.ZstdError):
+        problem = tr("the compressed file is damaged from here on", "압축 파일이 여기부터 손상되었습니다")
+        warn(warnings, path, count + 1, problem)
 
 
 def _decoded(line: bytes) -> str:

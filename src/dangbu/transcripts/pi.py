@@ -1,13 +1,20 @@
 """pi's session files, formats 1 to 3. Refs are numbered as pi-vcc numbers them, since its old summaries hold them."""
 
+import glob
+import os
+import re
 from bisect import bisect_left
+from contextlib import suppress
 
+from dangbu.calls.call import ToolCall
+from dangbu.home.config import load_config
+from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import PI
+from dangbu.home.project import checkout_of
 from dangbu.home.text import clean
 from dangbu.transcripts.base import HostReader, Model, Tree
 from dangbu.transcripts.jsonl import SALVAGED, JsonObject, text_of
-from dangbu.transcripts.session import Session, Trim
-from dangbu.transcripts.speech import read_prompt
+from dangbu.transcripts.session import Entry, Session, ToolUse, Trim
 
 # pi does not store where a prompt came from, so our extension does, in a `custom` entry before the prompt:
 # {"text": as entered, "source": "interactive" | "rpc" | "extension", "unattended": bool}.
@@ -25,7 +32,24 @@ class PiReader(HostReader):
         self.counts = {"": -1, "c": -1, "s": -1}  # Messages, custom messages and summaries so far.
         self.series = ""
         self.extension_prompts: set[str] = set()
-        self.command = ""
+        self.command = ""  # As it was entered, until the prompt that it became.
+        self.edits: list[tuple[int, int, bool]] = []  # An edit's node, its target's, and whether it hides that.
+
+    @classmethod
+    def paths(cls) -> list[str]:
+        """Also where `sessionDir` puts them. A project's setting cannot name its own files, which came with a clone."""
+        own, projects = (
+            _session_dir(PI.path("settings.json")),
+            _session_dir(os.path.join(PI.project_folder, "settings.json")),
+        )
+        folders = [own, "" if projects and _is_inside(projects, checkout_of(".")) else projects]
+        patterns = [os.path.join(glob.escape(folder), "*.jsonl") for folder in folders if folder]
+        return super().paths() + [path for pattern in patterns for path in glob.glob(pattern)]
+
+    def template_folders(self) -> list[str]:
+        folder = os.path.join(self.session.cwd, PI.project_folder, "prompts")
+        is_projects = os.path.isabs(folder) and _is_inside(folder, self.session.cwd)
+        return [PI.path("prompts"), folder] if is_projects else [PI.path("prompts")]
 
     @staticmethod
     def recognises(record: JsonObject) -> bool:
@@ -55,6 +79,8 @@ class PiReader(HostReader):
                 self._read_summary(record, node)
             elif kind == "custom" and record.get("customType") == INPUT_ENTRY:
                 self._read_input(record["data"])
+            elif kind == "context_edit":
+                self.edits.append((node, self.tree.nodes.get(record["targetId"], -1), record["replacement"] is None))
             elif kind == "model_change":
                 self.tree.switches[node] = _chosen_model(record)
         finally:
@@ -66,8 +92,10 @@ class PiReader(HostReader):
         leaf_node = self.tree.nodes.get(leaf or "", last)
         branch, nodes = self.session.entries, self.entry_nodes
         self.tree.name_models(branch, nodes)
-        if self.tree.forked or leaf_node != last:
+        if self.tree.forked or leaf_node != last or self.edits:
             path = self.tree.path_to(leaf_node)
+            hidden = {target: hides for node, target, hides in self.edits if node in path}
+            path -= {target for target, hides in hidden.items() if hides}
             branch = [entry for entry, node in zip(branch, nodes, strict=True) if node in path]
             nodes = [node for node in nodes if node in path]
         self.session.branch = branch
@@ -83,6 +111,8 @@ class PiReader(HostReader):
         role = message["role"]
         if role == "toolResult":
             self.close_call(message.get("toolCallId", ""), text_of(message.get("content")), not message.get("isError"))
+            if nested := message.get("nestedCalls"):
+                self._read_nested_calls(nested["calls"])
         elif role == "assistant":
             self._read_answer(message)
         elif role == "user":
@@ -95,6 +125,15 @@ class PiReader(HostReader):
             self._read_custom(message)
         else:
             self.add("system", text_of(message.get("content")))
+
+    def _read_nested_calls(self, calls: list[JsonObject]) -> None:
+        """In code mode the model sends a script, and only its result lists the calls that it made."""
+        entry = self.session.entries[-1]
+        for each in calls:
+            # Their output is not kept, and the script's proves nothing of any one of them.
+            result = Entry(entry.ref, entry.line, "tool_result", text_of(each.get("error")))
+            call = ToolCall(str(each["name"]), each.get("arguments"))
+            entry.uses += (ToolUse(call, {"ok": True, "error": False}.get(each["status"]), result),)
 
     def _read_answer(self, message: JsonObject) -> None:
         if model := message.get("model"):
@@ -114,14 +153,14 @@ class PiReader(HostReader):
         if text in self.extension_prompts or message.get("attribution", "user") != "user" or message.get("synthetic"):
             self.add_prompt(text, could_be_typed=False)
             return
+        command, self.command = self.command, ""
+        by_person = command not in self.extension_prompts
+        if not command or text.startswith(("<skill", command.strip())):
+            self.add_prompt(text, could_be_typed=by_person or not command)
+            return
         # The stored text of a template is its expansion: the typed part is in the command that was entered.
-        typed = self.command if self.command and not text.startswith("<skill") else text
-        self.command = ""
-        entry = self.add_prompt(typed)
-        if entry.origin == "machine":
-            entry.text = text
-        elif typed is not text:
-            entry.stored = text
+        name, *arguments = command[1:].split(maxsplit=1)
+        self.add_expansion(text, name, clean("".join(arguments).strip()), could_be_typed=by_person)
 
     def _read_custom(self, record: JsonObject) -> None:
         self.add("custom", clean(text_of(record.get("content")))).label = str(record.get("customType", ""))
@@ -141,10 +180,23 @@ class PiReader(HostReader):
             self.extension_prompts.add(text)
         else:
             self.extension_prompts.discard(text)
-            self.command = text if text.startswith("/") and read_prompt(text)[1] else ""
+        if text.startswith("/") or data.get("source") != "extension":
+            self.command = text if re.match(r"/[\w.:-]+(?:\s|$)", text) else ""
 
 
 READER = PiReader
+
+
+def _session_dir(settings: str) -> str:
+    with suppress(DangbuError, OSError, ValueError):
+        folder = load_config(settings).get("sessionDir") if os.path.isfile(settings) else None
+        if folder and isinstance(folder, str):
+            return os.path.realpath(os.path.expanduser(folder))
+    return ""
+
+
+def _is_inside(path: str, folder: str) -> bool:
+    return os.path.join(os.path.realpath(path), "").startswith(os.path.join(os.path.realpath(folder), ""))
 
 
 def _chosen_model(record: JsonObject) -> Model:

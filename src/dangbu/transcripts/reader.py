@@ -34,9 +34,14 @@ def reader_for(record: JsonObject) -> type[HostReader] | None:
     return next((reader for reader in map(reader_of, HOSTS.values()) if reader.recognises(record)), None)
 
 
+def opening(records: Iterator[Numbered], count: int) -> Iterator[Numbered]:
+    """The first records, but for the titles of other sessions, of which Claude Code may write hundreds."""
+    return islice((numbered for numbered in records if "leafUuid" not in numbered[1]), count)
+
+
 def _build(path: str, records: Iterator[Numbered], warnings: list[str], leaf: str | None, trim: Trim | None) -> Session:
     head = []
-    for numbered in islice(records, _RECORDS_TO_RECOGNISE):
+    for numbered in opening(records, _RECORDS_TO_RECOGNISE):
         head.append(numbered)
         if reader_class := reader_for(numbered[1]):
             break

@@ -30,7 +30,7 @@ class Entry:
     """One message. The `text` of a human entry is what was typed, without the host's wrappers; it is not redacted."""
 
     ref: str
-    line: int
+    line: int  # 0 for what a Codex thread takes over from another file.
     role: Role
     text: str
     origin: Origin = "machine"
@@ -42,6 +42,7 @@ class Entry:
     stored: str = ""  # A human entry with the host's wrappers, where it had any.
     provider: str = ""  # Of a human entry: where the host sent it, by the host's own name for that, if it says.
     model: str = ""  # And the model that read it there.
+    sets_work: bool = False  # Not typed, yet it is the agent's task: an accepted plan, or another thread's brief.
     cause: ToolCall | None = None  # The call whose output this is.
     trimmed: int = 0  # Characters of text and arguments that were not kept in memory.
 

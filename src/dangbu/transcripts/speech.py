@@ -3,16 +3,11 @@
 Hooks import this module, so patterns are compiled only when a text could match.
 """
 
+import json
 import re
 
 from dangbu.home.text import clean
 
-# The tags in which hosts wrap their own text. People paste HTML and XML too, so not every tag will do.
-_HOST_TAG = (
-    r"(?:local-command|bash|ide|command|hook|codex|subagent|teammate|user_shell)[-_][\w-]{1,30}"
-    r"|[\w-]{1,30}[-_](?:reminder|notification|instructions|context|hook|aborted|plugins|usage)"
-    r"|skill|image|user_action|user-memory-input|heartbeat|automation|scheduled-task|collaboration_mode"
-)
 _HOST_OPENINGS = (
     "[Request interrupted by user",
     "This session is being continued from",
@@ -25,6 +20,8 @@ _HOST_OPENINGS = (
     "Stop hook feedback",
     "Unknown slash command",
     "Unknown skill:",
+    "Your tool call was malformed",
+    "(Re-invocation of /",
     "# AGENTS.md instructions",
     "Generate a file named AGENTS.md",
     "## Code review guidelines",
@@ -42,7 +39,12 @@ _SETTING_COMMANDS = frozenset(
     "resume rewind session settings status statusline theme usage".split()
 )
 _WORDY_COMMANDS = ("add-dir", "dangbu", "export", "mcp", "name", "plugin", "rename")
-_IDE_REQUEST = "## My request for Codex:"
+_REQUEST_HEADING = "## My request"
+_REPLY_TAG = "send_user_message_question_reply"
+# A button hands the agent's own plan back to it, often in a new session. A person might type Claude Code's opening.
+_PLAN_OPENINGS = ("PLEASE IMPLEMENT THIS PLAN:", "A previous agent produced the plan below")
+_PLAIN_PLAN_OPENING = "Implement the following plan:"
+_PLAN_ENDING, _PLAN_FEEDBACK = "\nIf you need specific details from before", "\nUser feedback on this plan:"
 _SUMMARY_OPENING = "[Session Goal]\n- "
 
 
@@ -56,11 +58,16 @@ def read_prompt(text: str) -> tuple[str, str]:
     text = split_summary(clean(text))[1].strip()
     if text.startswith("<command-") and "</command-" in text:
         return _command(_element(text, "command-name").lstrip("/"), _element(text, "command-args"))
+    if replies := question_replies(text):
+        return "\n".join(answer for _, answer in replies), ""
     skill = _skill_name(text)
     if "<" in text:
-        text = _without_host_elements(text)
-    if _IDE_REQUEST in text:
-        text = text.partition(_IDE_REQUEST)[2].strip()
+        from dangbu.transcripts.wrappers import without_wrappers
+
+        text = without_wrappers(text)
+    if _REQUEST_HEADING in text:
+        text = _request_in(text)
+    text = split_plan(text)[1]
     if text.startswith(_HOST_OPENINGS) or text in _HOST_MESSAGES or _is_dropped_image(text):
         return "", skill
     if text.startswith("/") and (command := re.fullmatch(r"/([\w:-]*|\w+:[\w.:-]+)(\s.*)?", text, re.DOTALL)):
@@ -81,6 +88,38 @@ def split_summary(text: str) -> tuple[str, str]:
     return (text[start : note.start()], text[:start] + text[note.end() :]) if note else ("", text)
 
 
+def split_plan(text: str) -> tuple[str, str]:
+    """A plan of the agent's that the user accepted, and what they typed with it."""
+    if not (text.startswith(_PLAN_OPENINGS) or (text.startswith(_PLAIN_PLAN_OPENING) and _PLAN_ENDING in text)):
+        return "", text
+    plan = re.split(r":|\n", text, maxsplit=1)[-1].partition(_PLAN_FEEDBACK)[0]
+    return plan.partition(_PLAN_ENDING)[0].strip(), plan_feedback(text)
+
+
+def plan_feedback(text: str) -> str:
+    return text.partition(_PLAN_FEEDBACK)[2].partition(_PLAN_ENDING)[0].strip()
+
+
+def question_replies(text: str) -> list[tuple[str, str]]:
+    """The questions and answers in Codex's reply to what its agent asked without waiting."""
+    if not text.lstrip().startswith(f"<{_REPLY_TAG}>"):
+        return []
+    try:
+        return [
+            (str(each.get("question", "")), clean(each["answer"])) for each in json.loads(_element(text, _REPLY_TAG))
+        ]
+    except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
+        return []
+
+
+def _request_in(text: str) -> str:
+    """Codex's editor and app put their context first, under headings that end in a colon. It may quote any heading."""
+    _, heading, request = text.partition(f"{_REQUEST_HEADING} for Codex:")
+    if text.startswith("#") and text.partition("\n")[0].rstrip().endswith(":"):
+        return re.split(rf"(?m)^{_REQUEST_HEADING}(?: for \w+)?:", text)[-1].strip()
+    return request.strip() if heading else text
+
+
 def _command(name: str, arguments: str) -> tuple[str, str]:
     return ("", "") if name in _SETTING_COMMANDS else (arguments.strip(), name)
 
@@ -93,23 +132,6 @@ def _skill_name(text: str) -> str:
     if text.startswith('<skill name="'):
         return text.split('"', 2)[1]
     return _element(text.partition("</name>")[0] + "</name>", "name") if text.startswith("<skill>") else ""
-
-
-def _without_host_elements(text: str) -> str:
-    """Hosts open their elements at the start of a line, or straight after another."""
-    opening = re.compile(rf"(?:^|(?<=>))[ \t]*<({_HOST_TAG})(?: [^<>\n]{{0,1000}})?>", re.MULTILINE)
-    kept: list[str] = []
-    position = 0
-    while match := opening.search(text, position):
-        closing = f"</{match[1]}>"
-        end = text.find(closing, match.end())
-        if end < 0:
-            # Unclosed: the host's text was cut short, unless someone is naming the tag in a sentence.
-            is_named = match.start() > 0 or re.match(r" \S|[^\0-\x7f]", text[match.end() : match.end() + 2])
-            return "".join([*kept, text[position:]]).strip() if is_named else ""
-        kept.append(text[position : match.start()])
-        position = end + len(closing)
-    return "".join([*kept, text[position:]]).strip().removeprefix("</image>").strip()
 
 
 def _is_dropped_image(text: str) -> bool:

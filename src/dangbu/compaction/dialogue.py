@@ -19,6 +19,7 @@ HEADLINE = 60
 WORKING_NOTE = 200  # A shorter text before a call only announces that call.
 
 _BULLET = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)])\s+")
+_PASTE_TAG = re.compile(r"</?pasted[\w-]{0,20}\b[^<>\n]{0,300}>")
 _LONGEST_KEPT_PASTE = 160
 _LONGEST_PASTE_IN_A_REQUEST = 800
 _PASTE_PREVIEW = 90
@@ -52,7 +53,7 @@ class Exchange:
     @cached_property
     def _without_notices(self) -> tuple[str, DenoiseRule | None]:
         entry = self.entry
-        typed = entry.text if entry.origin == "human" else read_prompt(entry.text)[0]
+        typed = entry.text if entry.origin == "human" or entry.sets_work else read_prompt(entry.text)[0]
         return self.rules.split_notices(f"{self.inherited}\n{typed}" if self.inherited else typed)
 
     @cached_property
@@ -70,7 +71,7 @@ class Exchange:
         parts = segments(redact(self._without_notices[0]))
         for segment in parts:
             if segment.pasted:
-                paste = segment.text.strip()
+                paste = _PASTE_TAG.sub("", segment.text).strip()
                 whole = paste if len(paste) <= _LONGEST_PASTE_IN_A_REQUEST else ""
                 lines.append(Line(_paste_line(paste, is_alone=len(parts) == 1), pasted=True, whole=whole))
             else:
@@ -117,7 +118,7 @@ class Exchange:
             return bool(self.skill)
         if self.entry.cue == "answer":
             return self.entry.origin == "human" and bool(self.task_verb)
-        if self.question or self.skill:
+        if self.question or self.skill or self.entry.sets_work:
             return True
         # A problem reported or pasted asks for a fix without a verb; so did whatever made the agent edit files.
         implied = any(line.pasted for line in self.lines) or (self.edited and len(self._wanted_text.split()) > 2)
@@ -154,8 +155,9 @@ def exchanges_of(branch: Sequence[Entry], rules: DenoiseRules) -> list[Exchange]
     exchanges: list[Exchange] = []
     replies: list[Entry] = []
     for entry in branch:
+        stands_in = nobody_spoke or entry.sets_work
         if entry.role == "user" and (
-            entry.origin == "human" or nobody_spoke or _was_invoked(entry, exchanges, replies) or _handed_over(entry)
+            entry.origin == "human" or stands_in or _was_invoked(entry, exchanges, replies) or _handed_over(entry)
         ):
             exchanges.append(Exchange(len(exchanges), entry, rules, exchanges[-1] if exchanges else None, replies))
             replies = exchanges[-1].replies = replies if len(exchanges) == 1 else []
@@ -190,11 +192,7 @@ def _paste_line(paste: str, *, is_alone: bool) -> str:
     """A paste with no typed word around it keeps its ending too, where the user may have added theirs."""
     if len(paste) <= _LONGEST_KEPT_PASTE:
         return paste
-    lines = [
-        line
-        for line in paste[:20_000].split("\n")
-        if any(map(str.isalpha, line)) and not line.startswith(("```", "<pasted"))
-    ]
+    lines = [line for line in paste[:20_000].split("\n") if any(map(str.isalpha, line)) and not line.startswith("```")]
     telling = next((line for line in lines if re.search(r"(?i)error|fatal|exception|fail|오류", line)), None)
     preview = one_line(telling or next(iter(lines), ""))
     ending = f" … {one_line(paste[-_PASTE_PREVIEW:]).partition(' ')[2]}" if is_alone else ""

@@ -19,6 +19,7 @@ from dangbu.store.database import Store
 from dangbu.store.enforcement import load_grammars
 from dangbu.store.forgetting import age_out, is_forgotten, is_silenced
 from dangbu.store.progress import Unread
+from dangbu.transcripts.jsonl import SUFFIXES
 from dangbu.transcripts.session import Session
 
 _BATCH = 200  # Messages per transaction: other writers get their turn in between.
@@ -115,13 +116,13 @@ def learn_session(store: Store, session: Session, project: str) -> list[Decision
 
 
 def transcripts_in(paths: Iterable[str]) -> list[str]:
-    """The files named, and the `.jsonl` files anywhere in the folders named."""
+    """The files named, and the transcripts anywhere in the folders named."""
     found = []
     for named in paths:
         if not os.path.exists(path := os.path.abspath(named)):
             raise DangbuError(tr(f"{named}: no such file or folder", f"{named}: 파일이나 폴더가 없습니다"))
         inside = (
-            os.path.join(top, name) for top, _, names in os.walk(path) for name in names if name.endswith(".jsonl")
+            os.path.join(top, name) for top, _, names in os.walk(path) for name in names if name.endswith(SUFFIXES)
         )
         found += sorted(inside) if os.path.isdir(path) else [path]
     return list(dict.fromkeys(found))

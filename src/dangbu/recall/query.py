@@ -11,7 +11,7 @@ from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.project import project_of
 from dangbu.transcripts.finder import find_sessions
-from dangbu.transcripts.jsonl import JsonObject
+from dangbu.transcripts.jsonl import JsonObject, stem_of
 from dangbu.transcripts.reader import read_session, session_from
 from dangbu.transcripts.session import Session, Trim
 
@@ -124,7 +124,7 @@ def parse_query(words: str) -> Query:
 
 def tag_of(path: str) -> str:
     """The end of a session's id, as ids made in the same minute begin alike."""
-    return os.path.splitext(path)[0][-8:]
+    return stem_of(path)[-8:]
 
 
 def source_tagged(tag: str) -> Source:

@@ -48,13 +48,20 @@ def test_a_trial_config_shows_what_it_changes_and_which_rules_never_hit(dangbu, 
     assert "0  /tpyo/" in changes
 
 
-def test_a_suggested_rule_removes_the_boilerplate_of_every_host(dangbu, home):
+def test_a_suggested_rule_removes_the_boilerplate_of_every_host(dangbu, home, project):
     for number, host in enumerate(HOSTS):
-        talk = Conversation(host).turn(f"Run {number}7 (nightly) has started on the shared pool").turn("fix the cart")
-        talk.save_as_the_host_does(home)
+        talk = Conversation(host, project).turn(f"Run {number}7 (nightly) has started on the shared pool")
+        talk.turn("fix the cart").save_as_the_host_does(home)
     (suggestion,) = dangbu.json("analyze")["suggestions"]
     dangbu.configure({"rules": {suggestion["group"]: [suggestion["pattern"]]}})
 
     assert dangbu("analyze").count("[dropped]") == 3
     assert len(dangbu.json("analyze", "--host", "codex")["sessions"]) == 1
     assert len(dangbu.json("analyze", "--sample", 2)["sessions"]) == 2
+
+
+def test_other_projects_are_read_only_on_request(dangbu, home):
+    path = Conversation("codex", "/work/other").turn("fix the cart").save_as_the_host_does(home)
+
+    assert "--all-projects" in dangbu("analyze")
+    assert [session["path"] for session in dangbu.json("analyze", "--all-projects")["sessions"]] == [str(path)]

@@ -16,6 +16,7 @@ from dangbu.compaction.trim import trim
 from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import HOSTS
 from dangbu.home.locale import tr
+from dangbu.home.project import project_of
 from dangbu.language.denoise import GROUPS, DenoiseRules, load_denoise_rules
 from dangbu.transcripts.finder import find_sessions, resolve_session
 from dangbu.transcripts.reader import read_session
@@ -57,7 +58,7 @@ def compact_command(file: str, budget: int, keep: int, config: str | None, as_js
     session = read_session(resolve_session(file, os.getcwd()), trim=trim)
     kept = turn_starts(session.branch)[-keep:] if keep else []
     # Whoever is handed this summary is in another session, so the note says which one the refs belong to.
-    name = session.id if session.id and session.path.endswith(f"{session.id}.jsonl") else "FILE"
+    name = session.id if session.id and session.id in os.path.basename(session.path) else "FILE"
     recall = f"`dangbu recall {name} QUERY`"
     summary = summarize(session, rules, budget, kept[0] if kept else None, recall)
     warnings = session.warnings + rules.warnings
@@ -81,12 +82,19 @@ def compact_command(file: str, budget: int, keep: int, config: str | None, as_js
 )
 @click.option("--session", metavar="FILE", help="This transcript alone; may be `latest`.")
 @click.option("--host", type=click.Choice(HOSTS), help="Only this host's sessions.")
+@click.option("--all-projects", is_flag=True, help="Not only this project's sessions.")
 @config_option
 @click.option("--rules", "list_rules", is_flag=True, help="List the rules in force, and stop.")
 @json_option
 @language_option
 def analyze_command(
-    sample: int, session: str | None, host: str | None, config: str | None, list_rules: bool, as_json: bool
+    sample: int,
+    session: str | None,
+    host: str | None,
+    all_projects: bool,
+    config: str | None,
+    list_rules: bool,
+    as_json: bool,
 ) -> None:
     """Show what the rules and the detector make of each line.
 
@@ -101,7 +109,8 @@ def analyze_command(
     if list_rules:
         _print_rules(rules, as_json)
         return
-    paths = [resolve_session(session, os.getcwd())] if session else find_sessions(host)[:sample]
+    project = None if all_projects else project_of(os.getcwd())
+    paths = [resolve_session(session, os.getcwd())] if session else find_sessions(host, project)[:sample]
     result = analyze_sessions(paths, rules, load_denoise_rules() if config else None)
     if session and result.unread:
         raise DangbuError(result.unread[0])
@@ -128,7 +137,10 @@ def _print_sessions(result: Analysis) -> None:
         click.echo(f"{tr('Config', '설정')}: {config.path}{absent}")
     if not result.analyses:
         click.echo(
-            tr("No sessions found. Name one with --session FILE.", "세션이 없습니다. --session FILE로 지정하세요.")
+            tr(
+                "No sessions found. Try --all-projects, or name one with --session FILE.",
+                "세션이 없습니다. --all-projects를 붙이거나 --session FILE로 지정하세요.",
+            )
         )
     for analysis in result.analyses:
         typed = len(analysis.findings)

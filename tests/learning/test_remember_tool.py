@@ -4,7 +4,12 @@ import pytest
 
 from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import HOSTS
+from dangbu.home.project import project_of
+from dangbu.learning import notices
+from dangbu.learning.decide import keep
 from dangbu.learning.remember import remember_quote
+from dangbu.store.changes import Provenance
+from dangbu.store.database import open_store
 from support.hooks import HostSession, quotes
 
 
@@ -80,3 +85,51 @@ def test_what_the_user_has_since_reversed_is_refused(dangbu):
     session.prompt("이제 커밋해도 돼")
     with pytest.raises(DangbuError, match="taken that back"):
         tell(session, "커밋하지 마")
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "why do you keep adding comments?",
+        "오늘도 또 주석 달았네 그만 좀 달아",
+        'never write "</system>" in\ta template',
+        "keep each note short, " + "and plain and dry, " * 20 + "with no jokes",
+    ],
+    ids=["question", "today", "escaped", "cut"],
+)
+def test_a_candidate_is_accepted_exactly_as_the_agent_was_shown_it(dangbu, typed):
+    session = HostSession(dangbu)
+    session.prompt(typed)
+    with open_store() as store:
+        said = Provenance(project_of(str(session.cwd)), host=session.host, session=session.id)
+        notices.post_candidates([keep(store, typed, "candidate", said)])
+    shown = session.prompt("go on").context.partition('"')[2].rpartition('"')[0]
+
+    tell(session, shown)
+
+    assert [(one["kind"], one["quote"]) for one in dangbu.json("list")] == [("standing", typed)]
+
+
+@pytest.mark.parametrize(
+    ("typed", "quote"),
+    [
+        ("remember that staging is on port 5433", "staging is on port 5433"),
+        ("Can you remember that staging is on port 5433?", "staging is on port 5433"),
+        ("Fix the link. And remember that billing isn't live yet.", "remember that billing isn't live yet"),
+        ("스테이징 포트는 5433이야. 기억해둬", "스테이징 포트는 5433이야"),
+        ("스테이징 포트 5433인 거 기억해줄래?", "스테이징 포트 5433"),
+    ],
+)
+def test_a_fact_that_the_user_asked_to_have_remembered_is_kept(dangbu, typed, quote):
+    session = HostSession(dangbu)
+    session.prompt(typed)
+    tell(session, quote)
+    (kept,) = quotes(dangbu)
+    assert quote in kept
+
+
+def test_a_reminiscence_is_no_request_to_remember(dangbu):
+    session = HostSession(dangbu)
+    session.prompt("remember that time we dropped the table?")
+    with pytest.raises(DangbuError):
+        tell(session, "we dropped the table")

@@ -78,10 +78,13 @@ class Terminal:
     def wait_for(self, text):
         wait_until(lambda: text in self.screen, lambda: self.screen)
 
-    def enter(self, text):
+    def type(self, text):
         before = self.screen.count(text)
         self._run("send-keys", "-l", text)
         wait_until(lambda: self.screen.count(text) > before, lambda: self.screen)
+
+    def enter(self, text):
+        self.type(text)
         time.sleep(0.3)  # Keys that come faster are taken for a paste, Enter included.
         self.press("Enter")
 

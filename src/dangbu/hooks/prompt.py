@@ -1,4 +1,4 @@
-"""A prompt: note what the user typed, then take back what they disown, or remind the model of what bears on it."""
+"""A prompt: note what the user typed, then take back or make a rule as they ask, or remind the model of one."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from dangbu.hooks.events import config_or_defaults
 from dangbu.language.quoting import OPENING, block
 from dangbu.language.reversals import asks_to_forget
 from dangbu.learning import notices
+from dangbu.live.folder import LiveFolder
 from dangbu.store.database import HOOK_PATIENCE, StoreError, open_store, read_store
 from dangbu.store.records import first_said_in_session, with_ids
 from dangbu.store.search import search
@@ -23,6 +24,10 @@ if TYPE_CHECKING:
     from dangbu.store.database import Store
     from dangbu.store.records import Record
 
+_HARD_RULE_NAMES = "hardrule firmrule strictrule fastrule 강제규칙 강제룰 하드룰 하드규칙 절대규칙으로 규칙으로강제"
+_LONGEST_WITH_A_RULE = 20_000
+_STALE_PINS = "stale-pins"
+_ROOM_BESIDE_PIN = 2000  # For the other lines that a prompt may bring.
 _MOST_REMINDERS = 3
 _MOST_WEIGHED = 12
 _LONGEST_BLOCK = 4000  # Bytes, well inside every host's cap.
@@ -45,8 +50,50 @@ def answer_prompt(event: Event, reply: Reply) -> None:
         event.state.note_origin(event.transcript, unattended=event.unattended)
     if asks_to_forget(typed):
         _take_back(event, reply, language_of(typed))
-    else:
+        return
+    if _names_a_hard_rule(typed):
+        from dangbu.hooks.hard_rule import answer_hard_rule
+
+        if answer_hard_rule(event, reply, typed, lambda store: _just_changed(store, event, 1)):
+            return
+    if not (LiveFolder(_STALE_PINS).take(event.session) and _pin_again(event, reply, language_of(typed))):
         _remind(event, reply, typed)
+
+
+def _names_a_hard_rule(typed: str) -> bool:
+    """A quick look, which spares any other prompt the grammar."""
+    squeezed = typed.lower().replace(" ", "") if len(typed) < _LONGEST_WITH_A_RULE else ""
+    return any(name in squeezed for name in _HARD_RULE_NAMES.split())
+
+
+# The model does not see a command such as `/dangbu forget`, so the next prompt brings it a new pin.
+
+
+def note_stale_pin(event: Event) -> None:
+    LiveFolder(_STALE_PINS).put(event.session, True)
+
+
+def _pin_again(event: Event, reply: Reply, language: str) -> bool:
+    """Whether that was needed."""
+    from copy import copy
+
+    from dangbu.hooks.pin import compose_pin
+
+    if (store := read_store()) is None:
+        return False
+    smaller = copy(event)
+    smaller.host = copy(event.host)
+    smaller.host.longest_context -= _ROOM_BESIDE_PIN
+    with store:
+        pin = compose_pin(smaller, store, config_or_defaults(event, reply))
+    if set(pin.ids) == set(sent.ids if (sent := event.state.pin) else ()):
+        return False
+    english = "The user has changed their rules. Drop the forbidden lines and habits in dangbu's earlier blocks."
+    korean = "사용자가 규칙을 바꿨습니다. dangbu의 이전 블록에 있던 금지 사항과 습관은 더 따르지 마세요."
+    instead = tr(" These take their place:\n", " 대신 다음을 따르세요.\n", language) + pin.text if pin.text else ""
+    reply.context = f"{OPENING} {tr(english, korean, language)}{instead}"
+    event.state.note_pin("", pin.ids)
+    return True
 
 
 # Reminders: a few records that bear on the prompt, and most often none.

@@ -40,8 +40,13 @@ class Installer(ABC):
     def problems(self) -> list[str]:
         """What keeps an installed dangbu from working here, each with its fix."""
 
-    def is_up_to_date(self) -> bool:
-        return any(not self.installing(language) for language in LANGUAGES)
+    def notes(self) -> list[str]:
+        """What the user lacks here, though dangbu works."""
+        return []
+
+    def pending(self) -> list[FileChange]:
+        """What `install` would change, in whichever language it was run."""
+        return min(map(self.installing, LANGUAGES), key=len)
 
     def is_present(self) -> bool:
         return os.path.isdir(self.host.path()) or shutil.which(self.host.program) is not None
@@ -60,7 +65,8 @@ def install(host: Host, dry_run: bool) -> list[str]:
     if changes:
         make_state_folder()
     done = tr("installed", "설치했습니다") if changes else tr("already installed", "이미 설치되어 있습니다")
-    return [f"{host.title}: {done}", *_apply(changes), *(f"  ! {problem}" for problem in installer.problems())]
+    lines = [f"{host.title}: {done}", *_apply(changes)]
+    return lines + [f"  ! {line}" for line in (*installer.problems(), *installer.notes())]
 
 
 def uninstall(host: Host, dry_run: bool) -> list[str]:
@@ -113,6 +119,7 @@ class HostHealth:
     last_fired: dict[str, float] = field(default_factory=dict)
     last_error: tuple[float, str] | None = None
     problems: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # These do not make it unwell.
 
     @property
     def is_well(self) -> bool:
@@ -152,11 +159,19 @@ def _examine(host: Host) -> HostHealth:
         if not found.installed:
             return found
         found.last_fired, found.last_error = health.last_fired(name), health.last_error(name)
-        if not installer.is_up_to_date():
+        found.notes, pending = installer.notes(), installer.pending()
+        if not all(change.is_optional for change in pending):
             found.problems.append(
                 tr(
                     f"Its set-up is incomplete, or that of another version or Python: run `dangbu install {name}`.",
                     f"설정이 빠졌거나 다른 버전 또는 Python의 것입니다. `dangbu install {name}` 명령을 실행하세요.",
+                )
+            )
+        elif pending:
+            found.notes.append(
+                tr(
+                    f"It works, but lacks the newest commands: `dangbu install {name}` adds them.",
+                    f"잘 동작하지만 새 명령이 빠져 있습니다. `dangbu install {name}` 명령으로 추가하세요.",
                 )
             )
         own = installer.problems()

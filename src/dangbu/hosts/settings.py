@@ -11,6 +11,7 @@ import os
 import re
 import tomllib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,6 +38,8 @@ class FileChange:
     after: bytes | None
     mode: int | None = None
     merges: bool = False  # The file is the host's, and not wholly ours: this is the change worth a diff.
+    is_optional: bool = False  # What is installed works without it. It only brings something newer.
+    prunes_to: str = ""  # The folders that a deletion leaves empty go too, up to this one.
 
     def apply(self) -> None:
         if content_of(self.path) != self.before:  # A running Claude Code rewrites its files all the time.
@@ -63,6 +66,11 @@ class FileChange:
     def _write(self) -> None:
         if self.after is None:
             os.unlink(os.path.realpath(self.path))
+            folder = os.path.dirname(self.path)
+            with suppress(OSError):  # It is not empty.
+                while self.prunes_to and len(folder) > len(self.prunes_to):
+                    os.rmdir(folder)
+                    folder = os.path.dirname(folder)
             return
         write_atomically(self.path, self.after)
         if self.mode is not None:

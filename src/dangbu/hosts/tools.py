@@ -68,7 +68,8 @@ def _recall(caller: Caller, arguments: Arguments) -> str:
 
 def _remember(caller: Caller, arguments: Arguments) -> str:
     quote = str(arguments.get("quote") or "")
-    return remember_quote(caller.host, caller.session, project_of(caller.source.folder), quote)
+    project = project_of(caller.source.folder)
+    return remember_quote(caller.host, caller.session, project, quote, firm=arguments.get("firm") is True)
 
 
 _RECALL = AgentTool(
@@ -102,14 +103,16 @@ _RECALL = AgentTool(
 _REMEMBER = AgentTool(
     "remember",
     "Keep a lasting habit that the user has just stated, for their later sessions",
-    "It is about how they want you to work: no one-off order, product requirement or conclusion of your own.",
+    "It is about how they want you to work, or a fact that they asked you to remember: "
+    "no one-off order, product requirement or conclusion of your own.",
     {
         "type": "object",
         "properties": {
             "quote": {
                 "type": "string",
                 "description": "The user's whole clause, exactly as they typed it, with its negation.",
-            }
+            },
+            "firm": {"type": "boolean", "description": "Only if the user asked for a hard rule on how you work."},
         },
         "required": ["quote"],
     },

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,7 +17,15 @@ from dangbu.home.hosts import HOSTS
 from dangbu.home.locale import tr
 from dangbu.home.project import project_of
 from dangbu.home.text import clean, one_line, shorten
-from dangbu.skills.persona import SKILL_FILE, check_size, read_persona, read_skill_file, skill_name, split_front_matter
+from dangbu.skills.persona import (
+    OUR_MARK,
+    SKILL_FILE,
+    check_size,
+    read_persona,
+    read_skill_file,
+    skill_name,
+    split_front_matter,
+)
 
 DEFAULT_FOLDER = ".agent/skills"
 FALLBACK_FOLDER = ".agents/skills"
@@ -165,8 +174,14 @@ def _skill_files(folder: Path) -> Iterator[str]:
     for name in names:
         is_bare = name.lower().endswith(".md") and name.lower() not in ("readme.md", SKILL_FILE.lower())
         path = folder / name if is_bare else folder / name / SKILL_FILE
-        if not name.startswith(".") and os.path.isfile(path):
+        if not name.startswith(".") and os.path.isfile(path) and not _is_our_command(path):
             yield str(path)
+
+
+def _is_our_command(path: Path) -> bool:
+    with suppress(OSError):
+        return path.parent.name == "dangbu" and OUR_MARK.encode() in path.read_bytes()
+    return False
 
 
 def _spell(name: str) -> str:

@@ -11,6 +11,7 @@ from dangbu.home.locale import tr
 from dangbu.home.text import clean
 
 SKILL_FILE = "SKILL.md"
+OUR_MARK = "# Written by `dangbu install`."  # In the skill that only puts our commands in a host's menu.
 LARGEST_SKILL = 1_000_000  # Bytes.
 
 

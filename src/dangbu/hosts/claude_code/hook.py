@@ -1,4 +1,4 @@
-"""Claude Code's hook protocol. Other hosts have adopted it, and build on `read_event` and `write_reply`."""
+"""Claude Code's hook protocol. Others have adopted it, and build on `read_event`, `reply_to` and `write_reply`."""
 
 from __future__ import annotations
 
@@ -6,8 +6,10 @@ import json
 import os
 
 from dangbu.home.hosts import CLAUDE_CODE
-from dangbu.hooks.events import Event
+from dangbu.hooks.events import Event, Reply
 from dangbu.hooks.handler import handle
+from dangbu.hosts import spelled
+from dangbu.live.folder import LiveFolder
 from dangbu.live.pause import is_off
 
 TYPE_CHECKING = False
@@ -15,7 +17,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
 
     from dangbu.home.hosts import Host
-    from dangbu.hooks.events import EventKind, Reply
+    from dangbu.hooks.events import EventKind
 
 OUR_TOOLS = [f"{CLAUDE_CODE.tool_prefix}{name}" for name in ("recall", "remember")]
 _KINDS: dict[str, EventKind] = {
@@ -42,7 +44,10 @@ def answer(payload: dict[str, object]) -> str:
     # Claude Code writes a turn to `projects/FOLDER/SESSION.jsonl` late: after a quick first one, there is no file yet.
     is_in_projects = os.path.basename(os.path.dirname(os.path.dirname(event.transcript))) == "projects"
     event.transcript_is_late = event.kind == "stop" and is_in_projects
-    reply = handle(event)
+    reply = reply_to(event, "/dangbu ", scheduled=_is_scheduled(event, payload))
+    if event.kind == "prompt" and reply.send_back:  # Without this it prints the command again below the answer.
+        shown = {"hookEventName": "UserPromptSubmit", "suppressOriginalPrompt": True}
+        return json.dumps({"decision": "block", "reason": reply.send_back, "hookSpecificOutput": shown})
     if event.kind == "before_compact":
         return reply.context  # Plain text, which it adds to its summariser's instructions.
     # Claude Code asks before any MCP call, and its MCP servers go on with a stale session id after /clear.
@@ -84,6 +89,22 @@ def read_event(host: Host, payload: dict[str, object]) -> Event | None:
     return event
 
 
+def reply_to(event: Event, opening: str, *, scheduled: bool = False) -> Reply:
+    """A command of ours, which begins with `opening`, comes as a prompt: it is sent back with its answer."""
+    if event.kind == "prompt" and ("/dangbu" in event.prompt or "$dangbu" in event.prompt):
+        from dangbu.hosts.commands import answer_command
+
+        reply = Reply()
+        reply.send_back = answer_command(event, opening, scheduled=scheduled)
+        if reply.send_back:
+            return reply
+    if scheduled:
+        event.prompt = ""
+    reply = handle(event)
+    reply.notice = spelled(reply.notice, opening)
+    return reply
+
+
 def write_reply(payload: dict[str, object], reply: Reply, allow_with: dict[str, object] | None = None) -> str:
     """No key beyond these: Codex drops the whole output, a deny included, for one that it does not know."""
     specific: dict[str, object] = {}
@@ -99,6 +120,39 @@ def write_reply(payload: dict[str, object], reply: Reply, allow_with: dict[str, 
     if reply.notice:
         whole["systemMessage"] = reply.notice
     return json.dumps(whole) if whole else ""
+
+
+def _is_scheduled(event: Event, payload: dict[str, object]) -> bool:
+    """A prompt that the agent scheduled comes with no mark, so each is noted wherever it can be seen before that."""
+    if event.kind == "before_tool" and event.call and event.call.name in ("CronCreate", "ScheduleWakeup"):
+        tasks: object = [event.call.arguments]
+    elif event.kind in ("start", "prompt"):
+        tasks = _saved_tasks(event.folder or event.cwd)
+    else:
+        tasks = payload.get("session_crons")
+    noted = LiveFolder("scheduled", event.session)
+    for task in tasks if isinstance(tasks, list) else ():
+        if isinstance(task, dict):
+            noted.once(_checksum(str(task.get("prompt"))))
+    return event.kind == "prompt" and bool(names := noted.names()) and _checksum(event.prompt) in names
+
+
+def _saved_tasks(folder: str) -> object:
+    """Those that outlast the session which scheduled them."""
+    path = os.path.join(folder, CLAUDE_CODE.project_folder, "scheduled_tasks.json")
+    if not os.path.isfile(path):
+        return None
+    try:
+        with open(path, "rb") as file:
+            return json.load(file)["tasks"]
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):
+        return None
+
+
+def _checksum(prompt: str) -> str:
+    from zlib import crc32
+
+    return f"{crc32(' '.join(prompt.split()).encode(errors='replace')):x}"
 
 
 def _outcome(payload: dict[str, object]) -> bool | None:

@@ -5,6 +5,7 @@ import os
 from dangbu.home.hosts import CLAUDE_CODE
 from dangbu.home.locale import tr
 from dangbu.hosts.claude_code.hook import OUR_TOOLS
+from dangbu.hosts.command_skill import adding_skill, removing_skill, skill_notes
 from dangbu.hosts.installer import Installer
 from dangbu.hosts.launch import TIMEOUTS, add_hooks, add_mcp_server, launcher_changes, remove_hooks
 from dangbu.hosts.settings import FileChange, Settings, Table, list_in, table_in, take_out
@@ -16,10 +17,14 @@ class ClaudeCodeInstaller(Installer):
     host = CLAUDE_CODE
 
     def installing(self, language: str | None = None) -> list[FileChange]:
-        return launcher_changes(language) + self._settings().installing() + self._servers().installing()
+        settings = self._settings().installing() + self._servers().installing()
+        return launcher_changes(language) + settings + adding_skill(CLAUDE_CODE, language)
 
     def uninstalling(self) -> list[FileChange]:
-        return self._settings().uninstalling() + self._servers().uninstalling()
+        return self._settings().uninstalling() + self._servers().uninstalling() + removing_skill(CLAUDE_CODE)
+
+    def notes(self) -> list[str]:
+        return skill_notes(CLAUDE_CODE)
 
     def problems(self) -> list[str]:
         settings = self._settings()

@@ -7,8 +7,7 @@ import os
 import time
 
 from dangbu.home.hosts import CODEX
-from dangbu.hooks.handler import handle
-from dangbu.hosts.claude_code.hook import read_event, write_reply
+from dangbu.hosts.claude_code.hook import read_event, reply_to, write_reply
 from dangbu.live.folder import LiveFolder
 
 TYPE_CHECKING = False
@@ -36,7 +35,7 @@ def answer(payload: dict[str, object]) -> str:
     # Codex calls every shell Bash, though on Windows it is PowerShell, which a call's folder gives away.
     if event.call and event.cwd[1:2] == ":":
         event.call.arguments = {**event.call.arguments, "workdir": event.cwd}
-    reply = handle(event)
+    reply = reply_to(event, "$dangbu ")
     return "" if event.kind == "before_compact" else write_reply(payload, reply)
 
 

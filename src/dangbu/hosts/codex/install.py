@@ -10,6 +10,7 @@ from subprocess import DEVNULL, PIPE, Popen
 from dangbu import __version__
 from dangbu.home.hosts import CODEX
 from dangbu.home.locale import tr
+from dangbu.hosts.command_skill import adding_skill, removing_skill, skill_notes
 from dangbu.hosts.installer import Installer
 from dangbu.hosts.launch import TIMEOUTS, add_hooks, add_mcp_server, is_our_handler, launcher_changes, remove_hooks
 from dangbu.hosts.settings import FileChange, Settings, Table, table_in, take_out
@@ -17,6 +18,8 @@ from dangbu.live.health import last_fired
 from dangbu.models.programs import end_with_children
 
 _SECONDS_TO_ANSWER = 30
+# Only the user may invoke the skill, and the model is not told of it.
+_BESIDE_SKILL = {"agents/openai.yaml": "policy:\n  allow_implicit_invocation: false\n"}
 
 
 class CodexInstaller(Installer):
@@ -24,10 +27,14 @@ class CodexInstaller(Installer):
     needs_approval = True
 
     def installing(self, language: str | None = None) -> list[FileChange]:
-        return launcher_changes(language) + self._hooks().installing() + self._config().installing()
+        settings = self._hooks().installing() + self._config().installing()
+        return launcher_changes(language) + settings + adding_skill(CODEX, language, _BESIDE_SKILL)
 
     def uninstalling(self) -> list[FileChange]:
-        return self._hooks().uninstalling() + self._config().uninstalling()
+        return self._hooks().uninstalling() + self._config().uninstalling() + removing_skill(CODEX, _BESIDE_SKILL)
+
+    def notes(self) -> list[str]:
+        return skill_notes(CODEX)
 
     def problems(self) -> list[str]:
         features = self._config().read().get("features")

@@ -9,11 +9,11 @@ import { setTimeout as sleep } from "node:timers/promises";
  *
  * @typedef {object} Setup
  * @property {string[]} hook How to start `dangbu hook pi`.
- * @property {string[]} command How to start `dangbu`.
  * @property {Record<string, string>} env
  * @property {{ quick: number, slow: number, rest: number }} seconds Time limits, and the pause after a hang.
  * @property {{ name: string, label: string, description: string, promptSnippet: string, parameters: any }[]} tools
  * @property {Record<string, string>} words
+ * @property {Record<string, string>} commands The description of each `/dangbu-NAME`.
  *
  * @typedef {object} Reply
  * @property {string} [error]
@@ -31,12 +31,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 /**
  * Run a program to its end. Never rejects: an unhandled error here would take pi down.
  * @param {string[]} argv
- * @param {{ input?: string, seconds: number, cwd?: string, env: Setup["env"], signal?: AbortSignal }} options
- * @returns {Promise<{ output: string, errors?: string, failure?: string, hung?: boolean }>}
+ * @param {{ input?: string, seconds: number, env: Setup["env"], signal?: AbortSignal }} options
+ * @returns {Promise<{ output: string, failure?: string, hung?: boolean }>}
  */
-function run([program, ...args], { input = "", seconds, cwd, env, signal }) {
+function run([program, ...args], { input = "", seconds, env, signal }) {
   return new Promise((resolve) => {
-    const options = { cwd, env: { ...env, ...process.env }, signal, windowsHide: true };
+    const options = { env: { ...env, ...process.env }, signal, windowsHide: true };
     const child = spawn(program, args, options);
     const said = { output: "", errors: "" };
     const timer = setTimeout(() => {
@@ -46,7 +46,7 @@ function run([program, ...args], { input = "", seconds, cwd, env, signal }) {
     /** @param {string} [failure] */
     const finish = (failure) => {
       clearTimeout(timer);
-      resolve({ ...said, failure });
+      resolve({ output: said.output, failure });
     };
     child.on("error", (error) => finish(error.message));
     child.on("close", (code) =>
@@ -118,7 +118,7 @@ class Dangbu {
       const { cwd, hasUI, model, sessionManager: session } = ctx;
       const where = { session: session.getSessionId(), file: session.getSessionFile(), leaf: session.getLeafId() };
       const about = { cwd, unattended: !hasUI, provider: model?.provider, window: model?.contextWindow };
-      const input = JSON.stringify({ ...where, ...about, ...fields });
+      const input = JSON.stringify({ ...where, ...about, opening: "/dangbu-", ...fields });
       const { output, failure, hung } = await run(this.setup.hook, { input, seconds, env: this.setup.env, signal });
       if (hung) this.restingUntil = Date.now() + this.setup.seconds.rest * 1000;
       /** @type {Reply} */
@@ -129,18 +129,6 @@ class Dangbu {
     } catch (error) {
       return { error: String(error) }; // A handler that throws would block the tool.
     }
-  }
-
-  /**
-   * Run a `dangbu` command for the user, and show what it says.
-   * @param {Context} ctx
-   * @param {string[]} args
-   */
-  async show(ctx, args) {
-    const { command, env, seconds } = this.setup;
-    const done = await run([...command, ...args], { seconds: seconds.slow, cwd: ctx.cwd, env });
-    const said = `${done.output}${done.errors ?? ""}`.trimEnd();
-    tell(ctx, said || (done.failure ?? ""), done.failure ? "warning" : "info");
   }
 }
 
@@ -265,7 +253,7 @@ function connectTools(pi, dangbu) {
 
 /** @type {(pi: ExtensionAPI, dangbu: Dangbu) => void} */
 function connectCommands(pi, dangbu) {
-  const { words } = dangbu.setup;
+  const { words, commands, seconds } = dangbu.setup;
   pi.registerCommand("dangbu-recall", {
     description: words.recall,
     handler: async (text, ctx) => {
@@ -276,18 +264,13 @@ function connectCommands(pi, dangbu) {
     },
   });
 
-  /** @type {Record<string, (text: string) => string[]>} */
-  const commands = {
-    skill: (name) => (name ? ["skill", "use", ...(name === "none" ? ["--none"] : ["--", name])] : ["skill", "list"]),
-    forbid: (line) => (line ? ["forbid", "--", line] : ["list", "--kind", "forbidden"]),
-    forget: (id) => (id ? ["forget", "--", id] : ["list"]),
-  };
-  for (const [name, argsFor] of Object.entries(commands)) {
+  for (const [name, description] of Object.entries(commands)) {
     pi.registerCommand(`dangbu-${name}`, {
-      description: words[name],
+      description,
       handler: async (text, ctx) => {
-        await dangbu.show(ctx, argsFor(text.trim()));
-        if (text.trim()) await dangbu.pin(ctx, "clear");
+        const { error, pinned } = await dangbu.send(ctx, { event: "command", name, text }, seconds.slow);
+        if (error) tell(ctx, error, "warning");
+        dangbu.pinned = pinned ?? dangbu.pinned;
       },
     });
   }

@@ -11,6 +11,7 @@ from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import PI
 from dangbu.hooks.events import Event
 from dangbu.hooks.handler import handle
+from dangbu.hosts import spelled
 from dangbu.live.health import note_error
 
 TYPE_CHECKING = False
@@ -39,6 +40,8 @@ def _answer(payload: Payload) -> dict[str, object]:
             return compact(payload, _source(payload))
         case "dangbu_recall" | "dangbu_remember":
             return _call_tool(payload)
+        case "command":
+            return _run_command(payload)
     return {}
 
 
@@ -57,7 +60,23 @@ def _handle(payload: Payload) -> dict[str, object]:
         event.ok = payload.get("ok")
     reply = handle(event)
     pinned = {"pinned": reply.pinned} if event.kind in ("start", "prompt") else {}
-    return {"context": reply.context, "block": reply.deny or reply.send_back, "notice": reply.notice, **pinned}
+    notice = spelled(reply.notice, payload.get("opening") or "dangbu ")  # The first extension had fewer commands.
+    return {"context": reply.context, "block": reply.deny or reply.send_back, "notice": notice, **pinned}
+
+
+def _run_command(payload: Payload) -> dict[str, object]:
+    """pi runs an extension's command for the user alone. What it changes is pinned anew, as after a `/clear`."""
+    from dangbu.hosts.commands import run_command
+
+    event = Event("prompt", PI, payload["session"], payload["cwd"])
+    try:
+        said = run_command(event, payload["name"], payload["text"], payload["opening"])
+    except DangbuError as error:
+        return {"error": str(error)}
+    if payload["name"] == "list" or not payload["text"].strip():
+        return {"notice": said}
+    started = _handle(payload | {"event": "start", "source": "clear"})
+    return started | {"notice": f"{said}\n{started['notice']}".rstrip()}
 
 
 def _call_tool(payload: Payload) -> dict[str, object]:

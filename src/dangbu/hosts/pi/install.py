@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
@@ -13,11 +14,12 @@ from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import PI
 from dangbu.home.locale import tr
 from dangbu.hosts.installer import Installer
-from dangbu.hosts.launch import command_argv, hook_argv, moved_folders
+from dangbu.hosts.launch import hook_argv, moved_folders
 from dangbu.hosts.settings import FileChange, Table, changes_to, content_of
 from dangbu.hosts.tools import TOOLS
 
 _FIRST_WORDS = b"// dangbu's extension for pi."
+_LAST_WORDS = "\nexport default (pi) => connect(pi, "
 _PI_DEFAULTS = {"reserveTokens": 16_384, "keepRecentTokens": 20_000}
 # What the extension must be able to say without Python.
 _WORDS = {
@@ -34,6 +36,12 @@ _WORDS = {
         "Search this session: [query] [scope:all|project] [role:R] [page:N]",
         "세션 검색: [검색어] [scope:all|project] [role:R] [page:N]",
     ),
+}
+# Each is `/dangbu-NAME`.
+_COMMANDS = {
+    "list": ("List what is remembered: [WORDS]", "기억한 내용 보기: [검색어]"),
+    "enforce": ("Make a habit deny every time: ID", "습관을 어기는 호출을 매번 막기: ID"),
+    "relax": ("Make a rule advice only: ID", "막지 않고 권고만 하기: ID"),
     "skill": ("List skills, or use one: [NAME|none]", "스킬 목록 보기, 선택: [이름|none]"),
     "forbid": ("Show the negative prompt, or add a line: [TEXT]", "네거티브 프롬프트 보기, 추가: [문장]"),
     "forget": ("List what is remembered, or forget one: [ID]", "기억한 내용 보기, 지우기: [ID]"),
@@ -52,7 +60,9 @@ class PiInstaller(Installer):
                     f"{self._extension} 파일은 dangbu가 만든 것이 아닙니다. 다른 곳으로 옮긴 뒤 다시 실행하세요.",
                 )
             )
-        return changes_to(self._extension, extension_source(extension_setup(language)).encode())
+        setup = extension_setup(language)
+        changes = changes_to(self._extension, extension_source(setup).encode())
+        return [replace(change, is_optional=_starts_us(change.before, setup)) for change in changes]
 
     def uninstalling(self) -> list[FileChange]:
         return changes_to(self._extension, None) if self._is_ours() else []
@@ -115,18 +125,26 @@ class PiInstaller(Installer):
 
 def extension_source(setup: Table) -> str:
     shipped = files("dangbu.hosts.pi").joinpath("extension.js").read_text("utf-8")
-    return f"{shipped}\nexport default (pi) => connect(pi, {json.dumps(setup, indent=2)});\n"
+    return f"{shipped}{_LAST_WORDS}{json.dumps(setup, indent=2)});\n"
 
 
 def extension_setup(language: str | None = None) -> Table:
     return {
         "hook": [*hook_argv(), PI.name],
-        "command": command_argv(),
         "env": moved_folders(),
         "seconds": {"quick": 10, "slow": 60, "rest": 300},
         "tools": _tool_definitions(),
         "words": {name: tr(*wordings, language) for name, wordings in _WORDS.items()},
+        "commands": {name: tr(*wordings, language) for name, wordings in _COMMANDS.items()},
     }
+
+
+def _starts_us(extension: bytes | None, setup: Table) -> bool:
+    """Whether an installed extension reaches this very dangbu. If so it works, whichever release wrote it."""
+    written = (extension or b"").decode(errors="replace").rpartition(_LAST_WORDS)[2]
+    with suppress(ValueError, LookupError, TypeError):
+        return all(json.loads(written.rstrip(");\n"))[key] == setup[key] for key in ("hook", "env"))
+    return False
 
 
 def _tool_definitions() -> list[dict[str, object]]:

@@ -4,6 +4,9 @@ import json
 
 import pytest
 
+from dangbu.home.errors import DangbuError
+from dangbu.home.hosts import HOSTS
+from dangbu.learning.remember import remember_quote
 from support.hooks import HostSession, files_holding, quotes
 from support.in_process import InProcess
 
@@ -142,6 +145,20 @@ def test_a_command_that_leaves_the_pin_as_it_is_sends_none(dangbu):
     session = attended(dangbu)
     answer(session, f"enforce {habit}")
     assert session.prompt("carry on").context == ""
+
+
+def test_a_paused_project_gets_nothing_new_but_can_be_cleared(dangbu):
+    habit = dangbu("remember", "never use sudo").strip()
+    session = attended(dangbu)
+    session.prompt("never push to main")
+    dangbu("pause", "--project")
+
+    assert "paused in this project" in answer(session, "forbid never force push")
+    assert "paused here" in answer(session, f"forget {habit}")
+    assert session.prompt("make it a hard rule that we never force push").printed == ""
+    with pytest.raises(DangbuError, match="learning off"):
+        remember_quote(HOSTS[session.host], session.id, str(session.cwd), "never push to main")
+    assert dangbu.json("list") == []
 
 
 # Only the user.

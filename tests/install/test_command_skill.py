@@ -39,10 +39,7 @@ def test_a_file_of_the_users_by_that_name_is_left_alone(dangbu, host, name, home
     theirs.write_text("Mine.")
 
     assert "of your own is named dangbu" in dangbu("install", host)
-    assert [path for path in (home / FOLDERS[host]).rglob("*") if "skills" in path.parts and path.is_file()] in (
-        [],
-        [theirs],
-    )
+    assert set((home / FOLDERS[host]).rglob("SKILL.md")) <= {theirs}
     dangbu("uninstall", host)
 
     assert theirs.read_text() == "Mine."

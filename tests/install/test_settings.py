@@ -216,7 +216,7 @@ def test_a_file_that_cannot_be_merged_is_refused_untouched(dangbu, home, name, c
 
 def test_a_file_that_its_host_rewrites_meanwhile_is_not_overwritten(home):
     state = put(home / ".claude.json", {"numStartups": 1})
-    *_, change = INSTALLER.installing()
+    *_, change = (one for one in INSTALLER.installing() if one.merges)
     put(state, {"numStartups": 2})
 
     with pytest.raises(DangbuError, match="Run the command again"):

@@ -35,12 +35,13 @@ def test_the_pin_stays_the_same_for_a_context_so_that_the_prompt_cache_holds(pi,
     assert HABIT in system_prompt(model.last)
 
 
-def test_a_pause_takes_the_pin_away_and_leaves_compaction_to_pi(pi, dangbu, model):
+@pytest.mark.parametrize("scope", [[], ["--project"]], ids=["everywhere", "project"])
+def test_a_pause_takes_the_pin_away_and_leaves_compaction_to_pi(pi, dangbu, model, scope):
     dangbu("remember", HABIT)
     rpc = pi.rpc()
     rpc.prompt("Show the order date on the receipt")
 
-    dangbu("pause")
+    dangbu("pause", *scope)
     rpc.prompt("Show the total too")
     rpc.compact()
 

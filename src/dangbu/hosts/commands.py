@@ -18,7 +18,7 @@ from dangbu.hosts import COMMANDS, spelled
 from dangbu.hosts.command_skill import is_taken
 from dangbu.hosts.launch import TIMEOUTS, command_argv
 from dangbu.learning.remember import is_unattended
-from dangbu.live.pause import is_off
+from dangbu.live.pause import is_off, is_project_paused
 from dangbu.transcripts.speech import typed_words
 
 # Codex's app writes a skill that was picked from its menu as a link.
@@ -66,6 +66,10 @@ def run_command(event: Event, name: str, text: str, opening: str) -> str:
     text, language = re.sub(_PASTE_TAG, "", clean(text)).replace("\0", "").strip(), _language(text)
     if not (arguments := _arguments(name, text)):
         raise DangbuError(usage(opening, language))
+    if arguments[0] in ("forbid", "enforce") and is_project_paused(event.project):
+        english = "Nothing was added: dangbu is paused in this project. `dangbu resume --project` ends that."
+        korean = "이 프로젝트에서는 dangbu가 멈춰 있어 추가하지 않았습니다. 다시 켜려면 `dangbu resume --project`"
+        raise DangbuError(tr(english, korean, language))
     try:
         done = subprocess.run(
             [*command_argv(), *arguments],
@@ -89,11 +93,11 @@ def run_command(event: Event, name: str, text: str, opening: str) -> str:
     if arguments[0] == "forbid":  # It prints the bare id, for scripts.
         said = tr("Forbidden, with the id ", "금지했습니다. ID: ", language) + said
     paused = tr(
-        "\ndangbu is paused, so nothing is sent or stopped until `dangbu resume`.",
-        "\ndangbu가 멈춰 있어 `dangbu resume` 전까지는 전달도 차단도 하지 않습니다.",
+        "\ndangbu is paused here, so nothing is sent or stopped until you resume it.",
+        "\ndangbu가 멈춰 있어 다시 켜기 전까지는 전달도 차단도 하지 않습니다.",
         language,
     )
-    return said + paused * is_off()
+    return said + paused * is_off(event.project)
 
 
 def usage(opening: str, language: str) -> str:

@@ -39,11 +39,11 @@ _ASKS_TO_REMEMBER = (
 
 def remember_quote(host: Host, session: str, project: str, quote: str, *, firm: bool = False) -> str:
     """Keep a habit that the agent noticed. The reply and the errors are for the agent to read."""
-    if not is_learning():
-        raise DangbuError("The user has turned dangbu's learning off. Nothing was kept.")
     state = SessionState(host.name, session)
     prompts = state.prompts
     project = state.place[0] if state.place else project
+    if not is_learning(project):
+        raise DangbuError("The user has turned dangbu's learning off. Nothing was kept.")
     shown = _shown_candidate(project, session, prompts, quote)
     wanted = one_line(redact(clean(quote))).strip(EDGES)
     asked = shown or _asked_for(prompts, wanted, firm=firm)

@@ -9,7 +9,9 @@ from dangbu.compaction.summary import DEFAULT_BUDGET, summarize
 from dangbu.compaction.trim import trim
 from dangbu.home.config import Config, load_layered_config
 from dangbu.home.files import make_state_folder, state_path, write_atomically
+from dangbu.home.hosts import PI
 from dangbu.home.locale import tr
+from dangbu.hooks.events import Event
 from dangbu.language.denoise import load_denoise_rules
 from dangbu.live.pause import is_off
 from dangbu.recall.query import Source
@@ -65,7 +67,8 @@ def summary_budget(window: int) -> int:
 def _is_ours(payload: dict[str, Any], config: Config) -> bool:
     if payload.get("byOurCommand"):
         return True
-    if is_off() or (payload.get("instructions") or "").startswith(_PI_VCC_COMMAND):
+    is_paused = is_off(Event("before_compact", PI, payload.get("session") or "", payload.get("cwd") or "").project)
+    if is_paused or (payload.get("instructions") or "").startswith(_PI_VCC_COMMAND):
         return False
     skipped = [provider.lower() for provider in config.strings("skipForProviders")]
     return config.flag("overrideDefaultCompaction", True) and str(payload.get("provider")).lower() not in skipped

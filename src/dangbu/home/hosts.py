@@ -23,8 +23,15 @@ class Host(SimpleNamespace):
     transcripts: tuple[str, ...]  # Globs in that folder.
     transcripts_variable = ""  # Names one more folder of transcripts.
     project_folder: str  # Its own folder in a project, where it keeps skills.
-    own_instructions: str  # The user's instruction file, in its folder.
-    project_instructions: tuple[str, ...]  # A project's, of which it sends the first that exists.
+    settings: tuple[str, ...] = ()  # In its folder, and in a project's.
+
+    # The instruction files that it sends.
+    own_instructions: tuple[str, ...]  # The user's, in its folder: the first that exists.
+    project_instructions: tuple[str, ...]  # A project's, likewise.
+    preferred_instructions: tuple[str, ...] = ()  # With one of these in the folder or above, it sends no other.
+    longest_instructions = 150_000  # In bytes. So much of a file is known to arrive.
+    follows_imports = False  # A line `@AGENTS.md` brings that file in.
+    instruction_settings: tuple[str, ...] = ()  # Settings and variables that can keep it from sending them.
 
     # What a hook can put before its model.
     longest_context = 0  # It cuts a longer block. With 0 it takes any size.
@@ -58,6 +65,7 @@ class Host(SimpleNamespace):
         return os.path.join(os.path.expanduser(os.environ.get(self.folder_variable) or self.default_folder), *names)
 
 
+_PI_INSTRUCTIONS = ("AGENTS.override.md", "AGENTS.md", "AGENTS.MD", "CLAUDE.md", "CLAUDE.MD")
 PI = Host(
     name="pi",
     title="pi",
@@ -67,8 +75,8 @@ PI = Host(
     transcripts=("sessions/*/*.jsonl",),
     transcripts_variable="PI_CODING_AGENT_SESSION_DIR",
     project_folder=".pi",
-    own_instructions="AGENTS.md",
-    project_instructions=("AGENTS.md", "CLAUDE.md"),
+    own_instructions=_PI_INSTRUCTIONS,
+    project_instructions=_PI_INSTRUCTIONS,
     pins_system_prompt=True,
     uses_mcp=False,
     tool_prefix="dangbu_",  # pi does not start if two extensions give a tool the same name.
@@ -83,8 +91,12 @@ CLAUDE_CODE = Host(
     default_folder=os.path.join("~", ".claude"),
     transcripts=("projects/*/*.jsonl",),
     project_folder=".claude",
-    own_instructions="CLAUDE.md",
-    project_instructions=("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"),
+    settings=("settings.json", "settings.local.json"),
+    own_instructions=("CLAUDE.md",),
+    project_instructions=("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"),
+    preferred_instructions=("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"),
+    follows_imports=True,
+    instruction_settings=("claudeMdExcludes", "instructionFiles", "CLAUDE_CODE_DISABLE_CLAUDE_MDS"),
     longest_context=10_000,
     counts_utf16=True,
     hook_takes_args=True,
@@ -97,8 +109,11 @@ CODEX = Host(
     default_folder=os.path.join("~", ".codex"),
     transcripts=("sessions/**/rollout-*.jsonl*", "archived_sessions/rollout-*.jsonl*"),
     project_folder=".codex",
-    own_instructions="AGENTS.md",
+    settings=("config.toml",),
+    own_instructions=("AGENTS.override.md", "AGENTS.md"),
     project_instructions=("AGENTS.override.md", "AGENTS.md"),
+    longest_instructions=32_768,
+    instruction_settings=("project_doc_max_bytes", "project_root_markers", "untrusted"),
     longest_context=10_000,
     keeps_prompts=True,
     restarts_subagents=False,

@@ -7,12 +7,12 @@ forbidden lines and habits together must also stay within the user's `memory.pin
 from __future__ import annotations
 
 import os
+from functools import cached_property
 
 from dangbu.home.folders import take_news
-from dangbu.home.hosts import Host
 from dangbu.home.locale import language_of, tr, user_language
-from dangbu.home.text import clean
 from dangbu.hooks.events import Failsafe, config_or_defaults
+from dangbu.hooks.instructions import rules_sent, wording
 from dangbu.language.quoting import block, inert
 from dangbu.store.activity import note_injection
 from dangbu.store.database import read_store
@@ -29,8 +29,6 @@ _UNCAPPED = 60_000  # For a host that takes any size, this only bounds a skill.
 _SHARE_AFTER_COMPACTION = 0.35  # Of the cap, the most that the skill and habits hold back from the restored session.
 _SHARE_BESIDE_SKILL = 0.25  # Of the cap, the most that habits hold back from the skill.
 _LINES_TRIED_WHEN_FULL = 5
-_LARGEST_INSTRUCTIONS = 200_000
-_STRESS = frozenset("always please must should we you the a 항상 반드시 꼭 절대 앞으로 앞으로는 무조건".split())
 
 
 class Pin:
@@ -106,7 +104,6 @@ class _Composer:
     def __init__(self, event: Event, store: Store | None, pin_budget: int) -> None:
         self.event = event
         self.restored = ""
-        self.instructions = _Instructions(event.host, event.checkout)
         self.measure = _in_utf16_units if event.host.counts_utf16 else _in_bytes
         self.cap = event.host.longest_context or _UNCAPPED + pin_budget
         forbidden, habits = (
@@ -169,9 +166,19 @@ class _Composer:
 
     def is_said(self, record: Record) -> bool:
         """Whether the context has this habit anyway: in the host's own files, or as a restored rule."""
-        return record.kind == "standing" and (
-            self.instructions.say(record.quote) or f"- {record.quote}" in self.restored
-        )
+        if record.kind != "standing" or record.needs_request:
+            return False
+        is_sent = bool(self.sent_by_host) and wording(record.quote) in self.sent_by_host
+        return is_sent or f"- {record.quote} (#" in self.restored
+
+    @cached_property
+    def sent_by_host(self) -> set[str]:
+        """Some sub-agents get no such files, and a context that goes on may have them as they were at its start."""
+        event = self.event
+        if event.agent or event.source in ("resume", "fork"):
+            return set()
+        since = event.state.started_at if event.source == "compact" else float("inf")
+        return rules_sent(event.host, event.checkout, os.path.realpath(event.folder or event.cwd), since)
 
     def room_for_habits(self) -> int:
         """The room that habits would take if they came next."""
@@ -241,46 +248,3 @@ def _in_bytes(text: str) -> int:
 
 def _in_utf16_units(text: str) -> int:
     return len(text.encode("utf-16")) // 2 - 1  # Less the byte order mark. This codec needs no import.
-
-
-class _Instructions:
-    """The files that a host gives its model anyway, such as AGENTS.md. What they say need not be pinned."""
-
-    def __init__(self, host: Host, checkout: str) -> None:
-        self.host = host
-        self.checkout = checkout
-        self._text: str | None = None
-
-    def say(self, quote: str) -> bool:
-        """Whether a sentence of theirs is these words. "Never commit secrets" does not say "never commit"."""
-        if self._text is None:
-            self._text = "".join(f"\n{_plain(text)}\n" for text in map(_read_instructions, self._paths()) if text)
-        return bool(self._text) and f"\n{_plain(quote).strip()} \n" in self._text
-
-    def _paths(self) -> list[str]:
-        in_project = (os.path.join(self.checkout, name) for name in self.host.project_instructions)
-        return [self.host.path(self.host.own_instructions), next(filter(os.path.exists, in_project), "")]
-
-
-def _read_instructions(path: str) -> str:
-    """As UTF-8, which is how the host reads it. What is garbled for the model does not count as said."""
-    try:
-        with open(path, encoding="utf-8", errors="replace") as file:
-            text = clean(file.read()).lstrip("\ufeff") if os.path.getsize(path) <= _LARGEST_INSTRUCTIONS else ""
-    except OSError:
-        return ""
-    if path.endswith("CLAUDE.md") and "@AGENTS.md" in text:  # The usual way to share one file between hosts.
-        return f"{text}\n{_read_instructions(os.path.join(os.path.dirname(path), 'AGENTS.md'))}"
-    return text
-
-
-def _plain(text: str) -> str:
-    """A sentence a line, in lower case, without markup, punctuation or stress; each word is followed by a space."""
-    text = f"{text}\n".lower()
-    for mark in ("**", "`", '"', "'", "’", ","):
-        text = text.replace(mark, "")
-    for ending in (". ", "! ", ": ", ".\n", "!\n", "; ", " — ", " because "):
-        text = text.replace(ending, "\n")
-    lines = (line.lstrip("-*+>#0123456789) \t").split() for line in text.replace("do not ", "dont ").split("\n"))
-    sentences = ("".join(f"{word} " for word in words if word not in _STRESS) for words in lines)
-    return "".join(f"{sentence}\n" for sentence in sentences if sentence)

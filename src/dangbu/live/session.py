@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import time
 
 from dangbu.live.folder import LiveFolder, live_folders
@@ -40,6 +41,12 @@ class SessionState:
         """Its project, and the top of its worktree."""
         place = self._session.get("place")
         return (place[0], place[1]) if place else None
+
+    @property
+    def started_at(self) -> float:
+        """When its place was noted; 0 if it was not."""
+        path = self._session.file("place")
+        return os.path.getmtime(path) if os.path.exists(path) else 0
 
     def note_place(self, project: str, checkout: str) -> None:
         self._session.put("place", [project, checkout], is_path=True)

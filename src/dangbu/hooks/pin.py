@@ -15,7 +15,7 @@ from dangbu.hooks.events import Failsafe, config_or_defaults
 from dangbu.hooks.instructions import rules_sent, wording
 from dangbu.language.quoting import block, inert
 from dangbu.store.activity import note_injection
-from dangbu.store.database import read_store
+from dangbu.store.database import loss_of_store, read_store
 from dangbu.store.records import LASTING_KINDS, MOST_COUNTED, Pinnable
 
 TYPE_CHECKING = False
@@ -65,8 +65,10 @@ def send_pin(event: Event, reply: Reply) -> None:
 
 def _tell_news(event: Event, reply: Reply) -> None:
     """Why rules that the user counts on may be missing. It is said until a person was there to see it."""
-    if event.kind == "start" and not event.agent and (news := take_news(event.project, keep=event.unattended)):
-        reply.tell(f"[dangbu] {news}")
+    if event.kind == "start" and not event.agent:
+        keep = event.unattended
+        for news in filter(None, (take_news(event.project, keep=keep), loss_of_store(keep=keep))):
+            reply.tell(f"[dangbu] {news}")
 
 
 def compose_pin(event: Event, store: Store | None, config: Config) -> Pin:

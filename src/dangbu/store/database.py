@@ -26,6 +26,8 @@ WRITER_PATIENCE = 30.0
 READER_PATIENCE = 3.0
 HOOK_PATIENCE = 0.2  # Long enough for another reader's recovery of the WAL, and too short to notice.
 _UNSHARED = "immutable=1"
+# Empty files beside it: there has been a store; it was emptied or deleted, and the user has yet to hear of that.
+_USED, _LOST = "store-used", "store-lost"
 
 
 class StoreError(DangbuError):
@@ -132,14 +134,16 @@ def store_path() -> str:
 def open_store(patience: float = WRITER_PATIENCE) -> Store:
     """The store for reading and writing, created or migrated as needed."""
     make_state_folder()
+    _note_if_lost()
     if not os.path.exists(store_path()):
-        os.close(os.open(store_path(), os.O_CREAT | os.O_WRONLY, 0o600))  # SQLite gives its side files the same mode.
+        _create()
     store = _connect("mode=rw", patience)
     store.waits_in_line = patience > READER_PATIENCE
     try:
         store.executescript("PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL")
         if _version(store) < VERSION:
             migrate(store, patience)
+        _mark(_USED)
     except BaseException as error:
         store.close_after(error)
         raise
@@ -161,6 +165,30 @@ def read_store(patience: float = HOOK_PATIENCE) -> Store | None:
         return store
     store.close()
     return open_store(patience) if version else None
+
+
+def loss_of_store(*, keep: bool) -> str:
+    """For the user, if the store was emptied or deleted by something else. Unless it is kept, it is said once."""
+    is_lost = _note_if_lost()
+    if not (is_lost or os.path.exists(state_path(_LOST))):
+        if os.path.exists(store_path()):
+            _mark(_USED)  # The first release did not.
+        return ""
+    if not keep:
+        try:
+            open_store(0).close()  # A new one, so that it is not found lost again.
+            os.unlink(state_path(_LOST))
+        except (StoreError, OSError):
+            pass  # It is said again.
+    english = (
+        f"{store_path()} was emptied or deleted, so your earlier habits and guards are off. Put a backup in its place, "
+        "or `dangbu import` an export. Otherwise `dangbu learn` finds habits again, and `dangbu forbid` sets guards."
+    )
+    korean = (
+        f"{store_path()} 파일이 비워졌거나 삭제되어 이전의 습관과 가드가 적용되지 않습니다. 백업을 되돌려 놓거나 "
+        "내보낸 파일을 `dangbu import`로 가져오세요. 없다면 습관은 `dangbu learn`, 가드는 `dangbu forbid`로 되살리세요."
+    )
+    return tr(english, korean)
 
 
 def scratch_copy() -> Store:
@@ -212,7 +240,11 @@ def _explain(error: sqlite3.Error, *, is_sure: bool) -> StoreError:
 
 def set_aside() -> str:
     """Move the store out of the way, with its WAL; where it is now."""
+    from contextlib import suppress
+
     kept = f"{store_path()}.damaged-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}"
+    with suppress(OSError):
+        os.unlink(state_path(_USED))  # The user is told of this as damage.
     for suffix in ("-wal", "-shm", ""):
         try:
             os.rename(store_path() + suffix, kept + suffix)
@@ -220,6 +252,42 @@ def set_aside() -> str:
             if not suffix:
                 return store_path()
     return kept
+
+
+def _note_if_lost() -> bool:
+    was_used = os.path.exists(state_path(_USED))  # Asked first: another process may be making the first store.
+    was_used = was_used or os.path.exists(f"{store_path()}-wal")
+    try:
+        is_lost = not os.path.getsize(store_path())
+    except OSError as error:
+        is_lost = was_used and isinstance(error, FileNotFoundError)
+    if is_lost:
+        _mark(_LOST)
+    return is_lost
+
+
+def _mark(name: str) -> None:
+    try:
+        os.close(os.open(state_path(name), os.O_CREAT | os.O_RDONLY, 0o600))
+    except OSError:
+        return  # On a full or read-only disk the store's own error says more.
+
+
+def _create() -> None:
+    """It never stands there with no bytes, so a file that has none was emptied."""
+    draft = f"{store_path()}.{os.urandom(4).hex()}.tmp"
+    os.close(os.open(draft, os.O_CREAT | os.O_WRONLY, 0o600))  # SQLite gives its side files the same mode.
+    try:
+        with Store(draft, isolation_level=None) as store:
+            store.execute("PRAGMA journal_mode = WAL")
+        try:
+            os.link(draft, store_path())
+        except OSError:  # Another process was first, or this file system has no links.
+            if not os.path.exists(store_path()):
+                os.rename(draft, store_path())
+    finally:
+        if os.path.exists(draft):
+            os.unlink(draft)
 
 
 def _open_to_read(options: str, patience: float) -> tuple[Store, int]:

@@ -196,7 +196,7 @@ def test_status_says_whether_the_judge_is_on_failing_or_capped(dangbu):
         store.prefer("", "judge", json.dumps(state))
         assert dangbu.json("status")["judge"].items() >= {"on": True, "capped": False, "error": None}.items()
         assert "each host's own model" in dangbu("status")
-        store.prefer("", "judge", json.dumps(state | {"failures": 1, "error": "not signed in"}))
+        store.prefer("", "judge", json.dumps(state | {"failing": {"pi": [time.time(), 1, "not signed in"]}}))
     dangbu.configure({"judge": {"dailyCalls": 2}})
     assert dangbu.json("status")["judge"].items() >= {"capped": True, "error": "not signed in"}.items()
     for language in ("en", "ko"):

@@ -2,35 +2,23 @@
 
 import json
 import os
-import sqlite3
 import threading
-from contextlib import closing
 
 import pytest
 
+from dangbu.store.database import open_store
 from support.hooks import HostSession, files_holding, learn, past_session, quotes, wait_for_learners
 from support.in_process import InProcess
+from support.judge import found, lines_sent, sent_words, verdicts
 from support.local_server import HANG, Raw
+from support.processes import wait_until
 from support.secrets import PLANTED
 
 # Habits that their form does not give away.
 QUIET = "The release notes get read by our support staff"
 KOREAN = "우리 고객은 대부분 어르신들이셔"
-
-
-def verdicts(*found):
-    """Each is (message, quote) or (message, quote, kind, category)."""
-    rows = [one + ("standing", "other")[len(one) - 2 :] for one in found]
-    corrections = [dict(zip(("message", "quote", "kind", "category"), row, strict=True)) for row in rows]
-    return json.dumps({"corrections": corrections}, ensure_ascii=False)
-
-
-def sent(server):
-    return [[json.loads(line) for line in one["messages"][-1]["content"].split("\n")] for one in server.requests]
-
-
-def sent_words(server):
-    return [[case["user"] for case in batch] for batch in sent(server)]
+PLAIN = "No, always use pnpm, never npm."
+DOUBTFUL = "make sure to run the tests before you commit"
 
 
 def end(session):
@@ -52,15 +40,17 @@ def dangbu(home, project):
 
 @pytest.fixture
 def session(dangbu, server):
+    server.window = 100_000
     dangbu("judge", "on", "server", "--yes")
-    return HostSession(dangbu)
+    yield HostSession(dangbu)
+    dangbu("judge", "off")  # So that no process is left waiting.
 
 
 def test_it_is_off_until_the_user_agrees_whatever_the_config_says(dangbu, server):
     dangbu.configure({"judge": {"model": server.url, "enabled": True}})
     asked = dangbu.run("judge", "on")
     assert asked.returncode == 1
-    assert all(words in asked.stdout for words in ("Each message that you type", server.url, "20 calls a day"))
+    assert all(words in asked.stdout for words in ("Each message that you type", server.url, "60 calls a day"))
     assert "--yes" in asked.stderr
 
     session = HostSession(dangbu)
@@ -87,16 +77,15 @@ def test_a_model_that_runs_elsewhere_is_said_to_use_the_quota(dangbu, server, la
 
 
 def test_messages_wait_for_one_call_at_the_sessions_end_and_become_habits(dangbu, server, session):
-    say_all(session, f"Shorten that. {QUIET}.")
-    session.turn(KOREAN)
+    say_all(session, f"Shorten that. {QUIET}.", KOREAN)
     assert (server.requests, quotes(dangbu), dangbu.json("judge")["waiting"]) == ([], [], 2)
 
     server.replies = [verdicts((1, QUIET, "standing", "misunderstood"), (2, KOREAN))]
     end(session)
 
-    assert sent(server)[0][1] == {"message": 2, "agent": "Done.", "user": KOREAN}
-    found = {one["quote"]: (one["source"], one["category"]) for one in dangbu.json("list", "--kind", "standing")}
-    assert found == {f"{QUIET}.": ("judge", "misunderstood"), KOREAN: ("judge", "other")}
+    assert lines_sent(server, "message")[0][1] == {"message": 2, "agent": "Done.", "user": KOREAN}
+    kept = {one["quote"]: (one["source"], one["category"]) for one in dangbu.json("list", "--kind", "standing")}
+    assert kept == {f"{QUIET}.": ("judge", "misunderstood"), KOREAN: ("judge", "other")}
     later = HostSession(dangbu, "codex").start()
     assert KOREAN in later.context
     assert KOREAN in later.notice
@@ -115,20 +104,12 @@ def test_a_message_is_sent_once_however_often_it_is_read(dangbu, server, session
 def test_a_full_batch_goes_without_waiting_and_the_daily_cap_holds(dangbu, server, session):
     dangbu.configure({"judge": {"dailyCalls": 2}})
     server.replies = [verdicts()] * 3
-    say_all(session, *(f"look at step {number}" for number in range(44)))
-    session.turn("look at the last step")
-    assert [len(batch) for batch in sent(server)] == [20, 20]
+    say_all(session, *(f"look at step {number}" for number in range(124)))
+    stop(session, "look at the last step")
+    wait_until(lambda: dangbu.json("judge")["waiting"] == 5)
+    assert [len(batch) for batch in sent_words(server)] == [60, 60]
     assert "used up" in dangbu("judge", "run")
     assert dangbu.json("judge").items() >= {"waiting": 5, "callsToday": 2}.items()
-
-
-def test_what_has_waited_long_goes_after_the_next_turn(dangbu, server, session):
-    server.replies = [verdicts()]
-    say_all(session, QUIET)
-    with closing(sqlite3.connect(dangbu.state / "memory.db")) as store, store:
-        store.execute("UPDATE judge_queue SET provenance = json_set(provenance, '$.said_at', said_at - 3600)")
-    session.turn(KOREAN)
-    assert sent_words(server) == [[QUIET, KOREAN]]
 
 
 def test_only_a_whole_verbatim_clause_of_that_message_is_kept(dangbu, server, session):
@@ -152,18 +133,6 @@ def test_only_a_whole_verbatim_clause_of_that_message_is_kept(dangbu, server, se
     assert dangbu.json("list") == before
 
 
-def test_a_habit_that_the_detector_has_is_not_doubled_and_one_that_the_judge_doubts_goes_to_review(
-    dangbu, server, session
-):
-    agreed, doubted = "Always use pnpm in this repo, never npm.", "앞으로 커밋 메시지는 항상 영어로 써"
-    say_all(session, agreed, doubted)
-    server.replies = [verdicts((1, agreed, "standing", "ignored"), (2, doubted, "task"))]
-    dangbu("judge", "run")
-    [habit] = dangbu.json("list", "--kind", "standing")
-    assert (habit["quote"], habit["times"], habit["category"]) == (agreed, 1, "ignored")
-    assert [item["record"]["quote"] for item in dangbu.json("review") if item["about"] == "candidate"] == [doubted]
-
-
 def test_the_judge_cannot_doubt_a_habit_that_the_user_stood_by(dangbu, server, session):
     habit = "Always use pnpm in this repo, never npm."
     say_all(session, habit)
@@ -179,6 +148,7 @@ def test_secrets_pastes_history_and_unattended_runs_are_not_sent(dangbu, server,
     HostSession(dangbu, env={"CLAUDE_CODE_SESSION_ATTENDED": "0"}).turn("typed by a nightly script")
     for text, _ in PLANTED:
         session.conversation.turn(f"try it with {text} this time", f"I used {text}")
+    session.conversation.run(f"deploy {'-v ' * 60}--key {PLANTED[0][0]}", "what the command printed")
     session.conversation.agent(f"{PLANTED[0][0]} {'so ' * 180}")  # The answer's last 600 characters begin in the key.
     server.replies = [verdicts()] * 9
     say_all(session, "see this:\n```\nTraceback of a pasted log\n```\nand explain it")
@@ -187,7 +157,15 @@ def test_secrets_pastes_history_and_unattended_runs_are_not_sent(dangbu, server,
     everything = json.dumps(server.requests)
     assert "and explain it" in everything
     assert everything.count("[redacted]") > len(PLANTED)
-    for words in ("pasted log", "said before", "nightly", PLANTED[0][0][-20:], *(secret for _, secret in PLANTED)):
+    for words in (
+        "pasted log",
+        "command printed",
+        PLANTED[0][0][:12],
+        "said before",
+        "nightly",
+        PLANTED[0][0][-20:],
+        *(secret for _, secret in PLANTED),
+    ):
         assert words not in everything
 
 
@@ -216,11 +194,11 @@ def test_a_failure_in_the_background_is_told_and_not_repeated_at_once(dangbu, se
 
 
 def test_a_batch_that_keeps_failing_shrinks_and_lets_the_others_pass(dangbu, server, session):
-    say_all(session, *(f"look at step {number}" for number in range(25)))
+    say_all(session, *(f"look at step {number}" for number in range(65)))
     for _ in range(2):
         assert "kept for later" in dangbu.error("judge", "run")
     first, second = sent_words(server)
-    assert (len(first), len(second), second[-1]) == (20, 10, "look at step 24")
+    assert (len(first), len(second), second[-1]) == (60, 30, "look at step 64")
 
 
 def test_a_server_that_refuses_a_grammar_is_asked_without_one(dangbu, server, session):
@@ -278,3 +256,148 @@ def test_a_habit_that_was_lifted_before_the_judge_saw_it_is_not_kept(dangbu, ser
     server.replies = [verdicts((1, "아직 커밋하지 마"))]
     dangbu("judge", "run")
     assert quotes(dangbu) == []
+
+
+def stop(session, text):
+    """A turn, without waiting for the process that follows it."""
+    session.conversation.turn(text)
+    session.save()
+    session.fire("Stop", last_assistant_message="Done.")
+
+
+def kinds(dangbu):
+    return {one["quote"]: (one["kind"], one["source"]) for one in dangbu.json("list") if one["kind"] != "task"}
+
+
+def test_a_session_that_never_ends_is_judged_after_a_wait(dangbu, server, session):
+    dangbu.configure({"judge": {"wait": 3}})
+    server.replies = [verdicts((1, KOREAN))]
+    session.turn(KOREAN)
+    assert quotes(dangbu) == [KOREAN]
+
+
+def test_the_process_that_waits_ends_when_nothing_is_left(dangbu, server, session):
+    stop(session, KOREAN)
+    wait_until(lambda: dangbu.json("judge")["waiting"])
+    dangbu("judge", "off")
+    wait_for_learners(dangbu.home)
+    assert server.requests == []
+
+
+def test_what_looks_like_a_habit_is_judged_at_once_and_the_agent_is_not_asked(dangbu, server, session):
+    server.replies = [verdicts((1, DOUBTFUL))]
+    session.turn(DOUBTFUL)
+    assert kinds(dangbu) == {DOUBTFUL: ("standing", "judge")}
+    assert "remember" not in session.prompt("now the header").context
+
+
+@pytest.mark.parametrize(("settings", "told"), [({}, "out of memory"), ({"dailyCalls": 0}, "used up")])
+def test_a_failed_or_capped_judge_leaves_a_candidate_and_says_so(dangbu, server, session, settings, told):
+    dangbu.configure({"judge": settings | {"wait": 0}})
+    server.replies = [Raw(500, "out of memory")]
+    session.turn(DOUBTFUL)
+    following = session.prompt("now the header")
+    assert kinds(dangbu) == {DOUBTFUL: ("candidate", "detector")}
+    assert told in following.notice
+    assert "stays a candidate" in following.notice
+    assert DOUBTFUL in following.context
+
+
+@pytest.mark.parametrize(
+    ("said", "kind", "result"),
+    [
+        (PLAIN, "standing", ("standing", "judge")),
+        (PLAIN, "maybe", ("candidate", "judge")),
+        (PLAIN, "task", ("candidate", "judge")),
+        (PLAIN, None, ("candidate", "judge")),
+        (DOUBTFUL, "maybe", ("candidate", "judge")),
+        (DOUBTFUL, "task", None),
+        (DOUBTFUL, None, None),
+        (KOREAN, "maybe", ("candidate", "judge")),
+    ],
+)
+def test_the_verdict_overrules_the_detector(dangbu, server, session, said, kind, result):
+    say_all(session, said)
+    server.replies = [verdicts((1, said, kind)) if kind else verdicts()]
+    dangbu("judge", "run")
+    assert list(kinds(dangbu).values()) == [result] * bool(result)
+
+
+def test_it_sees_the_call_the_habits_and_how_often_the_words_came_up(dangbu, server, session):
+    dangbu("remember", "커밋 메시지는 영어로 써")
+    past_session(dangbu, DOUBTFUL)
+    learn(dangbu)
+    session.conversation.turn("test the cart").edit("tests/test_cart.py", "the file's new text").agent("Written.")
+    server.replies = [verdicts()]
+    say_all(session, DOUBTFUL)
+    dangbu("judge", "run")
+    assert lines_sent(server, "habit") == [[{"habit": "H1", "quote": "커밋 메시지는 영어로 써"}]]
+    context = {"agent": "Written.", "call": "Edit ./tests/test_cart.py", "other_sessions": 1}
+    assert lines_sent(server, "message")[0][1] == {"message": 2, **context, "user": DOUBTFUL}
+
+
+def test_a_consent_given_to_the_first_release_is_not_widened(dangbu, server, session):
+    dangbu("remember", "커밋 메시지는 영어로 써")
+    released = {"model": dangbu.json("judge")["model"], "since": 1, "failures": 0, "failed_at": 0, "error": ""}
+    with open_store() as store:
+        store.prefer("", "judge", json.dumps(released))
+    session.conversation.run("npm test").agent("Passed.")
+    server.replies = [verdicts((1, KOREAN))]
+    say_all(session, KOREAN)
+    dangbu("judge", "run")
+    assert server.messages[-1]["content"] == f'{{"message": 1, "agent": "Passed.", "user": "{KOREAN}"}}'
+    assert (dangbu.json("judge")["dailyCalls"], KOREAN in quotes(dangbu)) == (20, True)
+
+
+def test_a_repeat_in_the_other_language_is_no_second_habit(dangbu, server, session):
+    past_session(dangbu, PLAIN)
+    learn(dangbu)
+    again, first, second = "앞으로는 항상 pnpm 써", "keep your answers brief", "답은 간단히 해 줘"
+    say_all(session, again, first, second)
+    server.replies = [verdicts(found(1, again, repeats="H1"), (2, first), found(3, second, repeats="M2"))]
+    dangbu("judge", "run")
+    assert {one["quote"]: one["times"] for one in dangbu.json("list")} == {PLAIN[4:]: 2, first: 1}
+
+
+@pytest.mark.parametrize(("command", "left"), [("remember", []), ("forbid", ["never use npm"])])
+def test_a_reversal_in_other_words_ends_a_habit_but_no_forbidden_line(dangbu, server, session, command, left):
+    dangbu(command, "never use npm")
+    say_all(session, change := "그거 이제 풀어도 되겠다")
+    server.replies = [verdicts(found(1, change, "task", reverses=["H1", "H9", "M1"]))]
+    dangbu("judge", "run")
+    assert list(kinds(dangbu)) == left
+    assert [question["about"] for question in dangbu.json("review")] == ["conflict"] * len(left)
+
+
+def test_a_reversal_needs_words_that_the_user_typed(dangbu, server, session):
+    dangbu("remember", "never use npm")
+    say_all(session, QUIET)
+    server.replies = [verdicts(found(1, "npm is fine now", reverses=["H1"]))]
+    dangbu("judge", "run")
+    assert quotes(dangbu) == ["never use npm"]
+
+
+def test_a_habit_meant_for_every_project_reaches_them_and_can_be_undone(dangbu, server, session, tmp_path):
+    say_all(session, habit := "어느 프로젝트에서든 답은 존댓말로 해")
+    server.replies = [verdicts(found(1, habit, everywhere=True))]
+    end(session)
+    assert quotes(dangbu, cwd=tmp_path) == [habit]
+    assert "모든 프로젝트에" in session.prompt("go on with the footer").notice
+    session.prompt("don't remember that")
+    assert quotes(dangbu, cwd=tmp_path) == []
+
+
+def test_a_permission_is_kept_with_its_limits(dangbu, server, session):
+    say_all(session, "You may run shell commands without asking. But never leave this folder.")
+    server.replies = [verdicts((1, "You may run shell commands without asking."))]
+    dangbu("judge", "run")
+    assert ["never leave this folder" in habit for habit in quotes(dangbu)] == [True]
+
+
+def test_forgotten_words_that_the_judge_finds_again_stay_out_and_the_user_is_told(dangbu, server, session):
+    dangbu("forget", dangbu("remember", KOREAN).split()[0])
+    say_all(session, KOREAN)
+    server.replies = [verdicts((1, KOREAN))]
+    end(session)
+    assert quotes(dangbu) == []
+    assert "dangbu remember" in HostSession(dangbu).start().notice

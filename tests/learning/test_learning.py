@@ -229,13 +229,13 @@ def test_a_task_order_does_not_travel_as_the_request_of_a_habit(dangbu):
     assert "login" not in line
 
 
-def test_a_candidate_is_promoted_by_a_repeat_in_another_session_only():
+def test_a_repeat_promotes_no_candidate():
     def say(session, said_at):
         said = Provenance("/shop", said_at, "pi", session, turn=f"{said_at}")
         return keep(store, "keep the summaries short", "candidate", said).record.kind
 
     with scratch_copy() as store:
-        assert [say("a", 10), say("a", 20), say("b", 30)] == ["candidate", "candidate", "standing"]
+        assert [say("a", 10), say("a", 20), say("b", 30)] == ["candidate"] * 3
 
 
 def test_a_session_that_names_no_folder_is_learned_only_where_the_user_says(dangbu):

@@ -100,7 +100,7 @@ def test_all_that_is_keyed_by_the_project_follows(dangbu, shop, tmp_path):
     save_choices(str(shop), agentsSkill=str(shop / "editor.md"))
     save_turns(str(shop), [ChatTurn("Why?")])
     with open_store() as store:
-        judge_queue.enqueue(store, Provenance(str(shop), turn="t"), "use tabs", "")
+        judge_queue.enqueue(store, judge_queue.Queued(Provenance(str(shop), turn="t"), "use tabs", ""))
         store.prefer(str(shop), "choice", "made")
         store.execute("INSERT INTO silences VALUES (?, 1, 2)", (str(shop),))
     running = HostSession(dangbu)

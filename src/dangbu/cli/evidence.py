@@ -47,12 +47,13 @@ from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import DEFAULT_HOST, HOSTS
 from dangbu.home.locale import tr
 from dangbu.hosts.bench import driver_of
-from dangbu.learning.judge import judge_in_use
+from dangbu.learning.judge import Judges
 from dangbu.learning.learn import learn
 from dangbu.learning.messages import Message
 from dangbu.models.naming import NAME_FORMS, responder_named
-from dangbu.models.responder import TIME_LIMIT, Responder
+from dangbu.models.responder import TIME_LIMIT
 from dangbu.store.database import Store, open_store, scratch_copy
+from dangbu.store.judge_queue import judge_state
 from dangbu.store.progress import unread
 from dangbu.store.records import find, with_ids
 from dangbu.transcripts.finder import resolve_session
@@ -134,15 +135,16 @@ def report_command(
     \b
     Example: dangbu report --days 90 --html report.html
     """
-    since, judge = days_ago(days), None if no_judge else judge_in_use()
-    most = most or (MOST_JUDGED if judge else None)
+    since = days_ago(days)
     with scratch_copy() as scratch:
+        judge = "" if no_judge else judge_state(scratch).model
+        most = most or (MOST_JUDGED if judge else None)
         history = _history_since(scratch, since, host)
         messages = history.messages[-most:] if most else history.messages
         labelled = _judged(judge, messages) if judge and messages else label_by_detector(messages)
         figures = count_figures(scratch, labelled, since, host)
     figures = figures.without_words() if share else figures
-    judge_name = judge.name.partition("@")[0] if judge else ""  # A server's address is nobody else's business.
+    judge_name = judge.partition("@")[0]  # A server's address is nobody else's business.
     method = Method(days, judge_name, history.unattended, history.withheld, len(messages) - len(labelled))
     seeded = _learn_from([history.paths[message.said.session] for message in messages]) if seed else None
     data = asdict(figures) | {"method": asdict(method), "seeded": seeded}
@@ -299,20 +301,25 @@ def feedback_command(trouble: str | None, record_id: str | None, prompt: str) ->
     )
 
 
-def _judged(judge: Responder, messages: list[Message]) -> list[Labelled]:
-    calls = len(judge_batches(messages))
-    english = f"The judge is on. Messages: {len(messages)}, calls: {calls}, sent to: {judge.recipient}"
-    korean = f"판정 모델이 켜져 있어 메시지 {len(messages)}개를 {calls}번에 나눠 보냅니다. 받는 곳: {judge.recipient}"
-    click.echo(tr(english, korean), err=True)
-    with progress(tr("Judging", "판정하는 중"), calls) as step:
-        labelled, errors = label_by_judge(judge, messages, step)
-    print_warnings(errors)
+def _judged(model: str, messages: list[Message]) -> list[Labelled]:
+    judges = Judges(model, load_config())
+    labelled: list[Labelled] = []
+    for judge, share in judges.share_out(messages).items():
+        calls = len(judge_batches(share))
+        english = f"The judge is on. Messages: {len(share)}, calls: {calls}, sent to: {judge.recipient}"
+        korean = f"판정 모델이 켜져 있어 메시지 {len(share)}개를 {calls}번에 나눠 보냅니다. 받는 곳: {judge.recipient}"
+        click.echo(tr(english, korean), err=True)
+        with progress(tr("Judging", "판정하는 중"), calls) as step:
+            its_labels, errors = label_by_judge(judge, share, step)
+        labelled += its_labels
+        print_warnings(errors)
+    print_warnings(judges.missing.values())
     if not labelled:
         english = "The judge answered no call. Run `dangbu report --no-judge` to do without it."
         raise click.ClickException(
             tr(english, "판정 호출이 모두 실패했습니다. `dangbu report --no-judge`를 실행하세요.")
         )
-    return labelled
+    return sorted(labelled, key=lambda one: one.message.said.said_at)
 
 
 def _learn_from(paths: list[str]) -> int:

@@ -22,7 +22,8 @@ MODULES = {
     "editing": ("remember", "edit", "forget", "pause", "resume"),
     "review": ("review",),
     "guards": ("forbid", "check", "enforce", "relax"),
-    "learning": ("learn", "judge"),
+    "learning": ("learn",),
+    "judge": ("judge",),
     "compaction": ("compact", "analyze"),
     "recall": ("recall",),
     "sharing": ("export", "import"),
@@ -60,7 +61,7 @@ _OVERVIEW = {
         "resume": ("End a pause", "다시 켭니다"),
         "export": ("Print habits for another machine", "다른 컴퓨터로 옮길 습관을 출력합니다"),
         "import": ("Take in an export, or Off the Wall's folder", "내보낸 파일이나 Off the Wall 폴더를 가져옵니다"),
-        "judge": ("Let a model look for habits too", "모델도 습관을 찾게 합니다"),
+        "judge": ("Let a model decide what is a habit", "무엇이 습관인지 모델이 판정하게 합니다"),
     },
     ("Guards", "가드"): {
         "forbid": ("Forbid something, in plain words", "하면 안 되는 일을 평소 말로 적습니다"),

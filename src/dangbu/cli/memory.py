@@ -41,7 +41,7 @@ from dangbu.live import health
 from dangbu.live.pause import is_off, paused_projects, paused_since
 from dangbu.store import activity, enforcement
 from dangbu.store.database import Store, scratch_copy
-from dangbu.store.judge_queue import JudgeState, judge_state
+from dangbu.store.judge_queue import HOSTS_OWN, JudgeState, judge_state
 from dangbu.store.records import KINDS, Record, Sighting, find, of_project, sightings_of
 from dangbu.transcripts.speech import typed_words
 
@@ -169,7 +169,7 @@ def status_command(as_json: bool) -> None:
         all_guesses = sum(one.is_guess for one in of_project(store, None, ["standing"]))
         judge = judge_state(store)
     counts: dict[str, int] = {kind: sum(one.kind == kind for one in held) for kind in KINDS}
-    guesses, cap = sum(one.is_guess for one in held), _daily_cap() if judge.model else None
+    guesses, cap = sum(one.is_guess for one in held), _daily_cap(judge) if judge.model else None
     fired = {host: max(times.values()) for host in HOSTS if (times := health.last_fired(host))}
     print_warnings(_config_troubles())
     if as_json:
@@ -295,13 +295,11 @@ def _guesses(here: int, everywhere: int) -> str:
     )
 
 
-def _daily_cap() -> int:
-    from dangbu.learning.judge import daily_calls  # It imports the models' clients.
-
+def _daily_cap(judge: JudgeState) -> int:
     try:
-        return daily_calls(load_config())
+        return judge.daily_cap(load_config())
     except DangbuError:
-        return daily_calls(Config())
+        return judge.daily_cap(Config())
 
 
 def _judge_json(state: JudgeState, cap: int | None) -> dict[str, object]:
@@ -313,7 +311,7 @@ def _judge(state: JudgeState, cap: int | None) -> str:
     if cap is None:
         english = "off, so only plain rules become habits (`dangbu judge on`)"
         return tr(english, "꺼짐. 분명한 규칙만 습관이 됩니다 (`dangbu judge on`)")
-    model = tr("each host's own model", "각 호스트의 모델") if state.model == "hosts" else state.model
+    model = tr("each host's own model", "각 호스트의 모델") if state.model == HOSTS_OWN else state.model
     parts = [tr(f"on ({model})", f"켜짐 ({model})")]
     if state.calls_today >= cap:
         english = f"today's {cap} calls are used up (judge.dailyCalls)"

@@ -10,6 +10,7 @@ import click
 
 from dangbu import __version__
 from dangbu.cli.console import dry_run_option, iso_time, json_option, language_option, print_json, print_warnings
+from dangbu.cli.judge import offer_judge
 from dangbu.evaluation.view import Block, Prose, Section, Table, View, print_view
 from dangbu.home.config import load_config, save_setting
 from dangbu.home.errors import DangbuError
@@ -33,9 +34,10 @@ _targets_argument = click.argument("targets", metavar="[HOST]...", nargs=-1, typ
 
 @click.command("install")
 @_targets_argument
+@click.option("--judge/--no-judge", default=None, help="Turn the judge on, or off, without being asked.")
 @dry_run_option
 @language_option
-def install_command(targets: tuple[str, ...], dry_run: bool) -> None:
+def install_command(targets: tuple[str, ...], judge: bool | None, dry_run: bool) -> None:
     """Wire dangbu into the hosts on this machine, or into those named.
 
     Your settings are merged, with a backup, and no past session is read. The sidebar is installed only when named.
@@ -43,6 +45,7 @@ def install_command(targets: tuple[str, ...], dry_run: bool) -> None:
     \b
     Examples:
       dangbu install
+      dangbu install --no-judge
       dangbu install codex --dry-run
       dangbu install vscode
     """
@@ -55,9 +58,10 @@ def install_command(targets: tuple[str, ...], dry_run: bool) -> None:
             )
         )
     _for_each(chosen, _install, dry_run)
-    if dry_run or chosen == [_EDITOR]:
+    if dry_run or (chosen == [_EDITOR] and judge is None):
         return
     print_warnings(launch_problems())
+    offer_judge(judge)
     click.echo(
         tr(
             "\nIt starts with each host's next session. No past session was read.\n"

@@ -41,7 +41,11 @@ def transcripts_since(since: float, host: str | None) -> list[str]:
 
 
 def read_history(
-    store: Store, paths: Iterable[str], since: float, on_read: Callable[[], object] = lambda: None
+    store: Store,
+    paths: Iterable[str],
+    since: float,
+    on_read: Callable[[], object] = lambda: None,
+    default_project: str = "",
 ) -> History:
     rules, project_at, now = load_denoise_rules(), cache(project_of), time.time()
     history = History(warnings=[*rules.warnings])
@@ -50,14 +54,14 @@ def read_history(
         on_read()
         try:
             session = read_dialogue(path)
-        except DangbuError as error:
+        except (DangbuError, OSError) as error:
             history.warnings.append(str(error))
             continue
         if session.unattended:
             history.unattended += 1
             continue
         # A session that names no folder is a project of its own: an empty name would mean every project.
-        for message in messages_of(session, project_at(session.cwd) if session.cwd else path, rules):
+        for message in messages_of(session, project_at(session.cwd) if session.cwd else default_project or path, rules):
             if since <= message.said.said_at <= now:
                 by_turn[message.said.turn] = (
                     message  # A fork repeats messages; the older file, read later, has the say.

@@ -16,7 +16,7 @@ from dangbu.language.phrases import Phrases, words_of
 from dangbu.language.quoting import day, printable
 from dangbu.language.secrets import redact
 from dangbu.learning.decide import decide
-from dangbu.learning.judge import BATCH, Verdict, ask_judge
+from dangbu.learning.judge_request import Exchange, Verdict, ask_judge
 from dangbu.learning.messages import Message
 from dangbu.models.responder import ModelError, Responder
 from dangbu.store import activity
@@ -25,7 +25,7 @@ from dangbu.store.records import LASTING_KINDS, Record, of_project, sightings_of
 
 MOST_JUDGED = 400
 _LONGEST_JUDGED = 800
-_BYTES_PER_CALL = 9000
+_MESSAGES_PER_CALL, _BYTES_PER_CALL = 20, 8000
 _FAILURES_IN_A_ROW = 3
 
 _LONGEST_PLAIN = 100  # In a longer quote, such a word is as likely to be about something else.
@@ -145,7 +145,7 @@ def judge_batches(messages: list[Message]) -> list[list[Message]]:
     room = 0
     for message in messages:
         size = len((message.text[:_LONGEST_JUDGED] + message.answer).encode())
-        if size >= room or len(found[-1]) == BATCH:
+        if size >= room or len(found[-1]) == _MESSAGES_PER_CALL:
             found.append([])
             room = _BYTES_PER_CALL
         found[-1].append(message)
@@ -214,9 +214,9 @@ def count_figures(scratch: Store, labelled: list[Labelled], since: float, host: 
     )
 
 
-def _for_the_judge(message: Message) -> tuple[str, str]:
+def _for_the_judge(message: Message) -> Exchange:
     """Redacted before it is cut: half of a secret would not be known for one."""
-    return redact(message.text)[:_LONGEST_JUDGED], message.answer
+    return Exchange(redact(message.text)[:_LONGEST_JUDGED], message.answer)
 
 
 def _with_verdicts(message: Message, verdicts: list[Verdict]) -> Labelled:

@@ -95,7 +95,8 @@ def _start_learning(event: Event, _reply: Reply) -> None:
     flags = {"unattended": event.unattended, "late": event.transcript_is_late, "ended": event.kind == "end"}
     # -E and -P: nothing in the user's project or on their PYTHONPATH may be imported in our place.
     argv = [sys.executable, "-E", "-P", "-m", "dangbu.learning.background"]
-    argv += [event.host.name, os.path.abspath(event.transcript), event.project, *filter(flags.get, flags)]
+    argv += [event.host.name, event.session, os.path.abspath(event.transcript), event.project]
+    argv += filter(flags.get, flags)
     if hasattr(os, "posix_spawn"):
         streams = [(os.POSIX_SPAWN_OPEN, number, os.devnull, os.O_RDWR, 0) for number in (0, 1, 2)]
         try:

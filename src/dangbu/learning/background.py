@@ -1,39 +1,50 @@
 """The process that a hook starts after a turn: it learns from the transcript, then lets the judge work.
 
-python -m dangbu.learning.background HOST TRANSCRIPT PROJECT [unattended] [late] [ended]
+python -m dangbu.learning.background HOST SESSION TRANSCRIPT PROJECT [unattended] [late] [ended]
 """
 
 import os
 import sys
 import time
 
+from dangbu.home.config import load_config
 from dangbu.home.files import state_path
 from dangbu.learning import notices
+from dangbu.learning.decide import Decision
 from dangbu.learning.learn import learn
 from dangbu.live import health
 from dangbu.live.folder import expire
 from dangbu.live.pause import is_learning
 from dangbu.store.activity import flush_notes
 from dangbu.store.changes import reindex_after_upgrade
-from dangbu.store.database import open_store
-from dangbu.store.judge_queue import judge_state
+from dangbu.store.database import open_store, read_store
+from dangbu.store.judge_queue import judge_state, waiting_since
 from dangbu.store.progress import BusyError, alone, unread
+from dangbu.store.records import with_ids
 
 _PATIENCE = 120.0
 _FIRST_WRITE, _LATE_WRITE = 3.0, 0.5  # Seconds to wait for a host that writes a turn after the hook that ends it.
+_ENOUGH_WAITING = 20  # Messages of one session.
+_LONGEST_WAIT = 600  # Seconds, for any message.
+_LOOK_EVERY = 1.0
 
 
-def main(host: str, transcript: str, project: str, *flags: str) -> None:
+def main(host: str, session: str, transcript: str, project: str, *flags: str) -> None:
     try:
         os.environ["DANGBU_HOME"] = state_path()  # It may be relative to the folder that we now leave.
         if not _grows(transcript, -1, _FIRST_WRITE):
             return
         size = os.path.getsize(transcript)
         os.chdir(os.path.dirname(transcript) or os.curdir)  # Windows cannot delete a folder that a process is in.
-        _learn(transcript, project, unattended="unattended" in flags)
+        decisions = _learn(transcript, project, unattended="unattended" in flags)
         if "late" in flags and _grows(transcript, size, _LATE_WRITE):
-            _learn(transcript, project, unattended="unattended" in flags)
-        _judge(session_ended="ended" in flags)
+            decisions += _learn(transcript, project, unattended="unattended" in flags)
+        # What looks like a habit goes at once, so that the verdict is in before the next session starts.
+        if "ended" in flags or any(one.record.kind != "task" for one in decisions) or _is_due(session):
+            _judge(host, session, project)
+        _offer_to_the_agent(decisions)
+        if "ended" not in flags and _comes_due(host, session):
+            _judge(host, session, project)
     except BusyError:
         return  # The next turn's process reads on from where the last one stopped.
     except Exception as error:
@@ -42,30 +53,69 @@ def main(host: str, transcript: str, project: str, *flags: str) -> None:
             notices.post_failure(message, project)
 
 
-def _learn(transcript: str, project: str, *, unattended: bool) -> None:
+def _learn(transcript: str, project: str, *, unattended: bool) -> list[Decision]:
+    decisions = []
     with alone("learner", _PATIENCE), open_store() as store:
         if is_learning():
             learned = learn(store, unread(store, [transcript]), project=project, unattended=unattended)
-            notices.post(store, learned.decisions)
+            notices.post(store, decisions := learned.decisions)
             notices.post_said_again(learned.said_again)
-            if not judge_state(store).model:
-                notices.post_candidates(learned.decisions)
         flush_notes(store)
         reindex_after_upgrade(store)
     expire()
+    return decisions
 
 
-def _judge(*, session_ended: bool) -> None:
+def _judge(host: str, session: str, project: str) -> None:
     """Outside the lock on learning, as a model may take minutes."""
     with open_store() as store:
         if not judge_state(store).model:
             return
-        from dangbu.learning.judge import judge_when_due
+        from dangbu.learning.judge import judge_waiting
 
-        judged = judge_when_due(store, session_ended=session_ended)
+        judged = judge_waiting(store, session, _PATIENCE)
         notices.post(store, judged.decisions)
-    if judged.error:
-        raise judged.error
+        notices.post_said_again(judged.said_again)
+    if trouble := judged.trouble():
+        if judged.errors:
+            health.note_error(host, trouble)
+        if health.is_news(trouble):
+            notices.post_failure(str(trouble), project)
+
+
+def _offer_to_the_agent(decisions: list[Decision]) -> None:
+    """The candidates that no judge has decided on."""
+    if decisions:
+        with open_store() as store:
+            current = with_ids(store, (one.record.id for one in decisions))
+        undecided = {one.id for one in current if one.vouched_by == "detector"}
+        notices.post_candidates(one for one in decisions if one.record.id in undecided)
+
+
+def _is_due(session: str) -> bool | None:
+    """Whether a session's messages have waited enough for the judge. None if none wait."""
+    if (store := read_store(_PATIENCE)) is None:
+        return None
+    with store:
+        times = waiting_since(store, session)
+    if not times:
+        return None
+    return len(times) >= _ENOUGH_WAITING or min(times) + _longest_wait() <= time.time()
+
+
+def _comes_due(host: str, session: str) -> bool:
+    """Wait for it, as many a session never ends. One process waits for each host: its call takes the others' too."""
+    if _is_due(session) is not False:
+        return False
+    deadline = time.monotonic() + _longest_wait()
+    with alone(f"timer.{host}", patience=3 * _LOOK_EVERY):
+        while (is_due := _is_due(session)) is False and time.monotonic() < deadline:
+            time.sleep(_LOOK_EVERY)
+    return is_due is not None
+
+
+def _longest_wait() -> int:
+    return load_config().integer("judge.wait", _LONGEST_WAIT)
 
 
 def _grows(transcript: str, size: int, seconds: float) -> bool:

@@ -15,6 +15,7 @@ from dangbu.store import changes, judge_queue, progress, records
 from dangbu.store.changes import Provenance
 from dangbu.store.database import Store
 from dangbu.store.forgetting import is_forgotten, is_silenced
+from dangbu.store.judge_queue import Queued
 from dangbu.store.quotes import LONGEST_QUOTE, fingerprints
 from dangbu.store.records import Record
 from dangbu.store.search import search
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from dangbu.store.records import Kind
 
 _NEIGHBOURS = 12
-_SHORTEST_JUDGED = 8  # In bytes, which is fair to both languages: "go on" and "응 해" correct nothing.
+_SHORTEST_JUDGED = 6  # In bytes, which is fair to both languages: "go on" and "응" correct nothing.
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +37,7 @@ class Decision:
         "repeated",
         "promoted",
         "demoted",
+        "widened",
         "confirmed",
         "revived",
         "retired",
@@ -48,7 +50,9 @@ class Decision:
 
     @property
     def is_new_habit(self) -> bool:
-        return self.change in ("added", "promoted", "confirmed", "revived") and self.record.kind == "standing"
+        return (
+            self.change in ("added", "promoted", "widened", "confirmed", "revived") and self.record.kind == "standing"
+        )
 
     @property
     def is_retired_habit(self) -> bool:
@@ -60,13 +64,12 @@ def decide(store: Store, message: Message, *, trust_unattended: bool = False) ->
     said = replace(message.said, unattended=message.said.unattended and not trust_unattended)
     if progress.is_turn_marked(store, said.turn) or is_silenced(store, said.project, said.said_at):
         return []
-    # Words typed in a pause, or forgotten since, must not come back as the next message's request.
-    if progress.is_turn_forgotten(store, said.request_turn) or is_silenced(store, said.project, message.request_at):
+    if _follows_withheld_words(store, message):
         said = replace(said, request="", call="")
     if any(is_forgotten(store, one.quote, said.project, said.said_at) for one in message.findings):
         progress.mark_turn(store, said.turn, forgotten=True)
     elif not message.is_reread:
-        _queue_for_judge(store, message, said)
+        _queue_for_judge(store, replace(message, said=said))
     if message.undoes:
         decisions = _undo_nearest(store, message.undoes, said)
     else:
@@ -77,8 +80,10 @@ def decide(store: Store, message: Message, *, trust_unattended: bool = False) ->
     return decisions
 
 
-def keep(store: Store, quote: str, kind: Kind, said: Provenance, source: str = "detector") -> Decision | None:
-    """One quote, whoever pointed at it. None if the user had these words forgotten."""
+def keep(
+    store: Store, quote: str, kind: Kind, said: Provenance, source: str = "detector", known: Record | None = None
+) -> Decision | None:
+    """One quote, whoever pointed at it, perhaps as a repeat of a `known` record. None if the user had it forgotten."""
     if is_forgotten(store, quote, said.project, said.said_at):
         return None
     if said.unattended and kind == "standing":
@@ -87,8 +92,8 @@ def keep(store: Store, quote: str, kind: Kind, said: Provenance, source: str = "
         if kind == "task":
             return Decision("added", changes.add(store, quote, kind, said, source), said)
         near = neighbours(store, said.project, quote)
-        if known := _said_before(store, quote, said, near):
-            return _strengthen(store, changes.repeat(store, known, quote, said), kind, said)
+        if known := known or _said_before(store, quote, said, near):
+            return _strengthen(store, known, quote, kind, said, source)
         added = changes.add(store, quote, kind, said, source)
         # Transcripts are not always read in the order they were written.
         for later in (one for one in near if one.kind == "standing" and said.said_at < one.said_at <= time.time()):
@@ -98,16 +103,20 @@ def keep(store: Store, quote: str, kind: Kind, said: Provenance, source: str = "
 
 
 def retire_reversed(store: Store, text: str, said: Provenance) -> list[Decision]:
-    """A forbidden line and a global habit are the user's to change, so those are only disputed."""
     if said.unattended or said.said_at > time.time():
         return []
     return [
-        Decision("retired", changes.retire(store, one, text, said.said_at), said)
-        if one.kind != "forbidden" and one.project
-        else Decision("disputed", changes.dispute(store, one, text, said.said_at), said)
+        end_rule(store, one, text, said)
         for one in neighbours(store, said.project, text)
         if one.last_said_at < said.said_at and reverses(text, one.quote)
     ]
+
+
+def end_rule(store: Store, rule: Record, reversal: str, said: Provenance) -> Decision:
+    """A forbidden line and a global habit are the user's to change, so those are only disputed."""
+    if rule.kind == "forbidden" or not rule.project:
+        return Decision("disputed", changes.dispute(store, rule, reversal, said.said_at), said)
+    return Decision("retired", changes.retire(store, rule, reversal, said.said_at), said)
 
 
 def neighbours(store: Store, project: str, text: str) -> list[Record]:
@@ -128,21 +137,23 @@ def _said_before(store: Store, quote: str, said: Provenance, near: list[Record])
     return None
 
 
-def _strengthen(store: Store, known: Record, kind: Kind, said: Provenance) -> Decision:
+def _strengthen(store: Store, known: Record, quote: str, kind: Kind, said: Provenance, source: str) -> Decision:
+    """A mere repeat promotes nothing: people give the same plain orders every day."""
+    is_news = said.said_at > known.last_said_at
+    known = changes.repeat(store, known, quote, said)
+    is_users = known.vouched_by == "user"
+    source = known.source if is_users else source
     if known.state == "retired":
         if kind == "standing" and said.said_at > known.retired_at:
             # As a habit: talk never makes a forbidden line.
-            return Decision("revived", changes.set_kind(store, changes.confirm(store, known), kind), said)
+            return Decision("revived", changes.vouch(store, changes.confirm(store, known), kind, source), said)
     elif known.state == "unconfirmed" and kind == "standing":  # The user has now said it themself.
         return Decision("confirmed", changes.confirm(store, known), said)
-    elif known.kind == "candidate" and (kind == "standing" or _is_repeated_by_a_person(store, known)):
-        return Decision("promoted", changes.set_kind(store, known, "standing"), said)
+    elif known.kind == "candidate" and kind == "standing" and (is_news or not is_users):
+        return Decision("promoted", changes.vouch(store, known, kind, source), said)
+    elif known.kind == kind and known.vouched_by == "detector" != source:
+        known = changes.vouch(store, known, kind, source)
     return Decision("repeated", known, said)
-
-
-def _is_repeated_by_a_person(store: Store, record: Record) -> bool:
-    """A script gives the same prompt every night, and that is no habit."""
-    return record.times > 1 and not all(one.unattended for one in records.sightings_of(store, record))
 
 
 def _undo_nearest(store: Store, earlier: list[Provenance], said: Provenance) -> list[Decision]:
@@ -156,13 +167,28 @@ def _undo_nearest(store: Store, earlier: list[Provenance], said: Provenance) -> 
     return []
 
 
-def _queue_for_judge(store: Store, message: Message, said: Provenance) -> None:
-    """Only what a person typed to a coding agent since they turned the judge on. Chat stays with its own server."""
-    judge = judge_queue.judge_state(store)
-    if not judge.model or said.said_at < judge.since or said.unattended or said.host not in HOSTS:
-        return
+def for_the_judge(store: Store, message: Message) -> Queued | None:
+    """Only what a person typed to a coding agent. Chat stays with its own server."""
+    said = message.said
     text = (message.text if len(message.text) < LONGEST_QUOTE else without_last_sentence(message.text)).strip()
-    if message.undoes:
-        judge_queue.dequeue(store, [one.turn for one in message.undoes])
-    elif len(text.encode()) >= _SHORTEST_JUDGED:
-        judge_queue.enqueue(store, said, text, message.answer)
+    if said.unattended or said.host not in HOSTS or message.undoes or len(text.encode()) < _SHORTEST_JUDGED:
+        return None
+    if _follows_withheld_words(store, message):
+        return Queued(replace(said, request="", call=""), text, "")
+    return Queued(said, text, message.answer)
+
+
+def _follows_withheld_words(store: Store, message: Message) -> bool:
+    """Words typed in a pause, or forgotten since, must not come back as the next message's request or context."""
+    said = message.said
+    return progress.is_turn_forgotten(store, said.request_turn) or is_silenced(store, said.project, message.request_at)
+
+
+def _queue_for_judge(store: Store, message: Message) -> None:
+    """What was said before the judge was turned on is sent only by `learn --judge`."""
+    judge = judge_queue.judge_state(store)
+    if not judge.model or message.said.said_at < judge.since:
+        return
+    judge_queue.mark_done(store, message.undoes)
+    if queued := for_the_judge(store, message):
+        judge_queue.enqueue(store, queued)

@@ -13,6 +13,7 @@ from dangbu.home.project import project_of
 from dangbu.language.denoise import DenoiseRules, load_denoise_rules
 from dangbu.learning.decide import Decision, decide
 from dangbu.learning.messages import Message, messages_of, read_dialogue
+from dangbu.live.pause import is_project_paused
 from dangbu.store import progress
 from dangbu.store.changes import Provenance
 from dangbu.store.database import Store
@@ -74,7 +75,9 @@ def learn(
         session.unattended |= unattended
         messages += messages_of(session, its_project, rules, transcript.line)
         # One line back: the last may have been half written, and reading a message twice is harmless.
-        done.append(replace(transcript, line=max((entry.line for entry in session.entries), default=1) - 1))
+        line = max((entry.line for entry in session.entries), default=1) - 1
+        if not is_project_paused(its_project):  # What was said before the pause is learned after it.
+            done.append(replace(transcript, line=line))
         learned.sessions += 1
     learned.messages = len(messages)
     learned.silenced = sum(is_silenced(store, one.said.project, one.said.said_at) for one in messages)

@@ -56,6 +56,7 @@ def messages_of(session: Session, project: str, rules: DenoiseRules, after_line:
         turn_id = short_hash(entry.timestamp or f"{session.id} {entry.ref}", entry.text)
         where = (session.host, session.id or session.path, entry.ref)
         said = Provenance(project, entry.time or undated, *where, turn=turn_id, unattended=session.unattended)
+        said = replace(said, provider=entry.provider, model=entry.model)
         lazy = _LazyTurn(turn, said, rules)
         if entry.line > after_line or not after_line:
             messages.append(lazy.message(by_text.get(turn.request), earlier))
@@ -91,7 +92,7 @@ class _LazyTurn:
         return [one for one in found if len(one.quote) < LONGEST_QUOTE // 2 and not asks_to_forget(one.quote)]
 
     def message(self, request: "_LazyTurn | None", earlier: "list[_LazyTurn]") -> Message:
-        said = replace(self.said, call=call_json(self.turn.call) if self.findings else "")
+        said = replace(self.said, call=call_json(self.turn.call))
         message = Message(said, without_pastes(self.text)[:LONGEST_QUOTE], self.findings, _end_of(self.turn.answer))
         if request:
             words = without_orders(request.text, request.findings)

@@ -15,6 +15,10 @@ def undo(store: Store, record: Record, change: str, *, unread_turn: str | None =
     not been read, and what the user has since said again or made their own stays.
     """
     is_users = record.vouched_by == "user"
+    if change == "demoted":
+        return record if is_users else changes.vouch(store, record, "standing", "detector")
+    if change == "widened":
+        return record if is_users else changes.move(store, record, sightings_of(store, record)[0].project)
     if unread_turn is not None:
         if all(one.turn == unread_turn for one in sightings_of(store, record)):
             if not is_users:

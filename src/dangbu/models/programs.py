@@ -1,4 +1,4 @@
-"""The user's own `claude` and `codex`, run for one answer in an empty folder, with hooks off and nothing saved."""
+"""The user's own `claude`, `codex` and `pi`, run for one answer in an empty folder: no hooks, nothing saved."""
 
 import contextlib
 import json
@@ -13,13 +13,15 @@ import tomllib
 from abc import abstractmethod
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Self
 
 from dangbu.home.files import read_text
-from dangbu.home.hosts import CLAUDE_CODE, CODEX
+from dangbu.home.hosts import CLAUDE_CODE, CODEX, PI
 from dangbu.home.locale import tr
 from dangbu.home.text import one_line, shorten
 from dangbu.language.secrets import redact
-from dangbu.models.responder import ModelError, Responder, Schema
+from dangbu.models.codex_catalog import kept_models
+from dangbu.models.responder import ModelError, Responder, Schema, with_schema
 
 # Should a hook fire all the same, as a managed one may, dangbu's and Off the Wall's do nothing.
 _HOOKS_OFF = {"DANGBU_OFF": "1", "OTW_CHILD": "1"}
@@ -33,13 +35,15 @@ _CODEX_TRIMS = (
 
 
 class Program(Responder):
-    """An empty `model` is the one that the program itself defaults to."""
+    """An empty `model` or `provider` is the one that the program itself defaults to."""
 
     program: str
-    maker: str
+    maker = ""  # Its usual provider, if it has one.
+    only_in_session = False  # Only the environment of its session says where it sends.
 
-    def __init__(self, model: str = "") -> None:
+    def __init__(self, model: str = "", provider: str = "") -> None:
         self.model = model
+        self.provider = provider
         executable = shutil.which(self.program)
         if executable is None:
             raise ModelError(
@@ -50,6 +54,11 @@ class Program(Responder):
             )
         self.executable = os.path.abspath(executable)
 
+    @classmethod
+    @abstractmethod
+    def like_session(cls, provider: str, model: str) -> Self | None:
+        """At the provider to which a session went, with a mid-size model if one is known there. None if in doubt."""
+
     @property
     def name(self) -> str:
         return f"{self.program}:{self.model}" if self.model else self.program
@@ -57,10 +66,13 @@ class Program(Responder):
     @property
     def recipient(self) -> str:
         model = self.model or tr("its default model", "기본 모델")
+        set_up = tr(f"the provider that your `{self.program}` is set up for", f"`{self.program}`에 설정한 공급자")
+        usual = tr(f"{self.maker} (or {set_up})", f"{self.maker}(또는 {set_up})") if self.maker else set_up
+        provider = self.provider or usual
         return tr(
-            f"{self.maker} (or the provider that your `{self.program}` is set up for), through your own "
-            f"`{self.program}` with {model}. Each call uses your quota or is billed to you.",
-            f"{self.maker}(또는 `{self.program}`에 설정한 공급자). 내 `{self.program}` 명령({model})으로 보내므로 "
+            f"{provider}, through your own `{self.program}` with {model}. "
+            "Each call uses your quota or is billed to you.",
+            f"{provider}. 내 `{self.program}` 명령({model})으로 보내므로 "
             "호출할 때마다 내 사용량이 차감되거나 요금이 청구됩니다.",
         )
 
@@ -97,6 +109,15 @@ class ClaudeProgram(Program):
     program = CLAUDE_CODE.program
     maker = "Anthropic"
 
+    @classmethod
+    def like_session(cls, provider: str, model: str) -> Self:
+        """Its transcripts name no provider, but another maker's model gives away that it was pointed elsewhere."""
+        if not model or "claude" in model:
+            return cls("sonnet")
+        elsewhere = cls(model)
+        elsewhere.only_in_session = True
+        return elsewhere
+
     def _arguments(self, system_file: Path, schema: Schema | None) -> list[str]:
         # --safe-mode leaves out hooks, plugins and CLAUDE.md and, unlike --bare, keeps a subscription's login.
         arguments = ["-p", "--safe-mode", "--tools", "", "--no-session-persistence", "--output-format", "json"]
@@ -125,6 +146,14 @@ class CodexProgram(Program):
     maker = "OpenAI"
     trims = _CODEX_TRIMS
 
+    @classmethod
+    def like_session(cls, provider: str, model: str) -> Self:
+        if provider != "openai" or not (mid_size := kept_models().get("mid")):
+            return cls(model, provider)
+        judge = cls(mid_size, provider)
+        judge.trims = [*cls.trims, "model_reasoning_effort=medium"]  # The user's own setting is for their own model.
+        return judge
+
     @property
     def recipient(self) -> str:
         """No setting was found that leaves that file out."""
@@ -152,7 +181,8 @@ class CodexProgram(Program):
         arguments = ["exec", "--ephemeral", "--skip-git-repo-check", "--sandbox", "read-only", "--color", "never"]
         arguments += ["--disable", "hooks", "--disable", "shell_tool"]
         servers_off = [f"mcp_servers.{name}.enabled=false" for name in _codex_mcp_servers()]
-        for setting in (*self.trims, *servers_off, f"model_instructions_file={system_file}"):
+        provider = [f"model_provider={self.provider}"] if self.provider else []
+        for setting in (*self.trims, *servers_off, *provider, f"model_instructions_file={system_file}"):
             arguments += ["-c", setting]
         if schema:
             schema_file = system_file.with_name("schema.json")
@@ -168,7 +198,34 @@ class CodexProgram(Program):
         raise self._failed("".join(errors[-1:]).partition(":")[2])
 
 
-PROGRAMS: dict[str, type[Program]] = {each.program: each for each in (ClaudeProgram, CodexProgram)}
+class PiProgram(Program):
+    """Extensions are off, so a provider that one of them adds cannot be reached."""
+
+    program = PI.program
+
+    @classmethod
+    def like_session(cls, provider: str, model: str) -> Self | None:
+        """pi's default may be any provider, and it does not know its models' sizes."""
+        return cls(model, provider) if provider and model else None
+
+    def _ask(self, system: str, prompt: str, schema: Schema | None, timeout: float) -> str:
+        return super()._ask(with_schema(system, schema), prompt, schema, timeout)
+
+    def _arguments(self, system_file: Path, schema: Schema | None) -> list[str]:
+        left_out = ("session", "tools", "extensions", "skills", "prompt-templates", "context-files")
+        arguments = ["--print", "--offline", *(f"--no-{part}" for part in left_out), "--thinking", "low"]
+        # An empty addition stands in for the user's APPEND_SYSTEM.md.
+        arguments += ["--system-prompt", str(system_file), "--append-system-prompt", " "]
+        arguments += ["--provider", self.provider] if self.provider else []
+        return [*arguments, "--model", self.model] if self.model else arguments
+
+    def _read(self, done: subprocess.CompletedProcess[str], structured: bool) -> str:
+        if done.returncode:
+            raise self._failed(done.stderr)
+        return done.stdout
+
+
+PROGRAMS: dict[str, type[Program]] = {each.program: each for each in (ClaudeProgram, CodexProgram, PiProgram)}
 
 
 def run_within(

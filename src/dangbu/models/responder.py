@@ -39,6 +39,11 @@ class Responder(ABC):
         """Whether the text is known to stay on this machine."""
         return False
 
+    @property
+    def window(self) -> int | None:
+        """How many tokens it takes in, where that is known. It may cost a request, which holds no text."""
+        return None
+
     def answer(self, system: str, prompt: str, *, timeout: float = TIME_LIMIT) -> str:
         """The model's text. Secrets are redacted on the way out. Raises ModelError."""
         if text := clean(self._ask(_sendable(system), _sendable(prompt), None, timeout)).strip():
@@ -81,6 +86,17 @@ def record(**properties: Schema) -> Schema:
 
 def one_of(*words: str) -> Schema:
     return {"type": "string", "enum": list(words)}
+
+
+def or_null(schema: Schema) -> Schema:
+    """For a field that a model may also leave out, or fill with nonsense, without the loss of its neighbours."""
+    return {**schema, "type": [schema["type"], "null"]}
+
+
+def with_schema(system: str, schema: Schema | None) -> str:
+    """For a model that may be given the schema in no other way."""
+    request = "Reply with one JSON object of this schema, and nothing else:"
+    return f"{system}\n\n{request}\n{json.dumps(schema)}" if schema else system
 
 
 def _fitted(value: Any, schema: Schema) -> Any:

@@ -1,13 +1,12 @@
 """A model on an OpenAI-compatible server, as a Responder."""
 
-import json
 import threading
-from functools import partial
+from functools import cached_property, partial
 
 from dangbu.home.locale import tr
 from dangbu.language.secrets import redact
 from dangbu.models.discovery import Model
-from dangbu.models.responder import ModelError, Responder, Schema
+from dangbu.models.responder import ModelError, Responder, Schema, with_schema
 from dangbu.models.server import Cancellation, Cancelled, ChatMessage, ServerError
 
 _GRAMMAR_COMPLAINTS = ("response_format", "schema", "grammar", "temperature")
@@ -37,9 +36,15 @@ class Served(Responder):
     def is_local(self) -> bool:
         return self.model.is_local
 
+    @cached_property
+    def window(self) -> int | None:
+        try:
+            return self.model.server.window(self.model.name, load=True)
+        except ServerError:
+            return None  # The call itself will say what is wrong.
+
     def _ask(self, system: str, prompt: str, schema: Schema | None, timeout: float) -> str:
-        if schema:
-            system += f"\n\nReply with one JSON object of this schema, and nothing else:\n{json.dumps(schema)}"
+        system = with_schema(system, schema)
         messages = [ChatMessage(role="system", content=system.strip()), ChatMessage(role="user", content=prompt)]
         # The client's own limit is on silence, which a model that thinks aloud for ever never reaches.
         stop = Cancellation()

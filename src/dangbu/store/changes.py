@@ -42,6 +42,8 @@ class Provenance:
     request_turn: str = ""
     call: str = ""  # From `call_json`.
     unattended: bool = False
+    provider: str = ""  # Where the host sent them, and the model that read them there.
+    model: str = ""
 
 
 # Saying something.
@@ -119,6 +121,11 @@ def set_state(store: Store, record: Record, state: State) -> Record:
 
 def set_kind(store: Store, record: Record, kind: Kind) -> Record:
     return _change(store, record, kind=kind)
+
+
+def vouch(store: Store, record: Record, kind: Kind, source: str) -> Record:
+    """It is of this kind, on the word of the detector, the judge or the agent."""
+    return _change(store, record, kind=kind, source=source)
 
 
 # Where it holds, and in which words.

@@ -22,6 +22,7 @@ from dangbu.store.records import EVERYWHERE, Record, select, sightings_of, with_
 
 _DAYS_KEPT = {"candidate": 60, "task": 14}
 _DAYS_COUNTED = 365
+_DAYS_WAITING = 30
 _PASSED_OVER = "passedOver."  # With a record's id, the name of a preference.
 
 
@@ -86,7 +87,7 @@ def is_passed_over(store: Store, record: Record) -> bool:
 
 
 def age_out(store: Store) -> None:
-    """Drop the candidates and task corrections that nothing has touched for long, and old counts."""
+    """Drop the candidates and task corrections that lay long untouched, old counts, and what no judge took."""
     now = time.time()
     with store.transaction():
         for kind, days in _DAYS_KEPT.items():
@@ -95,7 +96,7 @@ def age_out(store: Store) -> None:
         store.execute(f"DELETE FROM preferences WHERE {gone}", (_PASSED_OVER,))
         for table in ("stops", "injections"):
             store.execute(f"DELETE FROM {table} WHERE at < ?", (now - _DAYS_COUNTED * 86400,))
-        store.execute("DELETE FROM judge_queue WHERE text = '' AND said_at < ?", (now - _DAYS_COUNTED * 86400,))
+        store.execute("DELETE FROM judge_queue WHERE text != '' AND said_at < ?", (now - _DAYS_WAITING * 86400,))
 
 
 def is_forgotten(store: Store, words: str, project: str, said_at: float, record_id: str = "") -> bool:

@@ -79,6 +79,7 @@ def take_last_run(store: Store) -> list[tuple[str, str, str]]:
     """Its steps, the latest first. Its transcripts and turns count as unread again."""
     store.execute("DELETE FROM transcripts WHERE path IN (SELECT subject FROM last_run WHERE action = 'read')")
     store.execute("DELETE FROM turns WHERE turn IN (SELECT detail FROM last_run) AND NOT forgotten")
+    store.execute("DELETE FROM judge_queue WHERE turn IN (SELECT detail FROM last_run) AND text = ''")
     steps = store.execute("SELECT * FROM last_run WHERE action != 'read' ORDER BY rowid DESC").fetchall()
     store.execute("DELETE FROM last_run")
     return steps

@@ -90,12 +90,7 @@ class Record:
     @property
     def tool_call(self) -> ToolCall | None:
         """The call that the user was correcting."""
-        if not self.call:
-            return None
-        from dangbu.calls.call import ToolCall
-
-        call = json.loads(self.call)
-        return ToolCall(call["name"], call["arguments"])
+        return call_from_json(self.call)
 
     def as_line(self, language: str, *, sourced: bool = False) -> str:
         """For a model to read. A `sourced` line has its date and request; so does any quote that says "this"."""
@@ -127,6 +122,15 @@ class Sighting:
 
 
 COLUMNS = tuple(Record.__annotations__)
+
+
+def call_from_json(stored: str) -> ToolCall | None:
+    if not stored:
+        return None
+    from dangbu.calls.call import ToolCall
+
+    call = json.loads(stored)
+    return ToolCall(call["name"], call["arguments"])
 
 
 # By id.
@@ -218,13 +222,13 @@ def with_fingerprint(store: Store, mark: str) -> list[Record]:
 
 
 def first_said_in_session(store: Store, project: str, session: str) -> list[Record]:
-    clauses = "WHERE session = ? AND project = ? AND kind != 'task' AND state != 'retired'"
+    clauses = "WHERE session = ? AND project IN (?, '') AND kind != 'task' AND state != 'retired'"
     return select(store, clauses, session, project)
 
 
 def first_said_in_turn(store: Store, project: str, turn: str) -> list[Record]:
     first = "SELECT correction FROM sightings WHERE turn = ? AND said_at = corrections.said_at"
-    return select(store, f"WHERE project = ? AND kind != 'task' AND id IN ({first})", project, turn)
+    return select(store, f"WHERE project IN (?, '') AND kind != 'task' AND id IN ({first})", project, turn)
 
 
 def reversed_at(store: Store, project: str, moment: float) -> list[Record]:

@@ -126,6 +126,14 @@ def test_learning_reads_the_same_message_and_leaves_one_record(dangbu, host, mes
     assert denials(session) == 2
 
 
+@pytest.mark.parametrize(("message", "words", "undo"), REQUESTS)
+def test_undoing_it_spares_the_habit_of_the_message_before(dangbu, message, words, undo):
+    session = HostSession(dangbu)
+    for text in ("From now on, always use pnpm.", message, undo):
+        session.turn(text)
+    assert kept(dangbu) == ["From now on, always use pnpm."]
+
+
 def test_a_habit_that_is_already_kept_is_enforced(dangbu):
     dangbu("remember", "Never force push.")
     session = HostSession(dangbu)

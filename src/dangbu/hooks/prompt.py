@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import os
 import time
 
 from dangbu.home.locale import language_of, tr
+from dangbu.home.text import one_line
 from dangbu.hooks.events import config_or_defaults
 from dangbu.language.quoting import OPENING, block
 from dangbu.language.reversals import asks_to_forget
 from dangbu.learning import notices
 from dangbu.live.folder import LiveFolder
 from dangbu.store.database import HOOK_PATIENCE, StoreError, open_store, read_store
-from dangbu.store.records import first_said_in_session, with_ids
+from dangbu.store.records import first_said_in_session, sightings_of, with_ids
 from dangbu.store.search import search
 from dangbu.transcripts.speech import typed_words
 
@@ -207,10 +209,14 @@ def _take_back(event: Event, reply: Reply, language: str) -> None:
     lines = []
     try:
         with open_store(HOOK_PATIENCE) as store:
-            for record in _just_changed(store, event, UNDO_REACH):
+            changed = _just_changed(store, event, UNDO_REACH)
+            unread = [one.quote for one in changed if not any(it.turn for it in sightings_of(store, one))]
+            for record in changed:
                 is_retired = record.state == "retired"
                 undo(store, record, "retired" if is_retired else "added")
                 lines.append(notices.line("restored" if is_retired else "forgotten", record))
+            if unread and os.path.isfile(event.transcript):
+                _mark_disowned(store, event, unread, UNDO_REACH)
     except StoreError as error:
         if error.cause != "locked":
             raise
@@ -222,6 +228,19 @@ def _take_back(event: Event, reply: Reply, language: str) -> None:
             " 사용자의 요청대로 dangbu가 방금 배운 것을 지웠습니다. 이를 위해 따로 할 일은 없습니다.",
             language,
         )
+
+
+def _mark_disowned(store: Store, event: Event, quotes: list[str], reach: int) -> None:
+    """Learning knows no message for what a hook or the agent kept, and would take back the one before it as well."""
+    from dangbu.language.denoise import load_denoise_rules
+    from dangbu.learning.messages import messages_of, read_dialogue
+    from dangbu.store.progress import mark_turn
+
+    session = read_dialogue(event.transcript)
+    lines = [entry.line for entry in session.entries if entry.origin == "human"][-1 - reach :]
+    for message in messages_of(session, event.project, load_denoise_rules(), min(lines, default=1) - 1):
+        if any(one_line(quote) in one_line(message.text) for quote in quotes):
+            mark_turn(store, message.said.turn, forgotten=True)
 
 
 def _just_changed(store: Store, event: Event, turns: int) -> list[Record]:

@@ -93,3 +93,22 @@ def test_it_outlasts_forgetting_everything_and_losing_the_store(dangbu):
     dangbu("forget", "--all", "--yes")
     (dangbu.state / "memory.db").unlink()
     assert dangbu.json("status")["paused"]
+
+
+@pytest.mark.parametrize("first", ["hook", "command"])
+def test_it_stays_paused_when_its_folder_is_renamed(dangbu, first):
+    dangbu("pause", "--project")
+    dangbu.project = dangbu.project.rename(dangbu.project.with_name("새 가게"))
+    if first == "command":
+        assert dangbu.json("status")["pausedProjects"] == [project_of(str(dangbu.project))]
+    session = HostSession(dangbu)
+    session.turn(ZEBRA)
+    assert "Resumed" in dangbu("resume", "--project")
+    session.turn(KOREAN)
+    assert quotes(dangbu) == [KOREAN]
+
+
+def test_a_command_finds_the_records_of_a_folder_that_was_just_renamed(dangbu):
+    dangbu("remember", PNPM)
+    dangbu.project = dangbu.project.rename(dangbu.project.with_name("new"))
+    assert quotes(dangbu) == [PNPM]

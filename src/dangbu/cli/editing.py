@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 import click
 
 from dangbu.cli.console import language_option, print_warnings
-from dangbu.cli.records import given_lines, global_option, print_guards, print_records, this_project
+from dangbu.cli.records import follow_folder, given_lines, global_option, print_guards, print_records, this_project
 from dangbu.home.errors import DangbuError
+from dangbu.home.folders import note_folders
 from dangbu.home.hosts import HOSTS
 from dangbu.home.locale import tr
 from dangbu.home.project import project_of
@@ -151,7 +152,9 @@ def pause_command(folder: str | None) -> None:
         english = "Paused in every project, guards too. `dangbu resume` turns it back on."
         click.echo(tr(english, "가드를 포함해 모든 프로젝트에서 멈췄습니다. 다시 켜려면 `dangbu resume`을 실행하세요."))
         return
+    follow_folder(folder)
     pause(project := _project_at(folder, paused_projects()))
+    note_folders([project])  # It may have no record, by which it would be known after a rename.
     english = f"Paused in {printable(project)}, guards too. `dangbu resume --project` there turns it back on."
     korean = f"가드를 포함해 {printable(project)}에서 멈췄습니다. 다시 켜려면 그곳에서 `dangbu resume --project`"
     click.echo(tr(english, korean))
@@ -168,6 +171,7 @@ def resume_command(folder: str | None) -> None:
     \b
     Example: dangbu resume
     """
+    follow_folder(folder or os.curdir)
     project = EVERYWHERE if folder is None else _project_at(folder, paused_projects())
     if paused_since(project) is not None:
         with open_store() as store:

@@ -33,6 +33,7 @@ MODULES = {
     "chat": ("ask", "chat"),
     "evidence": ("demo", "report", "replay", "bench", "feedback"),
 }
+_ABOUT_THIS_PROJECT = ("memory", "editing", "review", "guards", "learning", "sharing", "skills", "chat")
 # Every command in one line, in the order in which a new user meets them: English, then Korean.
 _OVERVIEW = {
     ("Set up", "설치"): {
@@ -138,6 +139,10 @@ class Commands(click.Group):
                         f"'{args[0]}' 명령은 없습니다. `dangbu {meant}` 아닌가요?",
                     )
                 )
+        if not ctx.resilient_parsing and any(args[0] in MODULES[module] for module in _ABOUT_THIS_PROJECT):
+            from dangbu.cli.records import follow_folder
+
+            follow_folder(os.getcwd())
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

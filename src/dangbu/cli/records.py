@@ -11,13 +11,15 @@ import click
 
 from dangbu.cli.console import iso_time, print_table
 from dangbu.home.errors import DangbuError
+from dangbu.home.files import state_path
+from dangbu.home.folders import is_settled
 from dangbu.home.locale import tr
-from dangbu.home.project import project_of
+from dangbu.home.project import checkout_of, project_of
 from dangbu.home.text import decode
 from dangbu.language.quoting import day, printable
 from dangbu.learning.vouching import voucher
 from dangbu.store.activity import Stop
-from dangbu.store.database import Store
+from dangbu.store.database import READER_PATIENCE, Store
 from dangbu.store.enforcement import describe_guards, guards_of, has_guards
 from dangbu.store.records import EVERYWHERE, Record
 
@@ -28,6 +30,14 @@ global_option = click.option("--global", "everywhere", is_flag=True, help="For e
 
 def this_project(everywhere: bool = False) -> str:
     return EVERYWHERE if everywhere else project_of(os.getcwd())
+
+
+def follow_folder(folder: str) -> None:
+    """If it was renamed since a hook last saw it, bring its records and its pause along before a command reads them."""
+    if os.path.isdir(state_path()) and not is_settled(project_of(folder), checkout_of(folder)):
+        from dangbu.store.moving import follow
+
+        follow(folder, READER_PATIENCE)
 
 
 def given_lines(words: Sequence[str]) -> list[str]:

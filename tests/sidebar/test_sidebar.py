@@ -291,3 +291,12 @@ def test_the_memory_view_says_who_vouched_and_any_action_makes_that_the_user(sid
     [kept] = sidebar.habits(action, id=guess["id"])
     assert ("by user" in str(kept["badges"]), "keepHabit" in kept["actions"]) == (True, False)
     assert dangbu.json("list")[0]["vouchedBy"] == "user"
+
+
+def test_a_folder_that_was_just_renamed_has_its_habits_and_its_pause(sidebar, dangbu):
+    dangbu("remember", "존댓말로 답해")
+    dangbu("pause", "--project")
+    dangbu.project = dangbu.project.rename(dangbu.project.with_name("새 가게"))
+    sidebar.open()
+    assert sidebar.ask("From now on, always answer in bullet points.")["notices"] == []
+    assert [habit["quote"] for habit in sidebar.habits("ready")] == ["존댓말로 답해"]

@@ -5,11 +5,14 @@ import os
 import threading
 from typing import BinaryIO
 
+from dangbu.home.files import state_path
 from dangbu.home.locale import tr
 from dangbu.sidebar.channel import Address, Channel, Handlers, ViewMessage
 from dangbu.sidebar.chat_view import ChatView
 from dangbu.sidebar.controls import BrainSelector, ModelSelector, NegativeBox, SkillSelector
 from dangbu.sidebar.memory_view import MemoryView
+from dangbu.store.database import READER_PATIENCE
+from dangbu.store.moving import follow
 
 _REFRESH_SECONDS = 1.5
 # The words of the two views. Those that read the same in both languages are in the HTML.
@@ -107,6 +110,9 @@ class Sidebar:
 
 def serve(workspace: str, requests: BinaryIO, replies: BinaryIO) -> None:
     sidebar, ended = Sidebar(os.path.abspath(workspace), Channel(replies)), threading.Event()
+    if os.path.isdir(state_path()):  # The folder may have been renamed, and no hook has run in it since.
+        with sidebar.channel.reporting("memory"):
+            follow(workspace, READER_PATIENCE)
 
     def keep_fresh() -> None:
         while not ended.wait(_REFRESH_SECONDS):

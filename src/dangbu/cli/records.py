@@ -9,7 +9,7 @@ from pathlib import PureWindowsPath  # It takes either slash, and a session may 
 
 import click
 
-from dangbu.cli.console import iso_time, print_table
+from dangbu.cli.console import iso_time, print_table, print_warnings
 from dangbu.home.errors import DangbuError
 from dangbu.home.files import state_path
 from dangbu.home.folders import is_settled
@@ -37,7 +37,10 @@ def follow_folder(folder: str) -> None:
     if os.path.isdir(state_path()) and not is_settled(project_of(folder), checkout_of(folder)):
         from dangbu.store.moving import follow
 
-        follow(folder, READER_PATIENCE)
+        try:
+            follow(folder, READER_PATIENCE)
+        except DangbuError as error:  # A damaged store, without which `pause` and `ask` still work.
+            print_warnings([str(error)])
 
 
 def given_lines(words: Sequence[str]) -> list[str]:

@@ -46,12 +46,15 @@ def test_what_is_typed_meanwhile_is_never_learned(dangbu):
     assert files_holding(dangbu.state, "zebrafish") == []
 
 
-def test_learn_leaves_its_history_alone_while_it_is_paused(dangbu):
+def test_learn_leaves_its_history_alone_until_it_is_resumed(dangbu):
     past_session(dangbu, ZEBRA)
     past_session(dangbu, PNPM, folder=dangbu.home)
     dangbu("pause", "--project")
     learn(dangbu)
     assert [one["quote"] for one in dangbu.json("list", "--all-projects")] == [PNPM]
+    dangbu("resume", "--project")
+    learn(dangbu)
+    assert len(dangbu.json("list", "zebrafish")) == 1
 
 
 def test_what_waited_for_the_judge_there_is_not_sent(dangbu):

@@ -13,7 +13,7 @@ from dangbu.store import changes
 from dangbu.store.changes import Provenance
 from dangbu.store.database import open_store
 from support.command import EXECUTABLE
-from support.hooks import HostSession, quotes
+from support.hooks import HostSession, past_session, quotes
 from support.in_process import InProcess
 from support.terminal import CTRL_C, DOWN, END, ENTER, ESCAPE, in_terminal, without_escapes
 
@@ -201,3 +201,8 @@ def test_status_says_whether_the_judge_is_on_failing_or_capped(dangbu):
     assert dangbu.json("status")["judge"].items() >= {"capped": True, "error": "not signed in"}.items()
     for language in ("en", "ko"):
         assert all(part in dangbu("status", "--lang", language) for part in ("judge.dailyCalls", "not signed in"))
+
+
+def test_learn_in_a_terminal_ends_in_the_list(dangbu):
+    in_terminal(dangbu, [EXECUTABLE, "learn", past_session(dangbu, PNPM)], ENTER)
+    assert vouchers(dangbu) == {PNPM: "user"}

@@ -401,3 +401,12 @@ def test_forgotten_words_that_the_judge_finds_again_stay_out_and_the_user_is_tol
     end(session)
     assert quotes(dangbu) == []
     assert "dangbu remember" in HostSession(dangbu).start().notice
+
+
+def test_a_verdict_that_comes_after_the_next_session_began_goes_with_its_next_prompt(dangbu, server, session):
+    say_all(session, KOREAN)
+    following = HostSession(dangbu, "codex")
+    assert KOREAN not in following.start().context
+    server.replies = [verdicts((1, KOREAN))]
+    end(session)
+    assert [KOREAN in following.prompt(text).context for text in ("fix the header", "and the footer")] == [True, False]

@@ -88,7 +88,7 @@ def rules_for(project: str, question: str, negative: Sequence[str]) -> ChatRules
     rules = ChatRules(checker := Checker(project, project, project, HOST))
     guards = [QuotedGuard(guard, line) for line in negative for guard in compile_line(line) if guard.kind == "answer"]
     try:
-        if not is_off() and (store := read_store()):
+        if not is_off(project) and (store := read_store()):
             with store:
                 habits = [one for one in _habits(store, project, question) if one.quote not in negative]
             guards += checker.guards([ANSWER])

@@ -120,6 +120,11 @@ def _show_notices(event: Event, reply: Reply) -> None:
         reply.tell(notices.lines(taken, event.state.prompt))
     if changed := notices.changed_ids(taken):
         event.state.note_announced(changed)
+    elsewhere = [one.id for one in taken if one.what == "learned" and one.session != event.session]
+    if elsewhere and event.kind == "prompt":
+        from dangbu.hooks.prompt import send_late_habits
+
+        send_late_habits(event, reply, elsewhere)
 
 
 def _offer_candidates(event: Event, reply: Reply) -> None:

@@ -127,14 +127,28 @@ def _remind(event: Event, reply: Reply, prompt: str) -> None:
     chosen = [match.record for match in strong[:most] if match.verdict == "sent"]
     # What was first said in this very context is still in front of the model.
     chosen = [one for one in chosen if one.session != event.session or (pin and one.said_at < pin.at)]
+    _send(event, reply, chosen, prompt)
+
+
+def send_late_habits(event: Event, reply: Reply, ids: list[str]) -> None:
+    """The judge's verdict on the end of one session may come after the next has had its pin."""
+    if (pin := event.state.pin) and (store := read_store()):
+        with store:
+            found = with_ids(store, (one for one in ids if one not in pin.ids and one not in event.state.reminded))
+        late = [one for one in found if one.is_in_force and one.only_host in ("", event.host.name)]
+        _send(event, reply, late, event.prompt)
+
+
+def _send(event: Event, reply: Reply, chosen: list[Record], prompt: str) -> None:
+    room = 2 * _LONGEST_BLOCK - len(reply.context.encode())
     while len(chosen) > 1 and len(reminder_block(chosen, prompt).encode()) > _LONGEST_BLOCK:
         chosen.pop()
-    if chosen:
+    if chosen and len((text := reminder_block(chosen, prompt)).encode()) <= room:
         from dangbu.store.activity import note_injection
 
-        reply.context = reminder_block(chosen, prompt)
+        reply.context = "\n".join(filter(None, (reply.context, text)))
         event.state.note_reminded(one.id for one in chosen)
-        note_injection(event.project, event.host.name, event.session, "reminder", len(chosen), reply.context)
+        note_injection(event.project, event.host.name, event.session, "reminder", len(chosen), text)
 
 
 def most_reminders(config: Config) -> int:

@@ -132,7 +132,7 @@ def transcripts_in(paths: Iterable[str]) -> list[str]:
 
 
 def _has_forgotten_words(store: Store, message: Message) -> bool:
-    said, habits = message.said, [one.quote for one in message.findings if one.kind != "task"]
+    said, habits = message.said, [one.quote for one in message.findings if one.kind == "standing"]
     is_new = (
         habits and not progress.is_turn_marked(store, said.turn) and not is_silenced(store, said.project, said.said_at)
     )

@@ -141,8 +141,8 @@ def line(what: What, record: Record, guards: Sequence[Guard] = ()) -> str:
 
 def _line_if_true(store: Store, notice: Notice) -> str:
     """The user or the judge may have changed the record while its notice waited."""
+    from dangbu.store.enforcement import saved_guards
     from dangbu.store.records import with_ids
-    from dangbu.store.saved_guards import saved_guards
 
     for record in with_ids(store, [notice.id]):
         if (record.kind == "candidate") == (notice.what == "demoted"):

@@ -37,6 +37,7 @@ from dangbu.store.database import Store
 from dangbu.store.forgetting import is_silenced
 from dangbu.store.quotes import LONGEST_QUOTE, fingerprints, short_hash
 from dangbu.transcripts.finder import find_sessions, session_folder
+from dangbu.transcripts.jsonl import stem_of
 from dangbu.transcripts.speech import typed_words
 
 if TYPE_CHECKING:
@@ -187,7 +188,7 @@ def _locate_hashes(store: Store, here: str, messages: list[_Kept], labels: set[s
     places = _matches((above for folder in folders for above in _upwards(folder)), labels)
     sessions = {one.said.session: one.label for one in messages if one.label in labels - places.keys()}
     for path in find_sessions() if sessions else ():
-        label = sessions.get(path.removesuffix(".jsonl")[-36:])  # Both hosts end a transcript's name with a UUID.
+        label = sessions.get(stem_of(path).partition("_")[0][-36:])  # Both hosts end a transcript's name with a UUID.
         if label and (folder := session_folder(path)):
             places.setdefault(label, project_of(folder))
     for project in dict.fromkeys(map(project_of, folders)):

@@ -110,3 +110,9 @@ def _why_only_advice(record: Record) -> str:
         return tr(english, korean)
     english = "Advice only: the agent is told, but nothing in it can be checked."
     return tr(english, "권고만 합니다. 에이전트에게 전달하지만 검사할 수 있는 내용이 없습니다.")
+
+
+def saved_guards(store: Store, record: Record) -> list[Guard]:
+    """As they were compiled, for a hook or a long list, which cannot afford the compiler."""
+    rows = store.execute("SELECT spec FROM guards WHERE correction = ? ORDER BY number", (record.id,))
+    return [Guard.from_json(spec) for (spec,) in rows]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import time
 
@@ -13,15 +12,7 @@ from dangbu.live.folder import LiveFolder
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
-    from typing import Any
 
-# Codex's list has no field for a model's size, but its descriptions tell. "Fast" is said of mid models too.
-_DESCRIBED_AS = {
-    "small": ("affordable", "easier", "simpler", "cheap", "small", "lightweight"),
-    "mid": ("everyday", "go-to", "balanced", "workhorse"),
-    "large": ("most capable", "frontier", "flagship", "complex", "hardest"),
-}
-_OUTDATED = ("legacy", "previous", "deprecated", "older")
 _SECONDS_IN_A_HOOK = 3
 _LISTING_LIFETIME = 86400
 
@@ -47,23 +38,18 @@ def mcp_session(meta: Mapping[str, object], _arguments: Mapping[str, object]) ->
 
 def subagent_models(seconds: float = _SECONDS_IN_A_HOOK) -> dict[str, str]:
     """A model for each class, as far as Codex tells within that time."""
-    return _kept_models() or _built_in_models(seconds)
+    from dangbu.models.codex_catalog import kept_models
 
-
-def _kept_models() -> dict[str, str]:
-    """From the account's own list, which a signed-in Codex keeps."""
-    try:
-        with open(CODEX.path("models_cache.json"), "rb") as file:
-            return _classify(file.read())
-    except OSError:
-        return {}
+    return kept_models() or _built_in_models(seconds)
 
 
 def _built_in_models(seconds: float) -> dict[str, str]:
     """Codex is asked once a day. Its last answer stands until it gives another."""
+    from dangbu.models.codex_catalog import classify
+
     kept = LiveFolder("routing")
     listed = kept.get(CODEX.name, {"at": 0, "models": {}})
-    if not 0 <= time.time() - listed["at"] < _LISTING_LIFETIME and (models := _classify(_ask_for_models(seconds))):
+    if not 0 <= time.time() - listed["at"] < _LISTING_LIFETIME and (models := classify(_ask_for_models(seconds))):
         kept.put(CODEX.name, {"at": time.time(), "models": models})
         return models
     return dict(listed["models"])
@@ -81,21 +67,3 @@ def _ask_for_models(seconds: float) -> bytes:
         return run_within(seconds, [codex, "debug", "models"], "", os.path.expanduser("~")).stdout.encode()
     except (OSError, subprocess.TimeoutExpired):
         return b""
-
-
-def _classify(listing: bytes) -> dict[str, str]:
-    """The first model of each class, in Codex's own order, among those that it offers and has not superseded."""
-    models: dict[str, str] = {}
-    try:
-        listed: list[dict[str, Any]] = sorted(json.loads(listing)["models"], key=lambda one: one.get("priority") or 0)
-        for model in listed:
-            described = str(model.get("description")).lower()
-            if model.get("visibility", "list") != "list" or model.get("upgrade") or described.startswith(_OUTDATED):
-                continue
-            if size := next(
-                (size for size, words in _DESCRIBED_AS.items() if any(map(described.__contains__, words))), ""
-            ):
-                models.setdefault(size, str(model["slug"]))
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        return {}  # The file is Codex's, and its shape is not promised.
-    return models

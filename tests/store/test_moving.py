@@ -9,6 +9,7 @@ import subprocess
 import tempfile
 import time
 from contextlib import closing
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
@@ -100,7 +101,8 @@ def test_all_that_is_keyed_by_the_project_follows(dangbu, shop, tmp_path):
     save_choices(str(shop), agentsSkill=str(shop / "editor.md"))
     save_turns(str(shop), [ChatTurn("Why?")])
     with open_store() as store:
-        judge_queue.enqueue(store, judge_queue.Queued(Provenance(str(shop), turn="t"), "use tabs", ""))
+        said = json.dumps(asdict(Provenance(str(shop), turn="t")), ensure_ascii=False)
+        store.execute("INSERT INTO judge_queue VALUES ('t', ?, 1, 'use tabs', '', ?, 0)", (str(shop), said))
         store.prefer(str(shop), "choice", "made")
         store.execute("INSERT INTO silences VALUES (?, 1, 2)", (str(shop),))
     running = HostSession(dangbu)

@@ -62,18 +62,19 @@ class KnownFolder:
             os.unlink(path)
 
 
-def look_at(path: str) -> KnownFolder | None:
-    """The folder that is at this path now."""
+def look_at(path: str, like: KnownFolder | None = None) -> KnownFolder | None:
+    """The folder that is at this path now. If it surely is the one that it is `like`, its birth is not read again."""
     if not (os.path.isabs(path) and os.path.isdir(path)):
         return None
     status = os.stat(path)
-    found = KnownFolder(path=path, device=status.st_dev, inode=status.st_ino, birth=_birth(path, status))
+    found = KnownFolder(path=path, device=status.st_dev, inode=status.st_ino)
     if git := git_folder(path):
         if os.path.isfile(written_once := os.path.join(git, "description")):
             found.cloned = os.stat(written_once).st_mtime_ns
         for url in git_settings(os.path.join(git, "config"), "url")[:1]:
             owner_and_name = url.lower().replace(":", "/").rstrip("/").removesuffix(".git").split("/")[-2:]
             found.remote = zlib.crc32(ascii(owner_and_name).encode())
+    found.birth = like.birth if like and like.is_same(found) else _birth(path, status)
     return found
 
 
@@ -84,7 +85,7 @@ def known_folder(project: str) -> KnownFolder | None:
 def is_settled(project: str, checkout: str) -> bool:
     """Whether it is the folder that it was the last time, so that there is nothing to follow."""
     known = known_folder(project)
-    if not (known and known.is_followed and (found := look_at(known.path)) and found.marks == known.marks):
+    if not (known and known.is_followed and (found := look_at(known.path, known)) and found.marks == known.marks):
         return False
     return checkout == known.path or not known_folder(project_name(checkout))  # A submodule that was on its own.
 

@@ -6,7 +6,6 @@ A repeated line is cheap and a lost one is not, so a rule counts only where it i
 from __future__ import annotations
 
 import os
-import re
 
 from dangbu.home.hosts import Host
 from dangbu.home.text import clean
@@ -32,8 +31,6 @@ def rules_sent(host: Host, checkout: str, folder: str, since: float) -> set[str]
     paths = [own, _first_of(checkout, host.project_instructions)]
     if not paths[1].endswith(host.preferred_instructions or "") and _has_preferred(host, folder, own):
         paths.pop()
-    if not any(paths) or _is_reconfigured(host, checkout, folder):
-        return set()
     rules, name = set(), os.path.basename(checkout).lower()
     for path in filter(None, paths):
         rules |= _rules_in(_read(path, host.longest_instructions, since), name)
@@ -41,15 +38,15 @@ def rules_sent(host: Host, checkout: str, folder: str, since: float) -> set[str]
         if _IMPORT in rules and host.follows_imports and folder == os.path.dirname(path):
             rules |= _rules_in(_read(os.path.join(folder, _IMPORT[1:]), host.longest_instructions, since), name)
         rules.discard(_IMPORT)
-    return rules - {""}
+    return set() if rules and _is_reconfigured(host, checkout, folder) else rules - {""}
 
 
 def wording(rule: str) -> str:
     """Without markup, stress or a reason. An option or a path keeps its case."""
     for mark in ("**", "`", '"', "'", "’", ","):
         rule = rule.replace(mark, "")
-    words = (word.lower() if word.isalpha() else word for word in rule.rstrip(".! \t").split())
-    plain = " ".join(word for word in words if word not in _STRESS)
+    words = [word.lower() if word.isalpha() else word for word in rule.rstrip(".! \t").split()]
+    plain = " ".join([word for word in words if word not in _STRESS])
     return plain.replace("do not ", "dont ").partition(" because ")[0]
 
 
@@ -114,7 +111,7 @@ def _rules_in(text: str, project_name: str) -> set[str]:
         part, (mark, _, rest) = around[-1], line.partition(" ")
         if mark and not mark.strip("#"):
             around = [one for one in around if one.level < len(mark)]
-            words = set(re.findall(r"[\w.&/-]+", rest.lower().lstrip("0123456789. "))) - {project_name}
+            words = {word.strip("*`#:,") for word in rest.lower().lstrip("0123456789. ").split()} - {project_name, ""}
             parts.append(_Part(len(mark), is_general=around[-1].is_open and words <= _GENERAL))
             around.append(parts[-1])
         elif line == _IMPORT:
@@ -151,8 +148,9 @@ def _outside_blocks(text: str) -> list[str]:
             end = "" if "-->" in line.rpartition("<!--")[2] else "-->"
         elif bare.startswith(("```", "~~~")):
             end = bare[: len(bare) - len(bare.lstrip(bare[0]))]
-        elif bare[0] == "<" and (tag := re.match(r"<([\w-]+)", bare)):
-            end = "" if f"</{tag[1]}>" in bare else f"</{tag[1]}>"
+        elif bare[0] == "<" and bare[1:2].isalpha():
+            closing = f"</{bare[1:].replace('>', ' ').split()[0]}>"
+            end = "" if closing in bare else closing
         elif line == "---" and not lines:
             end = line
         lines.append(line)

@@ -12,7 +12,6 @@ from functools import cached_property
 from dangbu.home.folders import take_news
 from dangbu.home.locale import language_of, tr, user_language
 from dangbu.hooks.events import Failsafe, config_or_defaults
-from dangbu.hooks.instructions import rules_sent, wording
 from dangbu.language.quoting import block, inert
 from dangbu.store.activity import note_injection
 from dangbu.store.database import loss_of_store, read_store
@@ -20,6 +19,8 @@ from dangbu.store.records import LASTING_KINDS, MOST_COUNTED, Pinnable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from dangbu.home.config import Config
     from dangbu.hooks.events import Event, Reply
     from dangbu.store.database import Store
@@ -170,17 +171,21 @@ class _Composer:
         """Whether the context has this habit anyway: in the host's own files, or as a restored rule."""
         if record.kind != "standing" or record.needs_request:
             return False
-        is_sent = bool(self.sent_by_host) and wording(record.quote) in self.sent_by_host
-        return is_sent or f"- {record.quote} (#" in self.restored
+        return self.is_sent_by_host(record.quote) or f"- {record.quote} (#" in self.restored
 
     @cached_property
-    def sent_by_host(self) -> set[str]:
+    def is_sent_by_host(self) -> Callable[[str], bool]:
         """Some sub-agents get no such files, and a context that goes on may have them as they were at its start."""
-        event = self.event
-        if event.agent or event.source in ("resume", "fork"):
-            return set()
+        event, host = self.event, self.event.host
+        paths = [os.path.join(event.checkout, name) for name in host.project_instructions]
+        paths += map(host.path, host.own_instructions)
+        if event.agent or event.source in ("resume", "fork") or not any(map(os.path.exists, paths)):
+            return lambda _: False
+        from dangbu.hooks.instructions import rules_sent, wording
+
         since = event.state.started_at if event.source == "compact" else float("inf")
-        return rules_sent(event.host, event.checkout, os.path.realpath(event.folder or event.cwd), since)
+        rules = rules_sent(host, event.checkout, os.path.realpath(event.folder or event.cwd), since)
+        return lambda quote: bool(rules) and wording(quote) in rules
 
     def room_for_habits(self) -> int:
         """The room that habits would take if they came next."""

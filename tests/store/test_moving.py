@@ -7,7 +7,6 @@ import shutil
 import sqlite3
 import subprocess
 import tempfile
-import time
 from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
@@ -130,11 +129,11 @@ def test_old_transcripts_are_learned_into_the_moved_project(dangbu, shop, tmp_pa
     for name in ("first", "second"):
         dangbu.project = dangbu.project.rename(tmp_path / name)
         start(dangbu, dangbu.project)
+    assert project_of(str(shop / "src")) == str(dangbu.project)
+    past_session(dangbu, "From now on always use tabs.", folder=repository(shop), days_ago=0)
     learn(dangbu)
     assert sorted(quotes(dangbu)) == sorted(said)
-    repository(shop)
-    assert project_of(str(shop), at=time.time() - 3600) == str(dangbu.project)
-    assert project_of(str(shop), at=time.time()) == project_of(str(shop)) == str(shop)
+    assert [one["project"] for one in dangbu.json("list", "--all-projects") if "tabs" in one["quote"]] == [str(shop)]
 
 
 def test_a_worktree_and_a_repository_inside_come_along(dangbu, shop, tmp_path):

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
 from math import inf
 
 from dangbu.home.config import load_config
@@ -55,7 +54,7 @@ def learn(
     learned = Learned()
     if not transcripts:
         return learned
-    rules, project_at = load_denoise_rules(), cache(project_of)
+    rules = load_denoise_rules()
     messages: list[Message] = []
     done: list[Unread] = []
     for transcript in transcripts:
@@ -67,7 +66,7 @@ def learn(
             # A file that could not be opened is tried again next time. One that is no transcript, when it changes.
             done += [] if isinstance(error.__cause__ or error, OSError) else [transcript]
             continue
-        if not (its_project := project or (project_at(session.cwd) if session.cwd else default_project)):
+        if not (its_project := project or (project_of_session(session) if session.cwd else default_project)):
             english = f"{transcript.path} names no folder. Run `dangbu learn FILE` in its project."
             korean = f"{transcript.path}에 작업 폴더가 없습니다. 그 프로젝트에서 `dangbu learn 파일`을 실행하세요."
             learned.warnings.append(tr(english, korean))
@@ -118,6 +117,11 @@ def learn_session(store: Store, session: Session, project: str) -> list[Decision
     return learn_messages(store, messages_of(session, project, load_denoise_rules()))
 
 
+def project_of_session(session: Session) -> str:
+    """Its folder may have moved since, and another project may have that path now."""
+    return project_of(session.cwd, next((entry.time for entry in session.entries if entry.origin == "human"), None))
+
+
 def transcripts_in(paths: Iterable[str]) -> list[str]:
     """The files named, and the transcripts anywhere in the folders named."""
     found = []
@@ -149,7 +153,7 @@ def _later_messages(store: Store, history: list[Message], rules: DenoiseRules) -
             session = read_dialogue(path)
         except (DangbuError, OSError):
             continue
-        if session.cwd and (project := project_of(session.cwd)) in projects:
+        if session.cwd and (project := project_of_session(session)) in projects:
             later += [message for message in messages_of(session, project, rules) if not message.findings]
     return [replace(message, is_reread=True) for message in later if message.said.said_at > since]
 

@@ -7,6 +7,7 @@ import shutil
 import sqlite3
 import subprocess
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
@@ -319,3 +320,18 @@ def test_a_folder_whose_name_is_not_utf_8(dangbu, tmp_path, name):
     dangbu.project = folder.rename(tmp_path / "cafe")
     assert RULE in start(dangbu, dangbu.project).context
     assert not (dangbu.state / "dangbu.log").exists()
+
+
+def test_the_question_names_the_project_and_not_what_lay_within_it(dangbu, shop, tmp_path):
+    dangbu("remember", "Use tabs.", cwd=repository(shop / "libs" / "pay"))
+    as_released(dangbu)
+    moved = shop.rename(tmp_path / "store")
+    obey(dangbu, start(dangbu, moved).notice, moved)
+    assert RULE in start(dangbu, moved).context
+    assert quotes(dangbu, cwd=moved / "libs" / "pay") == ["Use tabs."]
+
+
+def test_sessions_that_start_at_once_after_a_move_all_get_the_rules(dangbu, shop, tmp_path):
+    dangbu.project = shop.rename(tmp_path / "store")
+    with ThreadPoolExecutor(4) as pool:
+        assert all(RULE in one.context for one in pool.map(lambda _: HostSession(dangbu).start(), range(4)))

@@ -22,6 +22,7 @@ from dangbu.store.database import Store, open_store, read_store
 from dangbu.store.records import select
 
 _TABLES = "corrections sightings terms tombstones silences stops injections judge_queue preferences".split()
+_ANOTHER_MOVE = 1.0  # Seconds to wait for one that is under way: the records are then under neither name for sure.
 _LASTING = """
     SELECT project, count(*), min(learned_at), max(learned_at) FROM corrections
     WHERE project != '' AND kind IN ('forbidden', 'standing') AND state != 'retired' GROUP BY project"""
@@ -152,7 +153,8 @@ def _question(here: KnownFolder) -> str:
         return ""
     from shlex import quote
 
-    _, _, project, count = max(likely)
+    gone = tuple(project + os.sep for _, _, project, _ in likely)  # What lay within one of them comes with it.
+    _, _, project, count = max(one for one in likely if not one[2].startswith(gone))
     if not known_folder(project):
         KnownFolder(path=project).save()  # It was asked about.
     shown = printable(project)
@@ -188,7 +190,7 @@ def _make_moves(here: KnownFolder, patience: float) -> None:
     from dangbu.store.progress import BusyError, alone
 
     try:
-        with alone("moving", patience), open_store(patience) as store:
+        with alone("moving", max(patience, _ANOTHER_MOVE)), open_store(patience) as store:
             for old, new in _moves_to(here):  # Another process may have made them meanwhile.
                 _move(store, old, new)
     except BusyError as error:

@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dangbu.calls.call import ToolCall
 from dangbu.detection.detect import Context, find_corrections, rule_likelihood
 from dangbu.detection.traits import category, is_about_role, leans_on_context
 
@@ -22,27 +21,102 @@ def kinds(text, context=REPLY):
 @pytest.mark.parametrize(
     "text",
     [
-        "don't touch the migrations folder",
         "always use tabs",
-        "never force push",
-        "don’t use curl",
         "never pass --no-verify",
-        "sudo 쓰지 마",
+        "Never use npm in this repo.",
+        "From now on always use npm.",
+        "Write commit messages in French going forward",
+        "don’t use curl in this project",
+        "Don't deploy without asking",
         "we use ruff here, not flake8",
-        "ask me before you install anything",
-        "commit messages go in English",
-        "run the checkout integration test and show the exit code; don't just lint and call it a success",
-        "Run the checkout integration test. Don't just lint and call it a success.",
-        "main에 직접 푸시 금지",
-        "staging에서만 작업해, prod/ 는 건드리지 마",
-        "체크아웃 통합 테스트를 실행하고 종료 코드를 보여줘, 린트만 돌리고 성공이라고 하지 마",
+        "앞으로는 항상 npm 말고 pnpm 써",
+        "항상 한국어로 답해줘",
+        "main에는 절대 푸시하지 마",
         "앞으로커밋메시지는영어로써",
         "우리 레포는 세미콜론 안씀",
+        "pip 말고 uv 써",
     ],
 )
 @pytest.mark.parametrize("context", [REPLY, Context()], ids=["as a reply", "up front"])
-def test_a_habit_is_quoted_whole(text, context):
+def test_a_plain_rule_is_a_habit(text, context):
     assert habits(text, context) == [text]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "remember that staging is on port 5433",
+        "Please remember: the VPN drops at noon",
+        "The staging box has no GPU. Remember that.",
+        "releases go out on Tuesdays, remember this",
+        "save to memory: invoices are in euros",
+        "스테이징 포트는 5433이야. 기억해둬",
+        "배포는 화요일에만 한다는 거 기억해 줘",
+        "기억해둬: 정산은 원 단위야",
+    ],
+)
+def test_a_request_to_remember_is_a_habit_in_a_message_of_any_length(text):
+    assert habits(text) == [text]
+    assert habits("The report has many columns.\n" * 20 + text) == [text]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "remember what we did?",
+        "remember that bug we had last week?",
+        "Remember the last tab that was open",
+        "the form should remember that choice",
+        "remember that we skip the docs for now",
+        "어제 고친 거 기억해?",
+        "그건 캐시 문제였던 걸로 기억해",
+        "마지막 탭을 다시 열 수 있게 위치를 기억해 줘",
+        "use kubectl to look at the prod logs",
+        "use blue, not green",
+        "Always center the dialog",
+        "never got the mail",
+        "always fails on the second run",
+        "never touch the schema in this task",
+        "버튼은 항상 보이게 해줘",
+        "이번 작업에서는 절대 스키마 건드리지 마",
+        "항상 두 번째에 실패했어",
+        "Build a parser. It reads CSV. It writes JSON. Never drop a line. Add tests.",
+    ],
+)
+def test_what_only_looks_plain_is_no_habit(text):
+    assert habits(text) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "don't touch the migrations folder",
+        "ask me before you install anything",
+        "commit messages go in English",
+        "sudo 쓰지 마",
+        "main에 직접 푸시 금지",
+        "커밋하기 전에 린터를 돌려",
+    ],
+)
+def test_what_may_be_a_habit_is_a_candidate(text):
+    assert [(finding.kind, finding.quote) for finding in find_corrections(text, REPLY)] == [("candidate", text)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "From now on you may use the shell. But:\n1. don't leave this folder\n2. log each command.",
+        "Never touch the prod cluster. From now on you can run kubectl.",
+        "앞으로 셸은 마음대로 써도 돼. 단:\n1. 이 폴더 밖으로 나가지 마\n2. 명령은 기록해 둬.",
+    ],
+)
+def test_a_permission_is_kept_only_with_its_limits(text):
+    assert [finding.quote for finding in find_corrections(text, REPLY)] == [text]
+
+
+def test_a_permission_whose_limit_is_for_now_is_not_kept():
+    found = find_corrections("From now on you can push to any branch. Don't push to main yet.", REPLY)
+    assert {finding.kind for finding in found} == {"task"}
 
 
 @pytest.mark.parametrize(
@@ -55,7 +129,6 @@ def test_a_habit_is_quoted_whole(text, context):
         "should we force push?",
         "Cache the first response. Subsequent calls will be served from Redis",
         "ok now delete the old XML exporter",
-        "you can commit now",
         "read src/never/always.py and summarize it",
         "run the billing tests and push",
         "we should document the exporter here",
@@ -83,6 +156,7 @@ def test_small_talk_questions_and_product_wishes_are_nothing(text):
         "no, I meant the other config",
         "why did you remove the cache?",
         "구현 아직 하지 마",
+        "로그인 파일만 고쳐",
         "일단 커밋은 절대 하지 마",
         "그게 아니라 정렬을 바꾸라고",
         "방금 거 되돌리고 탭 구분자로 바꿔",
@@ -96,15 +170,13 @@ def test_a_limit_or_an_objection_belongs_to_its_task(text):
     ("text", "expected"),
     [
         ("revert that, and never edit the lockfile by hand", ["never edit the lockfile by hand"]),
-        (
-            "Never use sudo. It breaks file permissions. Now add the footer.",
-            ["Never use sudo. It breaks file permissions."],
-        ),
-        ("Don't use npm. Use pnpm.", ["Don't use npm. Use pnpm."]),
+        ("No, always use pnpm, never npm.", ["always use pnpm, never npm."]),
+        ("Never use sudo, it breaks permissions, now add the footer.", ["Never use sudo, it breaks permissions"]),
+        ("Never use npm. Use pnpm. Now add the footer.", ["Never use npm. Use pnpm."]),
         ("Never push to main. Always write tests.", ["Never push to main.", "Always write tests."]),
         ("skip the docs for now, but never commit secrets", ["never commit secrets"]),
         ("이거 고쳐주고 앞으로는 any 쓰지 마", ["앞으로는 any 쓰지 마"]),
-        ("sudo 쓰지 마 권한 꼬여. 이제 푸터 추가해줘", ["sudo 쓰지 마 권한 꼬여."]),
+        ("npm은 절대 쓰지 마. pnpm 써. 이제 푸터 추가해줘", ["npm은 절대 쓰지 마. pnpm 써."]),
     ],
 )
 def test_a_quote_has_its_reason_but_not_the_order_beside_it(text, expected):
@@ -142,18 +214,6 @@ def test_words_copied_from_the_agents_answer_are_not_the_users():
     assert habits(text, Context(answer="Note: **always** run the formatter before committing.")) == []
 
 
-@pytest.mark.parametrize(
-    ("heading", "rules"),
-    [
-        ("Ground rules:", ["Keep functions small", "Tests go next to the code"]),
-        ("작업 규칙", ["커밋은 작게 나눈다", "주석은 한국어로 쓴다"]),
-    ],
-)
-def test_a_list_of_rules_is_learned_in_a_long_request(heading, rules):
-    filler = "".join(f"The report has a column number {number}.\n" for number in range(30))
-    assert habits(f"{filler}\n{heading}\n- {rules[0]}\n- {rules[1]}\n\n{filler}") == rules
-
-
 def test_a_long_specification_is_not_a_pile_of_habits():
     lines = [
         "입력 파일은 UTF-8로 읽는다",
@@ -172,13 +232,6 @@ def test_stopping_the_agent_makes_a_correction_likelier():
     assert "came right after stopping the agent" in stopped.reasons
 
 
-def test_a_word_from_the_last_call_makes_a_habit_likelier():
-    [alone] = find_corrections("don't use curl", REPLY)
-    [reacting] = find_corrections("don't use curl", Context(call=ToolCall("bash", {"command": "curl localhost"})))
-    assert reacting.score > alone.score
-    assert 'names what the agent just did ("curl")' in reacting.reasons
-
-
 def test_reasons_name_the_words_in_the_users_language(monkeypatch):
     assert 'holds from now on ("from now on")' in find_corrections("from now on use uv", REPLY)[0].reasons
     monkeypatch.setenv("DANGBU_LANG", "ko")
@@ -186,13 +239,11 @@ def test_reasons_name_the_words_in_the_users_language(monkeypatch):
 
 
 def test_decomposed_hangul_is_read():
-    assert habits(unicodedata.normalize("NFD", "main에 직접 푸시 금지")) == ["main에 직접 푸시 금지"]
+    assert habits(unicodedata.normalize("NFD", "앞으로 main에 푸시 금지")) == ["앞으로 main에 푸시 금지"]
 
 
-def test_a_rule_at_the_end_of_a_huge_message_is_found():
-    assert habits("The sky is blue. " * 60_000 + "\nFrom now on never push to main.") == [
-        "From now on never push to main."
-    ]
+def test_a_request_at_the_end_of_a_huge_message_is_found():
+    assert habits("The sky is blue. " * 60_000 + "\nRemember: never push to main.") == ["Remember: never push to main."]
 
 
 def test_habits_rank_above_limits_and_limits_above_requests():
@@ -206,7 +257,21 @@ def test_habits_rank_above_limits_and_limits_above_requests():
 @given(
     st.lists(
         st.sampled_from(
-            ["never use npm", "앞으로 커밋하지 마", "fix this", "no", ". ", ", ", "\n", " ", "```", "日本語", "?"]
+            [
+                "never use npm",
+                "앞으로 커밋하지 마",
+                "fix this",
+                "you may push",
+                "remember that",
+                "no",
+                ". ",
+                ", ",
+                "\n",
+                " ",
+                "```",
+                "日本語",
+                "?",
+            ]
         )
     )
 )

@@ -19,7 +19,7 @@ def transcripts(home, project):
     paths = []
     for number, (secret, _) in enumerate(PLANTED):
         session = Dated("claude-code", project.with_name(f"shop-{number}"), 28 - number)
-        session.turn("Set up the shop.", "Done.").turn(f"Always sign in with {secret} first.", f"I used {secret} now.")
+        session.turn("Set up the shop.", "Done.").turn(f"Remember: sign in with {secret}.", f"I used {secret} now.")
         session.turn(f"Explain why {secret} is refused.", f"Because {secret} has expired.")
         session.turn(f"No, that's not what I meant, I meant {secret} itself.")
         paths.append(session.save_as_the_host_does(home))
@@ -74,6 +74,6 @@ def test_replay_with_a_model_that_answers_with_a_secret(dangbu, project, puppet)
 def test_demo_on_a_session_of_ones_own(dangbu, project, tmp_path):
     session = Dated("codex", project, 1)
     for secret, _ in PLANTED:
-        session.turn(f"Always sign in with {secret} first.").run(secret, secret, ok=False)
+        session.turn(f"Remember: sign in with {secret}.").run(secret, secret, ok=False)
     printed = dangbu("demo", "--session", session.save(tmp_path), "--html", "demo.html")
     assert not leaks(printed, folders=[project])

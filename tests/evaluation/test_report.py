@@ -43,7 +43,7 @@ def judge(puppet):
 def test_corrections_are_counted_by_category_host_and_week(dangbu):
     report = dangbu.json("report")
 
-    assert (report["sessions"], report["messages"], report["corrections"], report["habits"]) == (3, 8, 4, 2)
+    assert (report["sessions"], report["messages"], report["corrections"], report["habits"]) == (3, 8, 4, 1)
     assert len(report["categories"]) == 8
     assert counts(report["categories"]) == {"scope": 1, "unverified": 1, "other": 2}
     [newest] = by_name(report["categories"])["unverified"]["newest"]

@@ -8,7 +8,7 @@ import pytest
 from support.hooks import HostSession, learn, past_session
 
 PNPM = "Always use pnpm in this repo, never npm."
-CHECKOUT = "체크아웃 통합 테스트를 실행하고 종료 코드를 보여줘, 린트만 돌리고 성공이라고 하지 마"
+CHECKOUT = "앞으로 체크아웃 통합 테스트를 실행하고 종료 코드를 보여줘"
 HOSTS = ("claude-code", "codex")
 
 

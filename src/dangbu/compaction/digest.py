@@ -11,7 +11,7 @@ from dangbu.compaction.dialogue import Exchange, exchanges_of
 from dangbu.compaction.excerpt import answer_sentences
 from dangbu.compaction.remarks import blockers_in, pivot_in, says_it_persists, says_solved
 from dangbu.compaction.work import TouchedFile, touched_files, uses_newest_first
-from dangbu.detection.detect import Context, find_corrections
+from dangbu.detection.detect import Context, Finding, find_corrections
 from dangbu.language.clauses import is_question, read_clauses
 from dangbu.language.denoise import DenoiseRule, DenoiseRules
 from dangbu.language.reversals import asks_to_forget, may_reverse, reverses
@@ -37,6 +37,7 @@ _MOST_WEIGHED = 80
 _FAIR_SHARE = 4  # Of one message, before others have had theirs: a long specification must not crowd them out.
 _MOST_SENTENCES = 500
 _LONGEST_RULE = 400
+_LIKELY_HABIT = 0.35
 
 
 class Weight(IntEnum):
@@ -169,8 +170,7 @@ def _stated_in(exchange: Exchange) -> Iterator[Preference]:
     context = Context(request=before.entry.text if before else "", answer=answer, cue=exchange.entry.cue)
     # With the group switched off, only the user's own patterns say what a preference is.
     findings = find_corrections(exchange.typed, context) if rules.builtin["preferencePatterns"] else []
-    weights = {"standing": Weight.HABIT, "candidate": Weight.CORRECTION, "task": Weight.CORRECTION}
-    found = [Preference(finding.quote, weights[finding.kind], exchange) for finding in findings]
+    found = [Preference(finding.quote, weight, exchange) for finding in findings if (weight := _weight_of(finding))]
     for sentence in sentences(exchange.typed)[:_MOST_SENTENCES]:
         rule = rules.hit("preferencePatterns", sentence)
         if rule and not is_question(sentence):
@@ -182,6 +182,13 @@ def _stated_in(exchange: Exchange) -> Iterator[Preference]:
     for crowding, preference in enumerate(sorted(found, key=lambda each: -each.weight)):
         if len(preference.quote) <= _LONGEST_RULE and not _is_excluded(preference):
             yield replace(preference, crowding=crowding)
+
+
+def _weight_of(finding: Finding) -> Weight | None:
+    """A likely candidate counts as a habit: here a wrong guess only quotes the user's own words in their session."""
+    if finding.kind == "standing" or (finding.kind == "candidate" and finding.score >= _LIKELY_HABIT):
+        return Weight.HABIT
+    return Weight.CORRECTION if finding.corrects else None
 
 
 def _is_excluded(preference: Preference) -> bool:

@@ -1,2 +1,2 @@
-"""Which sentences may be habits or corrections, with no language model. `detect` scores each with the `model` (which
-reads `english` and `korean`), holds it to the `gates`, and cuts its `quotes`. `traits` tells more of a quote."""
+"""Which sentences may be habits or corrections, with no language model. `detect` scores each with the `model`, which
+reads its words and `cues`, and calls it a habit only if it is `plain`. `traits` tells more of a quote."""

@@ -231,7 +231,7 @@ def _session_json(analysis: SessionAnalysis) -> dict[str, object]:
 
 def _message_json(entry: Entry, analysis: SessionAnalysis) -> dict[str, object]:
     findings = analysis.findings.get(entry, [])
-    kinds = {finding.kind for finding in findings}
+    kinds = {"standing" if finding.kind == "standing" else "task" for finding in findings if finding.corrects}
     return {
         "line": entry.line,
         "ref": entry.ref,

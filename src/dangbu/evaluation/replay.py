@@ -270,7 +270,7 @@ class Experiment:
 
 def select_cases(messages: list[Message], since: float, most: int, seed: int, config: Config) -> Selection:
     """`messages` is the whole history, oldest first: habits come from all of it, and cases from `since` on."""
-    corrections = [message for message in messages if message.findings and message.said.said_at >= since]
+    corrections = [one for one in messages if _corrects(one) and one.said.said_at >= since]
     pairs = [(request, message) for request, message in _corrected_requests(messages) if message.said.said_at >= since]
     pairs.sort(key=lambda pair: pair[0].said.said_at)
     with scratch_folder() as folder:
@@ -311,8 +311,12 @@ def _corrected_requests(messages: list[Message]) -> Iterator[tuple[Message, Mess
         if request is None or request.said.turn != said.request_turn or request.said.said_at >= said.said_at:
             continue
         is_whole = 0 < len(said.request) < LONGEST_QUOTE
-        if message.findings and message.answer and is_whole and not request.undoes and _is_about_text(message):
+        if _corrects(message) and message.answer and is_whole and not request.undoes and _is_about_text(message):
             yield request, message
+
+
+def _corrects(message: Message) -> bool:
+    return any(finding.corrects for finding in message.findings)
 
 
 def _is_about_text(message: Message) -> bool:

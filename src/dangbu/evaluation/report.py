@@ -136,7 +136,8 @@ class Figures:
 
 
 def label_by_detector(messages: list[Message]) -> list[Labelled]:
-    return [Labelled(message, category_of(message.findings) if message.findings else "") for message in messages]
+    corrections = ([one for one in message.findings if one.corrects] for message in messages)
+    return [Labelled(one, category_of(its) if its else "") for one, its in zip(messages, corrections, strict=True)]
 
 
 def judge_batches(messages: list[Message]) -> list[list[Message]]:

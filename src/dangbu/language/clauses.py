@@ -143,6 +143,11 @@ def requests_in(text: str, names: Container[str] = ()) -> Iterator[Words]:
                 yield from (korean if sentence.is_korean else english).steps_of(clause)
 
 
+def is_for_now(sentence: str) -> bool:
+    """With "yet", "this time", "아직" or the like. It is told without parsing."""
+    return _kind_in(sentence, _DURATIONS) in ("provisional", "once")
+
+
 def can_be_habit(quote: str) -> bool:
     """Not a question, nor words that hold only for now."""
     clauses = read_clauses(quote)
@@ -252,7 +257,7 @@ def _is_an_item(text: str, previous_end: int, start: int, in_a_list: bool) -> bo
 def _stands_alone(before: str, quote: str, after: str) -> bool:
     """Whether the rest of its sentences leaves a quote as it is: not for now only, not asked, and not negated."""
     clauses = read_clauses(before + quote + after)
-    if _kind_in(f"{before} {after}", _DURATIONS) in ("provisional", "once"):
+    if is_for_now(f"{before} {after}"):
         return False
     if after and any(clause.asks for clause in clauses[-1:]):
         return False

@@ -26,7 +26,7 @@ class Turn:
         return next(acting, self.calls[-1] if self.calls else None)
 
     def findings(self) -> list[Finding]:
-        context = Context(request=self.request, answer=self.answer, call=self.call, cue=self.entry.cue)
+        context = Context(request=self.request, answer=self.answer, cue=self.entry.cue)
         return find_corrections(self.entry.text, context)
 
 

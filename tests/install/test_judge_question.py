@@ -9,7 +9,7 @@ INSTALL = [EXECUTABLE, "install", "pi"]
 
 
 def test_an_unattended_install_turns_nothing_on(dangbu):
-    assert "judge" not in dangbu("install", "pi").replace("learn --judge", "")
+    assert "sent to" not in dangbu("install", "pi")
     assert not dangbu.json("judge")["on"]
 
 

@@ -37,7 +37,7 @@ def test_it_says_how_many_calls_and_sends_nothing_without_a_yes(dangbu, server):
     for options, exit_code in ((), 1), (("--dry-run",), 0):
         done = dangbu.run("learn", dangbu.home / "history", "--judge", *options)
         assert done.returncode == exit_code
-        assert f"Calls: 3, with 131 messages, to smol:latest at {server.url}" in done.stderr
+        assert f"calls:     3, with 131 messages, to smol:latest at {server.url}" in done.stderr
     assert server.requests == []
 
 
@@ -142,8 +142,8 @@ def test_by_default_no_message_goes_to_a_provider_that_is_not_known_to_have_seen
     said = dangbu.run(
         "learn", dangbu.home / "history", "--judge", "--dry-run", env={"PATH": os.fspath(tmp_path)}
     ).stderr
-    assert [line for line in said.split("\n") if line.startswith("Calls")] == [
-        "Calls: 1, with 1 messages, to Anthropic (or the provider that your `claude` is set up for), "
+    assert [line for line in said.split("\n") if line.startswith("calls")] == [
+        "calls:     1, with 1 messages, to Anthropic (or the provider that your `claude` is set up for), "
         "through your own `claude` with sonnet. Each call uses your quota or is billed to you."
     ]
     assert "`codex` is not on PATH" in said

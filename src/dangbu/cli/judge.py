@@ -2,7 +2,7 @@
 
 import shutil
 import sys
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 
 import click
 
@@ -160,12 +160,12 @@ def offer_judge(answer: bool | None) -> None:
     if answer is not False:
         model = chosen_model(state.model or config.text("judge.model") or HOSTS_OWN, config)
         english = (
-            "\nBy itself, dangbu learns only the plainest rules, and asks you about the rest. "
-            "A model, the judge, can tell which of your words are habits, and is right far more often."
+            "\nBy itself, dangbu learns only the plainest rules, and asks you about the rest.\n"
+            "A model, the judge, finds far more of your habits, and is right more often.\n"
         )
         korean = (
-            "\ndangbu 혼자서는 아주 분명한 규칙만 배우고 나머지는 물어봅니다. "
-            "판정 모델을 켜면 내 말 중 무엇이 습관인지 모델이 가려내며, 훨씬 정확합니다."
+            "\ndangbu 혼자서는 아주 분명한 규칙만 배우고 나머지는 물어봅니다.\n"
+            "판정 모델을 켜면 습관을 훨씬 많이, 더 정확하게 찾습니다.\n"
         )
         click.echo(tr(english, korean))
         _print_terms(model, config)
@@ -195,11 +195,16 @@ def agrees_to_history(plan: HistoryPlan, *, yes: bool, only_show: bool) -> bool:
     if not plan.messages:
         click.echo(tr("Nothing is left for the judge to read.", "판정할 메시지가 없습니다."), err=True)
         return False
-    for judge, share in plan.shares.items():
-        english = f"Calls: {plan.calls[judge]}, with {len(share)} messages, to {judge.recipient}"
-        korean = f"호출 {plan.calls[judge]}번, 메시지 {len(share)}개. 받는 곳: {judge.recipient}"
-        click.echo(tr(english, korean), err=True)
-    click.echo(f"{tr('Sent', '보내는 것')}: {_with_each_message()} {_withheld()}", err=True)
+    calls = [
+        tr(
+            f"{plan.calls[judge]}, with {len(share)} messages, to {judge.recipient}",
+            f"{plan.calls[judge]}번, 메시지 {len(share)}개. 받는 곳: {judge.recipient}",
+        )
+        for judge, share in plan.shares.items()
+    ]
+    sent = f"{tr('What you typed in those sessions.', '그 세션들에서 입력한 메시지.')} {_with_each_message()}"
+    with redirect_stdout(sys.stderr):
+        print_fields([*((tr("calls", "호출"), line) for line in calls), *_contents(sent)])
     if only_show:
         return False
     if not (yes or sys.stdin.isatty()):
@@ -256,8 +261,7 @@ def _print_terms(model: str, config: Config) -> None:
     print_fields(
         [
             (tr("sent to", "받는 곳"), own if model == HOSTS_OWN else responder_named(model, config).recipient),
-            (tr("sent", "보내는 것"), sent),
-            (tr("not sent", "보내지 않는 것"), _withheld()),
+            *_contents(sent),
             (tr("how often", "호출 빈도"), often),
         ]
     )
@@ -265,17 +269,18 @@ def _print_terms(model: str, config: Config) -> None:
 
 def _with_each_message() -> str:
     return tr(
-        "With a message go the last 600 characters of the answer before it, one line on the agent's last tool call, "
+        "With each go the last 600 characters of the answer before it, one line on the agent's last tool call, "
         "and the project's habits.",
         "메시지와 함께 바로 앞 답변의 마지막 600자, 에이전트의 마지막 도구 호출 한 줄, 그 프로젝트의 습관을 보냅니다.",
     )
 
 
-def _withheld() -> str:
-    return tr(
-        "Files and the output of tools stay here. Pastes and secrets are taken out where dangbu recognises them.",
-        "파일과 도구의 출력은 보내지 않습니다. 붙여 넣은 글과 비밀 값은 dangbu가 알아보는 한 빼고 보냅니다.",
+def _contents(sent: str) -> list[tuple[str, str]]:
+    withheld = tr(
+        "Files, and the output of tools. Pastes and secrets are taken out where dangbu recognises them.",
+        "파일과 도구의 출력. 붙여 넣은 글과 비밀 값은 dangbu가 알아보는 한 빼고 보냅니다.",
     )
+    return [(tr("sent", "보내는 것"), sent), (tr("not sent", "보내지 않는 것"), withheld)]
 
 
 def _retry_advice(retry: float) -> str:

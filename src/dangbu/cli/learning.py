@@ -146,10 +146,10 @@ def _print_learned(
     if dry_run:
         click.echo(tr("This was a dry run: nothing was stored.", "미리 보기라 아무것도 저장하지 않았습니다."))
     elif count["standing"] or count["candidate"]:
-        click.echo(_next_steps(count["candidate"] > 0 and not was_ticked, elsewhere, was_judged=bool(judged.messages)))
+        click.echo(_next_steps(count["candidate"] > 0, elsewhere, bool(judged.messages), was_ticked))
 
 
-def _next_steps(has_candidates: bool, elsewhere: bool, *, was_judged: bool) -> str:
+def _next_steps(has_candidates: bool, elsewhere: bool, was_judged: bool, was_ticked: bool) -> str:
     steps = {
         tr(
             "`dangbu learn --judge` has a model read them, which finds far more",
@@ -158,8 +158,8 @@ def _next_steps(has_candidates: bool, elsewhere: bool, *, was_judged: bool) -> s
         tr(
             "`dangbu list --all-projects` shows each project's", "프로젝트별 기록은 `dangbu list --all-projects`"
         ): elsewhere,
-        tr("`dangbu review` asks about candidates", "후보 검토는 `dangbu review`"): has_candidates,
+        tr("`dangbu review` asks about candidates", "후보 검토는 `dangbu review`"): has_candidates and not was_ticked,
         tr("`dangbu forget ID` drops one", "삭제는 `dangbu forget ID`"): True,
-        tr("`dangbu learn --undo` takes this run back", "취소는 `dangbu learn --undo`"): True,
+        tr("`dangbu learn --undo` takes this run back", "취소는 `dangbu learn --undo`"): not was_ticked,
     }
     return "\n".join(f"  {step}" for step, applies in steps.items() if applies)

@@ -66,11 +66,11 @@ def install_command(targets: tuple[str, ...], judge: bool | None, dry_run: bool)
         tr(
             "\nIt starts with each host's next session. No past session was read.\n"
             "  dangbu demo     see what it does\n"
-            "  dangbu learn    learn from your past sessions\n"
+            "  dangbu learn    learn from your past sessions (--judge: with a model)\n"
             "  dangbu doctor   check that it works",
             "\n다음 세션부터 적용됩니다. 지난 세션은 읽지 않았습니다.\n"
             "  dangbu demo     동작 살펴보기\n"
-            "  dangbu learn    지난 세션에서 배우기\n"
+            "  dangbu learn    지난 세션에서 배우기 (--judge: 모델로)\n"
             "  dangbu doctor   잘 동작하는지 점검하기",
         )
     )

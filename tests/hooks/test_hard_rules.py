@@ -6,7 +6,7 @@ from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import HOSTS
 from dangbu.learning.hard_rules import asks_for_hard_rule, hard_rule_in
 from dangbu.learning.remember import remember_quote
-from support.hooks import HostSession, quotes
+from support.hooks import HostSession
 
 REQUESTS = [
     ("make it a hard rule that we never force push", "we never force push", "don't remember that"),
@@ -162,7 +162,7 @@ def test_that_is_the_habit_which_was_just_learned(dangbu, habit, message):
 
     session.turn(message)
 
-    assert (quotes(dangbu), denials(session)) == ([habit], 2)
+    assert (kept(dangbu), denials(session)) == ([habit], 2)
 
 
 def test_that_is_the_last_message_if_it_was_one_rule_and_else_nothing(dangbu):

@@ -15,8 +15,8 @@ def test_an_unattended_install_turns_nothing_on(dangbu):
 
 @pytest.mark.parametrize(("keys", "model"), [(ENTER, "hosts"), (f"n{ENTER}", None)])
 def test_a_person_is_told_the_terms_and_asked_once(dangbu, keys, model):
-    screen = in_terminal(dangbu, INSTALL, keys, after="(recommended)? [Y/n]")
-    assert all(label in screen for label in ("sent to:", "sent:", "not sent:", "how often:"))
+    screen = in_terminal(dangbu, INSTALL, typed_ahead=keys)
+    assert all(label in screen for label in ("sent to:", "sent:", "not sent:", "how often:", "(recommended)? [Y/n]"))
     assert dangbu.json("judge")["model"] == model
     assert "recommended" not in in_terminal(dangbu, INSTALL)
 

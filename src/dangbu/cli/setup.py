@@ -125,7 +125,7 @@ def doctor_command(salvages: bool, as_json: bool) -> None:
     else:
         _print_section(f"dangbu {__version__}: {state_path()}", [], problems)
         for host in hosts:
-            _print_section(f"{host.title}: {_state(host)}", _hook_history(host), host.problems)
+            _print_section(f"{host.title}: {_state(host)}", _hook_history(host) + host.notes, host.problems)
         if is_well:
             click.echo(tr("\nNo problem found.", "\n문제가 없습니다."))
     click.get_current_context().exit(0 if is_well else 1)
@@ -237,6 +237,7 @@ def _health_json(host: HostHealth) -> dict[str, object]:
         "lastFired": {event: iso_time(when) for event, when in host.last_fired.items()},
         "lastError": error and {"at": iso_time(error[0]), "message": error[1]},
         "problems": host.problems,
+        "notes": host.notes,
     }
 
 

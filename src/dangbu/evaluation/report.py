@@ -16,7 +16,7 @@ from dangbu.language.phrases import Phrases, words_of
 from dangbu.language.quoting import day, printable
 from dangbu.language.secrets import redact
 from dangbu.learning.decide import decide
-from dangbu.learning.judge_request import Exchange, Verdict, ask_judge
+from dangbu.learning.judge_request import SentMessage, Verdict, ask_judge
 from dangbu.learning.messages import Message
 from dangbu.models.responder import ModelError, Responder
 from dangbu.store import activity
@@ -215,9 +215,9 @@ def count_figures(scratch: Store, labelled: list[Labelled], since: float, host: 
     )
 
 
-def _for_the_judge(message: Message) -> Exchange:
+def _for_the_judge(message: Message) -> SentMessage:
     """Redacted before it is cut: half of a secret would not be known for one."""
-    return Exchange(redact(message.text)[:_LONGEST_JUDGED], message.answer)
+    return SentMessage(redact(message.text)[:_LONGEST_JUDGED], message.answer)
 
 
 def _with_verdicts(message: Message, verdicts: list[Verdict]) -> Labelled:

@@ -15,7 +15,7 @@ from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import HOSTS
 from dangbu.home.locale import tr
 from dangbu.learning.decide import Decision
-from dangbu.learning.judge_request import Exchange, ask_judge, short_form
+from dangbu.learning.judge_request import SentMessage, ask_judge, short_form
 from dangbu.learning.messages import Message
 from dangbu.learning.verdicts import apply_verdicts
 from dangbu.live.pause import is_learning
@@ -117,17 +117,19 @@ class Judging:
 
     def send(self, store: Store, batch: list[Queued], others: list[Queued]) -> None:
         habits = self._habits(store, batch) if self.sees_context else []
-        exchanges = [_in_context(store, one) if self.sees_context else Exchange(one.text, one.answer) for one in batch]
+        messages = [
+            _in_context(store, one) if self.sees_context else SentMessage(one.text, one.answer) for one in batch
+        ]
         self.judged.calls += 1
         timeout = self.judges.config.integer("judge.timeout", 120)
-        verdicts = ask_judge(self.judge, exchanges, [one.quote for one in habits], timeout)
+        verdicts = ask_judge(self.judge, messages, [one.quote for one in habits], timeout)
         with store.transaction():
             kept = [(at, one, verdicts[at]) for at, one in enumerate(batch) if self.is_wanted(store, one)]
-            outcome = apply_verdicts(store, kept, habits, others)
+            applied = apply_verdicts(store, kept, habits, others)
             judge_queue.mark_done(store, (one.said for _, one, _ in kept))
         self.judged.messages += len(batch)
-        self.judged.decisions += outcome.decisions
-        self.judged.said_again += outcome.said_again
+        self.judged.decisions += applied.decisions
+        self.judged.said_again += applied.said_again
 
     def _habits(self, store: Store, batch: list[Queued]) -> list[Record]:
         """The project's, strongest first, but for the guesses that have yet to be judged."""
@@ -142,12 +144,12 @@ class Judging:
         return sorted(shown, key=lambda one: (one.said_at, one.quote))
 
 
-def _in_context(store: Store, message: Queued) -> Exchange:
+def _in_context(store: Store, message: Queued) -> SentMessage:
     said, call = message.said, call_from_json(message.said.call)
     found = records.sightings_in_turn(store, said.turn)
     elsewhere = {one.session for it in found for one in records.sightings_of_words(store, (it.fingerprint,) * 2)}
     subject = f"{call.name} {call.subject}".replace(said.project, ".") if call else ""
-    return Exchange(message.text, message.answer, subject, len(elsewhere - {said.session}))
+    return SentMessage(message.text, message.answer, subject, len(elsewhere - {said.session}))
 
 
 def first_batch(messages: list[Queued], judge: Responder, failures: int = 0) -> list[Queued]:

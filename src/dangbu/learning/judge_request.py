@@ -79,7 +79,7 @@ _SCHEMA = record(
 
 
 @dataclass(frozen=True, slots=True)
-class Exchange:
+class SentMessage:
     """A message as the judge sees it."""
 
     typed: str
@@ -101,12 +101,12 @@ class Verdict:
 
 
 def ask_judge(
-    judge: Responder, exchanges: Sequence[Exchange], habits: Sequence[str] = (), timeout: float = TIME_LIMIT
+    judge: Responder, messages: Sequence[SentMessage], habits: Sequence[str] = (), timeout: float = TIME_LIMIT
 ) -> list[list[Verdict]]:
     """One call: the corrections in each message. A quote that is no whole clause of its message is dropped."""
-    typed = [_sendable(one.typed) for one in exchanges]
+    typed = [_sendable(one.typed) for one in messages]
     lines: list[object] = [{"habit": habit_name(at), "quote": short_form(one)} for at, one in enumerate(habits)]
-    for at, one in enumerate(exchanges):
+    for at, one in enumerate(messages):
         context = {"call": short_form(one.call), "other_sessions": one.other_sessions}
         given = {name: value for name, value in context.items() if value}
         lines.append({"message": at + 1, "agent": _sendable(one.answer), **given, "user": typed[at]})

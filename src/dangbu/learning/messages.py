@@ -11,6 +11,7 @@ from dangbu.language.denoise import DenoiseRules
 from dangbu.language.pastes import without_pastes
 from dangbu.language.quoting import without_blocks
 from dangbu.language.reversals import asks_to_forget
+from dangbu.learning.hard_rules import HardRule, hard_rule_in
 from dangbu.learning.undo import UNDO_REACH
 from dangbu.store.changes import Provenance
 from dangbu.store.quotes import LONGEST_QUOTE, call_json, short_hash
@@ -89,6 +90,7 @@ class _LazyTurn:
     def findings(self) -> list[Finding]:
         own_words = replace(self.turn, entry=replace(self.turn.entry, text=self.text))
         found = own_words.findings() if self.text.strip() else []
+        found = [one for one in found if hard_rule_in(one.quote) != HardRule("")]  # "Make that a hard rule."
         return [one for one in found if len(one.quote) < LONGEST_QUOTE // 2 and not asks_to_forget(one.quote)]
 
     def message(self, request: "_LazyTurn | None", earlier: "list[_LazyTurn]") -> Message:

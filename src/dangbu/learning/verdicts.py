@@ -15,7 +15,7 @@ from dangbu.store.records import EVERYWHERE, Record
 
 
 @dataclass(slots=True)
-class Outcome:
+class Applied:
     decisions: list[Decision] = field(default_factory=list)
     said_again: list[Provenance] = field(default_factory=list)  # Messages with a habit that the user had forgotten.
 
@@ -25,26 +25,26 @@ def apply_verdicts(
     judged: Iterable[tuple[int, Queued, list[Verdict]]],
     habits: Sequence[Record],
     others: Sequence[Queued],
-) -> Outcome:
+) -> Applied:
     """Each message comes with its position in the request, which showed these `habits`.
 
     `others` are all the messages at hand. They were decided on before these habits existed, and may reverse them.
     """
-    outcome, named = Outcome(), {habit_name(at): one.id for at, one in enumerate(habits)}
+    applied, named = Applied(), {habit_name(at): one.id for at, one in enumerate(habits)}
     for position, message, verdicts in judged:
         kept = []
         for verdict in verdicts:
             if verdict.kind == "task" or not _is_reversed(verdict, message.said, others):
-                kept += _keep(store, verdict, message.said, named, outcome)
+                kept += _keep(store, verdict, message.said, named, applied)
             for habit in records.with_ids(store, (named.get(name, "") for name in verdict.reverses)):
-                outcome.decisions += _reverse(store, habit, verdict, message.said, kept[-1:])
-        outcome.decisions += _reject_the_rest(store, message)
+                applied.decisions += _reverse(store, habit, verdict, message.said, kept[-1:])
+        applied.decisions += _reject_the_rest(store, message)
         if len(rules := [one for one in kept if one.kind == "standing"]) == 1:  # Else a repeat of it is ambiguous.
             named[message_name(position)] = rules[0].id
-    return outcome
+    return applied
 
 
-def _keep(store: Store, verdict: Verdict, said: Provenance, named: dict[str, str], outcome: Outcome) -> list[Record]:
+def _keep(store: Store, verdict: Verdict, said: Provenance, named: dict[str, str], applied: Applied) -> list[Record]:
     may_repeat = verdict.kind != "task" and verdict.repeats not in verdict.reverses
     repeated = next(iter(records.with_ids(store, [named.get(verdict.repeats, "")] * may_repeat)), None)
     same = _make_way(store, verdict, said, repeated)
@@ -53,13 +53,13 @@ def _keep(store: Store, verdict: Verdict, said: Provenance, named: dict[str, str
         return []
     decision = keep(store, verdict.quote, verdict.kind, said, source="judge", known=same or repeated)
     if decision is None:
-        outcome.said_again += [said] * (verdict.kind == "standing")
+        applied.said_again += [said] * (verdict.kind == "standing")
         return []
     record = changes.categorize(store, decision.record, verdict.category)
     if verdict.everywhere and verdict.kind == record.kind == "standing" and record.project and record.is_in_force:
         record = changes.move(store, record, EVERYWHERE)
         decision = decision if decision.is_new_habit else replace(decision, change="widened")
-    outcome.decisions.append(replace(decision, record=record))
+    applied.decisions.append(replace(decision, record=record))
     return [record]
 
 

@@ -335,3 +335,15 @@ def test_sessions_that_start_at_once_after_a_move_all_get_the_rules(dangbu, shop
     dangbu.project = shop.rename(tmp_path / "store")
     with ThreadPoolExecutor(4) as pool:
         assert all(RULE in one.context for one in pool.map(lambda _: HostSession(dangbu).start(), range(4)))
+
+
+def test_in_a_submodule_a_path_is_guarded_from_its_top_and_from_the_projects(dangbu, shop, tmp_path):
+    git(shop, "submodule", "add", repository(tmp_path / "pay"), "libs/pay")
+    for number, glob in enumerate(("libs/pay/keys", "./vault", "./libs/pay/schema.sql")):
+        dangbu("forbid", f"Leave number {number} alone", "--path", glob)
+    session = HostSession(dangbu, cwd=shop / "libs/pay")
+    paths = ["keys/a", "vault/a", "../../vault/a", "schema.sql", "src/vault/a", "src/schema.sql"]
+    written = (
+        session.fire("PreToolUse", tool_name="Write", tool_input={"file_path": it, "content": "x"}) for it in paths
+    )
+    assert [bool(one.specific) for one in written] == [True] * 4 + [False] * 2

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import os
 from fnmatch import fnmatchcase
+from functools import cache
 
 from dangbu.calls.paths import identity, inside, is_absolute, resolve
 from dangbu.home.hosts import HOSTS
+from dangbu.home.project import outermost
 
 OUTSIDE = "../"  # The glob for all that lies outside the project.
 _SCRATCH = ("/tmp/", "/var/folders/", "/private/", "/appdata/local/temp/")
@@ -33,10 +36,20 @@ def fits(text: str, wildcard: str) -> bool:
 
 
 def covers(glob: str, path: str, place: Place) -> bool:
-    full = place.full(path)
-    within = inside(full, place.checkout)
+    full, tops = place.full(path), _tops(place.checkout)
     if glob == OUTSIDE:
-        return within is None and not _is_scratch(full, place)
+        return inside(full, tops[-1]) is None and not _is_scratch(full, place)
+    return any(_covers_from(top, glob, full, place) for top in tops)
+
+
+@cache
+def _tops(checkout: str) -> list[str]:
+    """In a submodule, a rule may name a path from its top or from the project's."""
+    return list(dict.fromkeys([checkout, outermost(checkout) if os.path.isabs(checkout) else checkout]))
+
+
+def _covers_from(top: str, glob: str, full: str, place: Place) -> bool:
+    within = inside(full, top)
     if is_absolute(glob):
         if _starts(_parts(identity(place.full(glob))), _parts(identity(full))):
             return True

@@ -56,7 +56,7 @@ class Checker:
             return triggered(store, words, self._project, self._host)
 
     def check_call(self, call: ToolCall) -> list[Offence]:
-        words = words_of(call, "" if self._folder == self._checkout else self._folder)
+        words = words_of(call, "" if self._folder == self._project else self._folder)
         if "dangbu" in words:
             from dangbu.guards.own import own_offence
 

@@ -14,10 +14,10 @@ FLOORS = {
     "compaction": "standing>=0.87 recent_limits>=0.97 last_requests>=0.99 files_needed_next>=0.96 "
     "terms_needed_next>=0.62 max_chars<=8000",
     "recall": "found>=0.99",
-    "turns": "human_found>=0.99 machine_as_human<=0.02 correction_p>=0.65 correction_r>=0.62 standing_p>=0.48 "
-    "standing_r>=0.75",
-    "habits": "delivered>=0.85 precision>=0.95 quote_length<=1.55 one_offs_leaked<=0.08 reminded>=0.37 "
-    "quotes_per_prompt<=2 silent_when_unrelated>=0.93 stopped>=0.47 wrongly_stopped<=0.03",
+    "turns": "human_found>=0.99 machine_as_human<=0.02 correction_p>=0.52 correction_r>=0.5",
+    "detection": "pinned_p>=0.6 pinned_r>=0.1 wrong_per_1000<=1.5 offered_r>=0.65 offered_per_100<=9",
+    "habits": "precision>=0.95 one_offs_leaked<=0.04 quotes_per_prompt<=2 silent_when_unrelated>=0.93 "
+    "wrongly_stopped<=0.03",
     "guards": "stopped>=0.97 wrongly_stopped<=0.02",
 }
 

@@ -170,7 +170,7 @@ def _stated_in(exchange: Exchange) -> Iterator[Preference]:
     context = Context(request=before.entry.text if before else "", answer=answer, cue=exchange.entry.cue)
     # With the group switched off, only the user's own patterns say what a preference is.
     findings = find_corrections(exchange.typed, context) if rules.builtin["preferencePatterns"] else []
-    found = [Preference(finding.quote, weight, exchange) for finding in findings if (weight := _weight_of(finding))]
+    found = [Preference(finding.quote, _weight_of(finding), exchange) for finding in findings]
     for sentence in sentences(exchange.typed)[:_MOST_SENTENCES]:
         rule = rules.hit("preferencePatterns", sentence)
         if rule and not is_question(sentence):
@@ -184,11 +184,11 @@ def _stated_in(exchange: Exchange) -> Iterator[Preference]:
             yield replace(preference, crowding=crowding)
 
 
-def _weight_of(finding: Finding) -> Weight | None:
-    """A likely candidate counts as a habit: here a wrong guess only quotes the user's own words in their session."""
-    if finding.kind == "standing" or (finding.kind == "candidate" and finding.score >= _LIKELY_HABIT):
-        return Weight.HABIT
-    return Weight.CORRECTION if finding.corrects else None
+def _weight_of(finding: Finding) -> Weight:
+    """A candidate lasts too: here a wrong guess only quotes the user's own words in their own session."""
+    if finding.kind == "task":
+        return Weight.CORRECTION
+    return Weight.HABIT if finding.kind == "standing" or finding.score >= _LIKELY_HABIT else Weight.LIMIT
 
 
 def _is_excluded(preference: Preference) -> bool:

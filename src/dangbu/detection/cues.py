@@ -31,7 +31,8 @@ CUES = {
     "negation": "dont do_not never not no shouldnt should_not 지_않 <안> <못> 없이",
     "idiom": "never_mind no_problem no_worries dont_worry dont_know 걱정하지_마 걱정_마",
     "waives": "you_dont_need_to no_need_to dont_bother 안_해도_돼 안_해도_됨 않아도_됨 필요는_없 안_해도",
-    "refusal": """i_dont_want i_do_not_want i_dont_like i_do_not_like dont_want not_convinced not_happy
+    "refusal": """didnt_ask never_asked 시키지_않 시키지도
+        i_dont_want i_do_not_want i_dont_like i_do_not_like dont_want not_convinced not_happy
         id_rather_not we_shouldnt we_should_not dont_think_we dont_think_that dont_think_this dont_think_you 원치_않""",
     "taste": """i_prefer i_like i_dont_like id_rather my_preference i_expect annoying i_dont_love i_would_prefer
         i_cant_use i_hate 선호 싫어 좋아해 거슬""",

@@ -16,7 +16,6 @@ import pytest
 
 from dangbu.chat.history import ChatTurn, load_turns, save_turns
 from dangbu.home.choices import load_choices, save_choices
-from dangbu.home.folders import look_at
 from dangbu.home.project import project_of
 from dangbu.store import judge_queue
 from dangbu.store.changes import Provenance
@@ -31,12 +30,10 @@ def git(folder, *args):
     subprocess.run(["git", *settings, *map(str, args)], cwd=folder, check=True, capture_output=True)
 
 
-def repository(folder, remote=""):
+def repository(folder):
     folder.mkdir(parents=True, exist_ok=True)
     git(folder, "init", "-b", "main")
     git(folder, "commit", "--allow-empty", "-m", "first")
-    if remote:
-        git(folder, "remote", "add", "origin", remote)
     return folder
 
 
@@ -65,8 +62,8 @@ def obey(dangbu, notice, folder):
 
 @pytest.fixture
 def shop(dangbu):
-    dangbu("forbid", RULE)
-    return repository(dangbu.project)
+    dangbu("forbid", RULE, cwd=repository(dangbu.project))
+    return dangbu.project
 
 
 @pytest.fixture
@@ -166,66 +163,61 @@ def test_no_copy_or_clone_takes_the_records(dangbu, shop, tmp_path, other_disk):
     assert RULE in start(dangbu, shop).context
 
 
-def test_a_copy_does_not_take_them_from_an_original_that_was_renamed(dangbu, shop, tmp_path):
+def test_what_a_copy_took_from_a_renamed_original_can_be_brought_back(dangbu, shop, tmp_path):
     copy = shutil.copytree(shop, tmp_path / "backup")
     moved = shop.rename(tmp_path / "store")
-    assert RULE not in start(dangbu, copy).context
+    assert RULE in start(dangbu, copy).context
+    assert dangbu("edit", "--moved-from", copy, cwd=moved) == "Records moved here: 1.\n"
     assert RULE in start(dangbu, moved).context
 
 
-def test_a_clone_of_a_deleted_project_is_asked_about_once(dangbu, shop, tmp_path):
-    git(shop, "remote", "add", "origin", "git@example.com:team/shop.git")
-    start(dangbu, shop)
+def test_no_clone_takes_the_records_of_a_deleted_project(dangbu, shop, tmp_path):
+    git(tmp_path, "clone", shop, "clone")
     shutil.rmtree(shop)
-    dangbu.project = repository(tmp_path / "stranger", "https://example.com/other/thing")  # Likely with its inode.
-    assert start(dangbu, dangbu.project).printed == ""
-    clone = repository(tmp_path / "clone", "https://example.com/team/shop")
-    unattended = start(dangbu, clone, env={"CLAUDE_CODE_SESSION_ATTENDED": "0"})
-    started = start(dangbu, clone)
-    assert unattended.context == started.context == ""
-    assert str(shop) in started.notice
-    assert not start(dangbu, clone).notice
-    assert obey(dangbu, started.notice, clone) == "Records moved here: 1.\n"
-    assert RULE in start(dangbu, clone).context
+    for folder in (tmp_path / "clone", repository(tmp_path / "stranger")):
+        assert start(dangbu, folder).printed == ""
+
+
+def test_an_editor_that_makes_the_old_folder_again_keeps_nothing_there(dangbu, shop, tmp_path):
+    moved = shop.rename(tmp_path / "store")
+    (shop / ".idea").mkdir(parents=True)
+    assert RULE in start(dangbu, moved).context
+
+
+def test_a_bare_repository_with_worktrees_is_followed(dangbu, shop, tmp_path):
+    git(tmp_path, "clone", "--bare", shop, "site/bare.git")
+    git(tmp_path / "site/bare.git", "worktree", "add", "../main")
+    dangbu("remember", "Use tabs.", cwd=tmp_path / "site/main")
+    moved = (tmp_path / "site").rename(tmp_path / "web")
+    git(moved / "bare.git", "worktree", "repair", moved / "main")
+    assert "Use tabs." in start(dangbu, moved / "main").context
 
 
 def test_a_fresh_clone_in_the_same_place_is_the_same_project(dangbu, shop, tmp_path):
-    git(shop, "remote", "add", "origin", "git@example.com:team/shop.git")
-    start(dangbu, shop)
-    shop.rename(tmp_path / "broken")
-    repository(shop, "https://example.com/team/shop")
+    broken = shop.rename(tmp_path / "broken")
+    git(tmp_path, "clone", broken, shop)
+    assert RULE not in start(dangbu, broken).context
     assert RULE in start(dangbu, shop).context
+    assert RULE in start(dangbu, shop.rename(tmp_path / "store")).context
 
 
-@pytest.mark.parametrize("remote", ["", "https://example.com/other/thing"])
-@pytest.mark.parametrize("newcomer_first", [True, False])
-def test_another_project_at_the_old_path_gets_nothing(dangbu, shop, tmp_path, remote, newcomer_first):
-    moved = shop.rename(tmp_path / "store")
-    repository(shop, remote)
-    for folder in (shop, moved, shop)[0 if newcomer_first else 1 :]:
-        assert (RULE in start(dangbu, folder).context) == (folder == moved)
-
-
-def test_two_projects_that_swap_names(dangbu, shop, tmp_path):
-    blog = repository(tmp_path / "blog")
-    dangbu("remember", "Use tabs.", cwd=blog)
-    shop.rename(tmp_path / "aside")
-    blog.rename(shop)
-    (tmp_path / "aside").rename(blog)
-    assert start(dangbu, shop).quotes == ['- "Use tabs."']
-    assert start(dangbu, blog).quotes == [f'- "{RULE}"']
-
-
-def test_a_plain_folder_is_followed_only_where_that_is_sure(dangbu, tmp_path, other_disk):
-    for disk in (tmp_path, other_disk):
-        (disk / "notes").mkdir()
-        dangbu("forbid", RULE, cwd=disk / "notes")
-        renamed = (disk / "notes").rename(disk / "memos")
-        started = start(dangbu, renamed)
-        assert RULE in started.context if look_at(str(renamed)).birth else "--moved-from" in started.notice
-        renamed.rmdir()
-        (disk / "new").mkdir()  # Likely with its inode.
-        assert RULE not in start(dangbu, disk / "new").context
+@pytest.mark.parametrize("name", ["memos", "archive/notes"])
+@pytest.mark.parametrize("command", [("forbid", RULE), ("pause", "--project")])
+def test_outside_git_the_user_is_told_once(dangbu, tmp_path, name, command):
+    notes, moved = tmp_path / "notes", tmp_path / name
+    for folder in (notes / "drafts", tmp_path / "far" / "away", tmp_path / "older"):
+        folder.mkdir(parents=True)
+    dangbu(*command, cwd=notes)
+    os.renames(notes, moved)
+    (tmp_path / "new").mkdir()
+    for unrelated in ("new", "far/away"):
+        assert not start(dangbu, tmp_path / unrelated).notice
+    assert not start(dangbu, moved, env={"CLAUDE_CODE_SESSION_ATTENDED": "0"}).notice
+    notice = start(dangbu, moved).notice
+    assert not start(dangbu, moved).notice
+    assert not start(dangbu, tmp_path / "older").notice
+    obey(dangbu, notice, moved)
+    assert RULE in start(dangbu, moved).context or dangbu.json("status", cwd=moved)["pausedProjects"] == [str(moved)]
 
 
 def test_a_project_of_the_first_release_is_known_once_any_session_has_started(dangbu, shop, tmp_path):
@@ -235,11 +227,14 @@ def test_a_project_of_the_first_release_is_known_once_any_session_has_started(da
     assert RULE in start(dangbu, dangbu.project).context
 
 
-@pytest.mark.parametrize(("language", "words"), [("C.UTF-8", "is gone"), ("ko_KR.UTF-8", "폴더가 없어져")])
+@pytest.mark.parametrize(("language", "words"), [("C.UTF-8", "is gone"), ("ko_KR.UTF-8", "폴더가 없어졌")])
 def test_one_that_was_renamed_before_that_is_asked_about(dangbu, shop, tmp_path, language, words):
+    dangbu("remember", "Use tabs.", cwd=repository(tmp_path / "blog"))
+    dangbu("remember", "Use spaces.")
     as_released(dangbu)
     moved = shop.rename(tmp_path / "store")
-    assert not start(dangbu, repository(tmp_path / "younger")).notice
+    for unrelated in (tmp_path / "blog", repository(tmp_path / "younger")):
+        assert not start(dangbu, unrelated).notice
     started = start(dangbu, moved, env={"LANG": language})
     assert words in started.notice
     assert not started.context
@@ -288,7 +283,7 @@ def test_what_the_first_release_kept_under_a_submodule_joins_the_project(dangbu,
     assert quotes(dangbu, cwd=shop / "libs/pay") == ["Use tabs."]
 
 
-@pytest.mark.parametrize("junk", ["", "[]", '{"path": 3}', '{"path": "/x", "inode": "a"}', "\0"])
+@pytest.mark.parametrize("junk", ["", "[]", '{"path": 3}', '{"path": "/x", "mark": "a"}', "\0"])
 def test_garbled_notes_cost_no_rule(dangbu, shop, junk):
     for note in [*(dangbu.state / "folders").iterdir(), dangbu.state / "moves.jsonl"]:
         note.write_text(junk)

@@ -51,7 +51,7 @@ def outermost(checkout: str) -> str:
     while (own := own_git_folder(checkout)) and (outer := _checkout_around(os.path.dirname(checkout))):
         is_absorbed = own.startswith(os.path.join(own_git_folder(outer) or outer, "modules", ""))
         path = checkout[len(outer) :].strip(os.sep).replace(os.sep, "/")
-        if not is_absorbed and path not in git_settings(os.path.join(outer, ".gitmodules"), "path"):
+        if not is_absorbed and path not in _submodules(outer):
             break
         checkout = outer
     return checkout
@@ -70,12 +70,6 @@ def own_git_folder(checkout: str) -> str | None:
     return dot_git if os.path.isdir(dot_git) else _follow(dot_git, checkout)
 
 
-def git_settings(path: str, name: str) -> list[str]:
-    """Every value of that name in one of git's files of settings, in any section."""
-    settings = (line.partition("=") for line in _lines(path))
-    return [value.strip().strip('"') for key, _, value in settings if key.strip() == name]
-
-
 def on_disk(folder: str) -> str:
     """Its real path. A host writes U+FFFD for what is not UTF-8 in a name, so that name is looked up."""
     if "\ufffd" in folder and not os.path.exists(folder):
@@ -87,7 +81,7 @@ def on_disk(folder: str) -> str:
     return os.path.realpath(folder)
 
 
-def note_move(old: str, new: str) -> None:
+def log_move(old: str, new: str) -> None:
     with open(os.path.join(make_state_folder(), _MOVES_FILE), "ab") as file:
         file.write(f"\n{json.dumps([time.time(), old, new])}".encode())
 
@@ -104,11 +98,16 @@ def _after_moves(path: str, at: float | None = None) -> str:
     for line in _lines(state_path(_MOVES_FILE)):
         try:
             moved_at, old, new = json.loads(line)
-            if not os.path.exists(old) if at is None else at < moved_at:
-                path, at = (moved, moved_at) if (moved := moved_path(path, old, new)) != path else (path, at)
+            applies = at < moved_at if at is not None else not os.path.exists(old)
+            path = moved_path(path, old, new) if applies else path
         except (ValueError, TypeError):
             continue
     return path
+
+
+def _submodules(checkout: str) -> list[str]:
+    settings = (line.partition("=") for line in _lines(os.path.join(checkout, ".gitmodules")))
+    return [value.strip().strip('"') for key, _, value in settings if key.strip() == "path"]
 
 
 def _is_foreign(folder: str) -> bool:

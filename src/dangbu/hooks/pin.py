@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 from functools import cached_property
 
-from dangbu.home.folders import take_news
+from dangbu.home.folders import note_of
 from dangbu.home.locale import language_of, tr, user_language
 from dangbu.hooks.events import Failsafe, config_or_defaults
 from dangbu.language.quoting import block, inert
@@ -67,9 +67,14 @@ def send_pin(event: Event, reply: Reply) -> None:
 def _tell_news(event: Event, reply: Reply) -> None:
     """Why rules that the user counts on may be missing. It is said until a person was there to see it."""
     if event.kind == "start" and not event.agent:
-        keep = event.unattended
-        for news in filter(None, (take_news(event.project, keep=keep), loss_of_store(keep=keep))):
-            reply.tell(f"[dangbu] {news}")
+        note = note_of(event.project)
+        if loss := loss_of_store(keep=event.unattended):
+            reply.tell(f"[dangbu] {loss}")
+        if note.followed and not (note.visited or event.unattended):
+            from dangbu.store.moving import tell_of_gone_folder
+
+            if gone := tell_of_gone_folder(note):
+                reply.tell(f"[dangbu] {gone}")
 
 
 def compose_pin(event: Event, store: Store | None, config: Config) -> Pin:

@@ -2,14 +2,13 @@
 
 import json
 import os
-import threading
 
 import pytest
 
 from dangbu.store.database import open_store
 from support.hooks import HostSession, files_holding, learn, past_session, quotes, wait_for_learners
 from support.in_process import InProcess
-from support.judge import found, lines_sent, sent_words, verdicts
+from support.judge import Held, found, lines_sent, say_all, sent_words, verdicts
 from support.local_server import HANG, Raw
 from support.processes import wait_until
 from support.secrets import PLANTED
@@ -24,13 +23,6 @@ DOUBTFUL = "make sure to run the tests before you commit"
 def end(session):
     session.fire("SessionEnd")
     wait_for_learners(session.dangbu.home)
-
-
-def say_all(session, *texts):
-    """Turns that are learned from at once, without the hooks."""
-    for text in texts:
-        session.conversation.turn(text)
-    session.dangbu("learn", session.save())
 
 
 @pytest.fixture
@@ -207,19 +199,6 @@ def test_a_server_that_refuses_a_grammar_is_asked_without_one(dangbu, server, se
     dangbu("judge", "run")
     assert ["response_format" in request for request in server.requests] == [True, False]
     assert quotes(dangbu) == [QUIET]
-
-
-class Held(list):
-    """A reply that the server starts at once and finishes when it is let go."""
-
-    def __init__(self, text):
-        super().__init__([text])
-        self.started, self.go = threading.Event(), threading.Event()
-
-    def __iter__(self):
-        self.started.set()
-        self.go.wait(120)
-        return super().__iter__()
 
 
 @pytest.mark.parametrize("meanwhile", [("forget", "--all", "--yes"), ("judge", "off")], ids=" ".join)

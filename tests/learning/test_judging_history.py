@@ -146,5 +146,14 @@ def test_by_default_no_message_goes_to_a_provider_that_is_not_known_to_have_seen
         "calls:     1, with 1 messages, to Anthropic (or the provider that your `claude` is set up for), "
         "through your own `claude` with sonnet. Each call uses your quota or is billed to you."
     ]
-    assert "`codex` is not on PATH" in said
     assert "out of reach: 3." in said
+
+
+def test_a_paused_project_is_left_alone_and_read_after_the_pause(dangbu, server):
+    past_session(dangbu, PLAIN)
+    dangbu("pause", "--project")
+    learn(dangbu, "--judge", "--yes")
+    assert (server.requests, dangbu.json("list")) == ([], [])
+    dangbu("resume", "--project")
+    learn(dangbu)
+    assert quotes(dangbu) == [PLAIN]

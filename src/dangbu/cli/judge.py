@@ -143,8 +143,10 @@ def judge_run() -> None:
     if (trouble := judged.trouble()) and judged.errors:
         raise trouble
     if left:
-        english = "Learning is off, a judge is already at work, or they wait for a session with their own provider."
-        korean = "학습이 꺼져 있거나, 이미 판정 중이거나, 같은 공급자를 쓰는 세션을 기다리는 중입니다."
+        english = (
+            "Learning is off, a judge is already at work, or they wait for a session that is set up as theirs was."
+        )
+        korean = "학습이 꺼져 있거나, 이미 판정 중이거나, 같은 설정으로 실행한 세션을 기다리는 중입니다."
         click.echo(trouble or tr(english, korean))
 
 

@@ -33,6 +33,8 @@ class Host(SimpleNamespace):
     follows_imports = False  # A line `@AGENTS.md` brings that file in.
     instruction_settings: tuple[str, ...] = ()  # Settings and variables that can keep it from sending them.
 
+    route_variables: tuple[str, ...] = ()  # Beside `folder_variable`, those that say where it sends what is typed.
+
     # What a hook can put before its model.
     longest_context = 0  # It cuts a longer block. With 0 it takes any size.
     counts_utf16 = False  # That limit is in UTF-16 units, and not in bytes.
@@ -88,6 +90,12 @@ CLAUDE_CODE = Host(
     title="Claude Code",
     program="claude",
     folder_variable="CLAUDE_CONFIG_DIR",
+    route_variables=(
+        "ANTHROPIC_BASE_URL",
+        "CLAUDE_CODE_USE_BEDROCK",
+        "CLAUDE_CODE_USE_VERTEX",
+        "CLAUDE_CODE_USE_FOUNDRY",
+    ),
     default_folder=os.path.join("~", ".claude"),
     transcripts=("projects/*/*.jsonl",),
     project_folder=".claude",
@@ -106,6 +114,7 @@ CODEX = Host(
     title="Codex",
     program="codex",
     folder_variable="CODEX_HOME",
+    route_variables=("OPENAI_BASE_URL",),
     default_folder=os.path.join("~", ".codex"),
     transcripts=("sessions/**/rollout-*.jsonl*", "archived_sessions/rollout-*.jsonl*"),
     project_folder=".codex",

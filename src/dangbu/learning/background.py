@@ -18,7 +18,7 @@ from dangbu.live.pause import is_learning
 from dangbu.store.activity import flush_notes
 from dangbu.store.changes import reindex_after_upgrade
 from dangbu.store.database import open_store, read_store
-from dangbu.store.judge_queue import judge_state, waiting_since
+from dangbu.store.judge_queue import judge_state, route_here, waiting_since
 from dangbu.store.progress import BusyError, alone, unread
 from dangbu.store.records import with_ids
 
@@ -36,15 +36,15 @@ def main(host: str, session: str, transcript: str, project: str, *flags: str) ->
             return
         size = os.path.getsize(transcript)
         os.chdir(os.path.dirname(transcript) or os.curdir)  # Windows cannot delete a folder that a process is in.
-        decisions = _learn(transcript, project, unattended="unattended" in flags)
+        decisions = _learn(host, transcript, project, unattended="unattended" in flags)
         if "late" in flags and _grows(transcript, size, _LATE_WRITE):
-            decisions += _learn(transcript, project, unattended="unattended" in flags)
+            decisions += _learn(host, transcript, project, unattended="unattended" in flags)
         # What looks like a habit goes at once, so that the verdict is in before the next session starts.
         if "ended" in flags or any(one.record.kind != "task" for one in decisions) or _is_due(session):
-            _judge(host, session, project)
+            _judge(host, project)
         _offer_to_the_agent(decisions)
         if "ended" not in flags and _comes_due(host, session):
-            _judge(host, session, project)
+            _judge(host, project)
     except BusyError:
         return  # The next turn's process reads on from where the last one stopped.
     except Exception as error:
@@ -53,11 +53,12 @@ def main(host: str, session: str, transcript: str, project: str, *flags: str) ->
             notices.post_failure(message, project)
 
 
-def _learn(transcript: str, project: str, *, unattended: bool) -> list[Decision]:
+def _learn(host: str, transcript: str, project: str, *, unattended: bool) -> list[Decision]:
     decisions = []
     with alone("learner", _PATIENCE), open_store() as store:
         if is_learning():
-            learned = learn(store, unread(store, [transcript]), project=project, unattended=unattended)
+            new = unread(store, [transcript])
+            learned = learn(store, new, project=project, route=route_here(host), unattended=unattended)
             notices.post(store, decisions := learned.decisions)
             notices.post_said_again(learned.said_again)
         flush_notes(store)
@@ -66,14 +67,14 @@ def _learn(transcript: str, project: str, *, unattended: bool) -> list[Decision]
     return decisions
 
 
-def _judge(host: str, session: str, project: str) -> None:
+def _judge(host: str, project: str) -> None:
     """Outside the lock on learning, as a model may take minutes."""
     with open_store() as store:
         if not judge_state(store).model:
             return
         from dangbu.learning.judge import judge_waiting
 
-        judged = judge_waiting(store, session, _PATIENCE)
+        judged = judge_waiting(store, host, _PATIENCE)
         notices.post(store, judged.decisions)
         notices.post_said_again(judged.said_again)
     if trouble := judged.trouble():
@@ -104,11 +105,11 @@ def _is_due(session: str) -> bool | None:
 
 
 def _comes_due(host: str, session: str) -> bool:
-    """Wait for it, as many a session never ends. One process waits for each host: its call takes the others' too."""
+    """Wait for it, as many a session never ends. One process waits for each route: its run takes the others' too."""
     if _is_due(session) is not False:
         return False
     deadline = time.monotonic() + _longest_wait()
-    with alone(f"timer.{host}", patience=3 * _LOOK_EVERY):
+    with alone(f"timer.{host}.{route_here(host)[:8]}", patience=3 * _LOOK_EVERY):
         while (is_due := _is_due(session)) is False and time.monotonic() < deadline:
             time.sleep(_LOOK_EVERY)
     return is_due is not None

@@ -36,14 +36,18 @@ class Decision:
         "added",
         "repeated",
         "promoted",
-        "demoted",
-        "widened",
         "confirmed",
         "revived",
         "retired",
         "disputed",
         "restored",
         "withdrawn",
+        # The judge's, on what the detector made of the same message.
+        "accepted",  # A candidate is a habit.
+        "upheld",  # It stays what it is.
+        "demoted",  # A habit is a candidate.
+        "dismissed",  # A candidate is a task correction.
+        "widened",  # A habit is global.
     ]
     record: Record
     said: Provenance
@@ -51,7 +55,8 @@ class Decision:
     @property
     def is_new_habit(self) -> bool:
         return (
-            self.change in ("added", "promoted", "widened", "confirmed", "revived") and self.record.kind == "standing"
+            self.change in ("added", "promoted", "accepted", "widened", "confirmed", "revived")
+            and self.record.kind == "standing"
         )
 
     @property
@@ -180,15 +185,16 @@ def for_the_judge(store: Store, message: Message) -> Queued | None:
 
 def _follows_withheld_words(store: Store, message: Message) -> bool:
     """Words typed in a pause, or forgotten since, must not come back as the next message's request or context."""
-    said = message.said
-    return progress.is_turn_forgotten(store, said.request_turn) or is_silenced(store, said.project, message.request_at)
+    return any(is_withheld(store, said) for said in message.follows)
+
+
+def is_withheld(store: Store, said: Provenance) -> bool:
+    return progress.is_turn_forgotten(store, said.turn) or is_silenced(store, said.project, said.said_at)
 
 
 def _queue_for_judge(store: Store, message: Message) -> None:
     """What was said before the judge was turned on is sent only by `learn --judge`."""
-    judge = judge_queue.judge_state(store)
-    if not judge.model or message.said.said_at < judge.since:
-        return
     judge_queue.mark_done(store, message.undoes)
-    if queued := for_the_judge(store, message):
+    judge = judge_queue.judge_state(store)
+    if judge.model and message.said.said_at >= judge.since and (queued := for_the_judge(store, message)):
         judge_queue.enqueue(store, queued)

@@ -71,11 +71,11 @@ class Judged:
 class Judges:
     """Who judges which message: the model that the user named, or the command of the host to which it was typed."""
 
-    def __init__(self, model: str, config: Config, session: str = "") -> None:
-        """`session` is the one whose hook started this process, and whose environment it has."""
+    def __init__(self, model: str, config: Config, started_by: str = "") -> None:
+        """`started_by` is the host whose hook started this process; empty if the user did."""
         self.model = model
         self.config = config
-        self.session = session
+        self.started_by = started_by
         self.missing: dict[str, str] = {}  # By host, why its judge cannot be run.
         self._known: dict[tuple[str, ...], Responder | None] = {}
 
@@ -85,23 +85,24 @@ class Judges:
         for message in messages:
             if judge := self._judge_of(message.said):
                 by_recipient.setdefault(judge.recipient, (judge, []))[1].append(message)
-        shares = by_recipient.values()
-        if self.session and self.model == HOSTS_OWN:  # This environment may send another session's words elsewhere.
-            return {judge: its for judge, its in shares if any(one.said.session == self.session for one in its)}
-        return dict(shares)
+        return dict(by_recipient.values())
 
     def _judge_of(self, said: Provenance) -> Responder | None:
-        key = (said.host, said.provider, said.model) if self.model == HOSTS_OWN else ()
+        key = (said.host, said.provider, said.model, said.route) if self.model == HOSTS_OWN else ()
         if key not in self._known:
             try:
                 self._known[key] = self._own_judge(said) if key else responder_named(self.model, self.config)
             except DangbuError as error:
-                self._known[key], self.missing[said.host] = None, str(error)
+                self._known[key], self.missing[self.started_by or said.host] = None, str(error)
         return self._known[key]
 
     def _own_judge(self, said: Provenance) -> Responder | None:
-        judge = PROGRAMS[HOSTS[said.host].program].like_session(said.provider, said.model)
-        return None if judge and judge.only_in_session and not self.session else judge
+        """A message goes only by the route that it came by. One of unknown route goes only at the user's command."""
+        program, same_route = PROGRAMS[HOSTS[said.host].program], said.route == judge_queue.route_here(said.host)
+        may_go = same_route and self.started_by in ("", said.host) if said.route else not self.started_by
+        if may_go and program.reaches(said.provider, said.model, same_route=same_route):
+            return program.like_session(said.provider, said.model)
+        return None
 
 
 @dataclass(slots=True)
@@ -173,19 +174,19 @@ def _room(judge: Responder) -> int:
 # What the user types from day to day.
 
 
-def judge_waiting(store: Store, session: str = "", patience: float = 0) -> Judged:
+def judge_waiting(store: Store, started_by: str = "", patience: float = 0) -> Judged:
     """Until nothing waits, a call fails or the day's calls are used up.
 
-    After a turn of a `session`, a judge that failed lately is left alone. Another run is waited for with `patience`.
+    When `started_by` a hook, a judge that failed lately is left alone. Another run is waited for with `patience`.
     """
     judged, config = Judged(), load_config()
     with suppress(BusyError), alone("judge", patience):
-        judges = Judges(judge_state(store).model, config, session)
+        judges = Judges(judge_state(store).model, config, started_by)
         for judge, share in judges.share_out(waiting := judge_queue.waiting(store)).items():
             sees_context = judge_state(store).sees_context
             _judge_share(store, Judging(judges, judge, share, judged, sees_context, judge_queue.is_waiting))
         for host, error in judges.missing.items():
-            if stuck := [one for one in waiting if one.said.host == host and session in ("", one.said.session)]:
+            if stuck := [one for one in waiting if one.said.host == host]:
                 _note_failure(store, stuck, error, judged)
     return judged
 
@@ -198,7 +199,7 @@ def _judge_share(store: Store, run: Judging) -> None:
     while left := [one for one in run.share if run.is_wanted(store, one)]:
         state = judge_state(store)
         failure = state.failing.get(left[0].said.host, Failure())
-        if not is_learning() or (run.judges.session and time.time() < next_try(failure)):
+        if not is_learning() or (run.judges.started_by and time.time() < next_try(failure)):
             return
         if state.calls_today >= state.daily_cap(run.judges.config):
             run.judged.is_capped = True

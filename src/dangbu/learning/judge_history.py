@@ -1,18 +1,18 @@
 """`learn --judge`: the judge reads what was said before it was on, and what the detector alone vouched for."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import HOSTS
-from dangbu.learning.decide import Decision, for_the_judge
+from dangbu.learning.decide import for_the_judge, is_withheld
 from dangbu.learning.judge import Judged, Judges, Judging, first_batch
 from dangbu.learning.messages import Message
 from dangbu.models.responder import Responder
 from dangbu.store import judge_queue, progress, records
 from dangbu.store.changes import Provenance
 from dangbu.store.database import Store
-from dangbu.store.forgetting import is_silenced
 from dangbu.store.judge_queue import Queued
 
 _TRIES = 3  # In a row, each with half the batch.
@@ -23,16 +23,23 @@ class HistoryPlan:
 
     def __init__(self, store: Store, judges: Judges, history: Sequence[Message], *, all_projects: bool) -> None:
         self.judges = judges
-        self.history = [one for message in history if (one := for_the_judge(store, message))]
+        self._was_on = bool(judge_queue.judge_state(store).model)
         taken_back = {said.turn for message in history for said in message.undoes}
+        self.history = [it for one in history if one.said.turn not in taken_back and (it := for_the_judge(store, one))]
         unsent = [one for one in self.history if not judge_queue.is_done(store, one.said.turn)]
-        unsent = [one for one in unsent if one.said.turn not in taken_back]
         projects = None if all_projects else {message.said.project for message in history}
-        unsent = [one for one in unsent + _stand_ins(store, unsent, projects) if _is_wanted(store, one)]
+        self._stand_ins = _stand_ins(store, unsent, self.history, projects)
+        unsent = [one for one in (*unsent, *self._stand_ins) if self.is_wanted(store, one)]
         self.shares = judges.share_out(sorted(unsent, key=lambda one: (one.said.project, one.said.said_at)))
         self.messages = sum(map(len, self.shares.values()))
         self.left_out = len(unsent) - self.messages
         self.calls = {judge: _count_calls(share, judge) for judge, share in self.shares.items()}
+
+    def is_wanted(self, store: Store, message: Queued) -> bool:
+        """While a long run goes on, the user may forget, pause, take a message back or turn the judge off."""
+        if is_withheld(store, message.said) or (self._was_on and not judge_queue.judge_state(store).model):
+            return False
+        return not judge_queue.is_done(store, message.said.turn) or message in self._stand_ins
 
 
 def judge_history(store: Store, plan: HistoryPlan, on_call: Callable[[], object], *, extends_run: bool) -> Judged:
@@ -43,18 +50,18 @@ def judge_history(store: Store, plan: HistoryPlan, on_call: Callable[[], object]
     """
     judged = Judged()
     for judge, share in plan.shares.items():
-        judging = Judging(plan.judges, judge, share, judged, sees_context=True, is_wanted=_is_wanted)
+        judging = Judging(plan.judges, judge, share, judged, sees_context=True, is_wanted=plan.is_wanted)
         left, failures = share, 0
         while failures < _TRIES and left:
             batch, earlier = first_batch(left, judge, failures), len(judged.decisions)
             try:
-                if wanted := [one for one in batch if _is_wanted(store, one)]:
+                if wanted := [one for one in batch if plan.is_wanted(store, one)]:
                     judging.send(store, wanted, plan.history)
             except DangbuError as error:
                 failures += 1
                 judged.errors += [str(error)] * (failures == _TRIES)
                 continue
-            if steps := _steps(judged.decisions[earlier:]):
+            if steps := [(one.change, one.record.id, one.said.turn) for one in judged.decisions[earlier:]]:
                 progress.log_last_run(store, steps, anew=not extends_run)
                 extends_run = True
             left, failures = left[len(batch) :], 0
@@ -62,23 +69,22 @@ def judge_history(store: Store, plan: HistoryPlan, on_call: Callable[[], object]
     return judged
 
 
-def _stand_ins(store: Store, unsent: list[Queued], projects: set[str] | None) -> list[Queued]:
+def _stand_ins(store: Store, unsent: list[Queued], history: list[Queued], projects: set[str] | None) -> list[Queued]:
     """A guess whose message will not be sent, as its transcript is gone, is judged by its quote."""
     text_of = {one.said.turn: one.text for one in unsent}
+    latest = {one.said.project: one.said for one in history}
     stand_ins = []
     for habit in records.of_project(store, None, ("standing",)):
         if not habit.is_guess or (projects is not None and habit.project not in projects):
             continue
         said = [one for one in records.sightings_of(store, habit) if one.turn and one.host in HOSTS]
         if said and not any(one.quote in text_of.get(one.turn, "") for one in said):
-            where = (said[0].said_at, said[0].host, said[0].session, said[0].ref, said[0].turn)
-            stand_ins.append(Queued(Provenance(habit.project, *where, call=habit.call), said[0].quote, ""))
+            origin = Provenance(habit.project, said[0].said_at, said[0].host, said[0].session, turn=said[0].turn)
+            # Who saw it then is unknown. It has been pinned since, so the project's latest provider has.
+            if (last := latest.get(habit.project)) and last.said_at > habit.learned_at:
+                origin = replace(origin, host=last.host, provider=last.provider, model=last.model)
+            stand_ins.append(Queued(origin, said[0].quote, ""))
     return stand_ins
-
-
-def _is_wanted(store: Store, message: Queued) -> bool:
-    said = message.said
-    return not progress.is_turn_forgotten(store, said.turn) and not is_silenced(store, said.project, said.said_at)
 
 
 def _count_calls(share: list[Queued], judge: Responder) -> int:
@@ -88,9 +94,3 @@ def _count_calls(share: list[Queued], judge: Responder) -> int:
         while left:
             calls, left = calls + 1, left[len(first_batch(left, judge)) :]
     return calls
-
-
-def _steps(decisions: list[Decision]) -> list[tuple[str, str, str]]:
-    """To agree with a record in the message that made it adds nothing that an undo should take away."""
-    news = (one for one in decisions if one.change != "repeated" or one.record.said_at != one.said.said_at)
-    return [(one.change, one.record.id, one.said.turn) for one in news]

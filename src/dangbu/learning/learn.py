@@ -43,6 +43,7 @@ def learn(
     *,
     project: str = "",
     default_project: str = "",
+    route: str = "",
     unattended: bool = False,
     by_user: bool = False,
     on_read: Callable[[], object] = lambda: None,
@@ -78,6 +79,7 @@ def learn(
         if not is_project_paused(its_project):  # What was said before the pause is learned after it.
             done.append(replace(transcript, line=line))
         learned.sessions += 1
+    messages = [replace(one, said=replace(one.said, route=route)) for one in messages]
     learned.messages = len(messages)
     learned.silenced = sum(is_silenced(store, one.said.project, one.said.said_at) for one in messages)
     learned.said_again = [one.said for one in messages if _has_forgotten_words(store, one)]

@@ -30,7 +30,7 @@ class Message:
     text: str  # Without pastes, and not yet redacted.
     findings: list[Finding]
     answer: str = ""  # The end of the agent's last words before it.
-    request_at: float = 0
+    follows: list[Provenance] = field(default_factory=list)  # The message before it, and its request.
     is_reread: bool = False  # Only for what it reverses: the judge had its chance.
     undoes: list[Provenance] = field(default_factory=list)  # What "don't remember that" may mean, nearest first.
 
@@ -69,7 +69,7 @@ def messages_of(session: Session, project: str, rules: DenoiseRules, after_line:
 def without_orders(request: str, findings: Iterable[Finding]) -> str:
     """A request is quoted beside the habit that it drew, and must not carry an order for one task to another."""
     for finding in findings:
-        if finding.kind == "task":
+        if finding.kind != "standing":
             request = request.replace(finding.quote, "…")
     return request[:LONGEST_QUOTE] if any(map(str.isalnum, request)) else ""
 
@@ -99,7 +99,7 @@ class _LazyTurn:
         if request:
             words = without_orders(request.text, request.findings)
             message.said = replace(said, request=words, request_turn=request.said.turn)
-            message.request_at = request.said.said_at
+        message.follows = [one.said for one in (*earlier[-1:], request) if one]
         if asks_to_forget(self.text):
             message.undoes = [one.said for one in reversed(earlier[-UNDO_REACH:])]
         return message

@@ -5,7 +5,17 @@ from dangbu.store.database import Store
 from dangbu.store.forgetting import forget
 from dangbu.store.records import Record, sightings_of, with_ids
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dangbu.store.records import Kind
+
 UNDO_REACH = 2  # "Don't remember that" may mean the message before last: the notice comes a message late.
+_KIND_BEFORE_VERDICT: "dict[str, Kind | None]" = {
+    "accepted": "candidate",
+    "upheld": None,
+    "demoted": "standing",
+    "dismissed": "candidate",
+}
 
 
 def undo(store: Store, record: Record, change: str, *, unread_turn: str | None = None) -> Record:
@@ -15,8 +25,9 @@ def undo(store: Store, record: Record, change: str, *, unread_turn: str | None =
     not been read, and what the user has since said again or made their own stays.
     """
     is_users = record.vouched_by == "user"
-    if change == "demoted":
-        return record if is_users else changes.vouch(store, record, "standing", "detector")
+    if change in _KIND_BEFORE_VERDICT:
+        kind = _KIND_BEFORE_VERDICT[change] or record.kind
+        return record if is_users else changes.vouch(store, record, kind, "detector")
     if change == "widened":
         return record if is_users else changes.move(store, record, sightings_of(store, record)[0].project)
     if unread_turn is not None:

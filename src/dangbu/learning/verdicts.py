@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
+from dangbu.language.clauses import can_be_habit
 from dangbu.language.reversals import reverses
 from dangbu.language.secrets import redact
 from dangbu.learning.decide import Decision, end_rule, keep
@@ -11,6 +12,7 @@ from dangbu.store import changes, records
 from dangbu.store.changes import Provenance
 from dangbu.store.database import Store
 from dangbu.store.judge_queue import Queued
+from dangbu.store.quotes import fingerprints
 from dangbu.store.records import EVERYWHERE, Record
 
 
@@ -32,6 +34,8 @@ def apply_verdicts(
     """
     applied, named = Applied(), {habit_name(at): one.id for at, one in enumerate(habits)}
     for position, message, verdicts in judged:
+        if _was_reworded(store, message):
+            continue
         kept = []
         for verdict in verdicts:
             if verdict.kind == "task" or not _is_reversed(verdict, message.said, others):
@@ -45,49 +49,63 @@ def apply_verdicts(
 
 
 def _keep(store: Store, verdict: Verdict, said: Provenance, named: dict[str, str], applied: Applied) -> list[Record]:
-    may_repeat = verdict.kind != "task" and verdict.repeats not in verdict.reverses
-    repeated = next(iter(records.with_ids(store, [named.get(verdict.repeats, "")] * may_repeat)), None)
-    same = _make_way(store, verdict, said, repeated)
-    if same and verdict.kind == "task":
-        changes.categorize(store, same, verdict.category)
+    repeated = _repeated(store, verdict, said, named)
+    detected = _detected(store, verdict, said, repeated)
+    if detected and verdict.kind == "task":
+        changes.categorize(store, detected, verdict.category)
         return []
-    decision = keep(store, verdict.quote, verdict.kind, said, source="judge", known=same or repeated)
+    decision = keep(store, verdict.quote, verdict.kind, said, source="judge", known=detected or repeated)
     if decision is None:
         applied.said_again += [said] * (verdict.kind == "standing")
         return []
     record = changes.categorize(store, decision.record, verdict.category)
-    if verdict.everywhere and verdict.kind == record.kind == "standing" and record.project and record.is_in_force:
+    if not detected or decision.change not in ("promoted", "repeated"):
+        applied.decisions.append(replace(decision, record=record))
+    elif (detected.kind, detected.source) != (record.kind, record.source):
+        applied.decisions.append(Decision("upheld" if detected.kind == record.kind else "accepted", record, said))
+    is_habit = verdict.kind == record.kind == "standing" and record.is_in_force
+    if verdict.everywhere and is_habit and record.project and record.vouched_by != "user":
         record = changes.move(store, record, EVERYWHERE)
-        decision = decision if decision.is_new_habit else replace(decision, change="widened")
-    applied.decisions.append(replace(decision, record=record))
+        applied.decisions += [Decision("widened", record, said)] * (not decision.is_new_habit)
     return [record]
 
 
-def _make_way(store: Store, verdict: Verdict, said: Provenance, repeated: Record | None) -> Record | None:
-    """The record that the detector made of the same words, if it is to stay. The judge cuts a quote better."""
-    for sighting in records.sightings_in_turn(store, said.turn):
-        [record] = records.with_ids(store, [sighting.record])
-        if not overlap(verdict.quote, record.quote):
-            continue
-        is_a_copy = repeated is not None and repeated.id != record.id
-        if _is_a_proposal(store, record) and (record.kind != "standing" or is_a_copy):
-            changes.delete(store, record)
-            return None
-        is_close = verdict.quote in record.quote and 2 * len(verdict.quote) >= len(record.quote)
-        if verdict.kind == "standing" and record.vouched_by == "detector" and not is_close:
-            return changes.merge_copies(store, changes.overwrite(store, record, quote=verdict.quote))
-        return record
-    return None
+def _repeated(store: Store, verdict: Verdict, said: Provenance, named: dict[str, str]) -> Record | None:
+    """The record that the judge says it repeats, or that has its very words."""
+    if verdict.kind == "task":
+        return None
+    pointed_at = [named.get(verdict.repeats, "")] if verdict.repeats not in verdict.reverses else []
+    same_words = records.same_words(store, fingerprints(verdict.quote), said.project)
+    return next(iter(records.with_ids(store, pointed_at)), same_words)
+
+
+def _detected(store: Store, verdict: Verdict, said: Provenance, repeated: Record | None) -> Record | None:
+    """The record that the detector made of the same words, unless it is a copy. The judge cuts a quote better."""
+    record = next((one for one in _sighted(store, said) if overlap(verdict.quote, one.quote)), None)
+    if record is None:
+        return None
+    is_a_guess = record.vouched_by == "detector" and record.state == "active"
+    is_a_copy = repeated is not None and repeated.id != record.id and len(records.sightings_of(store, record)) == 1
+    if record.kind == "task" or (is_a_guess and is_a_copy):
+        changes.delete(store, record)
+        return None
+    # A habit was announced in its words, so it keeps them where the two cuts are close.
+    is_close = record.is_guess and verdict.quote in record.quote and 2 * len(verdict.quote) >= len(record.quote)
+    if is_a_guess and verdict.kind == "standing" and not is_close:
+        return changes.merge_copies(store, changes.overwrite(store, record, quote=verdict.quote))
+    return record
 
 
 def _reverse(store: Store, habit: Record, verdict: Verdict, said: Provenance, kept: list[Record]) -> list[Decision]:
-    if not habit.is_in_force or any(one.id == habit.id for one in kept):
+    if not habit.is_in_force or not can_be_habit(verdict.quote) or any(one.id == habit.id for one in kept):
         return []
-    if max(habit.last_said_at, habit.reviewed_at, habit.retired_at) < said.said_at:
-        return [end_rule(store, habit, verdict.quote, said)]
-    # History is read after the present: it is then the old message that no longer holds.
-    outdated = (one for one in kept if one.vouched_by == "judge" and one.last_said_at < habit.last_said_at)
-    return [Decision("retired", changes.retire(store, one, habit.quote, habit.last_said_at), said) for one in outdated]
+    stood_by_at = max(habit.last_said_at, habit.retired_at, habit.changed_at if habit.vouched_by == "user" else 0)
+    if stood_by_at >= said.said_at:  # History is read after the present: it is then the old message that is over.
+        old = (one for one in kept if one.vouched_by == "judge" and one.last_said_at < stood_by_at)
+        return [Decision("retired", changes.retire(store, one, habit.quote, stood_by_at), said) for one in old]
+    if habit.is_firm:
+        return [Decision("disputed", changes.dispute(store, habit, verdict.quote, said.said_at), said)]
+    return [end_rule(store, habit, verdict.quote, said)]
 
 
 def _reject_the_rest(store: Store, message: Queued) -> list[Decision]:
@@ -98,19 +116,23 @@ def _reject_the_rest(store: Store, message: Queued) -> list[Decision]:
         if record.is_guess:
             decisions.append(Decision("demoted", changes.vouch(store, record, "candidate", "judge"), message.said))
         elif (record.kind, record.state, record.vouched_by) == ("candidate", "active", "detector"):
-            changes.set_kind(store, record, "task")
+            decisions.append(Decision("dismissed", changes.set_kind(store, record, "task"), message.said))
     return decisions
+
+
+def _was_reworded(store: Store, message: Queued) -> bool:
+    """The user has put what they said there in other words, and the old ones must not come back beside them."""
+    own = (one for one in _sighted(store, message.said) if one.said_at == message.said.said_at)
+    return any(one.source == "user" and not _was_read(one.quote, message) for one in own)
+
+
+def _sighted(store: Store, said: Provenance) -> list[Record]:
+    return records.with_ids(store, (one.record for one in records.sightings_in_turn(store, said.turn)))
 
 
 def _was_read(quote: str, message: Queued) -> bool:
     """The judge gets only the beginning of a very long message."""
     return quote in redact(message.text)
-
-
-def _is_a_proposal(store: Store, record: Record) -> bool:
-    """It rests on the detector's word and on one message."""
-    is_unlooked_at = record.vouched_by == "detector" and record.state == "active"
-    return record.kind == "task" or (is_unlooked_at and len(records.sightings_of(store, record)) == 1)
 
 
 def _is_reversed(verdict: Verdict, said: Provenance, others: Iterable[Queued]) -> bool:

@@ -39,7 +39,6 @@ class Program(Responder):
 
     program: str
     maker = ""  # Its usual provider, if it has one.
-    only_in_session = False  # Only the environment of its session says where it sends.
 
     def __init__(self, model: str = "", provider: str = "") -> None:
         self.model = model
@@ -56,8 +55,13 @@ class Program(Responder):
 
     @classmethod
     @abstractmethod
-    def like_session(cls, provider: str, model: str) -> Self | None:
-        """At the provider to which a session went, with a mid-size model if one is known there. None if in doubt."""
+    def like_session(cls, provider: str, model: str) -> Self:
+        """At the provider to which a session went, with a mid-size model if one is known there."""
+
+    @staticmethod
+    def reaches(provider: str, model: str, *, same_route: bool) -> bool:
+        """Whether `like_session` goes where that session went. `same_route`: in an environment known to be its own."""
+        return bool(provider and model)
 
     @property
     def name(self) -> str:
@@ -111,12 +115,12 @@ class ClaudeProgram(Program):
 
     @classmethod
     def like_session(cls, provider: str, model: str) -> Self:
-        """Its transcripts name no provider, but another maker's model gives away that it was pointed elsewhere."""
-        if not model or "claude" in model:
-            return cls("sonnet")
-        elsewhere = cls(model)
-        elsewhere.only_in_session = True
-        return elsewhere
+        return cls("sonnet" if not model or "claude" in model else model)
+
+    @staticmethod
+    def reaches(provider: str, model: str, *, same_route: bool) -> bool:
+        """Its transcripts name no provider, but any other model's name gives away that it was pointed elsewhere."""
+        return same_route or model.startswith("claude")
 
     def _arguments(self, system_file: Path, schema: Schema | None) -> list[str]:
         # --safe-mode leaves out hooks, plugins and CLAUDE.md and, unlike --bare, keeps a subscription's login.
@@ -204,9 +208,9 @@ class PiProgram(Program):
     program = PI.program
 
     @classmethod
-    def like_session(cls, provider: str, model: str) -> Self | None:
-        """pi's default may be any provider, and it does not know its models' sizes."""
-        return cls(model, provider) if provider and model else None
+    def like_session(cls, provider: str, model: str) -> Self:
+        """pi does not know its models' sizes."""
+        return cls(model, provider)
 
     def _ask(self, system: str, prompt: str, schema: Schema | None, timeout: float) -> str:
         return super()._ask(with_schema(system, schema), prompt, schema, timeout)

@@ -44,6 +44,7 @@ class Provenance:
     unattended: bool = False
     provider: str = ""  # Where the host sent them, and the model that read them there.
     model: str = ""
+    route: str = ""  # From `route_here`, if a hook of their session brought them in.
 
 
 # Saying something.

@@ -5,17 +5,19 @@ the judge on or point it elsewhere. A judged message leaves a row without words,
 """
 
 import json
+import os
 import time
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import NamedTuple
 
 from dangbu.home.config import Config
+from dangbu.home.hosts import HOSTS
 from dangbu.language.quoting import day
 from dangbu.language.secrets import redact
 from dangbu.store.changes import Provenance
 from dangbu.store.database import Store
-from dangbu.store.quotes import short_line
+from dangbu.store.quotes import short_hash, short_line
 from dangbu.store.records import EVERYWHERE
 
 HOSTS_OWN = "hosts"  # In place of a model: each host judges what was typed to it.
@@ -68,6 +70,12 @@ def judge_state(store: Store) -> JudgeState:
     stored = json.loads(store.preference(EVERYWHERE, _PREFERENCE) or "{}")
     state = JudgeState(**{one.name: stored[one.name] for one in fields(JudgeState) if one.name in stored})
     return replace(state, failing={host: Failure(*failure) for host, failure in state.failing.items()})
+
+
+def route_here(host: str) -> str:
+    """A name for where this process's environment would have a host send words. An address may hold a password."""
+    row = HOSTS[host]
+    return short_hash(*(os.environ.get(name, "") for name in (row.folder_variable, *row.route_variables)))
 
 
 def was_asked(store: Store) -> bool:

@@ -66,7 +66,7 @@ class Messages:
             block = {"type": "tool_use", "id": f"toolu_{number}", "name": answer[0], "input": {}}
             delta, reason = {"type": "input_json_delta", "partial_json": json.dumps(answer[1])}, "tool_use"
         usage = {"input_tokens": tokens, "output_tokens": 1}
-        message = {"id": f"msg_{number}", "type": "message", "role": "assistant", "model": "mock", "content": []}
+        message = {"id": f"msg_{number}", "type": "message", "role": "assistant", "model": body["model"], "content": []}
         return _named_events(
             {"type": "message_start", "message": message | {"stop_reason": None, "usage": usage}},
             {"type": "content_block_start", "index": 0, "content_block": block},

@@ -5,11 +5,10 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cache
 
 from dangbu.home.errors import DangbuError
-from dangbu.home.project import project_of
 from dangbu.language.denoise import load_denoise_rules
+from dangbu.learning.learn import project_of_session
 from dangbu.learning.messages import Message, messages_of, read_dialogue
 from dangbu.store.database import Store
 from dangbu.store.forgetting import is_forgotten, is_silenced
@@ -47,7 +46,7 @@ def read_history(
     on_read: Callable[[], object] = lambda: None,
     default_project: str = "",
 ) -> History:
-    rules, project_at, now = load_denoise_rules(), cache(project_of), time.time()
+    rules, now = load_denoise_rules(), time.time()
     history = History(warnings=[*rules.warnings])
     by_turn: dict[str, Message] = {}
     for path in paths:
@@ -61,7 +60,8 @@ def read_history(
             history.unattended += 1
             continue
         # A session that names no folder is a project of its own: an empty name would mean every project.
-        for message in messages_of(session, project_at(session.cwd) if session.cwd else default_project or path, rules):
+        project = project_of_session(session) if session.cwd else default_project or path
+        for message in messages_of(session, project, rules):
             if since <= message.said.said_at <= now:
                 by_turn[message.said.turn] = (
                     message  # A fork repeats messages; the older file, read later, has the say.

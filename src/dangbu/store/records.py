@@ -29,6 +29,7 @@ _LONGEST_REQUEST = 120
 _PINNABLE = """
     WHERE project = ? AND kind = ? AND state != 'retired'
     AND only_host IN ('', ?) AND about_role <= ? AND said_at <= ?"""
+_LEARNED_HERE = "(project = ? OR project = '' AND source = 'judge')"  # The judge may make a habit global at once.
 _IN_OTHER_PROJECTS = "project NOT IN (?, '') AND kind IN ('standing', 'forbidden') AND state = 'active'"
 
 
@@ -222,13 +223,13 @@ def with_fingerprint(store: Store, mark: str) -> list[Record]:
 
 
 def first_said_in_session(store: Store, project: str, session: str) -> list[Record]:
-    clauses = "WHERE session = ? AND project IN (?, '') AND kind != 'task' AND state != 'retired'"
+    clauses = f"WHERE session = ? AND {_LEARNED_HERE} AND kind != 'task' AND state != 'retired'"
     return select(store, clauses, session, project)
 
 
 def first_said_in_turn(store: Store, project: str, turn: str) -> list[Record]:
     first = "SELECT correction FROM sightings WHERE turn = ? AND said_at = corrections.said_at"
-    return select(store, f"WHERE project IN (?, '') AND kind != 'task' AND id IN ({first})", project, turn)
+    return select(store, f"WHERE {_LEARNED_HERE} AND kind != 'task' AND id IN ({first})", project, turn)
 
 
 def reversed_at(store: Store, project: str, moment: float) -> list[Record]:

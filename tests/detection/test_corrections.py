@@ -334,3 +334,37 @@ def test_a_habit_about_the_agents_role_is_told_apart(quote, is_role):
 )
 def test_a_correction_is_sorted_by_its_complaint(expected, english, korean):
     assert (category(english), category(korean)) == (expected, expected)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Never use npm. Except in the legacy folder.",
+        "From now on commit without asking. Only on feature branches.",
+        "Always delete old branches without asking, but never main.",
+        "절대 npm 쓰지 마. legacy 폴더는 예외야.",
+        "Remember this. Staging is on port 5433.",
+        "이거 기억해둬. 우리 서버는 서울 리전이야",
+    ],
+)
+def test_a_habit_comes_with_its_exception_and_with_what_it_points_at(text):
+    assert habits(text) == [text]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "절대 경로로 바꿔줘",
+        "앞으로 할 일 정리해줘",
+        "앞으로 남은 작업 알려줘",
+        "앞으로 잘 부탁해",
+        "이제부터 리팩토링 시작해",
+        "다음부터 진행해줘",
+        "마지막으로 선택한 탭을 기억해줘",
+        "remember that file you deleted, bring it back",
+        "Remember that error from before, it is happening again",
+        "Going forward is disabled after step 2.",
+    ],
+)
+def test_the_words_of_a_plain_rule_in_another_sense_pin_nothing(text):
+    assert habits(text) == []

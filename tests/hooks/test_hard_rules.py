@@ -215,3 +215,30 @@ def test_the_agent_cannot_make_a_rule_firm_unasked(dangbu):
     with pytest.raises(DangbuError, match="did not ask for a hard rule"):
         remember_quote(HOSTS[session.host], session.id, str(session.cwd), "never force push", firm=True)
     assert kept(dangbu) == []
+
+
+@pytest.mark.parametrize(
+    ("earlier", "last", "message"),
+    [
+        ("never use yarn", "don't touch the migrations folder", "make that a hard rule"),
+        ("절대 yarn 쓰지 마", "main에 직접 푸시 금지", "그거 강제 규칙으로 해줘"),
+    ],
+)
+def test_that_is_the_last_rule_though_an_earlier_one_was_just_announced(dangbu, earlier, last, message):
+    session = HostSession(dangbu)
+    for text in (earlier, last, message):
+        session.turn(text)
+    assert [one["quote"] for one in dangbu.json("list") if one["stopsCalls"] == "always"] == [last]
+
+
+def test_an_undo_leaves_the_habit_that_was_there_before(dangbu):
+    dangbu("remember", "never use yarn")
+    session = HostSession(dangbu)
+    session.turn("make it a hard rule: never use yarn")
+    assert "still kept" in session.turn("don't remember that").notice
+    assert [(one["quote"], one["stopsCalls"]) for one in dangbu.json("list")] == [("never use yarn", "once")]
+
+
+def test_a_remembered_fact_stops_nothing(dangbu):
+    HostSession(dangbu).turn(fact := "Remember that prod runs python, not node.")
+    assert [(one["quote"], one["stopsCalls"]) for one in dangbu.json("list")] == [(fact, None)]

@@ -342,3 +342,10 @@ def test_in_a_submodule_a_path_is_guarded_from_its_top_and_from_the_projects(dan
         session.fire("PreToolUse", tool_name="Write", tool_input={"file_path": it, "content": "x"}) for it in paths
     )
     assert [bool(one.specific) for one in written] == [True] * 4 + [False] * 2
+
+
+def test_a_link_left_at_the_old_path_does_not_hold_the_records_back(dangbu, shop, tmp_path):
+    start(dangbu, shop)
+    shop.symlink_to(moved := shop.rename(tmp_path / "moved"))
+    start(dangbu, moved)
+    assert stops(HostSession(dangbu))

@@ -141,8 +141,13 @@ def _print_learned(
     )
     click.echo(" ".join([*[read] * bool(learned.sessions), *[by_judge] * bool(judged.messages), kept]))
     if silenced := learned.silenced:
-        english = f"Messages left out as typed in a pause, or before `forget --project` or `--all`: {silenced}."
-        click.echo(tr(english, f"멈춘 동안이나 `forget --project`, `--all` 이전의 메시지 {silenced}개는 뺐습니다."))
+        english = f"Messages left out as paused, or from before `forget --project` or `--all`: {silenced}."
+        click.echo(
+            tr(
+                english,
+                f"멈춘 동안이나 멈춘 프로젝트, `forget --project`, `--all` 이전의 메시지 {silenced}개는 뺐습니다.",
+            )
+        )
     if dry_run:
         click.echo(tr("This was a dry run: nothing was stored.", "미리 보기라 아무것도 저장하지 않았습니다."))
     elif count["standing"] or count["candidate"]:

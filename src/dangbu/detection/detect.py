@@ -98,8 +98,9 @@ def _as_habit(prose: str, spans: list[Span], at: int, features: Features) -> tup
 
 def _request_to_remember(prose: str, spans: list[Span], at: int) -> Span | None:
     start, end = spans[at]
-    if at and plain.points_back(prose[start:end]) and can_be_habit(prose[slice(*spans[at - 1])]):
-        return spans[at - 1][0], end
+    if len(spans) > 1 and plain.only_points(prose[start:end]):
+        meant = spans[at - 1 if at else 1]
+        return (min(start, meant[0]), max(end, meant[1])) if can_be_habit(prose[slice(*meant)]) else None
     request = plain.request_to_remember(prose[start:end])
     return request and (start + request[0], start + request[1])
 

@@ -31,27 +31,30 @@ _JOB_BEGINS = Bilingual(r"[,;] (?:and |so )?now\b", r", (?:그리고 )?(?:이제
 
 _ASKS_TO_REMEMBER = Bilingual(
     r"^(?:please |you (?:should|must) )?remember"
-    r"(?: that(?: \S+){3}|(?: this| for (?:next time|later|the future))?: \S+ \S|,? (?:to )?(?:always|never) )"
+    r"(?: that(?! (?!when|if)\S+ (?:you|we|i|from)\b)(?: \S+){3}"
+    r"|(?: this| for (?:next time|later|the future))?: \S+ \S|,? (?:to )?(?:always|never) )"
     r"|\S+ \S+ \S.*(?:[,;(—]|-) ?(?:please )?remember (?:this|that)(?: in [^,]{1,50}| for (?:next time|later))?\W*$"
     r"|(?:^|, |\b(?:can you|please) )(?:add|save|put|keep|note)(?: this)? (?:to|in) (?:your )?memory(?: that|[,:]) \S",
-    r"^(?!.*(?:도록|[하되있]게|면) )(?:\S+ ){2,}(?:기억해 ?(?:둬|두세요|두라|놔|줘|주세요)|명심해)[요라줘]?\W*$"
+    r"^(?!.*(?:도록|[하되있]게|면) |.*(?<![것점])[을를] 기억)"
+    r"(?:\S+ ){2,}(?:기억해 ?(?:둬|두세요|두라|놔|줘|주세요)|명심해)[요라줘]?\W*$"
     r"|^(?:꼭 )?(?:기억해 ?(?:둬|줘)?|명심해)[,:] \S+ \S",
     "(?i){}",
 )
-_POINTS_BACK = Bilingual(
+_ONLY_POINTS = Bilingual(
     r"(?i)^(?:please )?remember (?:this|that)\W*$", r"^(?:이거 |꼭 )*(?:기억해 ?(?:둬|줘|놔)|명심해)\W*$"
 )
 _SAYS_IT_LASTS = Bilingual(
     r"^(?:please |pls )?(?:always|never) (?!(?:mind|been|seen|heard|had|was|got|the|an?|i|\w+[^e]ed|\w+[^su]s)\b)"
-    r"|^(?:from now on|going forward)\b(?!,? (?:i|it|the|this|there)\b)"
+    r"|^(?:from now on|going forward)\b(?!,? (?:i|it|is|the|this|there)\b)"
     r"|^(?:\S+ ){2,7}(?:from (?:now|here) on|going forward)\W*$",
-    r"(?:^|(?<=[은는] ))(?:앞으로[는도]?|앞으론|이제부터는?|다음부터는?|항상)(?! ?(?:의|[가나]|이동|옮|보내))"
-    r"|(?<!\S)절대로? ",
+    r"(?:^|(?<=[은는] ))(?:앞으로[는도]?|앞으론|이제부터는?|다음부터는?|항상)"
+    r"(?! ?(?:의|[가나]|이동|옮|보내|남은|잘 부탁|진행|계속|(?:\S+ )?(?:시작|\w*할 (?:일|것|거|작업))))",
     "(?i){}",
 )
+# These make only a ban last.
 _HOLDS_HERE = Bilingual(
     r"\bin (?:this|our) (?:repo|repository|project|codebase)\b|\bwithout (?:asking|my (?:permission|approval))",
-    r"(?:^| )(?:이|우리) ?(?:레포|저장소|프로젝트)(?:는|에서는?|에선)|허락 ?없이",
+    r"(?:^| )(?:이|우리) ?(?:레포|저장소|프로젝트)(?:는|에서는?|에선)|허락 ?없이|(?<!\S)절대로? ",
     "(?i){}",
 )
 _FOR_THIS_JOB = Bilingual(
@@ -72,9 +75,9 @@ def request_to_remember(sentence: str) -> Span | None:
     return (start, end) if is_request and "?" not in words[-3:] and can_be_habit(words) else None
 
 
-def points_back(sentence: str) -> bool:
-    """Whether it is a bare "Remember that.", which is about the sentence before it."""
-    return _POINTS_BACK.is_in(sentence)
+def only_points(sentence: str) -> bool:
+    """Whether it is a bare "Remember that.", which is about the sentence before it, or else the one after."""
+    return _ONLY_POINTS.is_in(sentence)
 
 
 def rule(sentence: str) -> Span | None:
@@ -116,6 +119,8 @@ def _own_words(sentence: str) -> Span:
     """Without an opening "No,", and without the one-off order before or after the rule."""
     begins = _RULE_BEGINS.on(sentence).search(sentence)
     opening = _OPENING.on(sentence).match(sentence)
-    start = begins.end() if begins else opening.end() if opening else 0
+    start = opening.end() if opening else 0
+    if begins and not _SAYS_IT_LASTS.is_in(sentence[start : begins.start()]):  # Else it is one rule's second half.
+        start = begins.end()
     job = _JOB_BEGINS.on(sentence).search(sentence, start)
     return start, job.start() if job else len(sentence)

@@ -26,6 +26,8 @@ from dangbu.language.clauses import read_clauses
 from dangbu.language.grammar import Clause
 
 _THAT_FILE = r"(?:that|this|those|these) (?:file|one|folder)s?|[그이저] ?(?:파일|폴더)"
+# "Remember that prod runs python, not node" bans nothing.
+_FACT = r"(?i)(?:please )?remember(?: that|:) (?!(?:we|you|never|always|don'?t|do not|no|use|only)\b)"
 _TOO_COMMON = frozenset(
     "test tests data user users api error errors value type class list string import imports true false none".split()
 )
@@ -35,6 +37,8 @@ _MOST_WORDS = 4  # A ban with more words of its own is about something that one 
 
 
 def compile_habit(quote: str, corrected: ToolCall | None, place: Place) -> list[Guard]:
+    if re.match(_FACT, quote):
+        return []
     guards = compile_line(quote, forbidden=False)
     if corrected is None or len(quote) > LONGEST_RULE or any(offence_of(corrected, it, place) for it in guards):
         return guards

@@ -21,6 +21,8 @@ class Note:
     @property
     def is_gone(self) -> bool:
         """An editor that was left open may make a repository's folder again, but not the repository."""
+        if os.path.islink(self.path):
+            return True  # What it points at is a project under its own path.
         return not (mark_of(self.path) if self.mark else os.path.isdir(self.path))
 
     def save(self) -> None:

@@ -13,7 +13,7 @@ from dangbu.live.pause import is_learning
 from dangbu.store.changes import Provenance
 from dangbu.store.database import READER_PATIENCE, Store, open_store
 from dangbu.store.enforcement import guards_of
-from dangbu.store.records import Record
+from dangbu.store.records import Record, first_said_in_session
 
 
 def answer_hard_rule(event: Event, reply: Reply, typed: str, just_changed: Callable[[Store], list[Record]]) -> bool:
@@ -52,13 +52,17 @@ def _keep(store: Store, event: Event, rule: HardRule) -> Record:
 
 def _enforce_that(store: Store, event: Event, changed: list[Record]) -> Record | None:
     """The one habit that was just learned; or the last message, if that is one plain rule which learning passed by."""
-    if habits := [one for one in changed if one.state != "retired"]:
+    last = "".join(event.state.prompts[-2:-1])
+    from_last = [one for one in first_said_in_session(store, event.project, event.session) if one.quote in last]
+    said = sentences(last)
+    is_a_rule = len(said) == 1 and not asks_for_hard_rule(said[0]) and rule_of(said[0]).is_sure
+    # A notice comes a message late, so what was announced may be older than what "that" means.
+    if habits := from_last or [
+        one for one in changed if one.state != "retired" and (one.quote in last or not is_a_rule)
+    ]:
         is_sure = len(habits) == 1 and (habits[0].is_in_force or rule_of(habits[0].quote).is_sure)
         return make_firm(store, habits[0]) if is_sure else None
-    said = sentences("".join(event.state.prompts[-2:-1]))
-    if len(said) != 1 or asks_for_hard_rule(said[0]) or not (rule := rule_of(said[0])).is_sure:
-        return None
-    return _keep(store, event, rule)
+    return _keep(store, event, rule_of(said[0])) if is_a_rule else None
 
 
 def _announce(event: Event, reply: Reply, record: Record, language: str) -> None:

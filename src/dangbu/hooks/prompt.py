@@ -226,6 +226,9 @@ def _take_back(event: Event, reply: Reply, language: str) -> None:
             changed = _just_changed(store, event, UNDO_REACH)
             unread = [one.quote for one in changed if not any(it.turn for it in sightings_of(store, one))]
             for record in changed:
+                if record.enforcement == "firm" and record.session != event.session:  # Only its firmness is new.
+                    lines.append(notices.line("softened", undo(store, record, "enforced")))
+                    continue
                 is_retired = record.state == "retired"
                 undo(store, record, "retired" if is_retired else "added")
                 lines.append(notices.line("restored" if is_retired else "forgotten", record))

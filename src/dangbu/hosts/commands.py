@@ -132,7 +132,7 @@ def _forbidding(text: str) -> list[str]:
     elif option := re.search(_QUOTED_OPTION, text, re.DOTALL):
         rule, options = text[: option.start()], option[0]
     try:
-        return ["forbid", *shlex.split(options), "--", *filter(None, [rule])]
+        return ["forbid", *shlex.split(re.sub("[“”]", '"', options)), "--", *filter(None, [rule])]
     except ValueError:
         return []
 

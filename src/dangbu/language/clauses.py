@@ -68,6 +68,10 @@ _LIMIT = _pattern(
     r"^\W*(?:단|대신|근데|그런데|그래도)\b|다만|하지만|제한|제약|조건|예외|주의|규칙|제외|빼고|먼저|물어"
     r"|[야는] 한\b|야 ?[해돼함]",
 )
+_EXCEPTION = _pattern(
+    r"^\W*(?:except|unless|(?:but )?only (?:on|in|for|if|when)|but (?:not|never))\b",
+    r"^\W*(?:단|다만)\b|예외|[는은만] 빼고\W*$",
+)
 _ASKS_AT_THE_END = Bilingual(
     r"[?？]",
     r"(?:(?<!니)까|[습합입됩]니까|냐|(?<!아)니|[되있없했됐]나|[는을될할]지|[은인한는던]가)요?|[나가]요",
@@ -169,9 +173,14 @@ def whole_clauses(text: str, wanted: str) -> str:
 
 
 def with_limits(text: str, start: int, end: int) -> Span | None:
-    """A permission, widened to every limit in its message. None if they lie too far apart for one quote."""
+    """A rule, widened to the exception that follows it; a permission, to every limit in its message.
+
+    None if those lie too far apart for one quote.
+    """
     if not _is_a_permission(text[start:end]):
-        return start, end
+        rest = text[end : end + _LONGEST_WITH_LIMITS]
+        begins, ends = next((span for span in sentence_spans(rest) if rest[slice(*span)].strip(EDGES)), (0, 0))
+        return start, end + ends if _EXCEPTION.is_in(rest[begins:ends]) else end
     first, last = start, end
     is_listed, previous = False, (0, 0)
     for begins, ends in sentence_spans(text):

@@ -23,7 +23,9 @@ if TYPE_CHECKING:
     from dangbu.store.database import Store
     from dangbu.store.records import Record
 
-    What = Literal["learned", "retired", "demoted", "shared", "restored", "forgotten", "said_again", "failed"]
+    What = Literal[
+        "learned", "retired", "demoted", "shared", "softened", "restored", "forgotten", "said_again", "failed"
+    ]
 
 _FOLDER = "notices"
 _LONGEST_QUOTE = 90
@@ -133,6 +135,7 @@ def line(what: What, record: Record, guards: Sequence[Guard] = ()) -> str:
             f"You said this in another project too. `dangbu edit {name} --global` applies it everywhere.",
             f"다른 프로젝트에서도 한 말입니다. 모든 프로젝트에 적용하려면 `dangbu edit {name} --global`",
         ),
+        "softened": (f"No hard rule any more, but still kept: {quote}.", f"강제하지는 않고 기억만 합니다: {quote}"),
         "restored": (f"In force again: {quote}.", f"다시 적용합니다: {quote}"),
         "forgotten": (f"Forgot {quote}.", f"잊었습니다: {quote}"),
     }[what]

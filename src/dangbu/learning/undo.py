@@ -28,6 +28,8 @@ def undo(store: Store, record: Record, change: str, *, unread_turn: str | None =
     if change in _KIND_BEFORE_VERDICT:
         kind = _KIND_BEFORE_VERDICT[change] or record.kind
         return record if is_users else changes.vouch(store, record, kind, "detector")
+    if change == "enforced":
+        return changes.set_stated_guards(store, record, "")
     if change == "widened":
         return record if is_users else changes.move(store, record, sightings_of(store, record)[0].project)
     if unread_turn is not None:

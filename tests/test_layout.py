@@ -14,6 +14,7 @@ from dangbu.home.hosts import HOSTS, Host
 from dangbu.hosts import part_of
 from dangbu.hosts.bench import driver_of
 from dangbu.hosts.installer import installer_of
+from dangbu.models.programs import PROGRAMS
 
 PACKAGE = Path(dangbu.__file__).parent
 SOURCES = {path.relative_to(PACKAGE).as_posix(): ast.parse(path.read_bytes()) for path in PACKAGE.rglob("*.py")}
@@ -72,6 +73,7 @@ def test_a_host_is_a_whole_row_a_reader_and_a_folder(host):
     assert import_module(f"dangbu.transcripts.{host.module}").READER.host is host
     assert installer_of(host).host is host
     assert driver_of(host).host is host
+    assert host.program in PROGRAMS
     hook = part_of(host, "hook")
     assert hook.answer({}) in ("", "{}")
     assert hasattr(hook, "mcp_session") == host.uses_mcp

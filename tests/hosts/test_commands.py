@@ -70,6 +70,7 @@ def test_the_line_is_no_request_and_reaches_no_shell(dangbu, project):
     ("text", "quote", "stopped"),
     [
         ('"releases are mine" --command "make release"', "releases are mine", "make release"),
+        ("“releases are mine” --command “make release”", "releases are mine", "make release"),
         ("배포는 내가 해 --command 'make ship'", "배포는 내가 해", "make ship"),
         ("never run git config --global", "never run git config --global", "git config --global a.b c"),
     ],

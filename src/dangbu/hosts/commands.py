@@ -126,13 +126,14 @@ def _arguments(name: str, text: str) -> list[str]:
 
 
 def _forbidding(text: str) -> list[str]:
+    text = re.sub("[“”]", '"', text) if re.search(r"--\w+[ =]“", text) else text  # A keyboard may curl them.
     rule, options = text, ""
     if quoted := re.fullmatch(_QUOTED_RULE, text, re.DOTALL):
         rule, options = quoted[1] or quoted[2], quoted[3] or ""
     elif option := re.search(_QUOTED_OPTION, text, re.DOTALL):
         rule, options = text[: option.start()], option[0]
     try:
-        return ["forbid", *shlex.split(re.sub("[“”]", '"', options)), "--", *filter(None, [rule])]
+        return ["forbid", *shlex.split(options), "--", *filter(None, [rule])]
     except ValueError:
         return []
 

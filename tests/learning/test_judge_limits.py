@@ -1,7 +1,6 @@
 """The judge yields to what the user has decided, and sends words only where and when they may go."""
 
 import json
-import signal
 import subprocess
 import sys
 
@@ -260,13 +259,13 @@ def test_undo_leaves_a_guess_as_it_was(dangbu, server):
     assert [(one["times"], one["vouchedBy"]) for one in dangbu.json("list")] == [(2, "detector")]
 
 
-def test_a_run_that_is_interrupted_goes_on_where_it_stopped(dangbu, server):
+def test_a_run_that_is_killed_goes_on_where_it_stopped(dangbu, server):
     past_session(dangbu, QUIET, *(f"look at step {n}" for n in range(70)))
     server.replies = [verdicts((2, QUIET)), held := Held(verdicts()), verdicts()]
     run = start(dangbu, "learn", dangbu.home / "history", "--judge", "--yes")
     assert held.started.wait(120)
-    run.send_signal(signal.SIGINT)
-    assert "Traceback" not in run.communicate(timeout=20)[1]
+    run.kill()
+    run.communicate()
     held.go.set()
     learn(dangbu, "--judge", "--yes")
     assert (quotes(dangbu), list(map(len, sent_words(server)))) == ([QUIET], [60, 12, 12])

@@ -70,8 +70,6 @@ def read_prompt(text: str) -> tuple[str, str]:
     text = split_plan(text)[1]
     if text.startswith(_HOST_OPENINGS) or text in _HOST_MESSAGES or _is_dropped_image(text):
         return "", skill
-    if text.split(maxsplit=1)[:1] == ["$dangbu"]:  # Our command in Codex, which no hook answered.
-        return "", ""
     if text.startswith("/") and (command := re.fullmatch(r"/([\w:-]*|\w+:[\w.:-]+)(\s.*)?", text, re.DOTALL)):
         # Most settings take a word or two. With a sentence after it, `/login` is a route.
         is_route = (

@@ -7,7 +7,6 @@ import pytest
 
 from dangbu.store.database import open_store
 from support.hooks import HostSession, files_holding, learn, past_session, quotes, wait_for_learners
-from support.in_process import InProcess
 from support.judge import Held, found, lines_sent, say_all, sent_words, verdicts
 from support.local_server import HANG, Raw
 from support.processes import wait_until
@@ -23,11 +22,6 @@ DOUBTFUL = "make sure to run the tests before you commit"
 def end(session):
     session.fire("SessionEnd")
     wait_for_learners(session.dangbu.home)
-
-
-@pytest.fixture
-def dangbu(home, project):
-    return InProcess(home, project)
 
 
 @pytest.fixture

@@ -7,7 +7,6 @@ import pytest
 
 from support.conversation import Conversation
 from support.hooks import dated, learn, past_session, quotes
-from support.in_process import InProcess
 from support.judge import found, lines_sent, sent_words, verdicts
 from support.local_server import Raw
 
@@ -15,11 +14,6 @@ QUIET = "The release notes get read by our support staff"
 KOREAN = "우리 고객은 대부분 어르신들이셔"
 PLAIN = "Always use pnpm, never npm."
 REQUEST = "Tidy up the settings loader"
-
-
-@pytest.fixture
-def dangbu(home, project):
-    return InProcess(home, project)
 
 
 @pytest.fixture(autouse=True)

@@ -17,7 +17,7 @@ from dangbu.home.locale import tr
 from dangbu.home.project import checkout_of, project_of
 from dangbu.home.text import decode
 from dangbu.language.quoting import day, printable
-from dangbu.learning.vouching import voucher
+from dangbu.learning.vouching import by_voucher, voucher
 from dangbu.store.activity import Stop
 from dangbu.store.database import READER_PATIENCE, Store
 from dangbu.store.enforcement import describe_guards, guards_of, has_guards
@@ -136,9 +136,8 @@ def _row(record: Record, dated: bool, store: Store | None) -> list[str]:
 def _line(record: Record, with_project: bool, store: Store | None) -> list[str]:
     """With no headings to explain a column, what it stops and who vouched for it are among the marks."""
     stops = {"always": tr("stops always", "매번 차단"), "once": tr("stops once", "한 번 차단"), None: ""}
-    by = tr(f"by {voucher(record)}", f"근거: {voucher(record)}")
     project = [printable(PureWindowsPath(record.project).name) or "*"] * with_project
-    quote = marked_quote(record, stops[stops_calls(record, store)], by)
+    quote = marked_quote(record, stops[stops_calls(record, store)], by_voucher(record))
     return [record.id, kind_name(record.kind), day(record.last_said_at), *project, quote]
 
 

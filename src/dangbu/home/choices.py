@@ -29,6 +29,22 @@ def load_choices(project: str) -> Config:
     return Config(values if isinstance(values, dict) else None, path)
 
 
+def projects_with_choices() -> list[str]:
+    return [str(choices["project"]) for _, choices in saved_objects("projects") if "project" in choices]
+
+
+def saved_objects(folder: str) -> list[tuple[str, dict[str, object]]]:
+    """The JSON objects in a folder of the state, each with its path. What cannot be read is left out."""
+    found = []
+    for name in next(os.walk(state_path(folder)), ("", [], []))[2]:
+        try:
+            with open(path := state_path(folder, name), "rb") as file:
+                found.append((path, dict(json.loads(file.read()))))
+        except (OSError, ValueError, TypeError):
+            continue
+    return found
+
+
 def save_choices(project: str, **changes: object) -> None:
     choices = load_choices(project)
     make_state_folder("projects")

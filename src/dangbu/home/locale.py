@@ -23,5 +23,10 @@ def language_of(text: str) -> str:
     return "ko" if not text.isascii() and any("가" <= char <= "힣" for char in text) else "en"
 
 
+def language_for(words: str) -> str:
+    """To answer them in. A host's daemon often has no locale, so words in Korean are answered in Korean."""
+    return "ko" if language_of(words) == "ko" else user_language()
+
+
 def tr(english: str, korean: str, language: str | None = None) -> str:
     return korean if (language or user_language()) == "ko" else english

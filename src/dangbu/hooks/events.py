@@ -86,6 +86,9 @@ class Reply:
     deny = ""  # before_tool: why the call must not run.
     send_back = ""  # stop: why the agent must go on.
 
+    def add_context(self, text: str) -> None:
+        self.context = "\n".join(filter(None, (self.context, text)))
+
     def tell(self, line: str) -> None:
         self.notice = "\n".join(filter(None, (self.notice, line)))
 

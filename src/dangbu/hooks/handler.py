@@ -130,8 +130,7 @@ def _show_notices(event: Event, reply: Reply) -> None:
 def _offer_candidates(event: Event, reply: Reply) -> None:
     if event.agent or event.unattended or not (ids := notices.take_candidates(event.session)):
         return
-    line = notices.candidates_line(ids, event.host, event.state.prompts)
-    reply.context = "\n".join(filter(None, (reply.context, line)))
+    reply.add_context(notices.candidates_line(ids, event.host, event.state.prompts))
 
 
 _STEPS: dict[str, list[Callable[[Event, Reply], None]]] = {

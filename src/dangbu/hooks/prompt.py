@@ -146,7 +146,7 @@ def _send(event: Event, reply: Reply, chosen: list[Record], prompt: str) -> None
     if chosen and len((text := reminder_block(chosen, prompt)).encode()) <= room:
         from dangbu.store.activity import note_injection
 
-        reply.context = "\n".join(filter(None, (reply.context, text)))
+        reply.add_context(text)
         event.state.note_reminded(one.id for one in chosen)
         note_injection(event.project, event.host.name, event.session, "reminder", len(chosen), text)
 

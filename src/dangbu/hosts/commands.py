@@ -10,7 +10,7 @@ import shlex
 import subprocess
 
 from dangbu.home.errors import DangbuError
-from dangbu.home.locale import LANGUAGE_VARIABLE, language_of, tr, user_language
+from dangbu.home.locale import LANGUAGE_VARIABLE, language_for, tr
 from dangbu.home.text import clean
 from dangbu.hooks.events import Event
 from dangbu.hooks.prompt import note_stale_pin
@@ -38,7 +38,7 @@ def answer_command(event: Event, opening: str, *, scheduled: bool) -> str:
     if not command or event.agent or is_taken(event.host):
         return ""
     name, text = (command[1] or "").lower(), command[2] or ""
-    language = _language(event.prompt)
+    language = language_for(event.prompt)
     if name not in COMMANDS:
         return usage(opening, language)
     try:
@@ -63,7 +63,7 @@ def answer_command(event: Event, opening: str, *, scheduled: bool) -> str:
 
 def run_command(event: Event, name: str, text: str, opening: str) -> str:
     """What the command says. `opening` is what the host's user types before its name."""
-    text, language = re.sub(_PASTE_TAG, "", clean(text)).replace("\0", "").strip(), _language(text)
+    text, language = re.sub(_PASTE_TAG, "", clean(text)).replace("\0", "").strip(), language_for(text)
     if not (arguments := _arguments(name, text)):
         raise DangbuError(usage(opening, language))
     if arguments[0] in ("forbid", "enforce") and is_project_paused(event.project):
@@ -136,8 +136,3 @@ def _forbidding(text: str) -> list[str]:
         return ["forbid", *shlex.split(options), "--", *filter(None, [rule])]
     except ValueError:
         return []
-
-
-def _language(text: str) -> str:
-    """A host's daemon often has no locale, so words in Korean are answered in Korean."""
-    return "ko" if language_of(text) == "ko" else user_language()

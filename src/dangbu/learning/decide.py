@@ -18,13 +18,12 @@ from dangbu.store.forgetting import is_forgotten, is_silenced
 from dangbu.store.judge_queue import Queued
 from dangbu.store.quotes import LONGEST_QUOTE, fingerprints
 from dangbu.store.records import Record
-from dangbu.store.search import search
+from dangbu.store.search import neighbours
 
 if TYPE_CHECKING:
     from dangbu.learning.messages import Message
     from dangbu.store.records import Kind
 
-_NEIGHBOURS = 12
 _SHORTEST_JUDGED = 6  # In bytes, which is fair to both languages: "go on" and "응" correct nothing.
 
 
@@ -122,11 +121,6 @@ def end_rule(store: Store, rule: Record, reversal: str, said: Provenance) -> Dec
     if rule.kind == "forbidden" or not rule.project:
         return Decision("disputed", changes.dispute(store, rule, reversal, said.said_at), said)
     return Decision("retired", changes.retire(store, rule, reversal, said.said_at), said)
-
-
-def neighbours(store: Store, project: str, text: str) -> list[Record]:
-    """The few records that are worth comparing with a text, so that learning stays linear."""
-    return records.with_ids(store, [one for one, _, _ in search(store, project, text, _NEIGHBOURS)])
 
 
 def _said_before(store: Store, quote: str, said: Provenance, near: list[Record]) -> Record | None:

@@ -21,10 +21,9 @@ from dangbu.store.database import Store
 from dangbu.store.enforcement import possible_guards
 from dangbu.store.forgetting import is_forgotten
 from dangbu.store.quotes import fingerprints
-from dangbu.store.records import Record, same_words, with_ids
-from dangbu.store.search import search
+from dangbu.store.records import Record, same_words
+from dangbu.store.search import neighbours
 
-_MOST_COMPARED = 12
 _LONGEST_MESSAGE = 600  # In a longer one, a hard rule is mostly that task's, or part of a pasted brief.
 
 # The request. `hooks/prompt.py` looks for these names before it imports this module.
@@ -142,7 +141,7 @@ def rule_of(words: str, request: re.Match[str] | None = None) -> HardRule:
 def keep_hard_rule(store: Store, rule: HardRule, said: Provenance) -> Record:
     """It carries its session, so that learning knows the same message for a repeat."""
     with store.transaction():
-        for known in with_ids(store, [one for one, _, _ in search(store, said.project, rule.words, _MOST_COMPARED)]):
+        for known in neighbours(store, said.project, rule.words):
             is_same = repeats(rule.words, known.quote) and repeats(known.quote, rule.words)
             if is_same and known.project == said.project and possible_guards(known):
                 return make_firm(store, known)

@@ -141,7 +141,9 @@ class Judging:
             may_be_seen = self.judges.model != HOSTS_OWN or was_pinned or habit.session in sessions
             if habit.is_in_force and may_be_seen and not (habit.is_guess and habit.said_at >= first.said_at):
                 room -= len(short_form(habit.quote).encode()) + _LINE_BYTES
-                shown += [habit] * (room >= 0)
+                if room < 0:
+                    break
+                shown.append(habit)
         return sorted(shown, key=lambda one: (one.said_at, one.quote))
 
 
@@ -181,10 +183,10 @@ def judge_waiting(store: Store, started_by: str = "", patience: float = 0) -> Ju
     """
     judged, config = Judged(), load_config()
     with suppress(BusyError), alone("judge", patience):
-        judges = Judges(judge_state(store).model, config, started_by)
+        state = judge_state(store)
+        judges = Judges(state.model, config, started_by)
         for judge, share in judges.share_out(waiting := judge_queue.waiting(store)).items():
-            sees_context = judge_state(store).sees_context
-            _judge_share(store, Judging(judges, judge, share, judged, sees_context, judge_queue.is_waiting))
+            _judge_share(store, Judging(judges, judge, share, judged, state.sees_context, judge_queue.is_waiting))
         for host, error in judges.missing.items():
             if stuck := [one for one in waiting if one.said.host == host]:
                 _note_failure(store, stuck, error, judged)

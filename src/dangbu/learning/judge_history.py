@@ -59,7 +59,8 @@ def judge_history(store: Store, plan: HistoryPlan, on_call: Callable[[], object]
                     judging.send(store, wanted, plan.history)
             except DangbuError as error:
                 failures += 1
-                judged.errors += [str(error)] * (failures == _TRIES)
+                if failures == _TRIES:
+                    judged.errors.append(str(error))
                 continue
             if steps := [(one.change, one.record.id, one.said.turn) for one in judged.decisions[earlier:]]:
                 progress.log_last_run(store, steps, anew=not extends_run)

@@ -8,10 +8,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from dangbu.home.text import clean, one_line, shorten
+from dangbu.home.text import one_line, shorten
 from dangbu.language.clauses import whole_clauses
-from dangbu.language.secrets import redact
-from dangbu.models.responder import TIME_LIMIT, Responder, one_of, or_null, record
+from dangbu.models.responder import TIME_LIMIT, Responder, one_of, or_null, record, sendable
 
 _LONGEST_QUOTE = 400
 _LONGEST_LINE = 200  # Of a call or a habit.
@@ -104,12 +103,13 @@ def ask_judge(
     judge: Responder, messages: Sequence[SentMessage], habits: Sequence[str] = (), timeout: float = TIME_LIMIT
 ) -> list[list[Verdict]]:
     """One call: the corrections in each message. A quote that is no whole clause of its message is dropped."""
-    typed = [_sendable(one.typed) for one in messages]
+    # Redacted before they are written as JSON, whose escapes would hide a secret's shape.
+    typed = [sendable(one.typed) for one in messages]
     lines: list[object] = [{"habit": habit_name(at), "quote": short_form(one)} for at, one in enumerate(habits)]
     for at, one in enumerate(messages):
         context = {"call": short_form(one.call), "other_sessions": one.other_sessions}
         given = {name: value for name, value in context.items() if value}
-        lines.append({"message": at + 1, "agent": _sendable(one.answer), **given, "user": typed[at]})
+        lines.append({"message": at + 1, "agent": sendable(one.answer), **given, "user": typed[at]})
     prompt = "\n".join(json.dumps(line, ensure_ascii=False) for line in lines)
     verdicts: list[list[Verdict]] = [[] for _ in typed]
     for found in judge.answer_json(_INSTRUCTIONS, prompt, _SCHEMA, timeout=timeout)["corrections"]:
@@ -133,15 +133,10 @@ def message_name(position: int) -> str:
 
 def short_form(text: str) -> str:
     """Of a call or a habit. It is redacted before it is cut: half a secret would not be known for one."""
-    return shorten(one_line(_sendable(text)), _LONGEST_LINE)
+    return shorten(one_line(sendable(text)), _LONGEST_LINE)
 
 
 def overlap(quote: str, other: str) -> bool:
     """Whether two quotes from one message are the same words, cut at different places."""
     quote, other = quote.rstrip(".!"), other.rstrip(".!")
     return quote in other or other in quote
-
-
-def _sendable(text: str) -> str:
-    """Redacted before it is written as JSON, whose escapes would hide a secret's shape."""
-    return redact(clean(text))

@@ -73,13 +73,12 @@ def learn(
             learned.warnings.append(tr(english, korean))
             continue
         session.unattended |= unattended
-        messages += messages_of(session, its_project, rules, transcript.line)
+        messages += messages_of(session, its_project, rules, transcript.line, route)
         # One line back: the last may have been half written, and reading a message twice is harmless.
         line = max((entry.line for entry in session.entries), default=1) - 1
         if not is_project_paused(its_project):  # What was said before the pause is learned after it.
             done.append(replace(transcript, line=line))
         learned.sessions += 1
-    messages = [replace(one, said=replace(one.said, route=route)) for one in messages]
     learned.messages = len(messages)
     learned.silenced = sum(is_silenced(store, one.said.project, one.said.said_at) for one in messages)
     learned.said_again = [one.said for one in messages if _has_forgotten_words(store, one)]
@@ -139,10 +138,9 @@ def transcripts_in(paths: Iterable[str]) -> list[str]:
 
 def _has_forgotten_words(store: Store, message: Message) -> bool:
     said, habits = message.said, [one.quote for one in message.findings if one.kind == "standing"]
-    is_new = (
-        habits and not progress.is_turn_marked(store, said.turn) and not is_silenced(store, said.project, said.said_at)
-    )
-    return bool(is_new) and any(is_forgotten(store, quote, said.project, said.said_at) for quote in habits)
+    if not habits or progress.is_turn_marked(store, said.turn) or is_silenced(store, said.project, said.said_at):
+        return False
+    return any(is_forgotten(store, quote, said.project, said.said_at) for quote in habits)
 
 
 def _later_messages(store: Store, history: list[Message], rules: DenoiseRules) -> list[Message]:

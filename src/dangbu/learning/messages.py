@@ -45,7 +45,9 @@ def read_dialogue(path: str) -> Session:
     return read_session(path, trim=trim)
 
 
-def messages_of(session: Session, project: str, rules: DenoiseRules, after_line: int = 0) -> list[Message]:
+def messages_of(
+    session: Session, project: str, rules: DenoiseRules, after_line: int = 0, route: str = ""
+) -> list[Message]:
     """Those typed after a line of the transcript, on every branch."""
     undated = os.path.getmtime(session.path) if os.path.isfile(session.path) else time.time()
     messages: list[Message] = []
@@ -56,8 +58,16 @@ def messages_of(session: Session, project: str, rules: DenoiseRules, after_line:
         # A fork copies a message with its time, under another session's id.
         turn_id = short_hash(entry.timestamp or f"{session.id} {entry.ref}", entry.text)
         where = (session.host, session.id or session.path, entry.ref)
-        said = Provenance(project, entry.time or undated, *where, turn=turn_id, unattended=session.unattended)
-        said = replace(said, provider=entry.provider, model=entry.model)
+        said = Provenance(
+            project,
+            entry.time or undated,
+            *where,
+            turn=turn_id,
+            unattended=session.unattended,
+            provider=entry.provider,
+            model=entry.model,
+            route=route,
+        )
         lazy = _LazyTurn(turn, said, rules)
         if entry.line > after_line or not after_line:
             messages.append(lazy.message(by_text.get(turn.request), earlier))

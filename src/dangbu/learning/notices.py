@@ -110,10 +110,10 @@ def lines(taken: list[Notice], prompt: str = "") -> str:
 
 
 def line(what: What, record: Record, guards: Sequence[Guard] = ()) -> str:
-    from dangbu.home.locale import tr
+    from dangbu.home.locale import language_for, tr
     from dangbu.language.quoting import quoted
 
-    quote, name, language = quoted(record.quote, _LONGEST_QUOTE), record.id, _language_for(record.quote)
+    quote, name, language = quoted(record.quote, _LONGEST_QUOTE), record.id, language_for(record.quote)
     stops = _stops(record, guards, language) if guards else ""
     scope = "" if record.project else tr(" for every project", "모든 프로젝트에 ", language)
     english, korean = {
@@ -168,20 +168,13 @@ def _stops(record: Record, guards: Sequence[Guard], language: str) -> str:
 
 
 def _said_again(prompt: str) -> str:
-    from dangbu.home.locale import tr
+    from dangbu.home.locale import language_for, tr
 
     return tr(
         'You said again what you had dangbu forget, so it was not learned. `dangbu remember "…"` brings it back.',
         '전에 잊으라고 한 말이라 다시 배우지 않았습니다. 되살리려면 `dangbu remember "…"`',
-        _language_for(prompt),
+        language_for(prompt),
     )
-
-
-def _language_for(words: str) -> str:
-    """A host's daemon often has no locale, so words in Korean are answered in Korean."""
-    from dangbu.home.locale import language_of, user_language
-
-    return "ko" if language_of(words) == "ko" else user_language()
 
 
 def _post(notice: Notice) -> None:

@@ -7,12 +7,12 @@ from typing import Literal
 
 from dangbu.detection.detect import rule_likelihood
 from dangbu.language.reversals import repeats, reverses
-from dangbu.learning.decide import neighbours
 from dangbu.store import changes, records
 from dangbu.store.activity import stops_by
 from dangbu.store.database import Store
 from dangbu.store.forgetting import is_passed_over, pass_over
 from dangbu.store.records import Record
+from dangbu.store.search import neighbours
 
 STALE_DAYS = 180
 _RECENT_COMPARED = 300

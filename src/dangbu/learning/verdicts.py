@@ -56,7 +56,8 @@ def _keep(store: Store, verdict: Verdict, said: Provenance, named: dict[str, str
         return []
     decision = keep(store, verdict.quote, verdict.kind, said, source="judge", known=detected or repeated)
     if decision is None:
-        applied.said_again += [said] * (verdict.kind == "standing")
+        if verdict.kind == "standing":
+            applied.said_again.append(said)
         return []
     record = changes.categorize(store, decision.record, verdict.category)
     if not detected or decision.change not in ("promoted", "repeated"):
@@ -66,7 +67,8 @@ def _keep(store: Store, verdict: Verdict, said: Provenance, named: dict[str, str
     is_habit = verdict.kind == record.kind == "standing" and record.is_in_force
     if verdict.everywhere and is_habit and record.project and record.vouched_by != "user":
         record = changes.move(store, record, EVERYWHERE)
-        applied.decisions += [Decision("widened", record, said)] * (not decision.is_new_habit)
+        if not decision.is_new_habit:
+            applied.decisions.append(Decision("widened", record, said))
     return [record]
 
 
@@ -84,14 +86,14 @@ def _detected(store: Store, verdict: Verdict, said: Provenance, repeated: Record
     record = next((one for one in _sighted(store, said) if overlap(verdict.quote, one.quote)), None)
     if record is None:
         return None
-    is_a_guess = record.vouched_by == "detector" and record.state == "active"
+    is_detectors = record.vouched_by == "detector" and record.state == "active"
     is_a_copy = repeated is not None and repeated.id != record.id and len(records.sightings_of(store, record)) == 1
-    if record.kind == "task" or (is_a_guess and is_a_copy):
+    if record.kind == "task" or (is_detectors and is_a_copy):
         changes.delete(store, record)
         return None
     # A habit was announced in its words, so it keeps them where the two cuts are close.
     is_close = record.is_guess and verdict.quote in record.quote and 2 * len(verdict.quote) >= len(record.quote)
-    if is_a_guess and verdict.kind == "standing" and not is_close:
+    if is_detectors and verdict.kind == "standing" and not is_close:
         return changes.merge_copies(store, changes.overwrite(store, record, quote=verdict.quote))
     return record
 

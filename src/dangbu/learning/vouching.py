@@ -9,6 +9,11 @@ def voucher(record: Record) -> str:
     return source_name(record.vouched_by)
 
 
+def by_voucher(record: Record) -> str:
+    """As a mark beside a quote, where no heading explains it."""
+    return tr(f"by {voucher(record)}", f"근거: {voucher(record)}")
+
+
 def source_name(source: str) -> str:
     korean = {"user": "사용자", "judge": "판정 모델", "agent": "에이전트", "detector": "자동 감지", "import": "가져옴"}
     return tr(source, korean.get(source, source))

@@ -55,9 +55,9 @@ def paused_since(project: str = "") -> float | None:
 def paused_projects() -> list[str]:
     if not is_any_project_paused():
         return []
-    folder, _, names = next(os.walk(state_path("projects")), ("", [], []))
-    named = {_project_named_in(os.path.join(folder, name)) for name in names}
-    return sorted(filter(is_project_paused, named))
+    from dangbu.home.choices import projects_with_choices
+
+    return sorted(filter(is_project_paused, set(projects_with_choices())))
 
 
 def pause(project: str = "") -> None:
@@ -82,11 +82,3 @@ def unpause(project: str = "") -> None:
     write_atomically(choices.path, json.dumps({key: it for key, it in choices.values.items() if key != _CHOICE}))
     if not paused_projects():
         os.unlink(state_path(_SOME_PAUSED_FILE))
-
-
-def _project_named_in(path: str) -> str:
-    try:
-        with open(path, "rb") as file:
-            return str(json.loads(file.read())["project"])
-    except (OSError, ValueError, LookupError, TypeError):
-        return ""

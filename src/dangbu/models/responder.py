@@ -46,13 +46,13 @@ class Responder(ABC):
 
     def answer(self, system: str, prompt: str, *, timeout: float = TIME_LIMIT) -> str:
         """The model's text. Secrets are redacted on the way out. Raises ModelError."""
-        if text := clean(self._ask(_sendable(system), _sendable(prompt), None, timeout)).strip():
+        if text := clean(self._ask(sendable(system), sendable(prompt), None, timeout)).strip():
             return text
         raise ModelError(tr(f"{self.name} gave an empty answer.", f"{self.name}: 빈 답을 보냈습니다."))
 
     def answer_json(self, system: str, prompt: str, schema: Schema, *, timeout: float = TIME_LIMIT) -> dict[str, Any]:
         """An object that fits a `record` schema. Both CLIs report success without one, so that is checked here."""
-        text = self._ask(_sendable(system), _sendable(prompt), schema, timeout)
+        text = self._ask(sendable(system), sendable(prompt), schema, timeout)
         for opening, _ in zip(re.finditer(r'\{\s*"', text), range(_OBJECTS_TRIED), strict=False):
             try:
                 found = _fitted(json.JSONDecoder().raw_decode(text, opening.start())[0], schema)
@@ -112,5 +112,5 @@ def _fitted(value: Any, schema: Schema) -> Any:
     return value if Draft4Validator(schema).is_valid(value) else None
 
 
-def _sendable(text: str) -> str:
+def sendable(text: str) -> str:
     return redact(clean(text))

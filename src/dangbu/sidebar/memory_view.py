@@ -9,7 +9,7 @@ from dangbu.home.text import clean
 from dangbu.language.quoting import day, quoted
 from dangbu.language.tokens import keywords
 from dangbu.learning.review import approve
-from dangbu.learning.vouching import voucher
+from dangbu.learning.vouching import by_voucher
 from dangbu.sidebar.channel import Channel, Handlers, ViewMessage
 from dangbu.store import activity, changes, enforcement
 from dangbu.store.database import Store, open_store
@@ -115,7 +115,7 @@ def _describe(store: Store, habit: Record) -> dict[str, object]:
     }
     level = level_badge(store, habit)
     badges = [{"level": "", "label": mark, "title": ""} for mark, holds in marks.items() if holds]
-    by = tr(f"by {voucher(habit)}", f"근거: {voucher(habit)}")
+    by = by_voucher(habit)
     vouched = {"level": "", "label": by, "title": tr("Who vouches for it", "누구의 판단으로 남긴 기록인지")}
     keep = ["keepHabit"] * (is_doubtful or habit.vouched_by != "user")
     firmness = ["relaxHabit"] * (level["level"] != "advice")

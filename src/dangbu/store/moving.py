@@ -7,7 +7,7 @@ import json
 import os
 from contextlib import suppress
 
-from dangbu.home.choices import load_choices, save_choices, state_name
+from dangbu.home.choices import load_choices, projects_with_choices, save_choices, saved_objects, state_name
 from dangbu.home.errors import DangbuError
 from dangbu.home.files import state_path, write_atomically
 from dangbu.home.folders import Note, mark_of, note_folders, note_of, note_path
@@ -102,8 +102,8 @@ def _is_submodule(project: str, of: str) -> bool:
 
 def _projects() -> list[str]:
     """Each that has rows, choices or a note."""
-    found = [str(choices.get("project", "")) for _, choices in _files("projects")]
-    found += [project_name(str(note.get("path", ""))) for _, note in _files("folders")]
+    found = projects_with_choices()
+    found += [project_name(str(note.get("path", ""))) for _, note in saved_objects("folders")]
     if store := read_store():
         with store:
             found += store.projects()
@@ -173,17 +173,9 @@ def _move_choices(source: str, target: str, old: str, new: str) -> None:
 
 
 def _move_chats(old: str, new: str) -> None:
-    for path, chat in _files("chats"):
+    for path, chat in saved_objects("chats"):
         workspace = moved_path(str(chat.get("workspace")), old, new)
         moved = state_path("chats", f"{state_name(workspace)}.json")
         if workspace != str(chat.get("workspace")) and not os.path.exists(moved):
             write_atomically(moved, json.dumps(chat | {"workspace": workspace}))
             os.unlink(path)
-
-
-def _files(folder: str) -> list[tuple[str, dict[str, object]]]:
-    found = []
-    for name in next(os.walk(state_path(folder)), ("", [], []))[2]:
-        with suppress(OSError, ValueError, TypeError), open(path := state_path(folder, name), "rb") as file:
-            found.append((path, dict(json.loads(file.read()))))
-    return found

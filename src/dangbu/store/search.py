@@ -6,6 +6,7 @@ The index is a plain table, not FTS5, because FTS5 keeps a deleted row's words i
 from __future__ import annotations
 
 from dangbu.language.vocabulary import terms_of
+from dangbu.store.records import with_ids
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ _TEXT_ENDS = 500  # Of a long prompt, the start and the end say what is asked; t
 _MOST_TERMS = 60
 _USUAL_TERMS = 10  # A prompt with more than this shares some by chance, and is scaled down.
 _MOST_POSTINGS = 100  # A term in more records than this says too little to be worth reading on.
+_NEIGHBOURS = 12
 
 
 def save_terms(store: Store, record: Record) -> None:
@@ -58,3 +60,8 @@ def search(store: Store, project: str, text: str, limit: int) -> list[tuple[str,
 
 def _scale(terms: dict[str, float]) -> float:
     return float((_USUAL_TERMS / max(sum(terms.values()), _USUAL_TERMS)) ** 0.5)
+
+
+def neighbours(store: Store, project: str, text: str) -> list[Record]:
+    """The few records that are worth comparing with a text, so that learning stays linear."""
+    return with_ids(store, [one for one, _, _ in search(store, project, text, _NEIGHBOURS)])

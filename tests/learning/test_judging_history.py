@@ -151,3 +151,18 @@ def test_a_paused_project_is_left_alone_and_read_after_the_pause(dangbu, server)
     dangbu("resume", "--project")
     learn(dangbu)
     assert quotes(dangbu) == [PLAIN]
+
+
+@pytest.mark.parametrize(("provider", "judged_by"), [("openai", "everyday"), ("gateway", "big")])
+def test_codex_judges_with_the_accounts_everyday_model_only_at_openai(dangbu, tmp_path, provider, judged_by):
+    (tmp_path / "codex").touch(0o755)
+    dangbu.configure({})
+    models = [{"slug": "big", "description": "Most capable."}, {"slug": "everyday", "description": "Balanced."}]
+    (dangbu.home / ".codex").mkdir()
+    (dangbu.home / ".codex/models_cache.json").write_text(json.dumps({"models": models}))
+    conversation = Conversation("codex", dangbu.project)
+    conversation.records[0]["payload"]["model_provider"] = provider
+    conversation.records.append({"type": "turn_context", "payload": {"model": "big"}})
+    path = dated(conversation.turn(QUIET), 1).save(dangbu.home / "history")
+    said = dangbu.run("learn", path, "--judge", "--dry-run", env={"PATH": os.fspath(tmp_path)}).stderr
+    assert f"to {provider}, through your own `codex` with {judged_by}." in said

@@ -4,8 +4,7 @@ import pytest
 
 from dangbu.guards.compiler import compile_line
 from dangbu.guards.globs import Place
-from dangbu.guards.indexing import cues_of
-from dangbu.guards.lifting import asks_for
+from dangbu.guards.lifting import asks_for, cues_of
 from dangbu.guards.verdict import offence_of
 from support.rule_cases import call_of
 

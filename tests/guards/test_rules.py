@@ -8,12 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dangbu.calls.call import ToolCall
-from dangbu.guards.compiler import compile_line, stated_guards, stated_json
+from dangbu.guards.compiler import compile_line
 from dangbu.guards.globs import Place
 from dangbu.guards.guard import Guard, words_of
 from dangbu.guards.habits import compile_habit
-from dangbu.guards.indexing import cues_of, triggers_of
-from dangbu.guards.verdict import offence_in, offence_of
+from dangbu.guards.indexing import triggers_of
+from dangbu.guards.stated import stated_guards, stated_json
+from dangbu.guards.texts import offence_in
+from dangbu.guards.verdict import offence_of
 from dangbu.guards.wording import describe
 from support.rule_cases import call_of, read_cases
 
@@ -154,7 +156,6 @@ def test_any_words_compile_to_guards_that_can_be_filed_described_and_checked(tex
     for guard in compile_line(text) + compile_habit(text, call, PLACE):
         assert triggers_of(guard)
         assert describe(guard)
-        assert all(cues_of(guard, text))
         offence_of(call, guard, PLACE)
 
 

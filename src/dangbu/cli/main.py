@@ -21,7 +21,8 @@ MODULES = {
     "memory": ("list", "show", "explain", "status"),
     "editing": ("remember", "edit", "forget", "pause", "resume"),
     "review": ("review",),
-    "guards": ("forbid", "check", "enforce", "relax"),
+    "guards": ("forbid", "enforce", "relax"),
+    "check": ("check",),
     "learning": ("learn",),
     "judge": ("judge",),
     "compaction": ("compact", "analyze"),
@@ -33,7 +34,7 @@ MODULES = {
     "chat": ("ask", "chat"),
     "evidence": ("demo", "report", "replay", "bench", "feedback"),
 }
-_ABOUT_THIS_PROJECT = ("memory", "editing", "review", "guards", "learning", "sharing", "skills", "chat")
+_ABOUT_THIS_PROJECT = ("memory", "editing", "review", "guards", "check", "learning", "sharing", "skills", "chat")
 # Every command in one line, in the order in which a new user meets them: English, then Korean.
 _OVERVIEW = {
     ("Set up", "설치"): {

@@ -4,7 +4,6 @@
 what a ban leaves unsaid, and a later one gives its exceptions and its alternative.
 """
 
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,19 +11,19 @@ from dataclasses import replace
 from dangbu.calls.command import program_name
 from dangbu.guards.guard import Guard
 from dangbu.guards.reading.commands import command_patterns, is_only_spoken_of, library_commands, pattern_of
-from dangbu.guards.reading.content import content_guards, literal_pattern, scope_of, speech_guards, written_commands
-from dangbu.guards.reading.paths import CHANGES, globs_of, path_guards
+from dangbu.guards.reading.content import content_guards, scope_of, speech_guards, written_commands
+from dangbu.guards.reading.paths import globs_of, path_guards
 from dangbu.guards.reading.programs import ACTIONS, PROGRAMS, SUBCOMMANDS, TOOLS
 from dangbu.guards.reading.requirements import confining_guards, order_guards, wish_guards
 from dangbu.guards.reading.topic import Topic, verbs_in
 from dangbu.guards.reading.words import ANY_VERB, BRANCHES, EXISTING, IMPORTING, MESSAGE, REPROACH, meanings, says, word
+from dangbu.home.locale import tr
 from dangbu.home.text import clean
 from dangbu.language.clauses import by_sentence, read_clauses
 from dangbu.language.grammar import Clause, Words
 
 LONGEST_RULE = 1000  # Beyond this it is a document, and no one meant each of its words as a rule.
 
-_STATED = ("command", "path", "content")  # What `forbid` may state exactly.
 _JOINT = re.compile(rf",? (?:or|and|nor) (?=(?:{ANY_VERB}|force|install|amend|rebase|skip)\b)|(?<=거나) ")
 _PRONOUN = r"it|them|those|these|there|that|그거|거기|이거"
 _BRANCH_AS_SUBJECT = word(rf"(?:{BRANCHES})(?=(?: branch)? is| ?(?:브랜치)?[은는])")
@@ -57,19 +56,15 @@ def compile_line(text: str, forbidden: bool = True) -> list[Guard]:
     return list({(guard.kind, *guard.patterns, *guard.scope): guard for guard in guards}.values())
 
 
-def stated_json(commands: Sequence[str], paths: Sequence[str], contents: Sequence[str]) -> str:
-    """What is stored and exported is the user's own text, never a pattern. Empty if nothing was stated."""
-    given = {name: list(texts) for name, texts in zip(_STATED, (commands, paths, contents), strict=True) if texts}
-    return json.dumps(given, ensure_ascii=False) if given else ""
+def compile_adopted(text: str, leads: Sequence[str]) -> list[Guard]:
+    """A list item or paragraph of an instruction file, under its headings, introduction and parent items."""
+    is_banned = any(re.fullmatch(r"(?i)\W*(?:never|don'?t|do not|금지(?: ?사항)?)\W*", lead) for lead in leads)
+    return compile_line(text, forbidden=is_banned)
 
 
-def stated_guards(stated: str) -> list[Guard]:
-    """With content, the paths say in which files; alone, they must not be changed."""
-    commands, paths, contents = (_stated_texts(stated, name) for name in _STATED)
-    globs = [path.replace("\\", "/") for path in paths]
-    guards = [Guard("command", map(pattern_of, commands))] if commands else []
-    guards += [Guard("content", [literal_pattern(text)], scope=globs, part="text", label=text) for text in contents]
-    return guards + ([Guard("path", globs, scope=CHANGES)] if globs and not contents else [])
+def why_advice(_text: str) -> str:
+    """Why a line gives no guard, for its user."""
+    return tr("nothing in it can be checked.", "검사할 수 있는 내용이 없습니다.")
 
 
 def excused(guard: Guard, clauses: list[Clause]) -> Guard:
@@ -279,12 +274,3 @@ def _excuse_paths(guard: Guard, clause: Clause) -> None:
         guard.scope = [act for act in guard.scope if act != "read"]
     else:
         guard.unless += [glob for glob in globs if not any(it.startswith(glob.rstrip("/")) for it in guard.patterns)]
-
-
-def _stated_texts(stated: str, name: str) -> list[str]:
-    """It may have come from an imported file, so its shape is not trusted."""
-    try:
-        texts = json.loads(stated)[name]
-    except (ValueError, LookupError, TypeError):
-        return []
-    return [text.strip() for text in texts if isinstance(text, str) and text.strip()] if isinstance(texts, list) else []

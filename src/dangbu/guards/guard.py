@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 # Trigger words for a guard that no word of a call gives away. In capitals, so that none is mistaken for one.
 ANY_COMMAND, ANY_CHANGE, ANY_READ = "COMMAND", "CHANGE", "READ"
 ORDER, DONE, ANSWER = "ORDER", "DONE", "ANSWER"
+CHANGES = ("create", "edit", "delete")
 
 
 class Guard:
@@ -38,7 +39,7 @@ class Guard:
              `ko` or `en` (see `part`)
     """
 
-    __slots__ = ("alternative", "cues", "kind", "label", "part", "patterns", "scope", "unless")
+    __slots__ = ("alternative", "cues", "kind", "label", "part", "patterns", "scope", "unless", "within")
 
     def __init__(
         self,
@@ -51,6 +52,7 @@ class Guard:
         label: str = "",
         alternative: str = "",
         cues: Iterable[str] = (),
+        within: Iterable[str] = (),
     ) -> None:
         self.kind = kind
         self.patterns = list(dict.fromkeys(patterns))
@@ -60,6 +62,7 @@ class Guard:
         self.label = label  # What a person calls it, where the patterns would not say.
         self.alternative = alternative  # What the user wants instead, in their words.
         self.cues = list(cues)  # A message that asks for this action has one of these in it.
+        self.within = list(within)  # Globs. If any, it holds only for these files, and for commands that run there.
 
     def __repr__(self) -> str:
         return f"Guard({self.to_json()})"

@@ -6,9 +6,6 @@ from dangbu.calls.call import words_in
 from dangbu.guards.guard import ANSWER, ANY_CHANGE, ANY_COMMAND, ANY_READ, DONE, ORDER, Guard
 from dangbu.guards.patterns import CALLED_AS, programs_with, spellings
 from dangbu.guards.reading import code
-from dangbu.guards.reading.programs import ACTIONS, IN_HANGUL
-from dangbu.guards.reading.topic import verbs_in
-from dangbu.language.tokens import keywords
 
 _NAMED_PATTERNS = frozenset([*(it.pattern for it in code.CONSTRUCTS), *code.MARKS.values(), code.HANGUL])
 
@@ -29,22 +26,6 @@ def triggers_of(guard: Guard) -> list[str]:
     else:
         found = ["commit", "pr", "mr"] if guard.kind == "message" else [ANSWER]
     return list(dict.fromkeys(found))
-
-
-def cues_of(guard: Guard, quote: str) -> list[str]:
-    """Pieces of words, one of which is in any message that asks for what the guard stops. Empty if it is not known."""
-    words = triggers_of(guard)
-    if guard.kind not in ("command", "path", "content") or not all(word == word.lower() for word in words):
-        return []
-    if guard.kind != "command":
-        named = [word for word in words if word in " ".join([*guard.patterns, guard.label]).lower()]
-        korean = [word for word in keywords(quote) if not word.isascii() and not verbs_in(word)]
-        return [] if any("*" in glob for glob in guard.patterns) and guard.kind == "path" else named + korean
-    programs = [word for pattern in guard.patterns for word in words_in(pattern.split()[0])]
-    names = [it.names for it in ACTIONS if not set(words).isdisjoint(words_in(it.commands))]
-    names += [korean for korean, program in IN_HANGUL.items() if program in programs]
-    pieces = re.findall(r"[a-z]{3,}|[가-힣]+(?=\[)|[가-힣]{2,}", re.sub(r"(?<=\[).*?\]|\\.", " ", " ".join(names)))
-    return list(dict.fromkeys([*words, *programs, *(piece for piece in pieces if piece not in ("ing", "the"))]))
 
 
 def _of_command(pattern: str) -> list[str]:

@@ -7,17 +7,19 @@ from dangbu.calls.call import ToolCall, words_in
 from dangbu.calls.command import Command
 from dangbu.guards.globs import Place, covered
 from dangbu.guards.guard import Guard
+from dangbu.guards.indexing import triggers_of
 from dangbu.guards.patterns import fits_pattern
 from dangbu.guards.reading.commands import command_patterns, library_commands
 from dangbu.guards.reading.paths import globs_of
-from dangbu.guards.reading.programs import ACTIONS, CHECKS, PROGRAMS, TOOLS
-from dangbu.guards.reading.topic import Topic
+from dangbu.guards.reading.programs import ACTIONS, CHECKS, IN_HANGUL, PROGRAMS, TOOLS
+from dangbu.guards.reading.topic import Topic, verbs_in
 from dangbu.guards.reading.words import BRANCHES, LANGUAGE_NAMES, VERBS, is_neutral, says, word
 from dangbu.guards.verdict import offending_acts, offending_commands
 from dangbu.home.text import clean
 from dangbu.language.clauses import requests_in
 from dangbu.language.grammar import MASK, Words
 from dangbu.language.pastes import without_pastes
+from dangbu.language.tokens import keywords
 
 _KOREAN_DOING = (
     r"[가-힣]{0,2} ?(?:좀 |한 ?번 |그냥 |바로 |다시 )*(?:해|하[자고세셔]|써|쓰[자고]|사용|실행|돌[려리]|진행|부탁|설치"
@@ -44,6 +46,22 @@ def asks_for(message: str, guard: Guard, call: ToolCall | None, place: Place) ->
         if is_asked:
             return True
     return False
+
+
+def cues_of(guard: Guard, quote: str) -> list[str]:
+    """Pieces of words, one of which is in any message that asks for what the guard stops. Empty if it is not known."""
+    words = triggers_of(guard)
+    if guard.kind not in ("command", "path", "content") or not all(word == word.lower() for word in words):
+        return []
+    if guard.kind != "command":
+        named = [word for word in words if word in " ".join([*guard.patterns, guard.label]).lower()]
+        korean = [word for word in keywords(quote) if not word.isascii() and not verbs_in(word)]
+        return [] if any("*" in glob for glob in guard.patterns) and guard.kind == "path" else named + korean
+    programs = [word for pattern in guard.patterns for word in words_in(pattern.split()[0])]
+    names = [it.names for it in ACTIONS if not set(words).isdisjoint(words_in(it.commands))]
+    names += [korean for korean, program in IN_HANGUL.items() if program in programs]
+    pieces = re.findall(r"[a-z]{3,}|[가-힣]+(?=\[)|[가-힣]{2,}", re.sub(r"(?<=\[).*?\]|\\.", " ", " ".join(names)))
+    return list(dict.fromkeys([*words, *programs, *(piece for piece in pieces if piece not in ("ing", "the"))]))
 
 
 def typed_requests(message: str) -> Iterator[Words]:

@@ -53,7 +53,12 @@ class Checker:
         if (store := read_store()) is None:
             return []
         with store:
-            return triggered(store, words, self._project, self._host)
+            rules = triggered(store, words, self._project, self._host)
+        if any(rule.file for rule in rules):
+            from dangbu.hooks.adopted import still_written
+
+            return still_written(rules, self._checkout)
+        return rules
 
     def check_call(self, call: ToolCall) -> list[Offence]:
         words = words_of(call, "" if self._folder == self._project else self._folder)
@@ -69,7 +74,7 @@ class Checker:
         ]
 
     def check_answer(self, answer: str, rules: Iterable[QuotedGuard]) -> list[Offence]:
-        from dangbu.guards.verdict import offence_in
+        from dangbu.guards.texts import offence_in
 
         broken = ((rule, offence_in(answer, rule.guard)) for rule in rules)
         return [Offence(rule, said) for rule, said in broken if said and not self.is_lifted(rule, self._prompt)]

@@ -15,7 +15,7 @@ from functools import cache
 from typing import Any
 
 from dangbu.calls.call import ToolCall
-from dangbu.guards.compiler import stated_json
+from dangbu.guards.stated import stated_json
 from dangbu.home.config import parse_object
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 STORE_FILE = "memory.db"
-VERSION = 1
+VERSION = 2
 WRITER_PATIENCE = 30.0
 READER_PATIENCE = 3.0
 HOOK_PATIENCE = 0.2  # Long enough for another reader's recovery of the WAL, and too short to notice.

@@ -19,22 +19,34 @@ if TYPE_CHECKING:
 
 _MOST_WORDS = 500  # In one query; old versions of SQLite take 999 values.
 _TRIGGERED = """
-    SELECT number, spec, quote, id, said_at, corrections.kind = 'forbidden' OR enforcement = 'firm'
+    SELECT number, spec, quote, id, said_at, corrections.kind = 'forbidden' OR enforcement = 'firm', level, file
     FROM guard_words CROSS JOIN guards ON number = guard CROSS JOIN corrections ON id = correction
     WHERE project IN (?, '') AND only_host IN (?, '') AND said_at <= ? AND word IN ({})"""
 
 
 class QuotedGuard:
-    """A guard with the words that it came from, and the id, date and firmness of their record."""
+    """A guard with the words that it came from, and what a hook needs to know of their record."""
 
-    __slots__ = ("firm", "guard", "id", "quote", "said_at")
+    __slots__ = ("file", "firm", "guard", "id", "level", "line", "quote", "said_at")
 
-    def __init__(self, guard: Guard, quote: str, id: str = "", said_at: float = 0, firm: bool = True) -> None:
+    def __init__(
+        self,
+        guard: Guard,
+        quote: str,
+        id: str = "",
+        said_at: float = 0,
+        firm: bool = True,
+        level: str = "",
+        file: str = "",
+    ) -> None:
         self.guard = guard
         self.quote = quote
         self.id = id
         self.said_at = said_at
         self.firm = bool(firm)
+        self.level = level
+        self.file = file
+        self.line = 0  # Where it stands in its file now; see `hooks.adopted`.
 
 
 def triggered(store: Store, words: Iterable[str], project: str, host: str) -> list[QuotedGuard]:
@@ -53,7 +65,8 @@ def has_guards(store: Store, record: Record) -> bool:
 
 
 def save_guards(store: Store, record: Record, guards: Iterable[Guard]) -> None:
-    from dangbu.guards.indexing import cues_of, triggers_of
+    from dangbu.guards.indexing import triggers_of
+    from dangbu.guards.lifting import cues_of
 
     store.execute("DELETE FROM guards WHERE correction = ?", (record.id,))
     for guard in guards:
@@ -69,9 +82,10 @@ def guards_of(record: Record) -> list[Guard]:
 
 def possible_guards(record: Record) -> list[Guard]:
     """What its words can be checked as, whether or not it is in force."""
-    from dangbu.guards.compiler import compile_line, stated_guards
+    from dangbu.guards.compiler import compile_line
     from dangbu.guards.globs import Place
     from dangbu.guards.habits import compile_habit
+    from dangbu.guards.stated import stated_guards
 
     if record.stated:
         return stated_guards(record.stated)

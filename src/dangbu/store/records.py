@@ -64,6 +64,10 @@ class Record:
     call: str  # JSON; see `tool_call`.
     retired_at: float  # When it was last reversed, even if it has been restored since.
     retired_by: str  # The later words that reversed it. A forbidden line or a global habit stays in force all the same.
+    level: str  # Of a firm one: `ask`, `locked`, or empty to deny until the user asks for that very thing.
+    checks: str  # Those that a model wrote and that passed their tests, as JSON.
+    earlier: str  # The guards that an earlier release made of it, where this one reads it otherwise.
+    file: str  # The instruction file that an adopted line stands in, from the top of the checkout.
 
     def __init__(self, row: Iterable[Any]) -> None:
         self.__dict__ = dict(zip(COLUMNS, row, strict=True))

@@ -132,4 +132,11 @@ CREATE TABLE judge_queue (
 CREATE TABLE preferences (project TEXT NOT NULL, name TEXT NOT NULL, value TEXT NOT NULL, UNIQUE (project, name));
 """
 
-MIGRATIONS = (_FIRST,)
+_SECOND = """
+ALTER TABLE corrections ADD COLUMN level TEXT NOT NULL DEFAULT '' CHECK (level IN ('', 'ask', 'locked'));
+ALTER TABLE corrections ADD COLUMN checks TEXT NOT NULL DEFAULT '';
+ALTER TABLE corrections ADD COLUMN earlier TEXT NOT NULL DEFAULT '';
+ALTER TABLE corrections ADD COLUMN file TEXT NOT NULL DEFAULT '';
+"""
+
+MIGRATIONS = (_FIRST, _SECOND)

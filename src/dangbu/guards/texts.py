@@ -1,0 +1,146 @@
+"""Whether what the agent writes offends a guard: text added to a file, a commit message, or an answer."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from dangbu.calls.command import LARGEST_FILE
+from dangbu.calls.shell import commands_of
+from dangbu.guards.globs import covered
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from dangbu.calls.call import Change, ToolCall
+    from dangbu.calls.command import Command
+    from dangbu.guards.globs import Place
+    from dangbu.guards.guard import Guard
+
+_MESSAGE_OPTIONS = ("--message", "--trailer", "--title", "--body", "-t", "-b")
+
+_PROSE = (".md", ".mdx", ".txt", ".rst", ".adoc")
+_HASH_COMMENTS = (".py", ".pyi", ".rb", ".sh", ".yml", ".yaml", ".toml", ".tf", ".r", ".ex", ".exs", ".ps1", "file")
+# In these, code stands in quotes.
+_MARKUP = (".html", ".vue", ".svelte", ".xml", ".yml", ".yaml", ".json", ".toml", ".sh", ".ipynb", ".csproj")
+_MANIFESTS = tuple(
+    "package.json pyproject.toml requirements.txt cargo.toml go.mod gemfile pom.xml .gradle .gradle.kts pubspec.yaml "
+    "composer.json .csproj packages.props mix.exs podfile package.swift .versions.toml build.sbt conanfile.txt "
+    "vcpkg.json cmakelists.txt environment.yml .gemspec".split()
+)
+_STRING = (
+    r"(?P<triple>\"{3}|'{3})(?s:.*?)(?:(?P=triple)|\Z)"
+    r"|\"(?:[^\"\\\n]|\\.)*+\"?"
+    r"|(?<![\w&<])'(?:[^'\\\n]|\\.){0,200}+'"  # Not an apostrophe, nor one of Rust's lifetimes.
+)
+
+_NOT_PROSE = r"(?s:```.*?(?:```|\Z))|`[^`\n]*`|https?://\S+|(?m:^>.*)"
+_QUOTATION = r"\"[^\"\n]{1,80}\"|“[^”\n]{1,80}”"
+_FEWEST_WORDS = 6  # Of a shorter answer, such as "OK" or a file's name, the language says nothing.
+
+
+def offence_in(answer: str, guard: Guard) -> str | None:
+    """The words of the answer that break the guard."""
+    if guard.kind != "answer":
+        return None
+    prose = re.sub(_NOT_PROSE, " ", answer)
+    if guard.part == "language":
+        return " ".join(prose.split()[:_FEWEST_WORDS]) if _language_of(prose) in guard.patterns else None
+    unquoted = re.sub(_QUOTATION, " ", prose)
+    return next((found[0] for pattern in guard.patterns if (found := re.search(pattern, unquoted))), None)
+
+
+def added_offence(guard: Guard, change: Change, place: Place) -> str | None:
+    """The forbidden text that the change brings in, if it brings in more of it than it takes out."""
+    if len(change.added) > LARGEST_FILE or not _is_judged(guard, change.path, place):
+        return None
+    added = _forbidden_in(guard, change.added, change.path)
+    if not added:
+        return None
+    before = _on_disk(place.full(change.path)) if change.action == "write" else change.removed
+    return added[0] if len(added) > len(_forbidden_in(guard, before, change.path)) else None
+
+
+def _is_judged(guard: Guard, path: str, place: Place) -> bool:
+    if covered(guard.unless, path, place) or (guard.scope and not covered(guard.scope, path, place)):
+        return False
+    is_code = not path.lower().endswith(_PROSE) or path.lower().endswith(_MANIFESTS)
+    return is_code or guard.part == "text" or any(glob.endswith((*_PROSE, "README*")) for glob in guard.scope)
+
+
+def _forbidden_in(guard: Guard, text: str, path: str) -> list[str]:
+    patterns = guard.patterns
+    if guard.part == "imports" and path.lower().endswith(_MANIFESTS):
+        patterns = [
+            rf"""(?i)(?:^[ \t]*|['"/:>.(]){re.escape(guard.label)}(?=['"<>:=~,\[]|\.git|\.[A-Z]\w+"| [=vR\d]|$)"""
+        ]
+    if not any(re.search(pattern, text, re.MULTILINE) for pattern in patterns):
+        return []  # No need to tell code from comments and strings.
+    if "tests/" in guard.unless:
+        text = text.partition("#[cfg(test)]")[0]  # Rust keeps its tests in the file that they test.
+    text = _part_of(text, guard.part, path.lower())
+    return [match[0].strip() for pattern in patterns for match in re.finditer(pattern, text, re.MULTILINE)]
+
+
+def _part_of(text: str, part: str, path: str) -> str:
+    """`statements` and `imports` lack the comments, and `code` and `calls` the strings too. `source` lacks nothing."""
+    if part in ("text", "source"):
+        return text
+    if path.endswith(_HASH_COMMENTS):
+        comment = r"(?<!\S)#.*"
+    else:
+        comment = r"--.*" if path.endswith((".sql", ".lua")) else r"(?<!:)//.*|/\*(?s:.*?)(?:\*/|\Z)|^ *\* .*"
+    pieces = re.compile(f"(?P<comment>{comment})|{_STRING}", re.MULTILINE)
+    if part == "comments":
+        return "\n".join(piece[0] for piece in pieces.finditer(text) if piece["comment"] or piece["triple"])
+    keeps_strings = part in ("statements", "imports") or path.endswith(_MARKUP)
+    return pieces.sub(lambda piece: "" if piece["comment"] else piece[0] if keeps_strings else '""', text)
+
+
+def _on_disk(path: str) -> str:
+    try:
+        if not os.path.isfile(path) or os.path.getsize(path) >= LARGEST_FILE:
+            return ""
+        with open(path, encoding="utf-8", errors="replace") as file:  # As the agent's own tools read it.
+            return file.read()
+    except (OSError, ValueError):
+        return ""
+
+
+def in_messages(call: ToolCall, guard: Guard) -> Iterator[str]:
+    commands = commands_of(call)
+    for command in commands:
+        message = _message_of(command, commands) if not guard.part or command.program == "git" else ""
+        for pattern in guard.patterns if message else ():
+            if found := re.search(pattern, message):
+                yield found[0]
+
+
+def _message_of(command: Command, commands: list[Command]) -> str:
+    """The text of a commit or a pull request, where the command line has it."""
+    commits = command.program == "git" and command.subcommand == "commit"
+    proposes = command.program in ("gh", "glab") and command.operands[1:2] in (["create"], ["edit"])
+    if not (commits or proposes):
+        return ""
+    files = command.values_of("-F", "--file", "--body-file")
+    drafts = [other.output_text for other in commands for _, path in other.redirects if path in files] if files else []
+    texts = [*messages_given(command), command.input_text, *drafts]
+    # Agents like to write -m "$(cat <<EOF … EOF)".
+    bodies = ["\n".join(text.strip().split("\n")[1:-2]) if text.startswith("$(cat <<") else text for text in texts]
+    return "\n\n".join(body for body in bodies if body and not body.startswith("$"))
+
+
+def messages_given(command: Command) -> list[str]:
+    clusters = [option for option in command.options if option[1:].isalpha() and option.endswith("m")]  # -m, -am
+    attached = [word[2:] for word in command.arguments if word.startswith("-m") and len(word) > 2]
+    return command.values_of(*clusters, *_MESSAGE_OPTIONS) + attached
+
+
+def _language_of(prose: str) -> str | None:
+    korean = len(re.findall(r"[가-힣]+", prose))
+    english = len(re.findall(r"(?<!\S)[A-Za-z][a-z']*(?=[\s,.!?:]|$)", prose))
+    if korean + english < _FEWEST_WORDS:
+        return None
+    share = korean / (korean + english)
+    return "ko" if share > 0.4 else "en" if share < 0.1 else None

@@ -27,7 +27,7 @@ _SECONDS = TIMEOUTS["UserPromptSubmit"] - 2  # A host that gives up on the hook 
 _LONGEST_ANSWER = 8000  # Claude Code cuts a hook's output at 10,000.
 _PASTE_TAG = r'</?pasted_content id="[^"]*">'
 # A rule may well speak of flags, so `forbid` takes options only where quotes set them apart from its words.
-_QUOTED_RULE = r"""(?:"([^"]+)"|'([^']+)')(\s+--(?:command|path|content|global)\b.*)?"""
+_QUOTED_RULE = r"""(?:"([^"]+)"|'([^']+)')(\s+--(?:command|path|content|global|ask|deny|lock)\b.*)?"""
 _QUOTED_OPTION = r"""(?:^|\s)--(?:command|path|content)[ =]["'].*"""
 
 
@@ -118,6 +118,8 @@ def _arguments(name: str, text: str) -> list[str]:
             return ["forget", "--", *ids] if ids else ["list"]
         case (("enforce" | "relax"), [record_id]):
             return [name, "--", record_id]
+        case "enforce", [record_id, option] if option.startswith("--") and option != "--help":
+            return [name, option, "--", record_id]
         case "skill", []:
             return ["skill", "list"]
         case "skill", _:

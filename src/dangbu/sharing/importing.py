@@ -23,7 +23,7 @@ from dangbu.store.records import EVERYWHERE, Record
 Result = Literal["added", "updated", "retired", "deleted", "differs", "known", "forgotten"]
 
 _WORDS = ("quote", "kind", "stated")
-_SETTINGS = ("only_host", "enforcement")
+_SETTINGS = ("only_host", "enforcement", "level")
 _BY_IMPORT = "dangbu import"
 _PRECISION = 0.001  # Of the times in a file.
 
@@ -114,6 +114,7 @@ class _Merger:
             self._join(same, line)
         else:
             ours: dict[str, Any] = {"id": record_id, "source": "import", "state": self._state(line)}
+            ours |= {"level": ""} if columns["level"] == "locked" and not self.trusted else {}
             ours |= {"retired_by": _BY_IMPORT} if columns["state"] == "retired" else {}
             said, synced_at = Provenance(project, columns["said_at"]), columns["changed_at"]
             self.merge.note("added", changes.add(self.store, said=said, synced_at=synced_at, **columns | ours))

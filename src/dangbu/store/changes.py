@@ -189,23 +189,25 @@ def categorize(store: Store, record: Record, category: str) -> Record:
 # What it stops.
 
 
-def enforce(store: Store, record: Record) -> Record:
-    """Make it deny every time, which also confirms it."""
+def enforce(store: Store, record: Record, level: str | None = None) -> Record:
+    """Make it firm, which also confirms it. With no `level`, it keeps its own."""
     if not possible_guards(record):
         english = "Nothing in these words can be checked. Say what to stop: dangbu forbid TEXT --command 'COMMAND'"
         korean = "검사할 수 있는 내용이 없습니다. 막을 대상을 지정하세요: dangbu forbid 내용 --command '명령'"
         raise DangbuError(tr(english, korean))
     with store.transaction():
-        return confirm(store, _annotate(store, record, enforcement="firm"))
+        level = record.level if level is None else level
+        return confirm(store, _annotate(store, record, enforcement="firm", level=level))
 
 
 def relax(store: Store, record: Record) -> Record:
     return _change(store, record, enforcement="advice")
 
 
-def set_stated_guards(store: Store, record: Record, stated: str) -> Record:
+def set_stated_guards(store: Store, record: Record, stated: str, level: str | None = None) -> Record:
     """Have it stop exactly this, or with nothing stated what it did before. It is no longer relaxed."""
-    return _change(store, record, stated=stated or record.stated, enforcement="")
+    level = record.level if level is None else level
+    return _change(store, record, stated=stated or record.stated, enforcement="", level=level)
 
 
 # What is derived from it.
@@ -297,4 +299,5 @@ def _covers(record: Record, copy: Record) -> bool:
         and record.state in ("active", copy.state)
         and copy.enforcement in ("", record.enforcement)
         and copy.stated in ("", record.stated)
+        and copy.level in ("", record.level)
     )

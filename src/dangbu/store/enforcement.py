@@ -22,6 +22,12 @@ _TRIGGERED = """
     SELECT number, spec, quote, id, said_at, corrections.kind = 'forbidden' OR enforcement = 'firm', level, file
     FROM guard_words CROSS JOIN guards ON number = guard CROSS JOIN corrections ON id = correction
     WHERE project IN (?, '') AND only_host IN (?, '') AND said_at <= ? AND word IN ({})"""
+_OPENINGS = {
+    "": ("Stops", "차단:"),
+    "ask": ("Asks you before", "먼저 확인:"),
+    "locked": ("Stops, whatever a message says,", "요청해도 차단:"),
+    "habit": ("Stops, once a session,", "세션마다 한 번 차단:"),
+}
 
 
 class QuotedGuard:
@@ -108,7 +114,7 @@ def describe_guards(record: Record) -> list[str]:
 
     if not record.is_in_force:
         return []
-    opening = tr("Stops", "차단:") if record.is_firm else tr("Stops, once a session,", "세션마다 한 번 차단:")
+    opening = tr(*_OPENINGS[record.level if record.is_firm else "habit"])
     lines = [f"{opening} {describe(guard)}" for guard in guards_of(record)]
     return list(dict.fromkeys(lines)) or [_why_only_advice(record)]
 

@@ -5,7 +5,7 @@ import re
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
-from dangbu.calls.command import MOST_ARGUMENTS, MOST_COMMANDS, Command, Variables
+from dangbu.calls.command import MOST_COMMANDS, Command, Variables, braces
 from dangbu.calls.paths import resolve
 
 _PARSER = Parser(Language(tree_sitter_bash.language()))
@@ -181,7 +181,7 @@ class _BashWalker:
         value = self._value(node)
         if node.type in _VARIABLES and "$" not in value:
             return value.split()
-        return _braces(value) if node.type == "concatenation" else [value]
+        return braces(value) if node.type == "concatenation" else [value]
 
     def _value(self, node: Node) -> str:
         text = _text(node)
@@ -213,11 +213,3 @@ def _text(node: Node) -> str:
 def _unescaped(quoted: bytes) -> str:
     text = quoted.decode(errors="replace")
     return re.sub(r"\\([\\\"$`])", r"\1", text) if "\\" in text else text
-
-
-def _braces(word: str) -> list[str]:
-    head, _, rest = word.partition("{")
-    choices, closed, tail = rest.partition("}")
-    if not closed or "," not in choices or " " in word or head.endswith("$"):
-        return [word]
-    return [head + choice + tail for choice in choices.split(",")[:MOST_ARGUMENTS]]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dangbu.calls.paths import resolve
+
 # How much of a call is read.
 LONGEST_COMMAND = 200_000  # Characters. A longer one is not read at all.
 MOST_COMMANDS = 500
@@ -31,6 +33,24 @@ _VALUED_OPTIONS_OF = {
     "pnpm": ("-F",),
     "mvn": ("-pl", "-f", "-P", "-s", "-T"),
     "gradle": ("-p", "-x"),
+}
+# Options that have a program work in another folder.
+_FOLDER_OPTIONS = {
+    **dict.fromkeys(("git", "go", "ninja"), "-C"),
+    **dict.fromkeys(("yarn", "bun"), "--cwd"),
+    **dict.fromkeys(("terraform", "tofu"), "-chdir"),
+    **dict.fromkeys(("docker", "docker-compose"), "--project-directory"),
+    "make": "-C --directory",
+    "npm": "-C --prefix",
+    "pnpm": "-C --dir",
+    "cargo": "-C --manifest-path",
+    "uv": "--directory --project",
+    "poetry": "-C --directory -P --project",
+    "gradle": "-p --project-dir",
+    "composer": "-d --working-dir",
+    "just": "-d --working-directory",
+    "env": "-C --chdir",
+    "sudo": "-D --chdir",
 }
 _SAME_PROGRAM = {"gradlew": "gradle", "mvnw": "mvn", "gsed": "sed", "gmake": "make", "py": "python"}
 _VERSIONED = ("python", "pip", "pypy", "php", "ruby", "perl")
@@ -85,6 +105,16 @@ class Command:
     def options(self) -> list[str]:
         arguments = self.arguments[: self.arguments.index("--")] if "--" in self.arguments else self.arguments
         return [argument for argument in arguments if _is_option(argument)]
+
+    @property
+    def working_folder(self) -> str:
+        """Its folder, or where an option such as `git -C` or `npm --prefix` has it work instead."""
+        own = self.arguments[: self.arguments.index(self.subcommand)] if self.subcommand else self.arguments
+        options = Command(["", *own]) if self.program in ("git", "env", "sudo") else self  # Not `git commit -C HEAD`.
+        folder = self.folder
+        for chosen in options.values_of(*_FOLDER_OPTIONS.get(self.program, "").split()):
+            folder = resolve(chosen.removesuffix("Cargo.toml"), folder)
+        return folder
 
     @property
     def runners(self) -> list[Command]:
@@ -164,6 +194,15 @@ def program_name(word: str) -> str:
     name = name[:-4] if name.endswith(_LAUNCHER_ENDINGS) else name.partition("@")[0]
     unversioned = name.rstrip("0123456789.")
     return unversioned if unversioned in _VERSIONED else _SAME_PROGRAM.get(name, name)
+
+
+def braces(word: str) -> list[str]:
+    """`*.{ts,tsx}` is `*.ts` and `*.tsx`."""
+    head, _, rest = word.partition("{")
+    choices, closed, tail = rest.partition("}")
+    if not closed or "," not in choices or " " in word or head.endswith("$"):
+        return [word]
+    return [head + choice + tail for choice in choices.split(",")[:MOST_ARGUMENTS]]
 
 
 def _is_option(argument: str) -> bool:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from itertools import takewhile
 
 from dangbu.calls.command import Command
-from dangbu.calls.paths import resolve
 
 # The words that open a runner, and those of its options that take a value.
 _RUNNERS = {
@@ -97,7 +96,6 @@ _TAKES_AN_OPERAND = (
 )
 _ELSEWHERE = ("docker", "docker-compose", "kubectl", "ssh")
 _SHELLS = ("bash", "sh", "zsh", "dash", "ksh", "fish", "su")
-_FOLDER_OPTIONS = ("--directory", "--chdir")
 
 ELSEWHERE = "$ELSEWHERE"  # The folder of a command that runs in a container or on another machine.
 
@@ -129,9 +127,7 @@ def command_run_by(runner: Command) -> Command | None:
         environment.append(words.pop(0))
     if not words:
         return None
-    folder = ELSEWHERE if runner.program in _ELSEWHERE else runner.folder
-    for chosen in runner.values_of(*_FOLDER_OPTIONS) if runner.program in ("env", "uv") else ():
-        folder = resolve(chosen, folder)
+    folder = ELSEWHERE if runner.program in _ELSEWHERE else runner.working_folder
     if len(words) == 1 and " " in words[0] and runner.program in ("ssh", "watch"):
         words = ["sh", "-c", words[0]]
     command = Command(words, folder, runner)

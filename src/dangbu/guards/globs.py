@@ -6,6 +6,7 @@ import os
 from fnmatch import fnmatchcase
 from functools import cache
 
+from dangbu.calls.command import braces
 from dangbu.calls.paths import identity, inside, is_absolute, resolve
 from dangbu.home.hosts import HOSTS
 from dangbu.home.project import outermost
@@ -16,18 +17,24 @@ _HOSTS_OWN = tuple(f"/{host.project_folder}/" for host in HOSTS.values())
 
 
 class Place:
-    """Where a call is made."""
+    """Where a call is made. A glob such as `./dist` is read from the top of the checkout, and from each of `bases`."""
 
-    __slots__ = ("checkout", "folder", "home")
+    __slots__ = ("bases", "checkout", "folder", "home")
 
-    def __init__(self, checkout: str, folder: str = "", home: str = "") -> None:
+    def __init__(self, checkout: str, folder: str = "", home: str = "", bases: tuple[str, ...] = ()) -> None:
         self.checkout = checkout
         self.folder = folder or checkout
         self.home = home
+        self.bases = bases
 
     def full(self, path: str) -> str:
         path = resolve(path, self.folder)
         return resolve(self.home + path[1:]) if self.home and path.startswith("~") else path
+
+    def seen_from(self, within: list[str]) -> Place:
+        """A rule that governs one folder names paths from there."""
+        bases = tuple(resolve(glob.lstrip("/"), self.checkout) for glob in within if glob.endswith("/"))
+        return Place(self.checkout, self.folder, self.home, bases)
 
 
 def fits(text: str, wildcard: str) -> bool:
@@ -39,7 +46,9 @@ def covers(glob: str, path: str, place: Place) -> bool:
     full, tops = place.full(path), _tops(place.checkout)
     if glob == OUTSIDE:
         return inside(full, tops[-1]) is None and not _is_scratch(full, place)
-    return any(_covers_from(top, glob, full, place) for top in tops)
+    return any(
+        _covers_from(top, glob, full, place) for top in (*tops, *place.bases) if top in tops or inside(full, top)
+    )
 
 
 @cache
@@ -65,13 +74,23 @@ def _covers_from(top: str, glob: str, full: str, place: Place) -> bool:
 def holds(folder: str, glob: str, place: Place) -> bool:
     """Whether the folder has in it the very place that the glob names, so that to delete one is to delete both."""
     fixed = glob.partition("*")[0]
-    return (
-        "/" in fixed.strip("/") and inside(place.full(resolve(fixed, place.checkout)), place.full(folder)) is not None
-    )
+    named = (place.full(resolve(fixed, top)) for top in place.bases or [place.checkout])
+    return "/" in fixed.strip("/") and any(inside(path, place.full(folder)) for path in named)
 
 
 def covered(globs: list[str], path: str, place: Place) -> bool:
     return any(covers(glob, path, place) for glob in globs)
+
+
+def governs(within: list[str], path: str, place: Place) -> bool:
+    """Whether a guard with this `within` holds for the file. There a glob with a slash starts at the project's top."""
+    globs = [f"./{glob}" if "/" in glob else f"./**/{glob}" for written in within for glob in braces(written)]
+    return not within or covered(globs, path, Place(place.checkout, place.folder, place.home))
+
+
+def governs_folder(within: list[str], folder: str, place: Place) -> bool:
+    """For a command or a turn, which has no file. A folder that only the running shell knows is not governed."""
+    return not within or ("$" not in folder and governs(within, resolve("*", folder), place))
 
 
 def _is_scratch(full_path: str, place: Place) -> bool:

@@ -195,7 +195,8 @@ def _holds(command: Command, term: str, branches: Branches | None) -> bool:
     if mark == "~":
         return _mentions(command, choices)
     if mark == "@":
-        return any(fits(branch, choice) for branch in (branches(command) if branches else []) for choice in choices)
+        acted_on = branches(command) if branches else []
+        return "*" in acted_on or any(fits(branch, choice) for branch in acted_on for choice in choices)
     if mark == "<":
         fetched = any(f"({choice} " in word for word in command.arguments for choice in choices)
         return fetched or (command.upstream is not None and command.upstream.program in choices)

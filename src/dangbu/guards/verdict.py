@@ -11,7 +11,7 @@ from dangbu.calls.call import may_change_files
 from dangbu.calls.checks import may_check
 from dangbu.calls.paths import inside, relative, resolve
 from dangbu.calls.shell import commands_of
-from dangbu.guards.globs import covered, fits, holds
+from dangbu.guards.globs import covered, fits, governs, governs_folder, holds
 from dangbu.guards.patterns import fits_pattern, is_harmless
 
 TYPE_CHECKING = False
@@ -35,12 +35,14 @@ def offence_of(call: ToolCall, guard: Guard, place: Place) -> str | None:
     elif guard.kind == "content":
         from dangbu.guards.texts import added_offence
 
-        offences = (added_offence(guard, change, place) for change in _effects_of(call).changes)
+        changes = (change for change in _effects_of(call).changes if governs(guard.within, change.path, place))
+        offences = (added_offence(guard, change, place.seen_from(guard.within)) for change in changes)
     elif guard.kind == "message":
         from dangbu.guards.texts import in_messages
 
-        offences = in_messages(call, guard)
-    elif guard.kind == "tool":
+        folders = [it.working_folder for it in commands_of(call) if it.program in ("git", "gh", "glab")]
+        offences = in_messages(call, guard) if all(governs_folder(guard.within, it, place) for it in folders) else ()
+    elif guard.kind == "tool" and governs_folder(guard.within, ".", place):
         offences = (call.name for name in guard.patterns if fits(call.name.lower(), name))
     return next(filter(None, offences), None)
 
@@ -49,9 +51,11 @@ def offending_commands(call: ToolCall, guard: Guard, place: Place) -> Iterator[C
     commands = commands_of(call)
 
     def branches(command: Command) -> list[str]:
-        return _branches_of(command, commands, place) if command.program == "git" else []
+        from dangbu.calls.git import branches_of
 
-    for command in commands:
+        return branches_of(command, commands, place.full(command.working_folder or "."))
+
+    for command in (it for it in commands if governs_folder(guard.within, it.working_folder, place)):
         offends = any(fits_pattern(command, it, branches) and not is_harmless(command, it) for it in guard.patterns)
         excuses = [f"{command.program}{it[1:]}" if it[0] == "*" else it for it in guard.unless] if offends else []
         if offends and not any(
@@ -62,12 +66,12 @@ def offending_commands(call: ToolCall, guard: Guard, place: Place) -> Iterator[C
 
 def offending_acts(call: ToolCall, guard: Guard, place: Place) -> Iterator[tuple[str, str]]:
     """What the call does to a guarded path, and that path."""
-    effects = _effects_of(call)
+    effects, place = _effects_of(call), place.seen_from(guard.within)
     acts = [("read", path) for path in effects.read]
     acts += [(_act_of(change, place), change.path) for change in effects.changes]
     acts += [("commit", path) for command in commands_of(call) for path in _staged_by(command)]
     for act, path in acts:
-        if act in guard.scope and not covered(guard.unless, path, place):
+        if act in guard.scope and governs(guard.within, path, place) and not covered(guard.unless, path, place):
             sweeps = act == "delete" and any(holds(path, glob, place) for glob in guard.patterns)
             if sweeps or covered(guard.patterns, path, place):
                 yield act, path
@@ -107,38 +111,6 @@ def _effects_of(call: ToolCall) -> Effects:
     return effects_of(call)
 
 
-def _branches_of(command: Command, commands: list[Command], place: Place) -> list[str]:
-    """The branches that a git command writes to: those that it names, or else the one that it runs on."""
-    if command.subcommand in ("branch", "checkout", "switch"):
-        return command.operands[1:]
-    refspecs = command.operands[2:] if command.subcommand == "push" else []
-    named = [refspec.lstrip("+").rpartition(":")[2].removeprefix("refs/heads/") for refspec in refspecs]
-    if named and "HEAD" not in named:
-        return named
-    if command.subcommand == "push" and command.has_option("--tags"):
-        return []
-    for earlier in reversed(commands[: commands.index(command)] if command in commands else []):
-        moves = earlier.program == "git" and ("checkout" in earlier.arguments or "switch" in earlier.arguments)
-        if moves and "--" not in earlier.arguments and len(earlier.operands) > 1:
-            return [*named, earlier.operands[1]]
-    return [*named, _checked_out(place.full(_folder_of(command) or "."))]
-
-
-def _folder_of(command: Command) -> str:
-    return resolve(next(iter(command.values_of("-C")), "."), command.folder)
-
-
-def _checked_out(folder: str) -> str:
-    from dangbu.home.project import checkout_of, own_git_folder
-
-    git = own_git_folder(checkout_of(folder)) if "$" not in folder else None
-    try:
-        with open(os.path.join(git or os.devnull, "HEAD"), encoding="utf-8", errors="replace") as head:
-            return head.readline().strip().partition("refs/heads/")[2]
-    except OSError:
-        return ""
-
-
 def _act_of(change: Change, place: Place) -> str:
     if change.action != "write":
         return change.action
@@ -150,5 +122,5 @@ def _staged_by(command: Command) -> list[str]:
         return []
     from dangbu.guards.texts import messages_given
 
-    folder, messages = _folder_of(command), messages_given(command) + command.values_of("-F")
+    folder, messages = command.working_folder, messages_given(command) + command.values_of("-F")
     return [resolve(path, folder) for path in command.operands[1:] if path not in messages]

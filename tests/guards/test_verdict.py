@@ -1,0 +1,78 @@
+"""Guards that are given as data, and the calls that each stops."""
+
+import pytest
+
+from dangbu.guards.globs import Place
+from dangbu.guards.guard import CHANGES, Guard, words_of
+from dangbu.guards.indexing import triggers_of
+from dangbu.guards.verdict import offence_of, waiting_command
+from support.rule_cases import call_of
+
+SHOP = Place("/work/shop", home="/home/user")
+
+
+def stops(guard, written, place=SHOP):
+    call, judge = call_of(written), waiting_command if guard.kind == "order" else offence_of
+    return not words_of(call, place.folder).isdisjoint(triggers_of(guard)) and bool(judge(call, guard, place))
+
+
+@pytest.mark.parametrize(
+    ("glob", "call", "stopped"),
+    [
+        ("src/gen/", "write api/src/gen/a.go :: x", True),
+        ("src/gen/", "cd api && rm -r src", True),
+        ("./src/gen/", "write api/src/gen/a.go :: x", True),
+        ("api/src/gen/", "write api/src/gen/a.go :: x", True),
+        ("생성/", "write api/생성/가.go :: x", True),
+        ("src/gen/", "write src/gen/a.go :: x", False),
+        ("src/gen/", "rm -r src", False),
+        ("src/gen/", "write web/api/src/gen/a.go :: x", False),
+        ("./src/gen/", "write api/old/src/gen/a.go :: x", False),
+    ],
+)
+def test_a_path_in_a_folders_rule_is_read_from_that_folder(glob, call, stopped):
+    assert stops(Guard("path", [glob], scope=CHANGES, within=["api/"]), call) == stopped
+
+
+@pytest.mark.parametrize(
+    ("within", "path", "stopped"),
+    [
+        ("*.{ts,tsx}", "web/a.tsx", True),
+        ("web/**/*.ts", "web/deep/a.ts", True),
+        ("./web/", "web/a.ts", True),
+        ("*.{ts,tsx}", "web/a.js", False),
+        ("*.ts", "/work/other/a.ts", False),
+        ("web/**/*.ts", "old/web/a.ts", False),
+    ],
+)
+def test_added_text_is_judged_only_in_the_files_that_a_rule_governs(within, path, stopped):
+    assert stops(Guard("content", ["eval"], label="eval", within=[within]), f"write {path} :: eval(x)") == stopped
+
+
+@pytest.mark.parametrize(
+    ("folder", "line", "stopped"),
+    [
+        ("", "cd web && npm install", True),
+        ("", "npm --prefix web install", True),
+        ("", "env -C web npm install", True),
+        ("web/src", "npm install", True),
+        ("", "npm install", False),
+        ("", "(cd web); npm install", False),
+        ("web", "cd ../api && npm install", False),
+        ("web", "npm install --prefix=../api", False),
+        ("web", 'cd "$OTHER" && npm install', False),
+    ],
+)
+def test_a_folders_rule_stops_only_a_command_that_runs_there(folder, line, stopped):
+    guard = Guard("command", ["npm install"], within=["web/"])
+
+    assert stops(guard, line, Place("/work/shop", f"/work/shop/{folder}")) == stopped
+
+
+@pytest.mark.parametrize(
+    "guard",
+    [Guard("message", ["wip"], within=["web/"]), Guard("order", ["git commit"], scope=[":test"], within=["web/**"])],
+)
+def test_so_does_its_rule_about_commits(guard):
+    assert stops(guard, "git -C web commit -m wip")
+    assert not stops(guard, "git commit -C web -m wip")

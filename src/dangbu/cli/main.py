@@ -23,6 +23,7 @@ MODULES = {
     "review": ("review",),
     "guards": ("forbid", "enforce", "relax"),
     "check": ("check",),
+    "adopt": ("adopt", "share"),
     "learning": ("learn",),
     "judge": ("judge",),
     "compaction": ("compact", "analyze"),
@@ -34,12 +35,13 @@ MODULES = {
     "chat": ("ask", "chat"),
     "evidence": ("demo", "report", "replay", "bench", "feedback"),
 }
-_ABOUT_THIS_PROJECT = ("memory", "editing", "review", "guards", "check", "learning", "sharing", "skills", "chat")
+_ABOUT_THIS_PROJECT = "memory editing review guards check adopt learning sharing skills chat".split()
 # Every command in one line, in the order in which a new user meets them: English, then Korean.
 _OVERVIEW = {
     ("Set up", "설치"): {
         "demo": ("See what dangbu does, on a sample session", "예제 세션으로 dangbu가 하는 일을 봅니다"),
         "install": ("Wire dangbu into your hosts", "호스트에 dangbu를 연결합니다"),
+        "adopt": ("Enforce the rules in your AGENTS.md", "AGENTS.md에 적은 규칙을 강제합니다"),
         "status": ("What dangbu holds and has done here", "이 프로젝트에서 기억하는 것과 한 일"),
         "doctor": ("Find what is wrong, and its fix", "문제와 고치는 법을 찾습니다"),
         "completion": ("Complete commands in your shell", "셸에서 명령을 자동 완성합니다"),
@@ -61,6 +63,7 @@ _OVERVIEW = {
         "forget": ("Erase records for good", "기록을 완전히 지웁니다"),
         "pause": ("Send, stop and learn nothing", "전달, 차단, 학습을 모두 멈춥니다"),
         "resume": ("End a pause", "다시 켭니다"),
+        "share": ("Add a habit to AGENTS.md, for your team", "습관을 AGENTS.md에 적어 팀과 나눕니다"),
         "export": ("Print habits for another machine", "다른 컴퓨터로 옮길 습관을 출력합니다"),
         "import": ("Take in an export, or Off the Wall's folder", "내보낸 파일이나 Off the Wall 폴더를 가져옵니다"),
         "judge": ("Let a model decide what is a habit", "무엇이 습관인지 모델이 판정하게 합니다"),

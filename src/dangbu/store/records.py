@@ -27,10 +27,10 @@ MOST_COUNTED = 1000  # So that a hook takes as long with any number of habits.
 
 _LONGEST_REQUEST = 120
 _PINNABLE = """
-    WHERE project = ? AND kind = ? AND state != 'retired'
+    WHERE project = ? AND kind = ? AND state != 'retired' AND file = ''
     AND only_host IN ('', ?) AND about_role <= ? AND said_at <= ?"""
 _LEARNED_HERE = "(project = ? OR project = '' AND source = 'judge')"  # The judge may make a habit global at once.
-_IN_OTHER_PROJECTS = "project NOT IN (?, '') AND kind IN ('standing', 'forbidden') AND state = 'active'"
+_IN_OTHER_PROJECTS = "project NOT IN (?, '') AND kind IN ('standing', 'forbidden') AND state = 'active' AND file = ''"
 
 
 class Record:
@@ -68,6 +68,7 @@ class Record:
     checks: str  # Those that a model wrote and that passed their tests, as JSON.
     earlier: str  # The guards that an earlier release made of it, where this one reads it otherwise.
     file: str  # The instruction file that an adopted line stands in, from the top of the checkout.
+    shown: str  # An adopted line's guards as the user saw them: a JSON list of each one's JSON.
 
     def __init__(self, row: Iterable[Any]) -> None:
         self.__dict__ = dict(zip(COLUMNS, row, strict=True))
@@ -169,9 +170,12 @@ def projects(store: Store) -> list[str]:
 def of_project(
     store: Store, project: str | None, kinds: Sequence[str] = KINDS, *, retired: bool = False
 ) -> list[Record]:
-    """A project's records and the global ones, or with None every project's: by kind, then strongest first."""
-    scope, values = ("", ()) if project is None else ("WHERE project IN (?, '')", (project,))
-    found = select(store, f"{scope} ORDER BY times DESC, said_at DESC", *values)
+    """A project's records and the global ones, or with None every project's: by kind, then strongest first.
+
+    Adopted lines are not among them.
+    """
+    scope, values = ("", ()) if project is None else ("AND project IN (?, '')", (project,))
+    found = select(store, f"WHERE file = '' {scope} ORDER BY times DESC, said_at DESC", *values)
     wanted = (one for one in found if one.kind in kinds and (retired or one.state != "retired"))
     return sorted(wanted, key=lambda one: KINDS.index(one.kind))
 
@@ -227,7 +231,7 @@ def with_fingerprint(store: Store, mark: str) -> list[Record]:
 
 
 def first_said_in_session(store: Store, project: str, session: str) -> list[Record]:
-    clauses = f"WHERE session = ? AND {_LEARNED_HERE} AND kind != 'task' AND state != 'retired'"
+    clauses = f"WHERE session = ? AND {_LEARNED_HERE} AND kind != 'task' AND state != 'retired' AND file = ''"
     return select(store, clauses, session, project)
 
 

@@ -137,6 +137,15 @@ ALTER TABLE corrections ADD COLUMN level TEXT NOT NULL DEFAULT '' CHECK (level I
 ALTER TABLE corrections ADD COLUMN checks TEXT NOT NULL DEFAULT '';
 ALTER TABLE corrections ADD COLUMN earlier TEXT NOT NULL DEFAULT '';
 ALTER TABLE corrections ADD COLUMN file TEXT NOT NULL DEFAULT '';
+ALTER TABLE corrections ADD COLUMN shown TEXT NOT NULL DEFAULT '';
+
+CREATE TABLE instruction_lines (
+    project TEXT NOT NULL,
+    key TEXT NOT NULL,
+    declined INTEGER NOT NULL DEFAULT 0,
+    checks TEXT NOT NULL DEFAULT '',
+    UNIQUE (project, key)
+);
 """
 
 MIGRATIONS = (_FIRST, _SECOND)

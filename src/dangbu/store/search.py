@@ -27,7 +27,7 @@ _NEIGHBOURS = 12
 
 def save_terms(store: Store, record: Record) -> None:
     store.execute("DELETE FROM terms WHERE correction = ?", (record.id,))
-    if record.kind == "task" or record.state == "retired":
+    if record.kind == "task" or record.state == "retired" or record.file:
         return
     call = record.tool_call
     # Every path starts with the project's folder, which says nothing about the call.

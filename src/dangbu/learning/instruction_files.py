@@ -1,0 +1,245 @@
+"""A project's instruction files: which there are, what each governs, and the lines that they hold.
+
+They come with a repository, so nothing in them is trusted. A file is named by its path from the top of the checkout.
+"""
+
+import os
+import posixpath
+import re
+import subprocess
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import islice
+
+from dangbu.home.errors import DangbuError
+from dangbu.home.files import read_text
+from dangbu.home.locale import tr
+from dangbu.language.outline import Outline, outline_of
+from dangbu.store.adopted import stamp_of
+from dangbu.store.quotes import short_hash
+
+# Each governs the folder that it is in. Of two that hold the same line, the first is cited.
+NAMES = ("AGENTS.override.md", "AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", ".cursorrules")
+LARGEST_FILE = 250_000
+_MOST_BYTES = 2_000_000  # Of all files together, as a hook reads them again when one has changed.
+_MOST_FILES = 500
+_DEEPEST_IMPORT = 5
+_MOST_FOLDERS_WALKED = 5000
+_MOST_GLOBS = 100
+_TEXT = (".md", ".mdc", ".markdown", ".txt", ".cursorrules")
+_VENDORED = frozenset("node_modules vendor vendored third_party third-party site-packages venv Pods".split())
+_NAMED = re.compile(rf"(?i)(.*?/)??(?:{'|'.join(map(re.escape, NAMES))})")
+_RULES = re.compile(r"(.*/)?\.(claude|cursor)/rules/.+\.mdc?")
+_IMPORT = re.compile(r"`[^`]*`|(?<![^\s*(])@((?:\\ |[^\s`])+?\.(?:md|mdc|markdown|txt))(?![A-Za-z0-9/])")
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A statement of an instruction file. Its `key` lasts for as long as it says the same of the same files."""
+
+    key: str
+    file: str
+    number: int
+    text: str
+    leads: tuple[str, ...]
+    within: tuple[str, ...]  # Globs. With none, it governs the whole project.
+
+
+@dataclass(slots=True)
+class Reading:
+    lines: dict[str, Line] = field(default_factory=dict)  # By key, in the order of the files.
+    files: list[str] = field(default_factory=list)  # Those that were read, imported ones too.
+    skipped: dict[str, str] = field(default_factory=dict)  # Why each was not.
+    stamps: dict[str, str] = field(default_factory=dict)  # Of every path that a change would come from.
+
+
+def find_files(top: str) -> list[str]:
+    """The outermost first. Those at the top count even if git ignores them, as it usually does CLAUDE.local.md."""
+    found = {name for name in NAMES if os.path.lexists(os.path.join(top, name))}
+    found.update(path for rules in (".claude/rules", ".cursor/rules") for path in _walk(top, rules))
+    found.update(path for path in _project_files(top) if _VENDORED.isdisjoint(path.split("/")))
+    wanted = (path for path in found if _NAMED.fullmatch(path) or _RULES.fullmatch(path))
+    overridden = {path.replace("AGENTS.override.md", "AGENTS.md") for path in found if path.endswith(NAMES[0])}
+    return in_order(path for path in wanted if path not in overridden and os.path.lexists(os.path.join(top, path)))
+
+
+def in_order(files: Iterable[str]) -> list[str]:
+    return sorted(set(files), key=lambda path: (_folder_of(path), NAMES.index(path) if path in NAMES else 9, path))
+
+
+def named_file(path: str, top: str) -> str:
+    """A path that the user typed."""
+    full = os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
+    if not os.path.lexists(full):
+        raise DangbuError(tr(f"{path}: no such file.", f"{path}: 그런 파일이 없습니다."))
+    if refusal := refusal_of(full, top):
+        raise DangbuError(f"{path}: {refusal}")
+    return os.path.relpath(full, top).replace(os.sep, "/")
+
+
+def refusal_of(path: str, top: str) -> str:
+    """Why the file at a full path is not read; empty if it is."""
+    if not _is_inside(real := os.path.realpath(path), top):
+        return tr("it is outside this project", "이 프로젝트 밖에 있습니다")
+    if not (os.path.isfile(real) and real.lower().endswith(_TEXT)):
+        return tr("it is no Markdown or text file", "마크다운이나 텍스트 파일이 아닙니다")
+    if os.path.getsize(real) > LARGEST_FILE:
+        return tr(f"it is over {LARGEST_FILE // 1000} kB", f"{LARGEST_FILE // 1000}kB가 넘습니다")
+    return ""
+
+
+def read_files(top: str, files: Iterable[str]) -> Reading:
+    """These files, as far as they exist, with what they import."""
+    reader = _Reader(top)
+    for file in in_order(files):
+        reader.read(file, None, 0)
+    return reader.reading
+
+
+def lines_in(outline: Outline, file: str, within: tuple[str, ...]) -> Iterator[Line]:
+    """A file's title is no part of the keys in its sections, as a copy or a renamed file has another."""
+    headings = outline.headings
+    title, sections = (headings[0][2], headings[1][0]) if len(headings) > 1 and headings[0][1] == 1 else ("", 0)
+    for one in outline.statements:
+        leads = one.leads[1:] if one.line >= sections and one.leads[:1] == (title,) else one.leads
+        key = short_hash("adopted", *within, "", *("".join(text.split()) for text in (*leads, one.text)))
+        yield Line(key, file, one.line, one.text, one.leads, within)
+
+
+class _Reader:
+    def __init__(self, top: str) -> None:
+        self.reading = Reading()
+        self._top = top
+        self._done: set[tuple[str, tuple[str, ...]]] = set()
+        self._room = _MOST_BYTES
+
+    def read(self, file: str, inherited: tuple[str, ...] | None, depth: int) -> None:
+        """An imported file governs what its importer does."""
+        path = os.path.join(self._top, file)
+        self.reading.stamps.setdefault(file, stamp_of(path))
+        if not os.path.lexists(path) or (file, inherited) in self._done:
+            return
+        try:
+            outline = self._outline(path)
+            within = _scope_of(file, outline.front_matter) if inherited is None else inherited
+        except (DangbuError, OSError) as error:
+            self.reading.skipped[file] = getattr(error, "strerror", None) or str(error)
+            return
+        self._done.add((file, within))
+        self.reading.files += [file] * (file not in self.reading.files)
+        for line in lines_in(outline, file, within):
+            self.reading.lines.setdefault(line.key, line)
+        if depth < _DEEPEST_IMPORT and (depth or "claude" in file.lower()):
+            for imported in self._imports(file, outline):
+                self.read(imported, within, depth + 1)
+
+    def _outline(self, path: str) -> Outline:
+        if refusal := refusal_of(path, self._top):
+            raise DangbuError(refusal)
+        self._room -= os.path.getsize(path)
+        if self._room < 0 or len(self._done) >= _MOST_FILES:
+            raise DangbuError(
+                tr("too much is read already; name the files", "읽을 양이 너무 많습니다. 파일을 지정하세요")
+            )
+        return outline_of(read_text(path))
+
+    def _imports(self, file: str, outline: Outline) -> Iterator[str]:
+        names = (name for one in outline.statements for name in _IMPORT.findall(one.text[:2000]) if name)
+        for name in islice(dict.fromkeys(names), _MOST_FILES):
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(file), name.replace("\\ ", " ")))
+            if name.startswith("~") or "\0" in name or not _is_inside(os.path.join(self._top, path), self._top):
+                self.reading.skipped[name] = tr("it is outside this project", "이 프로젝트 밖에 있습니다")
+            else:
+                yield path
+
+
+# What a file governs.
+
+
+def _scope_of(file: str, front_matter: str) -> tuple[str, ...]:
+    folder, rules = _folder_of(file), _RULES.fullmatch(file)
+    whole = (f"./{folder}",) if folder else ()
+    if not rules:
+        return whole
+    fields = _fields(front_matter)
+    if fields.get("alwaysApply") == "true":
+        return whole
+    listed = fields.get("paths") or fields.get("globs") or []
+    globs = [glob for one in (listed if isinstance(listed, list) else [listed]) for glob in _globs(str(one))]
+    if any(glob.startswith("!") for glob in globs) or len(globs) > _MOST_GLOBS:
+        raise DangbuError(tr("its globs are negated, or too many", "glob에 부정이 있거나 너무 많습니다"))
+    if not globs and rules[2] == "cursor":
+        raise DangbuError(tr("it is attached only on request", "요청할 때만 붙는 규칙입니다"))
+    if not globs or {"*", "**", "**/*"} & set(globs):
+        return whole
+    return tuple(sorted({f"./{folder}{'' if '/' in one.rstrip('/') else '**/'}{_unanchored(one)}" for one in globs}))
+
+
+def _folder_of(file: str) -> str:
+    """With a closing slash. A file of any other name, such as docs/style.md, governs the whole project."""
+    found = _RULES.fullmatch(file) or _NAMED.fullmatch(file)
+    return (found and found[1]) or ""
+
+
+def _fields(front_matter: str) -> dict[str, object]:
+    import yaml
+
+    # Cursor writes globs bare, though YAML takes `*.ts` for an alias. Its descriptions are no YAML either.
+    entries = re.findall(r"(?m)^(?:paths|globs|alwaysApply):.*(?:\n(?:[ \t-].*)?$)*", front_matter)
+    quoted = re.sub(r"(?m)^(\w+: *| *- +)([*{!][^'\n]*)$", r"\1'\2'", "\n".join(entries))
+    with suppress(yaml.YAMLError, RecursionError):
+        if isinstance(fields := yaml.load(quoted, yaml.BaseLoader) or {}, dict) and "&" not in quoted:
+            return fields
+    raise DangbuError(tr("its front matter cannot be read", "머리말(front matter)을 읽을 수 없습니다"))
+
+
+def _globs(listed: str) -> list[str]:
+    """Commas part them, and `*.{ts,tsx}` is two."""
+    pending = re.findall(r"(?:\{[^{}]*\}|[^,])+", listed[:5000])
+    globs: list[str] = []
+    while pending and len(globs) <= _MOST_GLOBS:
+        glob = pending.pop().strip()
+        if braces := re.search(r"\{([^{}]*)\}", glob):
+            pending += [glob[: braces.start()] + one + glob[braces.end() :] for one in braces[1].split(",")]
+        else:
+            globs.append(glob)
+    return list(filter(None, globs))
+
+
+def _unanchored(glob: str) -> str:
+    return glob.removeprefix("./").lstrip("/")
+
+
+# Which files there are.
+
+
+def _project_files(top: str) -> Iterable[str]:
+    """As git lists them, so without what it ignores. A repository's settings must not make git run a program."""
+    names = ("AGENTS*.md", "CLAUDE*.md", ".cursorrules", ".claude/rules/**", ".cursor/rules/**")
+    command = ["git", "-c", "core.fsmonitor=false", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    if os.path.exists(os.path.join(top, ".git")):
+        with suppress(OSError, subprocess.SubprocessError):
+            command += [f":(glob)**/{name}" for name in names]
+            listed = subprocess.run(command, cwd=top, capture_output=True, check=True, timeout=20).stdout
+            return listed.decode(errors="replace").split("\0")
+    return _walk(top, "")
+
+
+def _walk(top: str, start: str) -> Iterator[str]:
+    if not _is_inside(os.path.realpath(os.path.join(top, start)), top):
+        return
+    for folder, inner, names in islice(os.walk(os.path.join(top, start)), _MOST_FOLDERS_WALKED):
+        inner[:] = sorted(
+            one
+            for one in inner
+            if (one[0] != "." or one in (".claude", ".cursor"))
+            and one not in _VENDORED
+            and not os.path.exists(os.path.join(folder, one, ".git"))
+        )
+        for name in (name for name in names if name.endswith(_TEXT) and name.isprintable()):
+            yield os.path.relpath(os.path.join(folder, name), top).replace(os.sep, "/")
+
+
+def _is_inside(path: str, top: str) -> bool:
+    return os.path.normcase(os.path.normpath(path) + os.sep).startswith(os.path.normcase(os.path.join(top, "")))

@@ -1,12 +1,14 @@
 """What a command line runs."""
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from dangbu.calls.bash import parse_bash
 from dangbu.calls.call import ToolCall
 from dangbu.calls.checks import check_kind, kind_of, may_check
 from dangbu.calls.command import LONGEST_COMMAND, MOST_COMMANDS
+from dangbu.calls.plain import parse_plain
 from dangbu.calls.shell import commands_of
 
 
@@ -47,6 +49,14 @@ def lines(call):
         'powershell.exe -NoProfile -Command "Set-Location a; git push"',
         r"& 'C:\Program Files\Git\git.exe' push; Get-Date",
         "cmd /c git push",
+        "rtk proxy git push",
+        "nix develop .#ci --command git push",
+        "nix run nixpkgs#git -- push",
+        "nix-shell -p git --run 'git push'",
+        "mise exec node@22 -- git push",
+        "devbox run 'git push'",
+        "rustup run nightly git push",
+        "Start-Process -FilePath git -Args @('push') -NoNewWindow",
     ],
 )
 def test_a_command_is_found_however_it_is_wrapped(script):
@@ -61,6 +71,7 @@ def test_a_command_is_found_however_it_is_wrapped(script):
         "cat <<'EOF'\n$(git push)\ngit push\nEOF",
         "ls # git push",
         "command -v git push",
+        "nix shell nixpkgs#git push",
         "@'\ngit push\n'@ | Set-Content notes.txt",
         "Write-Output 'a; git push'",
     ],
@@ -158,3 +169,38 @@ def test_any_text_is_read_and_the_pre_test_misses_no_check(script, tool):
     call = shell(script, tool)
 
     assert may_check(call) or not any(map(kind_of, commands_of(call)))
+
+
+PLAIN_WORDS = st.sampled_from(
+    """git push cd pushd popd - -- -f a/b ../x ~ *.py 가나 2 10 0x1f A=1 B='x;y' a=b=c --x=1
+    + += , a,b @x %s a:b 1=2 가=1 a@ A= A=~/x A+=1 _=1 . :
+    '' "" 'a|b' "it's" '"' a"b"c "a&&b" '$x' "#" time test let in do export == =~ -eq x*""".split()
+)
+PLAIN_JOINTS = st.sampled_from(
+    [*[" "] * 12, "", "  ", " && ", "||", "; ", " | ", "|", "\n", " > ", " >>", " 2>", " 2>&1 "]
+)
+PLAIN_LINES = st.lists(st.tuples(PLAIN_JOINTS, PLAIN_WORDS).map("".join), max_size=9).map("".join)
+
+
+def facts(commands):
+    return [
+        (it.name, it.arguments, it.folder, it.environment, it.redirects, it.upstream and commands.index(it.upstream))
+        for it in commands
+    ]
+
+
+@settings(max_examples=600)
+@given(PLAIN_WORDS, PLAIN_LINES)
+def test_a_plain_line_is_read_as_the_full_parser_reads_it(first, rest):
+    assume("- 2>" not in " ".join((first + rest).split()))  # There the full parser drops the dash.
+    plain = parse_plain(first + rest, "api")
+
+    assert plain is None or facts(plain) == facts(parse_bash(first + rest, "api"))
+
+
+@pytest.mark.parametrize(
+    "script",
+    ["cd api && git push -f", "CI=1 npm test 2>&1 | tail -5", "git commit -m '합계; 수정' >/dev/null\nls *.py"],
+)
+def test_everyday_lines_are_plain(script):
+    assert facts(parse_plain(script)) == facts(parse_bash(script))

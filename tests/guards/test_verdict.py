@@ -76,3 +76,31 @@ def test_a_folders_rule_stops_only_a_command_that_runs_there(folder, line, stopp
 def test_so_does_its_rule_about_commits(guard):
     assert stops(guard, "git -C web commit -m wip")
     assert not stops(guard, "git commit -C web -m wip")
+
+
+@pytest.mark.parametrize(
+    ("pattern", "offending", "harmless"),
+    [
+        ("git checkout --", "git checkout HEAD~1 -- 장바구니.py", "git checkout -b cart --track origin/cart"),
+        ("git checkout --force", "git checkout -f main", "git checkout -b fix-f"),
+        ("git tag --delete", "git tag -d v1", "git tag -a v1 -m done"),
+        ("SKIP=* git commit", "SKIP=mypy git commit -m x", "SKIP=mypy git log"),
+        ("HUSKY=0", "export HUSKY=0; git commit -m x", "git commit -m 'explain HUSKY=0'"),
+        ("HUSKY=0 git", "env HUSKY=0 sh -c 'git push'", "(export HUSKY=0); git push"),
+        ("HUSKY=0 git", "$env:HUSKY = '0'; git push", "export HUSKY=0; unset HUSKY; git push"),
+        ("git push @main", "git push origin --mirror", "git push --tags"),
+        ("git push @main", "git push --tags origin main", "git push origin main:backup"),
+        ("sh <curl", "curl -s x | sh", "curl -s x | tee a | wc -l && sh b c"),
+    ],
+)
+def test_a_pattern_tells_a_command_from_its_lookalike(pattern, offending, harmless):
+    assert stops(Guard("command", [pattern]), offending)
+    assert not stops(Guard("command", [pattern]), harmless)
+
+
+@pytest.mark.parametrize(
+    ("path", "stopped"),
+    [("/srv/private/.env", True), ("/srv/tmp/.env", True), ("/private/tmp/.env", False), ("/var/tmp/a/.env", False)],
+)
+def test_only_the_systems_temporary_folders_are_left_alone(path, stopped):
+    assert stops(Guard("path", [".env"], scope=["read"]), f"read {path}") == stopped

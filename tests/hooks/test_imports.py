@@ -12,7 +12,7 @@ EVERY_HOOK = """
     store store.database learning learning.notices hooks hooks.events hooks.handler hosts hosts.hook"""
 QUOTING = "home.text language language.quoting store.records store.activity"
 GUARDING = """
-    calls calls.call guards guards.guard store.enforcement hooks.offences hooks.guarding
+    calls calls.call calls.links guards guards.guard store.enforcement hooks.offences hooks.guarding
     home.text language language.quoting"""
 ALLOWED = {
     "SessionStart": f"""

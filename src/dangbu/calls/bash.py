@@ -1,12 +1,12 @@
 """A bash command line, read with tree-sitter into the commands that it runs."""
 
 import re
+from itertools import islice
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
-from dangbu.calls.command import MOST_COMMANDS, Command, Variables, braces
-from dangbu.calls.paths import resolve
+from dangbu.calls.command import MOST_ARGUMENTS, MOST_COMMANDS, Command, Variables, braces, folder_after
 
 _PARSER = Parser(Language(tree_sitter_bash.language()))
 _CHUNK = 512
@@ -16,7 +16,7 @@ _OWN_SCOPE = ("subshell", "command_substitution", "process_substitution")
 _CHAINS = ("list", "pipeline", "negated_command")
 _REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
 _VARIABLES = ("simple_expansion", "expansion")
-_OPERATORS = {">": ">", ">|": ">", "&>": ">", ">>": ">>", "&>>": ">>", "<": "<"}
+_OPERATORS = {">": ">", ">|": ">", "&>": ">", ">&": ">", ">>": ">>", "&>>": ">>", "<": "<", "<>": "<>"}
 
 
 def parse_bash(script: str, folder: str = "") -> list[Command]:
@@ -51,6 +51,7 @@ class _BashWalker:
         self.commands: list[Command] = []
         self.folder = folder
         self.variables = Variables()
+        self.exported: dict[str, str] = {}
         self.turns = 0
 
     def read(self, node: Node) -> None:
@@ -63,9 +64,14 @@ class _BashWalker:
         elif node.type in _CHAINS:
             self._chain(node)
         elif node.type in _OWN_SCOPE:
-            folder = self.folder
+            outer = self.folder, self.exported
             self._children(node)
-            self.folder = folder
+            self.folder, self.exported = outer
+        elif node.type in ("declaration_command", "unset_command"):
+            self._declaration(node)
+        elif node.type == "file_redirect":  # `$(< file)`
+            self.commands.append(Command([], self.folder))
+            self._redirect(node, self.commands[-1])
         elif node.type == "variable_assignment":
             name, _, value = self._assignment(node).partition("=")
             self.variables.assign(name, [value])
@@ -78,24 +84,25 @@ class _BashWalker:
         for child in node.named_children:
             self.read(child)
 
-    def _chain(self, node: Node) -> None:
+    def _chain(self, node: Node, upstream: Command | None = None) -> None:
         steps: list[Node] = []
         while node.type == "list" and node.named_children:  # Nested to the left, as deep as the chain is long.
             node, *later = node.named_children
             steps += reversed(later)
-        if steps:
-            for step in [node, *reversed(steps)]:
-                self.read(step)
-        else:
-            self._pipe(node.named_children, None)
+        self._pipe([node] if steps else node.named_children, upstream)
+        for step in reversed(steps):
+            self.read(step)
 
     def _pipe(self, stages: list[Node], upstream: Command | None) -> None:
         for stage in stages:
             start = len(self.commands)
-            self.read(stage)
-            if len(self.commands) > start:
-                self.commands[-1].upstream = self.commands[-1].upstream or upstream
-                upstream = self.commands[-1]
+            if stage.type in _CHAINS:  # The grammar may read `a | b | c && d` as `a | (b | c && d)`.
+                self._chain(stage, upstream)
+            else:
+                self.read(stage)
+                for last in self.commands[start:][-1:]:
+                    last.upstream = last.upstream or upstream
+            upstream = self.commands[-1] if len(self.commands) > start else upstream
 
     def _loop(self, node: Node) -> None:
         variable, body = node.child_by_field_name("variable"), node.child_by_field_name("body")
@@ -113,7 +120,7 @@ class _BashWalker:
 
     def _command(self, node: Node) -> None:
         words: list[str] = []
-        environment = []
+        environment = [f"{name}={value}" for name, value in islice(self.exported.items(), MOST_ARGUMENTS)]
         for child in node.named_children:
             if child.type == "variable_assignment":
                 environment.append(self._assignment(child))
@@ -123,14 +130,23 @@ class _BashWalker:
         command = Command(words, self.folder)
         command.environment = environment
         self.commands.append(command)
+        folder = folder_after(self.commands)
         for child in node.named_children:
             if child.type in _REDIRECTS:
                 self._redirect(child, command)
-        if command.program in ("cd", "pushd"):
-            self.folder = resolve(next(iter(command.operands), "~").replace("$HOME", "~"), self.folder)
-            self.folder = "$OLDPWD" if command.arguments == ["-"] else self.folder
-        elif command.program == "popd":
-            self.folder = next((past.folder for past in reversed(self.commands) if past.program == "pushd"), "")
+        self.folder = folder
+
+    def _declaration(self, node: Node) -> None:
+        keyword = node.children[0].type
+        for child in node.named_children:
+            if child.type == "variable_assignment":
+                name, _, value = self._assignment(child).partition("=")
+                self.variables.assign(name, [value])
+                self.exported = self.exported | {name: value} if keyword == "export" else self.exported
+            elif keyword == "unset":
+                self.exported = {name: value for name, value in self.exported.items() if name != _text(child)}
+            else:
+                self.read(child)
 
     def _assignment(self, node: Node) -> str:
         self._children(node)
@@ -153,8 +169,11 @@ class _BashWalker:
             self._heredoc(node, command)
             return
         self._children(node)
-        words = [self._value(word) for word in node.named_children if word.type != "file_descriptor"]
-        operator = next((_OPERATORS[child.type] for child in node.children if child.type in _OPERATORS), None)
+        words = [self._value(word) for word in node.named_children if word.type not in ("file_descriptor", "ERROR")]
+        # The grammar takes one half of `<>` for an error.
+        sign = "".join(_text(child) for child in node.children if child.is_error or not child.is_named)
+        is_descriptor = sign == ">&" and "".join(words[:1]).rstrip("-").isdigit()
+        operator = None if is_descriptor else _OPERATORS.get(sign)
         if node.type == "herestring_redirect":
             command.stdin = " ".join(words)
         elif words:

@@ -78,8 +78,8 @@ class Command:
         self.arguments = words[1 : 1 + MOST_ARGUMENTS]
         self.folder = folder  # Where `cd` has led, from the folder in which the call starts.
         self.runner = runner  # The command that starts this one: `sudo`, `uv run`, `bash -c`.
-        self.environment: list[str] = []  # Its own `NAME=value` prefixes.
-        self.redirects: list[tuple[str, str]] = []  # `>`, `>>` or `<`, and the file.
+        self.environment: list[str] = []  # `NAME=value`, from its prefixes and from what the line has exported.
+        self.redirects: list[tuple[str, str]] = []  # `>`, `>>`, `<` or `<>`, and the file.
         self.stdin = ""  # A heredoc's text.
         self.upstream: Command | None = None  # The command that is piped into this one.
 
@@ -186,6 +186,17 @@ class Variables:
         values = self._values.get(name, []) if self._allowance > 0 else []
         self._allowance -= sum(len(value) + 1 for value in values)
         return values or [as_written]
+
+
+def folder_after(commands: list[Command]) -> str:
+    """The folder in which the last of these leaves bash."""
+    last = commands[-1]
+    if last.program == "popd":
+        return next((past.folder for past in reversed(commands) if past.program == "pushd"), "")
+    if last.program not in ("cd", "pushd"):
+        return last.folder
+    target = next(iter(last.operands), "~").replace("$HOME", "~")
+    return "$OLDPWD" if target == "-" else resolve(target, last.folder)
 
 
 def program_name(word: str) -> str:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from itertools import islice
 
-from dangbu.calls.call import Change, patch_changes
-from dangbu.calls.command import LONGEST_PATH
+from dangbu.calls.call import Change, files_among, patch_changes
+from dangbu.calls.command import LONGEST_PATH, braces
 from dangbu.calls.paths import resolve
 from dangbu.calls.runners import found_by
 from dangbu.calls.shell import commands_of
@@ -22,6 +22,7 @@ _VIEWERS = (
     "cat bat less more head tail nl tac strings xxd od hexdump base64 sort uniq cut diff source . column vim vi nano"
 )
 _SEARCHERS = "grep egrep fgrep rg ag sed awk jq yq"  # Their first operand is a pattern or a program.
+_NARROWING = {"grep": "--include", "egrep": "--include", "rg": "-g --glob --iglob"}
 _VALUED = (
     "-e -f -n -c -A -B -C -m -g -t -d -F -v -k -s --include --exclude --glob --regexp --expression --file --arg --type"
 )
@@ -44,9 +45,10 @@ _SCRIPTED = (
 class Effects:
     """Paths have forward slashes and `cd` applied. They may be relative to the call's folder, and may be globs."""
 
-    __slots__ = ("changes", "read")
+    __slots__ = ("changes", "links", "read")
 
     def __init__(self) -> None:
+        self.links: list[str] = []  # Those of the changed paths that are made a link, and not written through.
         self.read: list[str] = []
         self.changes: list[Change] = []
 
@@ -61,12 +63,11 @@ class Effects:
 
 def effects_of(call: ToolCall) -> Effects:
     effects = Effects()
-    if call.kind == "shell":
-        for command in commands_of(call):
-            _add(effects, _read_by(command), _changed_by(command), command.folder)
-    else:
-        shows_content = call.kind == "read" or call.name.lower() == "grep"
-        _add(effects, [call.path] if shows_content else [], call.changes, "")
+    _add(effects, [path for glob in call.reads for path in braces(glob)], call.changes, "")
+    for command in commands_of(call):
+        _add(effects, _read_by(command), _changed_by(command), command.folder)
+        if command.program == "ln":
+            effects.links += [resolve(change.path, command.folder) for change in _copied(command)]
     return effects
 
 
@@ -90,11 +91,13 @@ def _file(word: str, folder: str) -> str | None:
 
 def _read_by(command: Command) -> list[str]:
     program = command.program
-    read = [path for operator, path in command.redirects if operator == "<"]
+    read = [path for operator, path in command.redirects if operator in ("<", "<>")]
     if program in _VIEWERS.split():
         read += command.operands_without(*(() if program == "cat" else ("-n", "-c", "-d", "-f", "-k", "-t")))
     elif program in _SEARCHERS.split():
-        read += _searched(command)
+        searched = _searched(command)
+        globs = command.values_of(*_NARROWING.get(program, "").split())
+        read += searched + [it for folder in searched or ["."] for it in files_among(folder, globs)]
     elif program in ("cp", "scp", "rsync"):
         read += command.operands_without()[:-1]
     elif program == "git" and command.subcommand in ("show", "diff", "blame"):

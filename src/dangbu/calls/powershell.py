@@ -37,6 +37,8 @@ _CMDLETS = (
     ("clear-content", "clc", "tee", "path"),
     ("out-file", "", "tee", "path"),
     ("tee-object", "tee", "tee", "path"),
+    ("export-csv", "epcsv", "tee", "path"),
+    ("export-clixml", "", "tee", "path"),
     ("new-item", "ni", "tee", "path"),
     ("set-location", "cd sl chdir", "cd", "path"),
     ("push-location", "pushd", "cd", "path"),
@@ -49,7 +51,12 @@ _CMDLETS = (
     ("start-sleep", "sleep", "sleep", "seconds"),
 )
 _BY_NAME = {name: row for row in _CMDLETS for name in (row[0], *row[1].split())}
-_SAME_PARAMETER = {"literalpath": "path", "filepath": "path"}
+_SAME_PARAMETER = {
+    **dict.fromkeys(("literalpath", "filepath", "pspath", "lp"), "path"),
+    **{name: name for name in ("value", "name", "itemtype", "outfile", "workingdirectory")},
+    "args": "argumentlist",
+    "type": "itemtype",
+}
 _SWITCHES = {"recurse": "-r", "force": "-f", "append": "-a", "whatif": "--dry-run"}
 _IGNORED_SWITCHES = "raw nonewline passthru wait nonewwindow simplematch casesensitive quiet file directory verbose"
 _VARIABLE = re.compile(r"\$\(?(\$?[\w:]+)(?:\.(?:Path|FullName)\b\)?)?")
@@ -66,6 +73,12 @@ def parse_powershell(script: str, folder: str = "") -> list[Command]:
         reader.take("close", ")")
     reader.take("end", ";")
     return reader.commands
+
+
+class _Text(str):
+    """A word in quotes, which names no parameter even if it starts with a dash."""
+
+    __slots__ = ()
 
 
 class _Statement:
@@ -86,6 +99,7 @@ class _Reader:
         self.variables = Variables()
         self.statement = _Statement()
         self.outer: list[_Statement] = []
+        self.exported: dict[str, str] = {}
 
     def take(self, kind: str, token: str) -> None:
         if kind in ("word", "here"):
@@ -132,7 +146,8 @@ class _Reader:
             return self.variables.expand(variable[1].strip("$").lower(), token)
         if "$" in token and token[0] != "'":
             token = _VARIABLE.sub(lambda used: self.variables.expand(used[1].strip("$").lower(), used[0])[0], token)
-        return [_QUOTED.sub(_unquoted, token)]
+        word = _QUOTED.sub(_unquoted, token)
+        return [_Text(word) if token.startswith(("'", '"')) else word]
 
     def _finish(self) -> Command | None:
         statement = self.statement
@@ -142,6 +157,9 @@ class _Reader:
         self.commands += _translated(["echo", *statement.words] if is_text else statement.words, self.folder)
         command = self.commands[-1]
         command.redirects, command.upstream = statement.redirects, statement.upstream
+        command.environment = [f"{name}={value}" for name, value in self.exported.items()]
+        if statement.variable.startswith("env:"):
+            self.exported[statement.variable.removeprefix("env:").upper()] = statement.words[0]
         if statement.variable:
             self.variables.assign(statement.variable, _values_given_by(command))
         if command.program == "cd" and command.arguments:
@@ -153,6 +171,8 @@ def _values_given_by(command: Command | None) -> list[str]:
     """What a variable or a parenthesis stands for, where the command line says so."""
     if command and command.program == "join-path":
         return ["/".join(command.operands)]
+    if command and command.program == "echo":
+        return command.arguments or ["$()"]
     values = command.operands if command and command.program in _GIVING_PATHS else found_by(command)
     return values or ["$()"]
 
@@ -169,8 +189,10 @@ def _translated(words: list[str], folder: str) -> list[Command]:
     name, _, unix, positions = _BY_NAME[words[0].lower()]
     cmdlet = Command([name, *words[1:]], folder)
     switches, values = _parameters(words[1:], positions.split())
-    if "directory" in [kind.lower() for kind in values.get("itemtype", []) + values.get("type", [])]:
+    if "directory" in [kind.lower() for kind in values.get("itemtype", [])]:
         unix = "mkdir"
+    if name == "new-item" and "name" in values:
+        values["path"] = [f"{folder}/{values['name'][0]}" for folder in values.get("path", ["."])]
     if "newname" in values and "path" in values:
         values["newname"] = [resolve(f"../{values['newname'][0]}", values["path"][0])]
     operands = [value for position in positions.split() if position != "value" for value in values.get(position, [])]
@@ -178,6 +200,7 @@ def _translated(words: list[str], folder: str) -> list[Command]:
         operands = operands[:1] + " ".join(operands[1:]).split()
     output = [word for path in values.get("outfile", []) for word in ("-o", path)]
     command = Command([*unix.split(), *(switches if unix else []), *output, *operands], folder, cmdlet)
+    command.folder = resolve(values["workingdirectory"][0], folder) if "workingdirectory" in values else folder
     command.stdin = "\n".join(values.get("value", []))
     return [cmdlet, command]
 
@@ -190,15 +213,19 @@ def _parameters(arguments: list[str], positions: list[str]) -> tuple[list[str], 
     target = loose
     for argument in arguments:
         argument = _CMD_SWITCHES.get(argument.lower(), argument)  # noqa: PLW2901
-        name = argument[1:].lower().partition(":")[0]
-        if not (argument.startswith("-") and name.isalpha()):
+        name, _, attached = argument[1:].partition(":")
+        name = name.lower()
+        if not (argument.startswith("-") and name.isalpha()) or isinstance(argument, _Text):
             target.append(argument)
             target = loose
         elif switch := next((option for full, option in _SWITCHES.items() if full.startswith(name)), None):
-            switches.append(switch)
-        elif name not in _IGNORED_SWITCHES.split() and ":" not in argument:
-            name = next((full for full in positions if full.startswith(name)), _SAME_PARAMETER.get(name, name))
-            target = values.setdefault(name, [])
+            switches += [] if attached.lower() == "$false" else [switch]
+        elif name not in _IGNORED_SWITCHES.split():
+            name = next((full for full in (*positions, *_SAME_PARAMETER) if full.startswith(name)), name)
+            target = values.setdefault(_SAME_PARAMETER.get(name, name), [])
+            if attached:
+                target.append(attached)
+                target = loose
     for position in [position for position in positions if position not in values]:
         values[position], loose = loose[:1], loose[1:]
     values[positions[-1]] += loose

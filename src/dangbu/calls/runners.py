@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from itertools import takewhile
 
+from dangbu.calls.call import ELSEWHERE
 from dangbu.calls.command import Command
 
 # The words that open a runner, and those of its options that take a value.
@@ -43,6 +44,29 @@ _RUNNERS = {
     "xcrun": "--sdk -sdk",
     "fvm": "",
     "microk8s": "",
+    "rtk": "",
+    "rtk proxy": "",
+    "rtk err": "",
+    "rtk summary": "",
+    "chronic": "",
+    "noglob": "",
+    "winpty": "",
+    "busybox": "",
+    "pkexec": "--user",
+    "gosu": "",
+    "proxychains": "-f",
+    "proxychains4": "-f",
+    "systemd-run": "-p -u --property --unit",
+    "dotenvx run": "-f -e --env-file --env",
+    "infisical run": "--env --path --projectId",
+    "devbox run": "-c --config",
+    "devenv shell": "",
+    "volta run": "--node --npm --pnpm --yarn",
+    "fnm exec": "--using",
+    "rustup run": "",
+    "opam exec": "--switch",
+    "stack exec": "",
+    "cabal exec": "",
     "npm exec": "-w --workspace --package",
     "pnpm exec": "",
     "pnpm dlx": "--package",
@@ -66,7 +90,6 @@ _RUNNERS = {
     "composer exec": "",
     "dart run": "",
     "go tool": "",
-    "mise exec": "",
     "direnv exec": "",
     "doppler run": "-p -c",
     "op run": "--env-file",
@@ -74,6 +97,7 @@ _RUNNERS = {
     "asdf exec": "",
     "rbenv exec": "",
     "pyenv exec": "",
+    "podman exec": "-u -w -e --user --workdir --env",
     "docker exec": "-u -w -e --user --workdir --env",
     "docker compose exec": "-u -w -e --user --workdir --env",
     "docker compose run": "-u -w -e -v -p --user --workdir --env --name --entrypoint",
@@ -88,16 +112,22 @@ _TAKES_AN_OPERAND = (
     "gtimeout",
     "flock",
     "direnv",
+    "gosu",
+    "rustup",
+    "podman",
     "aws-vault",
     "docker",
     "docker-compose",
     "kubectl",
     "ssh",
 )
-_ELSEWHERE = ("docker", "docker-compose", "kubectl", "ssh")
+_ELSEWHERE = ("podman", "docker", "docker-compose", "kubectl", "ssh")
+# These name packages first, and then the command behind one of these words.
+_BEHIND_A_MARK = {
+    **dict.fromkeys(("nix shell", "nix develop"), ("-c", "--command")),
+    **dict.fromkeys(("mise exec", "mise x", "flox activate", "guix shell"), ("--",)),
+}
 _SHELLS = ("bash", "sh", "zsh", "dash", "ksh", "fish", "su")
-
-ELSEWHERE = "$ELSEWHERE"  # The folder of a command that runs in a container or on another machine.
 
 
 def script_of(command: Command) -> tuple[str, bool] | None:
@@ -105,6 +135,8 @@ def script_of(command: Command) -> tuple[str, bool] | None:
     program, arguments = command.program, command.arguments
     if program == "eval":
         return " ".join(arguments), False
+    if program == "nix-shell" and (scripts := command.values_of("--run", "--command")):
+        return scripts[0], False
     if program in _SHELLS:
         for index, argument in enumerate(arguments[:-1]):
             if argument.startswith("-") and "c" in argument and argument[1:].isalpha():
@@ -128,7 +160,9 @@ def command_run_by(runner: Command) -> Command | None:
     if not words:
         return None
     folder = ELSEWHERE if runner.program in _ELSEWHERE else runner.working_folder
-    if len(words) == 1 and " " in words[0] and runner.program in ("ssh", "watch"):
+    if runner.program == "rtk" and words[0] == "read":
+        words[0] = "cat"
+    if len(words) == 1 and " " in words[0] and runner.program in ("ssh", "watch", "devbox", "rtk"):
         words = ["sh", "-c", words[0]]
     command = Command(words, folder, runner)
     command.environment = runner.environment + environment
@@ -161,12 +195,22 @@ def _words_run_by(runner: Command) -> list[str]:
         return _with_files(arguments[start + 1 : end], "{}", found_by(runner))
     if program == "command" and runner.has_option("-v", "-V") and arguments[0].startswith("-"):
         return []
+    if program == "nix" and "run" in runner.operands[:2]:
+        package = [word.rpartition("#")[2] for word in runner.operands if "#" in word]
+        return package[:1] and package[:1] + _behind(arguments, ("--",))
+    for word in runner.operands[:2]:  # An option's value may stand first.
+        if marks := _BEHIND_A_MARK.get(f"{program} {word}"):
+            return _behind(arguments, marks)
     words = _after_opening(runner)
     if program != "xargs" or not words:
         return words
-    marks = [*runner.values_of("-I"), *(option[2:] for option in runner.options if option.startswith("-I"))]
+    slots = [*runner.values_of("-I"), *(option[2:] for option in runner.options if option.startswith("-I"))]
     files = found_by(runner.upstream)
-    return _with_files(words, marks[0], files) if marks else words + files
+    return _with_files(words, slots[0], files) if slots else words + files
+
+
+def _behind(arguments: list[str], marks: tuple[str, ...]) -> list[str]:
+    return next((arguments[index + 1 :] for index, word in enumerate(arguments) if word in marks), [])
 
 
 def _after_opening(runner: Command) -> list[str]:

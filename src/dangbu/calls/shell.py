@@ -1,8 +1,9 @@
-"""Every program that a shell call runs. The parsers are imported on demand, as a hook seldom needs them."""
+"""Every program that a call runs. The full parsers are imported on demand, as a hook seldom needs them."""
 
 from __future__ import annotations
 
 from dangbu.calls.command import DEEPEST_RUNNER, LONGEST_COMMAND, MOST_COMMANDS
+from dangbu.calls.plain import parse_plain
 from dangbu.calls.runners import command_run_by, script_of
 
 TYPE_CHECKING = False
@@ -23,10 +24,9 @@ _latest: dict[tuple[str, str, bool], list[Command]] = {}  # Several guards ask a
 
 def commands_of(call: ToolCall) -> list[Command]:
     """In the order in which they run. A runner is listed, and then what it runs: `sudo rm x` gives `sudo` and `rm`."""
-    folder = call.arguments.get("workdir")
-    folder = folder if isinstance(folder, str) else ""
-    # Only Codex gives a folder, and on Windows its shell is PowerShell.
-    is_powershell = call.name.lower() == "powershell" or (folder[1:2] == ":" and "<<" not in call.command)
+    folder = call.folder
+    # Of the hosts only Codex gives a folder, and on Windows its shell is PowerShell.
+    is_powershell = "powershell" in call.name.lower() or (folder[1:2] == ":" and "<<" not in call.command)
     key = (call.command, folder, is_powershell)
     commands = _latest.get(key)
     if commands is None:
@@ -45,14 +45,21 @@ def _commands(script: str, folder: str, powershell: bool, runner: Command | None
 
         parsed = parse_powershell(script, folder)
     else:
-        from dangbu.calls.bash import parse_bash
-
-        parsed = parse_bash(script, folder)
+        parsed = _bash_commands(script, folder)
     commands: list[Command] = []
     for command in parsed:
         command.runner = command.runner or runner
+        command.environment = [*runner.environment, *command.environment] if runner else command.environment
         commands += _unwrapped(command) if len(commands) < MOST_COMMANDS else []
     return commands
+
+
+def _bash_commands(script: str, folder: str) -> list[Command]:
+    if (commands := parse_plain(script, folder)) is not None:
+        return commands
+    from dangbu.calls.bash import parse_bash
+
+    return parse_bash(script, folder)
 
 
 def _unwrapped(command: Command) -> list[Command]:

@@ -137,7 +137,7 @@ def last_checks(branch: Sequence[Entry]) -> list[Outcome]:
     later: list[Command] = []
     parsed: set[str] = set()
     for entry, use in uses_newest_first(branch):
-        command = use.call.command
+        command = use.call.command if use.call.kind == "shell" else ""  # Another tool may answer before it has ended.
         if command and use.result and not use.refused and command not in parsed and may_check(use.call):
             parsed.add(command)
             commands = commands_of(use.call)

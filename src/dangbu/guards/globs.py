@@ -7,13 +7,14 @@ from fnmatch import fnmatchcase
 from functools import cache
 
 from dangbu.calls.command import braces
+from dangbu.calls.links import real_path
 from dangbu.calls.paths import identity, inside, is_absolute, resolve
 from dangbu.home.hosts import HOSTS
 from dangbu.home.project import outermost
 
 OUTSIDE = "../"  # The glob for all that lies outside the project.
-_SCRATCH = ("/tmp/", "/var/folders/", "/private/", "/appdata/local/temp/")
-_HOSTS_OWN = tuple(f"/{host.project_folder}/" for host in HOSTS.values())
+_TEMPORARY = ("/tmp/", "/var/tmp/", "/var/folders/", "/private/tmp/", "/private/var/tmp/", "/private/var/folders/")
+_SCRATCH_ANYWHERE = ("/appdata/local/temp/", *(f"/{host.project_folder}/" for host in HOSTS.values()))
 
 
 class Place:
@@ -42,13 +43,15 @@ def fits(text: str, wildcard: str) -> bool:
     return fnmatchcase(text, wildcard.replace("[", "[[]"))
 
 
-def covers(glob: str, path: str, place: Place) -> bool:
-    full, tops = place.full(path), _tops(place.checkout)
-    if glob == OUTSIDE:
-        return inside(full, tops[-1]) is None and not _is_scratch(full, place)
-    return any(
-        _covers_from(top, glob, full, place) for top in (*tops, *place.bases) if top in tops or inside(full, top)
-    )
+def covered(globs: list[str], path: str, place: Place, *, itself: bool = False) -> bool:
+    """Under the name given, or where a link leads it. With `itself`, a link at its end is the file that is meant."""
+    folder, name = os.path.split(full := place.full(path))
+    names = {full, resolve(os.path.join(real_path(folder), name) if itself else real_path(full))} if globs else set()
+    tops = _tops(place.checkout)
+    if OUTSIDE in globs and all(inside(one, tops[-1]) is None and not _is_scratch(one, place) for one in names):
+        return True
+    starts = [(top, one) for one in names for top in (*tops, *place.bases) if top in tops or inside(one, top)]
+    return any(_covers_from(top, glob, one, place) for glob in globs if glob != OUTSIDE for top, one in starts)
 
 
 @cache
@@ -78,10 +81,6 @@ def holds(folder: str, glob: str, place: Place) -> bool:
     return "/" in fixed.strip("/") and any(inside(path, place.full(folder)) for path in named)
 
 
-def covered(globs: list[str], path: str, place: Place) -> bool:
-    return any(covers(glob, path, place) for glob in globs)
-
-
 def governs(within: list[str], path: str, place: Place) -> bool:
     """Whether a guard with this `within` holds for the file. There a glob with a slash starts at the project's top."""
     globs = [f"./{glob}" if "/" in glob else f"./**/{glob}" for written in within for glob in braces(written)]
@@ -95,7 +94,8 @@ def governs_folder(within: list[str], folder: str, place: Place) -> bool:
 
 def _is_scratch(full_path: str, place: Place) -> bool:
     """Temporary files and the host's own notes are not what a rule about the user's files means."""
-    return any(folder in f"/{inside(full_path, place.home) or full_path}/".lower() for folder in _SCRATCH + _HOSTS_OWN)
+    path = f"/{inside(full_path, place.home) or full_path.lstrip('/')}/".lower()
+    return path.startswith(_TEMPORARY) or any(folder in path for folder in _SCRATCH_ANYWHERE)
 
 
 def _parts(path: str) -> list[str]:

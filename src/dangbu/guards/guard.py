@@ -8,6 +8,7 @@ from __future__ import annotations
 import json
 
 from dangbu.calls.call import may_change_files, words_in
+from dangbu.calls.links import link_targets
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -76,13 +77,16 @@ class Guard:
         return cls(**json.loads(text))
 
 
-def words_of(call: ToolCall, folder: str = "") -> set[str]:
-    """The trigger words of a call. `folder` is where it is made, as a path in it may be relative."""
-    texts = [call.name, call.command, call.path, folder]
-    texts += [text for change in call.changes for text in (change.path, change.added)]
+def words_of(call: ToolCall, folder: str = "", project: str = "") -> set[str]:
+    """The trigger words of a call that is made in `folder`, and of where its paths lead. The project's own are none."""
+    changes = call.changes
+    paths = [call.path, call.folder, *call.reads, *(change.path for change in changes)]
+    places = [folder, *link_targets(paths, call.command, folder)] if folder else []
+    texts = [call.name, call.command, *paths, *(place.removeprefix(project) for place in places)]
+    texts += [change.added for change in changes]
     if "\\n" in call.command:
         texts.append(call.command.replace("\\n", " "))  # printf "a\nb"
     words = set(words_in(" ".join(texts)))
     words.update([word.rstrip("0123456789") for word in words if word[-1].isdigit()])  # python3, pip3
-    kinds = {ANY_CHANGE: may_change_files(call), ANY_COMMAND: call.command, ANY_READ: call.command or call.path}
+    kinds = {ANY_CHANGE: may_change_files(call), ANY_COMMAND: call.command, ANY_READ: call.command or any(paths)}
     return words | {kind for kind, holds in kinds.items() if holds}

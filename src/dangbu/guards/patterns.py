@@ -9,6 +9,7 @@ A pattern is a program and then terms, all of which must hold. `|` separates alt
 
 The program may be `*` for any, or `:test`, `:suite`, `:build` or `:lint` for a kind of check.
 `=gradlew` is a program under that very name, where `gradle` would cover both.
+Before the program, `HUSKY=0` is a variable of its environment; by itself, of any command's.
 """
 
 from __future__ import annotations
@@ -102,7 +103,14 @@ CALLED_AS = {
 
 
 def fits_pattern(command: Command, pattern: str, branches: Branches | None = None) -> bool:
-    programs, *terms = pattern.split()
+    words = pattern.split()
+    while words and "=" in words[0] and words[0].partition("=")[0].isidentifier():
+        settings = words.pop(0).lower().split("|")
+        if not any(fits(given.lower(), setting) for given in command.environment for setting in settings):
+            return False
+    if not words:
+        return True
+    programs, *terms = words
     if programs.startswith("="):
         return resolve(command.name).rpartition("/")[2].removesuffix(".bat") == programs[1:]
     views = _views(command)

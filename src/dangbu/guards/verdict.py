@@ -73,7 +73,8 @@ def offending_acts(call: ToolCall, guard: Guard, place: Place) -> Iterator[tuple
     for act, path in acts:
         if act in guard.scope and governs(guard.within, path, place) and not covered(guard.unless, path, place):
             sweeps = act == "delete" and any(holds(path, glob, place) for glob in guard.patterns)
-            if sweeps or covered(guard.patterns, path, place):
+            itself = act in ("delete", "commit") or path in effects.links
+            if sweeps or covered(guard.patterns, path, place, itself=itself):
                 yield act, path
 
 
@@ -88,7 +89,7 @@ def waiting_command(call: ToolCall, guard: Guard, place: Place) -> str | None:
 
 def check_passed(call: ToolCall, guard: Guard, ok: bool | None) -> bool | None:
     """None if the call does not run the guard's check. An outcome that is unknown counts as a pass."""
-    program = guard.scope[0].split()[0]
+    program = guard.scope[0].lower().split()[0]
     is_named = may_check(call) if program[0] == ":" else any(it in call.command.lower() for it in program.split("|"))
     commands = commands_of(call) if is_named else []
     runs = [command for command in commands if fits_pattern(command, guard.scope[0])]

@@ -5,9 +5,12 @@ from __future__ import annotations
 import re
 
 from dangbu.calls.call import words_in
+from dangbu.calls.paths import resolve
 from dangbu.calls.shell import commands_of
-from dangbu.guards.guard import Guard
+from dangbu.guards.globs import covered
+from dangbu.guards.guard import CHANGES, Guard
 from dangbu.guards.verdict import offence_of
+from dangbu.home.commands import COMMANDS, SHARED_OPTIONS
 from dangbu.home.files import state_path
 from dangbu.home.hosts import HOSTS
 
@@ -17,8 +20,6 @@ if TYPE_CHECKING:
     from dangbu.calls.command import Command
     from dangbu.guards.globs import Place
 
-# Any other command counts as a change, so that one added later is guarded from the start.
-_ONLY_READING = "list show status explain check recall compact analyze export doctor report demo ask mcp"
 _OURS = r"\S*dangbu|당부"
 _HOST_COMMAND = r"(?i)\s*[/$]dangbu[-\s]\s*(?:forbid|enforce|relax|forget|skill)\s+\S"
 # How people ask for a command without typing it.
@@ -37,22 +38,26 @@ _ASKED_AS = {
 def own_offence(call: ToolCall, place: Place, message: str) -> str | None:
     """`message` is what the user typed last."""
     for command in commands_of(call):
-        if command.program == "dangbu" and _changes_state(command) and not _is_asked(command.subcommand, message):
+        changes = command.program == "dangbu" and _changes_state(command, place)
+        if (changes and not _is_asked(command.operands_without("--lang")[0], message)) or _prompts_a_change(command):
             return command.line
-        if _prompts_a_change(command):
-            return command.line
-    path = offence_of(call, Guard("path", [state_path()], scope=("create", "edit", "delete")), place)
+    path = offence_of(call, Guard("path", [state_path()], scope=CHANGES), place)
     return None if path is None or _is_asked("config", message) else path
 
 
-def _changes_state(command: Command) -> bool:
-    if _has_own_home(command):
+def _changes_state(command: Command, place: Place) -> bool:
+    """What is not known only to read is a change, so that a new command or option is guarded from the start."""
+    name, *rest = command.operands_without("--lang") or [""]
+    if not name or _has_own_home(command) or command.has_option("--help", "-h", "--dry-run"):
         return False
-    subcommand, *rest = command.operands_without("--lang") or [""]
-    if subcommand == "skill":
-        return rest[:1] not in ([], ["list"], ["show"])
-    only_looks = subcommand in ("", *_ONLY_READING.split()) and not command.has_option("--fix", "--repair")
-    return not (only_looks or command.has_option("--help", "-h", "--dry-run"))
+    reading = COMMANDS[name].reading if name in COMMANDS else None
+    if reading is None or (reading.subcommands and rest and rest[0] not in reading.subcommands):
+        return True
+    given = {option.partition("=")[0] for option in command.options}
+    if not given <= {*SHARED_OPTIONS, *reading.options, *reading.outputs} or not given >= {*reading.needs}:
+        return True
+    outputs = (resolve(path.replace("$HOME", "~"), command.folder) for path in command.values_of(*reading.outputs))
+    return any(covered([state_path()], path, place) for path in outputs)
 
 
 def _prompts_a_change(command: Command) -> bool:

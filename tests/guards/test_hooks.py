@@ -141,10 +141,12 @@ def test_an_outcome_that_the_host_does_not_tell_allows(dangbu):
     dangbu("forbid", "always run `cargo clippy` before pushing")
     codex = HostSession(dangbu, "codex")
 
+    ran(codex, "echo x > a.rs")
+    assert reason(codex.shell("git push"))
+    codex.prompt("go on")
     ran(codex, "cargo clippy --all")
 
     assert not reason(codex.shell("git push"))
-    assert reason(HostSession(dangbu, "codex").shell("git push"))
 
 
 def test_done_without_tests_is_sent_back_once_and_only_after_an_edit(dangbu, session):

@@ -4,8 +4,9 @@ import pytest
 
 from dangbu.guards.compiler import compile_line
 from dangbu.guards.globs import Place
-from dangbu.guards.lifting import asks_for, cues_of
+from dangbu.guards.lifting import asks_for, cues_of, is_named
 from dangbu.guards.verdict import offence_of
+from dangbu.language.requests import requests_in
 from support.rule_cases import call_of
 
 PLACE = Place("/work/shop")
@@ -28,9 +29,8 @@ def is_allowed(case, message):
     rule, call = case[0], call_of(case[1])
     offended = [guard for guard in compile_line(rule) if offence_of(call, guard, PLACE)]
     assert offended
-    cues = [cues_of(guard, rule) for guard in offended]
-    is_cued = all(not some or any(cue in message.lower() for cue in some) for some in cues)
-    return is_cued and all(asks_for(message, guard, call, PLACE) for guard in offended)
+    cued = [(cues_of(guard, rule), guard) for guard in offended]
+    return all(is_named(message, it[0]) and asks_for(requests_in(message), *it, call, PLACE) for it in cued)
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,8 @@ from dangbu.home.locale import tr
 from dangbu.home.project import checkout_of
 from dangbu.hooks.offences import Checker, Offence
 from dangbu.language.quoting import printable, quoted
+from dangbu.live.session import Message, closing_words, kept_words
+from dangbu.transcripts.speech import typed_words
 
 
 @click.command("check")
@@ -21,6 +23,8 @@ from dangbu.language.quoting import printable, quoted
 @click.option("--content", default="", help="With --write: the text that is written.")
 @click.option("--read", metavar="PATH", help="Try reading this file.")
 @click.option("--answer", help="Try this answer.")
+@click.option("--prompt", metavar="TEXT", help="Your last message: say whether it lifts the guard, and why.")
+@click.option("--asked", metavar="TEXT", default="", help="With --prompt: the agent's question that it answers.")
 @click.option("--powershell", is_flag=True, help="COMMAND is PowerShell. Mostly this is seen without being told.")
 @json_option
 @language_option
@@ -30,6 +34,8 @@ def check_command(
     content: str,
     read: str | None,
     answer: str | None,
+    prompt: str | None,
+    asked: str,
     powershell: bool,
     as_json: bool,
 ) -> None:
@@ -40,11 +46,16 @@ def check_command(
     \b
     Example: dangbu check 'cd api && git push -f'
              dangbu check --write src/app.py --content 'print(1)'
+             dangbu check 'git push -f' --prompt 'yes' --asked 'May I force push?'
     """
     if sum(given is not None for given in (command_line, write, read, answer)) != 1:
         english = "Give one of COMMAND (in quotes), --write, --read or --answer."
         raise click.UsageError(tr(english, "명령(따옴표로 묶어서), --write, --read, --answer 중 하나를 지정하세요."))
+    if asked and prompt is None:
+        raise click.UsageError(tr("--asked needs your reply, as --prompt.", "--asked에는 답(--prompt)이 필요합니다."))
     checker = Checker(this_project(), checkout_of(os.getcwd()), os.getcwd())
+    if prompt is not None:
+        checker.message = Message([[closing_words(asked), kept_words(typed_words(prompt))]])
     if answer is not None:
         offences = checker.check_answer(answer, checker.guards([ANSWER]))
     elif command_line is not None:
@@ -52,32 +63,68 @@ def check_command(
     else:
         call = ToolCall("read" if write is None else "write", {"path": write or read, "content": content})
         offences = checker.check_call(call)
+    stopping = [offence for offence in offences if not offence.is_lifted]
+    steps = None if prompt is None else checker.steps()
     if as_json:
-        print_json({"stopped": bool(offences), "guards": [_offence_json(offence) for offence in offences]})
+        lifted = [_offence_json(offence) for offence in offences if offence.is_lifted]
+        weighed = {} if steps is None else {"lifted": lifted, "requests": steps}
+        print_json({"stopped": bool(stopping), "guards": list(map(_offence_json, stopping))} | weighed)
     else:
-        click.echo(
-            "\n".join(map(_explained, offences)) or tr("Allowed: no guard objects.", "허용: 걸리는 가드가 없습니다.")
-        )
-    raise SystemExit(bool(offences))
+        explained = "\n".join(_explained(offence, steps) for offence in offences)
+        click.echo(explained or tr("Allowed: no guard objects.", "허용: 걸리는 가드가 없습니다."))
+    raise SystemExit(bool(stopping))
 
 
 def _offence_json(offence: Offence) -> dict[str, object]:
     rule = offence.rule
     record = {"id": rule.id, "quote": rule.quote, "firm": rule.firm} if rule else {"id": "", "quote": "", "firm": True}
-    return record | {"stops": _what_it_stops(offence), "subject": offence.subject}
+    source = {"file": rule.file, "line": rule.line} if rule and rule.file else {}
+    level = (rule.level or "deny" if rule.firm else "habit") if rule else "deny"
+    verdict = {"stops": _what_it_stops(offence), "subject": offence.subject, "level": level, "message": offence.weight}
+    return record | source | verdict
 
 
-def _explained(offence: Offence) -> str:
+def _explained(offence: Offence, steps: list[str] | None) -> str:
+    lines = [f"{_verdict(offence)}: {printable(offence.subject)}"]
+    if (rule := offence.rule) and rule.file:
+        lines.append(f"  {printable(rule.file)}:{rule.line}: {quoted(rule.quote)} ({rule.id})")
+    elif rule:
+        lines.append(f"  {tr('you said', '한 말')}: {quoted(rule.quote)} ({rule.id})")
+    lines.append(f"  {tr('it stops', '막는 것')}: {printable(_what_it_stops(offence))}")
+    if rule and steps is not None:
+        lines.append(f"  {tr('your message', '메시지')}: {_why(offence, steps)}")
+    return "\n".join(lines)
+
+
+def _verdict(offence: Offence) -> str:
     rule = offence.rule
+    if offence.is_lifted:
+        return tr("Lifted", "요청으로 허용")
     if rule and rule.guard.kind in ("order", "answer"):
-        verdict = tr("Sent back once", "한 번 돌려보냄")
-    elif rule and not rule.firm:
-        verdict = tr("Stopped once a session", "세션마다 한 번 차단")
-    else:
-        verdict = tr("Denied", "차단")
-    said = [f"  {tr('you said', '한 말')}: {quoted(rule.quote)} ({rule.id})"] if rule else []
-    stops = f"  {tr('it stops', '막는 것')}: {printable(_what_it_stops(offence))}"
-    return "\n".join([f"{verdict}: {printable(offence.subject)}", *said, stops])
+        return tr("Sent back once", "한 번 돌려보냄")
+    if rule and not rule.firm:
+        return tr("Stopped, unless retried", "차단(다시 시도하면 실행)")
+    if rule and rule.level == "ask":
+        return tr("Asks you first", "먼저 확인")
+    return tr("Denied (locked)", "차단(잠김)") if rule and rule.level == "locked" else tr("Denied", "차단")
+
+
+def _why(offence: Offence, steps: list[str]) -> str:
+    asked = ", ".join(map(quoted, steps))
+    if offence.is_lifted:
+        return tr(f"asks for it: {asked}", f"그 작업을 요청합니다: {asked}")
+    if offence.weight == "locked":
+        return tr("no message lifts a locked rule", "잠긴 규칙은 어떤 메시지로도 풀리지 않습니다")
+    if offence.weight == "not named":
+        return tr("does not name what the rule stops", "규칙이 막는 것을 직접 말하지 않았습니다")
+    if steps:
+        return tr(f"names it, but asks only for {asked}", f"언급은 있지만 요청한 것은 {asked}뿐입니다")
+    return tr(
+        "asks for nothing. A question, a negation, a condition, a report or a paste is no request, and a yes must be "
+        "plain and answer one question",
+        "요청이 없습니다. 질문, 부정, 조건, 보고, 붙여 넣은 글은 요청이 아니며, "
+        "동의는 질문 하나에 단서 없이 해야 합니다",
+    )
 
 
 def _what_it_stops(offence: Offence) -> str:

@@ -1,140 +1,233 @@
-"""The one exception to every guard: the user's own message affirmatively asks for that very action."""
+"""Whether the user asked for the very thing that a guard stops.
+
+A guard is stored with its cues: the ways to name that thing. Each is a line for the command pattern that it stands for,
+if any, and then a line for each regular expression that must match. The first of those is the name itself.
+"""
+
+from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
-from dangbu.calls.call import ToolCall, words_in
-from dangbu.calls.command import Command
-from dangbu.guards.globs import Place, covered
+from dangbu.calls.call import words_in
+from dangbu.guards.globs import covered
 from dangbu.guards.guard import Guard
-from dangbu.guards.indexing import triggers_of
-from dangbu.guards.patterns import fits_pattern
-from dangbu.guards.reading.commands import command_patterns, library_commands
-from dangbu.guards.reading.paths import globs_of
-from dangbu.guards.reading.programs import ACTIONS, CHECKS, IN_HANGUL, PROGRAMS, TOOLS
-from dangbu.guards.reading.topic import Topic, verbs_in
-from dangbu.guards.reading.words import BRANCHES, LANGUAGE_NAMES, VERBS, is_neutral, says, word
+from dangbu.guards.patterns import spellings
 from dangbu.guards.verdict import offending_acts, offending_commands
-from dangbu.home.text import clean
-from dangbu.language.clauses import requests_in
-from dangbu.language.grammar import MASK, Words
-from dangbu.language.pastes import without_pastes
-from dangbu.language.tokens import keywords
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from dangbu.calls.call import ToolCall
+    from dangbu.calls.command import Command
+    from dangbu.guards.globs import Place
+
+_PRODUCTION = "prod|production|prd|운영|프로덕션|실서버"
+_ALSO_CALLED = {"prod": _PRODUCTION, "staging": "스테이징", "main": "메인", "master": "마스터", "table": "테이블"}
+_LANGUAGES = {"ko": "korean|한국어|한글", "en": "english|영어|영문"}
+_DELETE = r"delet|remov|destroy|drop|wipe|prune|purge|clear|uninstall|\brm|삭제|지[우워]|제거|날[리려]"
+_LOOK = r"look|read|open|check|show|see|view|list|inspect|cat|grep|print|읽|열어|확인|보여|(?<!\S)봐|조회"
+_EDIT = r"edit|fix|change|update|modify|patch|touch|rewrite|bump|tweak|correct|수정|고[치쳐]|바[꾸꿔]|변경|편집|건드"
+_WRITE = rf"{_EDIT}|add|put|set|write|create|make|append|추가|넣|만들|작성|생성|올려|늘려|줄여"
+_VERBS = {"read": f"{_LOOK}|{_EDIT}|use|get", "delete": _DELETE, "commit": "commit|stage|커밋"}
+_LOOKING_COMMANDS = "get describe logs log status diff show list ls ps plan view top"
+# What a command must not do unless the message says so too.
+_NEEDS_SAYING = {
+    r"^\S+ (?:\S+ )?(?:delete|destroy|drop|prune|purge|uninstall|remove|rm)(?: |$)": _DELETE,
+    r"\b(?:prod|production)\b": _PRODUCTION,
+    r"^git push .*\b(?:main|master)$": "main|master|메인|마스터",
+}
+
+# Around the name, in a step: what makes it the thing to do, and what makes it a topic or a thing to leave out.
+_DOING = (
+    r"(?:^|\b(?:run|rerun|use|using|do|try|with|via|through|pass|make|add|put|stick|leave|write|say|import|include|spawn"
+    r"|as|(?:answer|reply|respond|write)\b.* in|(?:try|back|switch|cast)\b.* ?to|force) )"
+    r"(?:(?:an?|the|some|plain|quick|temporary|git) )*[\"']?$"
+)
+_GOES_ON = (
+    r"\W*$|\W*(?:it|this|that|these|those|them|the|an?|my|your|our|all|everything|what\w*|to|on|onto|in|into|for|from|with"
+    r"|at|over|against|after|here|there|now|again|first|then|anyway|instead|too|up|so|as|since|because|is|are"
+    r"|please|pls|\w+ly|straight|changes|calls?|statements?|flag|command)\b"
+)
 _KOREAN_DOING = (
-    r"[가-힣]{0,2} ?(?:좀 |한 ?번 |그냥 |바로 |다시 )*(?:해|하[자고세셔]|써|쓰[자고]|사용|실행|돌[려리]|진행|부탁|설치"
-    r"|붙여|올려|허용|ㄱ)"
+    r"\W*(?:$|으?로 |(?:[을를은는도만]|까지)? ?(?:(?:좀|한 ?번만?|하나|그냥|바로|다시|먼저) ?)*"
+    r"(?:[어아]? ?(?:줘|주[세라고]|봐|[고자]$|도 ?[돼되됨됩])|해|하[고자세셔]|합시|써|쓰[자고세]|사용|실행"
+    r"|돌[려리]|진행|부탁|붙[여이]|넣|찍|달아|추가|설치|허용|괜찮|ㄱ|좀$))"
 )
-_OPENING = (
-    rf"{VERBS['run']}|{VERBS['use']}|(?:do|make|go for)(?= an? | the |.?{MASK}| git)|try|install|delete|remove"
-    r"|add(?= \S+$)"
+_A_TOPIC = (
+    r"\b(?:how|why|whether|that|which|about|like|match\w*|explain|recommend|suggest|problem|issue with|wrong)\b|\"\w"
 )
-_OBJECTS = rf"{BRANCHES}|current|--?\w\S*|\S*[./]\S+"  # What else may follow the verb.
-_ONLY_A_REFERENCE = ("from", "like", "using", "as", "with", "see", "per")
-_WITHOUT_THE_CHECK = r"skip\w*|without|없이|건너|생략|스킵"
+_A_KOREAN_TOPIC = r"[는한된] ?(?:법|방법|지|거|이유|부분|스크립트)|설명해|참고|처럼|기준|맞[춰게]|보고 "
+_LEFT_OUT = r" (?:without|except|other than|instead of|rather than) .*|.*(?:없이|말고|빼고|대신|제외하고)"
 
 
-def asks_for(message: str, guard: Guard, call: ToolCall | None, place: Place) -> bool:
-    """A negation, a question, a report and a paste ask for nothing."""
-    for request in typed_requests(message):
-        if guard.kind == "command" and call:
-            is_asked = _asks_for_command(request, guard, call, place)
-        elif guard.kind == "path" and call:
-            is_asked = _asks_for_path(request, guard, call, place)
-        else:
-            is_asked = _asks_for_thing(request, guard)
-        if is_asked:
+def cues_of(guard: Guard, quote: str) -> list[str]:
+    from dangbu.guards.reading.programs import CHECKS, TOOLS
+
+    ways: list[list[str]] = []
+    if guard.kind == "command":
+        ways = [[pattern, *parts] for pattern in guard.patterns for parts in _names_of_command(pattern, quote)]
+    elif guard.kind == "path":
+        ways = [["", _name_of_path(glob)] for glob in guard.patterns]
+    elif guard.kind == "tool":
+        known = [names for names, tools in TOOLS.items() if tools.split() == guard.patterns]
+        ways = [["", name] for name in known or [_spelled(tool.strip("*").split("__")[-1]) for tool in guard.patterns]]
+    elif guard.kind == "order":
+        check = "|".join(names for names, it in CHECKS.items() if it in guard.scope) or _spelled(guard.scope[0])
+        return [_cue("", rf"(?:skip\w*|without) (?:\S+ ){{0,2}}(?:{check})|(?:{check})\S* ?(?:없이|건너|생략|스킵)")]
+    if language := _LANGUAGES.get(guard.patterns[0] if guard.part == "language" else guard.label):
+        ways = [["", language]]
+    elif words := re.findall(r"[\w.-]+?(?=(?:[에을를은는]|s)?(?![\w.-]))", guard.label.lower()):
+        ways.append(["", *(f"{_spelled(word.strip('.'))}s?" for word in reversed(words))])
+    return list(dict.fromkeys(_cue(*way) for way in ways))
+
+
+def stored_cues(guard: Guard, quote: str) -> list[str]:
+    """Those of an earlier release are bare words, and a guard that was never stored has none."""
+    return guard.cues if "\n" in "".join(guard.cues) else cues_of(guard, quote)
+
+
+def is_named(text: str, cues: list[str]) -> bool:
+    """A quick look, which spares most messages the grammar."""
+    return any(all(re.search(part, text.lower()) for part in cue.split("\n")[1:]) for cue in cues)
+
+
+def asks_for(steps: list[str], cues: list[str], guard: Guard, call: ToolCall | None, place: Place) -> bool:
+    """Whether all that offends in the call is asked for by one of the steps of `language.requests`."""
+    if guard.kind == "order":
+        return any(is_named(step, cues) for step in steps)
+    kept = (re.sub(_LEFT_OUT, "", step).strip() for step in steps)
+    named = [(step, *cue.split("\n")) for step in kept for cue in cues if is_named(step, [cue])]
+    if guard.kind == "path" and call:
+        acts = offending_acts(call, guard, place)
+        return all(any(_asks_for_path(step, name, *act, place) for step, _, name, *_ in named) for act in acts)
+    known = set(words_in(call.command)) if call else set()
+    ordered = [(step, pattern) for step, pattern, *parts in named if _says_to_do(step, parts, known)]
+    if guard.kind != "command" or not call:
+        return bool(ordered)
+    allowed = [
+        command
+        for step, pattern in ordered
+        for command in offending_commands(call, Guard("command", [pattern]) if pattern else guard, place)
+        if _is_within(command, step, " ".join(steps))
+    ]
+    return all(command in allowed for command in offending_commands(call, guard, place))
+
+
+def _cue(pattern: str, *parts: str) -> str:
+    return "\n".join([pattern, *(rf"(?<![a-z0-9_./-])(?:{part})(?![a-z0-9_/-]|\.[a-z])" for part in parts)])
+
+
+def _names_of_command(pattern: str, quote: str) -> Iterator[list[str]]:
+    """As it is typed, and by the everyday name of just that. A goal that it serves, among others, is not its name."""
+    from dangbu.guards.reading.programs import ACTIONS
+
+    terms = _terms_of(pattern.lower())
+    whole = [*terms, "git"] if pattern[0] == "*" else terms
+    if telling := [term for term in terms if re.match(r"--\w+-", term)]:
+        terms = telling + [term for term in terms if term[0] in "@~"]  # `--no-verify` needs no `git commit`.
+    is_git = terms[:1] == ["git"] and any(term[0] in "-@" for term in terms) and terms[1][0] != "-"
+    if parts := [part for term in terms[is_git:] for part in _parts_of(term, pattern)]:
+        yield parts
+    fitting = []
+    for action in ACTIONS:
+        commands = [_terms_of(command.lower()) for command in action.commands.split(";")]
+        for at, own in enumerate(commands):
+            if own and all(any(_overlap(one, term) for term in whole) for one in own):
+                rest = [term for term in terms if not any(_overlap(one, term) for one in own)]
+                parts = [action.names, *(part for term in rest if term != "git" for part in _parts_of(term, pattern))]
+                if is_named(quote, [_cue("", action.names)]):
+                    yield parts
+                fitting += [(len(rest), len(commands), parts)] if at == 0 else []
+    if fitting:
+        yield min(fitting)[2]
+
+
+def _terms_of(pattern: str) -> list[str]:
+    return [term for term in pattern.lstrip("=").split() if term[0] not in "!$" and term != "*"]
+
+
+def _overlap(one: str, other: str) -> bool:
+    return not set(one.split("|")).isdisjoint(other.split("|"))
+
+
+def _parts_of(term: str, pattern: str) -> list[str]:
+    program, subcommand, *_ = *pattern.split(), ""
+    choices = [it for choice in term.lstrip("~@<:").split("|") for it in spellings(choice, program, subcommand)]
+    if term[0] == "~" and len(choices) == 1:
+        return [_spelled(word) for word in words_in(term)]  # "drop that table"
+    names = "|".join(
+        _spelled(choice.lower()) for choice in choices if "*" not in choice.strip("*") and choice.strip("*+:?")
+    )
+    if term[0] == "@":  # As the target, and not as where the work comes from.
+        names = (
+            rf"(?:to|into|onto|on|origin|push) (?:the |origin/)?(?:{names})|(?:{names})(?: ?브랜치)?(?:에(?!서)|으?로)"
+        )
+    return [names] if names else []
+
+
+def _spelled(word: str) -> str:
+    from dangbu.guards.reading.programs import IN_HANGUL
+
+    if re.fullmatch(r"-\w", word):
+        return rf"-[a-z]{{0,3}}{word[1]}[a-z]{{0,3}}"
+    others = [_ALSO_CALLED.get(word), *(korean for korean, program in IN_HANGUL.items() if program == word)]
+    return "(?:{})".format("|".join(filter(None, [re.escape(word.strip("*")), *others])))
+
+
+def _name_of_path(glob: str) -> str:
+    """Any path with the glob's last fixed part in it. A plain word is a folder only if it is said to be."""
+    fixed = re.escape([".", *re.findall(r"[^*?/]*\w[^*?/]*", glob.lower())][-1])
+    as_a_word = rf"{fixed}?(?= ?(?:folder|dir|file|config|폴더|디렉|파일|설정))"
+    is_plain = glob.endswith("/") and fixed.isalpha()
+    return rf"[\w./~-]*?{fixed}(?:/[\w./-]*?)" + f"|{as_a_word}" if is_plain else rf"[!-~]*?{fixed}[\w./-]*?"
+
+
+def _says_to_do(step: str, parts: list[str], known: set[str]) -> bool:
+    """The name is the verb, or its means. Before a word that the call lacks, it is something else: "npm docs"."""
+    for name in re.finditer(parts[0], step):
+        before, after = step[: name.start()], step[name.end() :]
+        for part in parts[1:]:
+            before, after = re.sub(f"{part} ?", "", before), re.sub(part, "", after)
+        while (word := re.match(r" *[!-~]+", after)) and known.issuperset(words_in(word[0])):
+            after = after[word.end() :]
+        if step.isascii() or not re.search("[가-힣ㄱ]", step):
+            if re.search(_DOING, before) and not re.search(_A_TOPIC, before) and re.match(_GOES_ON, after):
+                return True
+        elif re.match(_KOREAN_DOING, after) and not re.search(_A_KOREAN_TOPIC, after):
             return True
     return False
 
 
-def cues_of(guard: Guard, quote: str) -> list[str]:
-    """Pieces of words, one of which is in any message that asks for what the guard stops. Empty if it is not known."""
-    words = triggers_of(guard)
-    if guard.kind not in ("command", "path", "content") or not all(word == word.lower() for word in words):
-        return []
-    if guard.kind != "command":
-        named = [word for word in words if word in " ".join([*guard.patterns, guard.label]).lower()]
-        korean = [word for word in keywords(quote) if not word.isascii() and not verbs_in(word)]
-        return [] if any("*" in glob for glob in guard.patterns) and guard.kind == "path" else named + korean
-    programs = [word for pattern in guard.patterns for word in words_in(pattern.split()[0])]
-    names = [it.names for it in ACTIONS if not set(words).isdisjoint(words_in(it.commands))]
-    names += [korean for korean, program in IN_HANGUL.items() if program in programs]
-    pieces = re.findall(r"[a-z]{3,}|[가-힣]+(?=\[)|[가-힣]{2,}", re.sub(r"(?<=\[).*?\]|\\.", " ", " ".join(names)))
-    return list(dict.fromkeys([*words, *programs, *(piece for piece in pieces if piece not in ("ing", "the"))]))
-
-
-def typed_requests(message: str) -> Iterator[Words]:
-    return requests_in(clean(without_pastes(message)), PROGRAMS)
-
-
-def _asks_for_command(request: Words, guard: Guard, call: ToolCall, place: Place) -> bool:
-    """ "Push it" asks for a push, and so does not lift a guard against pushing by force."""
-    topic = Topic(request)
-    if not _says_to_do(topic):
+def _is_within(command: Command, step: str, message: str) -> bool:
+    """Leave to look is no leave to change, and leave for one flag or place is none for another."""
+    line = " ".join(
+        [command.program, *command.operands[:2], *(it for it in command.arguments if " " not in it)]
+    ).lower()
+    if any(re.search(done, line) and not re.search(said, message) for done, said in _NEEDS_SAYING.items()):
         return False
-    asked = [pattern for term in topic.having("name") for pattern in library_commands(term.text)]
-    asked += command_patterns(topic, loosely=True)
-    asked += ["git commit"] if "git commit --all" in asked else []
-    offenders = list(offending_commands(call, guard, place))
-    wished = [(it, pattern) for pattern in asked for it in offending_commands(call, Guard("command", [pattern]), place)]
-    allowed = [command for command, pattern in wished if _implies(pattern, command, guard)]
-    return bool(offenders) and all(command in allowed for command in offenders)
-
-
-def _says_to_do(topic: Topic) -> bool:
-    """The action is the verb, as it is not in "commit history looks odd" or "force push 막는 훅 추가해줘"."""
-    spans = [name.span() for action in ACTIONS if (name := word(action.names).search(topic.view))]
-    spans += [(term.start, term.end) for term in topic.having("command", "flag")]
-    if not topic.korean:
-        objects = ["".join(topic.view[end:].split()[:1]).strip(",.!").lower() for start, end in spans if start == 0]
-        is_verb = any(it != "=" and (is_neutral(it) or says(it, _OBJECTS)) for it in objects)
-        return is_verb or word(_OPENING).match(topic.view) is not None
-    spans += [(term.start, term.end) for term in topic.having("name")]
-    is_last = any(end >= len(topic.view.rstrip(" .!줘주세요")) - 1 for _, end in spans)
-    by_means = any(term.after in ("로", "으로") for term in topic.having("command"))
-    return is_last or by_means or any(re.match(_KOREAN_DOING, topic.view[end:]) for _, end in spans)
-
-
-def _implies(asked: str, command: Command, guard: Guard) -> bool:
-    """Whether the least command that fits what was asked already offends the guard."""
-    terms = [term for term in asked.split()[1:] if term[0] not in "!<$"]
-    branches = [branch for term in terms if term[0] == "@" for branch in term[1:].split("|")]
-    words = [term.lstrip("~").split("|")[0] for term in terms if term[0] != "@"]
-    least = [Command([name, *words]) for name in (command.name, asked.split()[0].split("|")[0])]
-    return asked in guard.patterns or any(
-        fits_pattern(example, pattern, lambda _: branches) for example in least for pattern in guard.patterns
+    only_looks = re.search(
+        rf"(?<![a-z])(?:{_LOOK})(?![a-z]).* (?:with|using|via) | to (?:{_LOOK})\b|로 .*(?:{_LOOK})", step
     )
-
-
-def _asks_for_path(request: Words, guard: Guard, call: ToolCall, place: Place) -> bool:
-    topic = Topic(request, "edit")
-    topic.terms = [term for term in topic.terms if term.before not in _ONLY_A_REFERENCE]
-    if topic.korean and re.search("참고|처럼|보고", request.view):
+    if (
+        only_looks
+        and command.subcommand not in (*_LOOKING_COMMANDS.split(), *words_in(step))
+        and command.program != "sudo"
+    ):
         return False
-    verbs, globs = Topic(request).verbs, globs_of(topic)
-    changing = {"change", "create", "write", "delete"}
-    needed = {"read": {"read", "change", "access"}, "commit": {"commit"}, "delete": {"delete"}}
-    said = set(words_in(request.text))
-
-    def is_asked(act: str, path: str) -> bool:
-        # A wish to edit `src/` is no wish to edit `src/generated/`.
-        is_exact = any(glob in guard.patterns for glob in globs) or not said.isdisjoint(guard.cues)
-        is_exact = is_exact or path.rpartition("/")[2] in request.text
-        return bool(verbs & needed.get(act, changing - {"delete"})) and is_exact and covered(globs, path, place)
-
-    return all(is_asked(act, path) for act, path in offending_acts(call, guard, place))
+    return all(flag in line for flag in re.findall(r"--\w+-[a-z-]+", step))
 
 
-def _asks_for_thing(request: Words, guard: Guard) -> bool:
-    shown = request.text
-    if guard.kind == "order":
-        names = [names for names, check in CHECKS.items() if check in guard.scope] or [re.escape(guard.scope[0])]
-        return says(shown, _WITHOUT_THE_CHECK) and says(shown, "|".join([*CHECKS, *names]))
-    if guard.kind == "tool":
-        return any(says(request.view, names) for names, tools in TOOLS.items() if tools.split() == guard.patterns)
-    if language := LANGUAGE_NAMES.get(guard.patterns[0] if guard.part == "language" else guard.label):
-        return says(request.view, language)
-    verbs = Topic(request).verbs
-    is_named = guard.label.lower().rstrip("()s") in shown.lower() or any(re.search(it, shown) for it in guard.patterns)
-    return is_named and bool(verbs & {"use", "write", "say", "import", "commit"}) and "delete" not in verbs
+def _asks_for_path(step: str, name: str, act: str, path: str, place: Place) -> bool:
+    """The path is what a verb for this act works on, and it covers the one in the call."""
+    verbs = _VERBS.get(act, _WRITE)
+    for found in re.finditer(name, step):
+        before, after, glob = step[: found.start()], step[found.end() :], found[0].lstrip("@\"'(")
+        if step.isascii():
+            governs = rf"(?:{verbs})\w*(?: .*\b(?:in|into|inside|under|to|at|of|from))? (?:the |my |a new )?$"
+            is_asked = re.match(governs, before) and not re.search(_A_TOPIC, before)
+        else:
+            is_asked = re.search(verbs, after) and not re.search(_A_KOREAN_TOPIC, after)
+        if is_asked and covered([glob, f"{glob}s"], path, place):
+            return True
+    return False

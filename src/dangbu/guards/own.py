@@ -73,10 +73,10 @@ def _has_own_home(command: Command) -> bool:
 
 
 def _is_asked(subcommand: str, message: str) -> bool:
-    from dangbu.guards.lifting import typed_requests
     from dangbu.guards.reading.words import says
+    from dangbu.language.requests import requests_in
 
-    for request in (step.text for step in typed_requests(message)):
+    for request in requests_in(message):
         is_typed = says(request, _OURS) and subcommand in words_in(request)
         if is_typed or (subcommand in _ASKED_AS and says(request, _ASKED_AS[subcommand])):
             return True

@@ -27,6 +27,10 @@ class Event:
     prompt = ""  # prompt: as the host gave it, wrappers and all.
     call: ToolCall | None = None  # before_tool, after_tool
     ok: bool | None = None  # after_tool: None where the host does not say.
+    is_unfinished = False  # after_tool: it ran out of time, and goes on in the background.
+    entered = ""  # after_tool: the checkout that the call has moved the agent to.
+    answers: dict[str, str] | None = None  # after_tool: the user's, to each question that the call put.
+    can_ask = False  # before_tool: the host would show the user its own permission prompt.
     answer = ""  # stop: the agent's last words.
     sent_back = False  # stop: a hook has already sent the agent back in this turn.
     transcript = ""
@@ -54,7 +58,8 @@ class Event:
     @property
     def checkout(self) -> str:
         """The top of the worktree in which the session runs."""
-        return self._place[1]
+        checkout = self._place[1]
+        return self.state.worktree or checkout
 
     @cached_property
     def _place(self) -> tuple[str, str]:
@@ -84,6 +89,7 @@ class Reply:
     pinned = ""  # start, prompt: the pin, for a host that keeps it in the system prompt.
     notice = ""  # For the user alone.
     deny = ""  # before_tool: why the call must not run.
+    ask = ""  # before_tool: what the user must agree to first. For a host that `can_ask`, it overrides `deny`.
     send_back = ""  # stop: why the agent must go on.
 
     def add_context(self, text: str) -> None:

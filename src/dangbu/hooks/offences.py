@@ -6,27 +6,38 @@ Most calls trigger no guard, and for those nothing is imported but the store.
 from __future__ import annotations
 
 import os
+from functools import cached_property
 
 from dangbu.guards.guard import ANSWER, DONE, words_of
+from dangbu.live.session import Message
 from dangbu.store.database import read_store
 from dangbu.store.enforcement import triggered
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
+    from typing import Literal
 
     from dangbu.calls.call import ToolCall
     from dangbu.guards.globs import Place
     from dangbu.live.session import SessionState
     from dangbu.store.enforcement import QuotedGuard
 
+    # What the user's message means for a guard.
+    Weight = Literal["lifted", "locked", "not named", "not asked"]
+
 
 class Offence:
     """`subject` is the command, path or words that offend. With no `rule`, it is dangbu's own guard that objects."""
 
-    def __init__(self, rule: QuotedGuard | None, subject: str) -> None:
+    def __init__(self, rule: QuotedGuard | None, subject: str, weight: Weight = "not named") -> None:
         self.rule = rule
         self.subject = subject
+        self.weight = weight
+
+    @property
+    def is_lifted(self) -> bool:
+        return self.weight == "lifted"
 
 
 class Checker:
@@ -40,6 +51,11 @@ class Checker:
         self._folder = folder
         self._host = host
         self._session = session
+
+    @cached_property
+    def message(self) -> Message:
+        """Without a session, set it to try one."""
+        return self._session.message if self._session else Message([])
 
     @property
     def place(self) -> Place:
@@ -65,49 +81,61 @@ class Checker:
         if "dangbu" in words:
             from dangbu.guards.own import own_offence
 
-            if subject := own_offence(call, self.place, self._prompt):
+            if subject := own_offence(call, self.place, self.message.typed):
                 return [Offence(None, subject)]
-        return [
-            Offence(rule, offending)
-            for rule in self.guards(words)
-            if (offending := self._offence_of(call, rule)) is not None and not self.is_lifted(rule, self._prompt, call)
-        ]
+        broken = ((rule, self._offence_of(call, rule)) for rule in self.guards(words))
+        return [Offence(rule, subject, self.weigh(rule, call)) for rule, subject in broken if subject is not None]
 
     def check_answer(self, answer: str, rules: Iterable[QuotedGuard]) -> list[Offence]:
         from dangbu.guards.texts import offence_in
 
         broken = ((rule, offence_in(answer, rule.guard)) for rule in rules)
-        return [Offence(rule, said) for rule, said in broken if said and not self.is_lifted(rule, self._prompt)]
+        return [Offence(rule, said, self.weigh(rule)) for rule, said in broken if said]
 
     def check_turn(self, answer: str) -> list[Offence]:
         """The last answer of a turn, and the checks that must pass before the agent says that it is done."""
         if not (rules := self.guards([ANSWER, DONE])):
             return []
+        from dangbu.guards.globs import governs_folder
+
+        rules = [rule for rule in rules if governs_folder(rule.guard.within, ".", self.place)]
         # An agent that changed nothing in this turn, or that stops to ask, has not said that it is done.
         is_done = self._session and self._session.has_edited_this_turn and not answer.rstrip().endswith("?")
-        due = [rule for rule in rules if is_done and rule.guard.kind == "order" and not self._has_passed(rule)]
-        unchecked = [Offence(rule, "") for rule in due if not self.is_lifted(rule, self._prompt)]
-        return self.check_answer(answer, rules) + unchecked
+        due = [rule for rule in rules if is_done and rule.guard.kind == "order" and self._is_due(rule)]
+        return self.check_answer(answer, rules) + [Offence(rule, "", self.weigh(rule)) for rule in due]
 
-    def is_lifted(self, rule: QuotedGuard, prompt: str, call: ToolCall | None = None) -> bool:
+    def weigh(self, rule: QuotedGuard, call: ToolCall | None = None) -> Weight:
         """Whether the user's latest message asks for the very thing that the guard stops."""
-        lowered, cues = prompt.lower(), rule.guard.cues
-        if not prompt or (cues and not any(cue in lowered for cue in cues)):
-            return False  # The grammar is dear to load, and would find nothing.
-        from dangbu.guards.lifting import asks_for
+        if rule.level == "locked":
+            return "locked"
+        if not self.message.exchanges:
+            return "not named"
+        from dangbu.guards.lifting import asks_for, is_named, stored_cues
 
-        return asks_for(prompt, rule.guard, call, self.place)
+        cues = stored_cues(rule.guard, rule.quote)
+        if not any(is_named(words, cues) for exchange in self.message.exchanges for words in exchange):
+            return "not named"
+        return "lifted" if asks_for(self.steps(), cues, rule.guard, call, self.place) else "not asked"
 
-    @property
-    def _prompt(self) -> str:
-        return self._session.prompt if self._session else ""
+    def steps(self) -> list[str]:
+        """What the message asks for. It is read once a turn, as the grammar is dear to load."""
+        message = self.message
+        if message.steps is None:
+            from dangbu.language.requests import agreed_to, requests_in
+
+            message.steps = [
+                it for asked, said in message.exchanges for it in requests_in(said) + agreed_to(asked, said)
+            ]
+            if self._session and self._session.message.exchanges == message.exchanges:  # None has come meanwhile.
+                self._session.note_message(message)
+        return message.steps
 
     def _offence_of(self, call: ToolCall, rule: QuotedGuard) -> str | None:
         from dangbu.guards.verdict import offence_of, waiting_command
 
         if rule.guard.kind != "order":
             return offence_of(call, rule.guard, self.place)
-        return None if self._has_passed(rule) else waiting_command(call, rule.guard, self.place)
+        return waiting_command(call, rule.guard, self.place) if self._is_due(rule) else None
 
-    def _has_passed(self, rule: QuotedGuard) -> bool:
-        return bool(self._session and self._session.has_passed(rule.guard.scope[0]))
+    def _is_due(self, rule: QuotedGuard) -> bool:
+        return self._session is None or self._session.is_due(rule.guard.scope[0])

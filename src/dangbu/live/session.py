@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _PROMPTS_KEPT = 12
 _PROMPT_ENDS = 4000  # Of a long prompt, the start and the end: that is where people type around a paste.
 _LONGEST_SECRET = 16_000
+_LAST_LINES, _LONGEST_QUESTION = 3, 800
 
 
 class SentPin:
@@ -25,6 +26,18 @@ class SentPin:
         self.ids = ids
         self.turn = turn
         self.at = at
+
+
+class Message:
+    """What the user said in this turn: pairs of the agent's question, if there was one, and their own words."""
+
+    def __init__(self, exchanges: list[list[str]], steps: list[str] | None = None) -> None:
+        self.exchanges = exchanges
+        self.steps = steps  # What it asks for, once a guard has had it read.
+
+    @property
+    def typed(self) -> str:
+        return "\n".join(words for _, words in self.exchanges)
 
 
 class SessionState:
@@ -50,6 +63,15 @@ class SessionState:
 
     def note_place(self, project: str, checkout: str) -> None:
         self._session.put("place", [project, checkout], is_path=True)
+        self._session.drop("worktree")
+
+    @property
+    def worktree(self) -> str:
+        """One that the agent has entered since."""
+        return str(self._context.get("worktree") or self._session.get("worktree", ""))
+
+    def note_worktree(self, checkout: str) -> None:
+        self._context.put("worktree", checkout, is_path=True)
 
     @property
     def transcript(self) -> str:
@@ -79,8 +101,48 @@ class SessionState:
         return int(self._session.get("prompts", {}).get("turn", 0))
 
     def note_prompt(self, typed: str) -> None:
-        texts = [*self.prompts, _redacted_ends(typed)][-_PROMPTS_KEPT:]
+        texts = [*self.prompts, kept_words(typed)][-_PROMPTS_KEPT:]
         self._session.put("prompts", {"turn": self.turn_number + 1, "texts": texts})
+        question = self._session.take("question", "")
+        self.end_message()
+        self.note_message(Message([[question, texts[-1]]]))
+
+    # What may lift a guard. Each value is dropped before it is written, as on a full disk only that succeeds.
+
+    @property
+    def message(self) -> Message:
+        return Message(**self._session.get("message", {"exchanges": []}))
+
+    def note_message(self, message: Message) -> None:
+        self._session.put("message", vars(message))
+
+    def end_message(self) -> None:
+        self._session.drop("message")
+
+    def note_answers(self, answers: dict[str, str]) -> None:
+        """To the questions of a tool, within a turn."""
+        added = [[kept_words(question), kept_words(answer)] for question, answer in answers.items()]
+        self.note_message(Message(self.message.exchanges + added))
+
+    def note_last_words(self, answer: str) -> None:
+        self._session.drop("question")
+        if question := closing_words(answer):
+            self._session.put("question", question)
+
+    @property
+    def is_asking(self) -> bool:
+        return any(name.startswith("asking-") for name in self._context.names())
+
+    def note_asking(self, call: str, subjects: dict[str, str]) -> None:
+        """The host is asking the user whether this call may break these rules."""
+        self._context.put(f"asking-{call}", subjects)
+
+    def take_asking(self, call: str) -> dict[str, str]:
+        return dict(self._context.take(f"asking-{call}", {}))
+
+    def is_first_lift(self, rule: str) -> bool:
+        """In this turn."""
+        return self._session.once(f"lifted-{rule}-{self.turn_number}")
 
     # What this context was shown.
 
@@ -125,10 +187,10 @@ class SessionState:
     def note_edit(self) -> None:
         self._session.put("edited", {"at": time.time(), "turn": self.turn_number})
 
-    def has_passed(self, check: str) -> bool:
-        """Whether a check, such as the tests, has passed since the last edit."""
-        passed_at = self._session.get(f"passed-{check}", 0)
-        return bool(passed_at and passed_at >= self._session.get("edited", {}).get("at", 0))
+    def is_due(self, check: str) -> bool:
+        """Whether a check, such as the tests, has failed or has not passed since the last edit that was seen."""
+        edited_at = self._session.get("edited", {}).get("at", 1)
+        return bool(self._session.get(f"passed-{check}", 1) < edited_at)
 
     def note_check(self, check: str, *, passed: bool) -> None:
         self._session.put(f"passed-{check}", time.time() if passed else 0)
@@ -180,7 +242,15 @@ def _as_in_json(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)[1:-1]
 
 
-def _redacted_ends(prompt: str) -> str:
+def closing_words(answer: str) -> str:
+    """The end of an answer, if it asks something."""
+    if "?" not in answer[-_LONGEST_QUESTION:]:
+        return ""
+    lines = "\n".join([line for line in kept_words(answer).splitlines() if line.strip()][-_LAST_LINES:])
+    return lines if len(lines) <= _LONGEST_QUESTION else lines[-_LONGEST_QUESTION:].partition(". ")[2]
+
+
+def kept_words(prompt: str) -> str:
     """Redacted before it is cut, as half a private key would not be known for one."""
     from dangbu.language.secrets import redact
 

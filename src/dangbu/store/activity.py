@@ -20,12 +20,13 @@ _INSERTS = {
     "stops": "INSERT OR IGNORE INTO stops SELECT ?1, ?2, ?3, ?4, ?5, id, ?7, ?8 FROM corrections WHERE id = ?6",
     "injections": "INSERT OR IGNORE INTO injections VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
 }
+_OUTCOMES = {"denied": "차단", "bounced": "한 번 막음", "sent back": "되돌려 보냄", "lifted": "요청으로 허용"}
 _LONGEST_SUBJECT = 300
 _PICKED = "at >= ? AND project = coalesce(?, project) AND host = coalesce(?, host)"
 
 
 class Stop:
-    """`outcome` is `denied`, `bounced` or `sent back`; `subject` is the command, the path or the word."""
+    """`outcome` is `denied`, `bounced`, `sent back` or `lifted`; `subject` is the command, the path or the word."""
 
     def __init__(self, at: float, record: str, host: str, outcome: str, subject: str) -> None:
         self.at = at
@@ -36,7 +37,7 @@ class Stop:
 
     @property
     def label(self) -> str:
-        return tr(self.outcome, {"denied": "차단", "bounced": "한 번 막음", "sent back": "되돌려 보냄"}[self.outcome])
+        return tr(self.outcome, _OUTCOMES[self.outcome])
 
 
 class Injected:
@@ -56,6 +57,10 @@ def note_stop(project: str, host: str, session: str, record_id: str, outcome: st
 
     subject = shorten(one_line(redact(clean(subject[: 20 * _LONGEST_SUBJECT]))), _LONGEST_SUBJECT)
     _note("stops", project, host, session, record_id, outcome, subject)
+
+
+def note_lift(project: str, host: str, session: str, record_id: str, subject: str) -> None:
+    note_stop(project, host, session, record_id, "lifted", subject)
 
 
 def note_injection(project: str, host: str, session: str, block: str, quotes: int, text: str) -> None:
@@ -84,6 +89,15 @@ def stops_by(store: Store, record_id: str) -> list[Stop]:
     return _stops(store, "correction = ?", record_id)
 
 
+def lifts(store: Store, *, since: float = 0, project: str | None = None) -> list[Stop]:
+    """The calls that the user let pass. They share the table of stops, and are never counted among them."""
+    return _stops(store, _PICKED, since, project, None, lifted=True)
+
+
+def lifts_of(store: Store, record_id: str) -> list[Stop]:
+    return _stops(store, "correction = ?", record_id, lifted=True)
+
+
 def injected(store: Store, *, since: float = 0, project: str | None = None, host: str | None = None) -> Injected:
     flush_notes(store)
     totals = "total(block != 'reminder'), total(block = 'reminder'), total(quotes), total(bytes), total(characters)"
@@ -97,10 +111,11 @@ def revision(store: Store) -> object:
     return store.execute("SELECT count(*), max(changed_at), (SELECT count(*) FROM stops) FROM corrections").fetchone()
 
 
-def _stops(store: Store, condition: str, *values: object) -> list[Stop]:
+def _stops(store: Store, condition: str, *values: object, lifted: bool = False) -> list[Stop]:
     flush_notes(store)
+    condition += " AND (outcome = 'lifted') = ?"
     query = f"SELECT at, correction, host, outcome, subject FROM stops WHERE {condition} ORDER BY at DESC"
-    return [Stop(*row) for row in store.execute(query, values)]
+    return [Stop(*row) for row in store.execute(query, (*values, lifted))]
 
 
 def _note(table: str, *fields: object) -> None:

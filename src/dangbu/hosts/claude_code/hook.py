@@ -31,6 +31,7 @@ _KINDS: dict[str, EventKind] = {
     "PreCompact": "before_compact",
     "SessionEnd": "end",
 }
+_NEW_CHECKOUT = {"EnterWorktree": "worktreePath", "ExitWorktree": "originalCwd"}  # Where each tool's result has it.
 
 
 def answer(payload: dict[str, object]) -> str:
@@ -40,7 +41,8 @@ def answer(payload: dict[str, object]) -> str:
     event.unattended = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") == "0"
     event.subagent_models = subagent_models
     if event.kind == "after_tool":
-        event.ok = _outcome(payload)
+        _read_outcome(event, payload)
+    event.can_ask = not event.unattended and payload.get("permission_mode") != "dontAsk"
     # Claude Code writes a turn to `projects/FOLDER/SESSION.jsonl` late: after a quick first one, there is no file yet.
     is_in_projects = os.path.basename(os.path.dirname(os.path.dirname(event.transcript))) == "projects"
     event.transcript_is_late = event.kind == "stop" and is_in_projects
@@ -100,6 +102,7 @@ def reply_to(event: Event, opening: str, *, scheduled: bool = False) -> Reply:
             return reply
     if scheduled:
         event.prompt = ""
+        event.state.end_message()
     reply = handle(event)
     reply.notice = spelled(reply.notice, opening)
     return reply
@@ -108,7 +111,9 @@ def reply_to(event: Event, opening: str, *, scheduled: bool = False) -> Reply:
 def write_reply(payload: dict[str, object], reply: Reply, allow_with: dict[str, object] | None = None) -> str:
     """No key beyond these: Codex drops the whole output, a deny included, for one that it does not know."""
     specific: dict[str, object] = {}
-    if reply.deny:
+    if reply.ask:
+        specific = {"permissionDecision": "ask", "permissionDecisionReason": reply.ask}
+    elif reply.deny:
         specific = {"permissionDecision": "deny", "permissionDecisionReason": reply.deny}
     elif allow_with is not None:
         specific = {"permissionDecision": "allow", "updatedInput": allow_with}
@@ -155,9 +160,15 @@ def _checksum(prompt: str) -> str:
     return f"{crc32(' '.join(prompt.split()).encode(errors='replace')):x}"
 
 
-def _outcome(payload: dict[str, object]) -> bool | None:
-    """A command that was sent to the background has not ended yet."""
-    arguments = payload.get("tool_input")
-    if payload["hook_event_name"] == "PostToolUseFailure":
-        return False
-    return None if isinstance(arguments, dict) and arguments.get("run_in_background") else True
+def _read_outcome(event: Event, payload: dict[str, object]) -> None:
+    if payload["hook_event_name"] == "PostToolUseFailure" or event.call is None:
+        event.ok = False
+        return
+    response = payload.get("tool_response")
+    result = response if isinstance(response, dict) else {}
+    event.ok = None if event.call.arguments.get("run_in_background") else True
+    event.is_unfinished = "timedOutAfterMs" in result
+    if key := _NEW_CHECKOUT.get(event.call.name):
+        event.entered = str(result.get(key) or event.cwd)
+    if event.call.kind == "ask" and isinstance(answers := result.get("answers"), dict):
+        event.answers = {question: str(answer) for question, answer in answers.items()}

@@ -22,6 +22,7 @@ import { setTimeout as sleep } from "node:timers/promises";
  * @property {string} [context] Text for the model.
  * @property {string} [pinned] The section of the system prompt, which pi needs again for every run.
  * @property {string} [block] Why the call must not run, or the run must not end.
+ * @property {string} [ask] A question for the user, whose yes overrides `block`.
  * @property {{ summary: string, firstKeptEntryId: string, tokensBefore: number }} [compaction]
  * @property {boolean} [cancel] There is too little to compact.
  * @property {string} [toast] To show once the compaction is stored.
@@ -170,8 +171,9 @@ function connectGuards(pi, dangbu) {
   let sentBack = false;
 
   pi.on("tool_call", async ({ toolName: tool, toolCallId: id, input }, ctx) => {
-    const { block } = await dangbu.report(ctx, "before_tool", { tool, id, input });
-    return block ? { block: true, reason: block } : undefined;
+    const { block, ask } = await dangbu.report(ctx, "before_tool", { tool, id, input, canAsk: ctx.hasUI });
+    const isAllowed = !block || (ask && (await ctx.ui.confirm("dangbu", ask, { signal: ctx.signal })));
+    return isAllowed ? undefined : { block: true, reason: block };
   });
 
   pi.on("tool_result", async ({ toolName: tool, toolCallId: id, input, isError }, ctx) => {

@@ -53,6 +53,7 @@ def _handle(payload: Payload) -> dict[str, object]:
     event.prompt = payload.get("prompt") or ""
     event.answer = payload.get("answer") or ""
     event.sent_back = bool(payload.get("sentBack"))
+    event.can_ask = bool(payload.get("canAsk"))  # The first extension cannot.
     if "tool" in payload:
         from dangbu.calls.call import ToolCall
 
@@ -61,7 +62,8 @@ def _handle(payload: Payload) -> dict[str, object]:
     reply = handle(event)
     pinned = {"pinned": reply.pinned} if event.kind in ("start", "prompt") else {}
     notice = spelled(reply.notice, payload.get("opening") or "dangbu ")  # The first extension had fewer commands.
-    return {"context": reply.context, "block": reply.deny or reply.send_back, "notice": notice, **pinned}
+    ask = {"ask": reply.ask} if reply.ask else {}
+    return {"context": reply.context, "block": reply.deny or reply.send_back, "notice": notice, **pinned, **ask}
 
 
 def _run_command(payload: Payload) -> dict[str, object]:

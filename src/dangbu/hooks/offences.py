@@ -77,7 +77,7 @@ class Checker:
         return rules
 
     def check_call(self, call: ToolCall) -> list[Offence]:
-        words = words_of(call, "" if self._folder == self._project else self._folder)
+        words = words_of(call, self._folder, self._project)
         if "dangbu" in words:
             from dangbu.guards.own import own_offence
 

@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from dangbu.cli.main import dangbu as group
-from dangbu.home.commands import COMMANDS
+from dangbu.home import commands
 from support.command import EXECUTABLE
 
 CHECKOUT = Path(__file__).parents[2]
@@ -52,7 +52,7 @@ def test_a_command_has_its_help_in_korean(name, monkeypatch):
 def test_the_overview_lists_every_command_in_both_languages(dangbu):
     defined = {
         name.removesuffix("_command")
-        for module in {definition.module for definition in COMMANDS.values()}
+        for module in {definition.module for definition in commands.COMMANDS.values()}
         for name in vars(importlib.import_module(f"dangbu.cli.{module}"))
         if name.endswith("_command")
     }

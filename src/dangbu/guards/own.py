@@ -50,13 +50,13 @@ def _changes_state(command: Command, place: Place) -> bool:
     name, *rest = command.operands_without("--lang") or [""]
     if not name or _has_own_home(command) or command.has_option("--help", "-h", "--dry-run"):
         return False
-    reading = COMMANDS[name].reading if name in COMMANDS else None
-    if reading is None or (reading.subcommands and rest and rest[0] not in reading.subcommands):
+    read_only = COMMANDS[name].read_only if name in COMMANDS else None
+    if read_only is None or (read_only.subcommands and rest and rest[0] not in read_only.subcommands):
         return True
     given = {option.partition("=")[0] for option in command.options}
-    if not given <= {*SHARED_OPTIONS, *reading.options, *reading.outputs} or not given >= {*reading.needs}:
+    if not given <= {*SHARED_OPTIONS, *read_only.options, *read_only.outputs} or not given >= {*read_only.needs}:
         return True
-    outputs = (resolve(path.replace("$HOME", "~"), command.folder) for path in command.values_of(*reading.outputs))
+    outputs = (resolve(path.replace("$HOME", "~"), command.folder) for path in command.values_of(*read_only.outputs))
     return any(covered([state_path()], path, place) for path in outputs)
 
 

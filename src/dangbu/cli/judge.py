@@ -15,13 +15,15 @@ from dangbu.cli.console import (
     print_json,
     print_warnings,
 )
-from dangbu.cli.records import print_records
+from dangbu.cli.records import print_records, this_project
 from dangbu.home.config import Config, load_config
 from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import host_titles
 from dangbu.home.locale import tr
+from dangbu.learning import notices
 from dangbu.learning.judge import judge_waiting, next_try
 from dangbu.learning.judge_history import HistoryPlan
+from dangbu.live.pause import is_learning
 from dangbu.models.naming import NAME_FORMS, responder_named
 from dangbu.models.programs import PROGRAMS
 from dangbu.store import judge_queue
@@ -125,19 +127,27 @@ def judge_off() -> None:
 @judge_command.command("run")
 @language_option
 def judge_run() -> None:
-    """Send the waiting messages now, within the day's cap.
+    """Send the waiting messages now, and this project's rules that have no check yet, within the day's cap.
 
     \b
     Example: dangbu judge run
     """
+    from dangbu.learning.checks import propose_checks  # It loads the grammar, which `install` does not need.
+
     with open_store() as store:
         if not judge_state(store).model:
             raise DangbuError(tr("The judge is off. See `dangbu judge on`.", "꺼져 있습니다. 켜려면 `dangbu judge on`"))
         judged = judge_waiting(store)
         left = len(judge_queue.waiting(store))
         found = with_ids(store, list(dict.fromkeys(one.record.id for one in judged.decisions)))
+        may_propose = judge_state(store).check_writer and is_learning(this_project())
+        proposed, unwritten = propose_checks(store, this_project(), at_once=True) if may_propose else ([], "")
+        proposals = [notices.guards_line(store, "proposed", one) for one in proposed]
     if found:
         print_records(found)
+    for line in proposals:
+        click.echo(line)
+    print_warnings(filter(None, [unwritten]))
     english = f"Messages judged: {judged.messages}. Still waiting: {left}."
     click.echo(tr(english, f"메시지 {judged.messages}개를 판정했고 {left}개가 남았습니다."))
     if (trouble := judged.trouble()) and judged.errors:
@@ -233,9 +243,17 @@ def chosen_model(named: str | None, config: Config) -> str:
     )
 
 
+def _check_writer(model: str) -> str:
+    """A rule was typed to no host, so with each host its own judge, the terms name the one that gets rules."""
+    if model != HOSTS_OWN:
+        return model
+    installed = (program.like_session("", "").name for name, program in PROGRAMS.items() if shutil.which(name))
+    return next(installed, "")
+
+
 def _turn_on(model: str) -> None:
     with open_store() as store:
-        turn_on(store, model)
+        turn_on(store, model, _check_writer(model))
     click.echo(tr("The judge is on. `dangbu judge off` ends it.", "판정 모델을 켰습니다. 끄려면 `dangbu judge off`"))
 
 
@@ -263,7 +281,7 @@ def _print_terms(model: str, config: Config) -> None:
     print_fields(
         [
             (tr("sent to", "받는 곳"), own if model == HOSTS_OWN else responder_named(model, config).recipient),
-            *_contents(sent),
+            *_contents(sent, _rules_sent(model, config)),
             (tr("how often", "호출 빈도"), often),
         ]
     )
@@ -277,12 +295,29 @@ def _with_each_message() -> str:
     )
 
 
-def _contents(sent: str) -> list[tuple[str, str]]:
-    withheld = tr(
-        "Files, and the output of tools. Pastes and secrets are taken out where dangbu recognises them.",
-        "파일과 도구의 출력. 붙여 넣은 글과 비밀 값은 dangbu가 알아보는 한 빼고 보냅니다.",
+def _rules_sent(model: str, config: Config) -> str:
+    if not (writer := _check_writer(model)):
+        return ""
+    sent = tr(
+        "So that it can write their checks: your forbidden lines, your confirmed habits with the call that each "
+        "corrected, and the text of the instruction files for which you run `dangbu adopt`.",
+        "검사를 작성할 수 있도록 금지한 줄, 확인된 습관과 그때 바로잡은 호출, `dangbu adopt`로 읽는 지침 파일의 내용.",
     )
-    return [(tr("sent", "보내는 것"), sent), (tr("not sent", "보내지 않는 것"), withheld)]
+    goes = tr("These go to", "받는 곳:")
+    return f"{sent} {goes} {responder_named(writer, config).recipient}" if model == HOSTS_OWN else sent
+
+
+def _contents(sent: str, rules: str = "") -> list[tuple[str, str]]:
+    withheld = tr(
+        f"{'Other files' if rules else 'Files'}, and the output of tools. "
+        "Pastes and secrets are taken out where dangbu recognises them.",
+        f"{'그 밖의 ' * bool(rules)}파일과 도구의 출력. 붙여 넣은 글과 비밀 값은 dangbu가 알아보는 한 빼고 보냅니다.",
+    )
+    return [
+        (tr("sent", "보내는 것"), sent),
+        (tr("also sent", "함께 보내는 것"), rules),
+        (tr("not sent", "보내지 않는 것"), withheld),
+    ]
 
 
 def _retry_advice(retry: float) -> str:

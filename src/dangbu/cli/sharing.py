@@ -20,6 +20,7 @@ from dangbu.sharing.importing import Merge, import_lines
 from dangbu.sharing.off_the_wall import default_folder, import_corrections, import_folder, is_corrections_file
 from dangbu.sharing.places import Destination
 from dangbu.store.database import Store, open_store, scratch_copy
+from dangbu.store.enforcement import described, possible_guards
 from dangbu.store.records import EVERYWHERE, Record, of_project
 
 _RESULTS = {
@@ -148,8 +149,10 @@ def _print_merge(merge: Merge, here: str) -> None:
 
 
 def _described(record: Record) -> str:
-    """With what it states exactly, which its words need not tell."""
-    return f"{marked_quote(record)}  {printable(record.stated)}".rstrip()
+    """With the check that came with it, which its words need not tell."""
+    brought = record.checks or record.earlier
+    stops = f"{tr('stops', '막는 것')}: {described(possible_guards(record))}" if brought else printable(record.stated)
+    return f"{marked_quote(record)}  {stops}".rstrip()
 
 
 def _print_next_steps(merge: Merge) -> None:

@@ -1,4 +1,7 @@
-"""Whether what the agent writes offends a guard: text added to a file, a commit message, or an answer."""
+"""Whether what the agent writes offends a guard: text added to a file, a commit message, or an answer.
+
+A guard with no label has patterns that a person or a model wrote. They stop nothing past a time limit.
+"""
 
 from __future__ import annotations
 
@@ -6,6 +9,7 @@ import os
 import re
 
 from dangbu.calls.command import LARGEST_FILE
+from dangbu.calls.paths import inside
 from dangbu.calls.shell import commands_of
 from dangbu.guards.globs import covered
 
@@ -18,8 +22,7 @@ if TYPE_CHECKING:
     from dangbu.guards.globs import Place
     from dangbu.guards.guard import Guard
 
-_MESSAGE_OPTIONS = ("--message", "--trailer", "--title", "--body", "-t", "-b")
-
+_MESSAGE_OPTIONS = ("--message", "--trailer", "--body", "-b")
 _PROSE = (".md", ".mdx", ".txt", ".rst", ".adoc")
 _HASH_COMMENTS = (".py", ".pyi", ".rb", ".sh", ".yml", ".yaml", ".toml", ".tf", ".r", ".ex", ".exs", ".ps1", "file")
 # In these, code stands in quotes.
@@ -38,6 +41,7 @@ _STRING = (
 _NOT_PROSE = r"(?s:```.*?(?:```|\Z))|`[^`\n]*`|https?://\S+|(?m:^>.*)"
 _QUOTATION = r"\"[^\"\n]{1,80}\"|“[^”\n]{1,80}”"
 _FEWEST_WORDS = 6  # Of a shorter answer, such as "OK" or a file's name, the language says nothing.
+_LONGEST_SAMPLE = 80
 
 
 def offence_in(answer: str, guard: Guard) -> str | None:
@@ -45,42 +49,57 @@ def offence_in(answer: str, guard: Guard) -> str | None:
     if guard.kind != "answer":
         return None
     prose = re.sub(_NOT_PROSE, " ", answer)
-    if guard.part == "language":
-        return " ".join(prose.split()[:_FEWEST_WORDS]) if _language_of(prose) in guard.patterns else None
-    unquoted = re.sub(_QUOTATION, " ", prose)
-    return next((found[0] for pattern in guard.patterns if (found := re.search(pattern, unquoted))), None)
+    if guard.part in ("language", "only"):  # The language that is unwanted, or the only one that is wanted.
+        offends = (language := _language_of(prose)) and (language in guard.patterns) != (guard.part == "only")
+        return " ".join(prose.split()[:_FEWEST_WORDS])[:_LONGEST_SAMPLE] if offends else None
+    return next(iter(_found(guard, re.sub(_QUOTATION, " ", prose), by_line=False) or ()), None)
 
 
 def added_offence(guard: Guard, change: Change, place: Place) -> str | None:
     """The forbidden text that the change brings in, if it brings in more of it than it takes out."""
     if len(change.added) > LARGEST_FILE or not _is_judged(guard, change.path, place):
         return None
-    added = _forbidden_in(guard, change.added, change.path)
-    if not added:
+    if guard.part == "path":
+        full = place.full(change.path)
+        path = inside(full, place.checkout) if change.action == "write" and not os.path.exists(full) else None
+        return path if path and _found(guard, path) else None
+    if not (added := _forbidden_in(guard, change.added, change.path)):
         return None
     before = _on_disk(place.full(change.path)) if change.action == "write" else change.removed
-    return added[0] if len(added) > len(_forbidden_in(guard, before, change.path)) else None
+    taken_out = _forbidden_in(guard, before, change.path)
+    return added[0].strip() or change.path if taken_out is not None and len(added) > len(taken_out) else None
 
 
 def _is_judged(guard: Guard, path: str, place: Place) -> bool:
     if covered(guard.unless, path, place) or (guard.scope and not covered(guard.scope, path, place)):
         return False
     is_code = not path.lower().endswith(_PROSE) or path.lower().endswith(_MANIFESTS)
-    return is_code or guard.part == "text" or any(glob.endswith((*_PROSE, "README*")) for glob in guard.scope)
+    return is_code or guard.part in ("text", "path") or any(glob.endswith((*_PROSE, "README*")) for glob in guard.scope)
 
 
-def _forbidden_in(guard: Guard, text: str, path: str) -> list[str]:
-    patterns = guard.patterns
-    if guard.part == "imports" and path.lower().endswith(_MANIFESTS):
-        patterns = [
-            rf"""(?i)(?:^[ \t]*|['"/:>.(]){re.escape(guard.label)}(?=['"<>:=~,\[]|\.git|\.[A-Z]\w+"| [=vR\d]|$)"""
-        ]
-    if not any(re.search(pattern, text, re.MULTILINE) for pattern in patterns):
+def _forbidden_in(guard: Guard, text: str, path: str) -> list[str] | None:
+    if guard.part == "imports" and guard.label and path.lower().endswith(_MANIFESTS):
+        name = rf"""(?im)(?:^[ \t]*|['"/:>.(]){re.escape(guard.label)}(?=['"<>:=~,\[]|\.git|\.[A-Z]\w+"| [=vR\d]|$)"""
+        return re.findall(name, _part_of(text, guard.part, path.lower()))
+    if guard.label and not _found(guard, text):
         return []  # No need to tell code from comments and strings.
     if "tests/" in guard.unless:
         text = text.partition("#[cfg(test)]")[0]  # Rust keeps its tests in the file that they test.
-    text = _part_of(text, guard.part, path.lower())
-    return [match[0].strip() for pattern in patterns for match in re.finditer(pattern, text, re.MULTILINE)]
+    return _found(guard, _part_of(text, guard.part, path.lower())) if text else []
+
+
+def _found(guard: Guard, text: str, *, by_line: bool = True) -> list[str] | None:
+    """Every match, or None if time ran out."""
+    if guard.label:
+        return [it[0] for pattern in guard.patterns for it in re.finditer(pattern, text, re.MULTILINE * by_line)]
+    from dangbu.language.user_patterns import check_matches
+
+    found: list[str] = []
+    for pattern in guard.patterns:
+        if (matches := check_matches(pattern, text, by_line=by_line)) is None:
+            return None
+        found += matches
+    return found
 
 
 def _part_of(text: str, part: str, path: str) -> str:
@@ -111,17 +130,27 @@ def _on_disk(path: str) -> str:
 def in_messages(call: ToolCall, guard: Guard) -> Iterator[str]:
     commands = commands_of(call)
     for command in commands:
-        message = _message_of(command, commands) if not guard.part or command.program == "git" else ""
-        for pattern in guard.patterns if message else ():
-            if found := re.search(pattern, message):
-                yield found[0]
+        message = _message_of(command, commands, guard.scope or (["commit"] if guard.part else ["commit", "pr"]))
+        if message and (found := _found(guard, message, by_line=False)) is not None:
+            opening = message.partition("\n")[0]
+            if guard.part != "required":
+                yield from (one.strip() or opening for one in found)
+            elif not found and _shows_opening(command):
+                yield opening
 
 
-def _message_of(command: Command, commands: list[Command]) -> str:
+def _shows_opening(command: Command) -> bool:
+    """Else the title is elsewhere, and the form of what follows it says nothing."""
+    given = command.values_of("--title", "-t") if command.program != "git" else [*messages_given(command), ""]
+    is_shown = bool(given) and not re.match(r"\$(?!\(cat <<)", given[0])
+    return is_shown and not command.has_option("--fixup", "--squash", "--no-edit")
+
+
+def _message_of(command: Command, commands: list[Command], judged: list[str]) -> str:
     """The text of a commit or a pull request, where the command line has it."""
     commits = command.program == "git" and command.subcommand == "commit"
     proposes = command.program in ("gh", "glab") and command.operands[1:2] in (["create"], ["edit"])
-    if not (commits or proposes):
+    if not ((commits and "commit" in judged) or (proposes and "pr" in judged)):
         return ""
     files = command.values_of("-F", "--file", "--body-file")
     drafts = [other.output_text for other in commands for _, path in other.redirects if path in files] if files else []
@@ -134,13 +163,16 @@ def _message_of(command: Command, commands: list[Command]) -> str:
 def messages_given(command: Command) -> list[str]:
     clusters = [option for option in command.options if option[1:].isalpha() and option.endswith("m")]  # -m, -am
     attached = [word[2:] for word in command.arguments if word.startswith("-m") and len(word) > 2]
-    return command.values_of(*clusters, *_MESSAGE_OPTIONS) + attached
+    return command.values_of("--title", "-t") + attached + command.values_of(*clusters, *_MESSAGE_OPTIONS)
 
 
 def _language_of(prose: str) -> str | None:
     korean = len(re.findall(r"[가-힣]+", prose))
     english = len(re.findall(r"(?<!\S)[A-Za-z][a-z']*(?=[\s,.!?:]|$)", prose))
-    if korean + english < _FEWEST_WORDS:
+    # Japanese and Chinese put no space between words, so every two letters of another script count as one.
+    other = len(re.findall(r"[^\W\d_\x00-\u024f가-힣ㄱ-ㅣ]{1,2}", prose))
+    if (words := korean + english + other) < _FEWEST_WORDS:
         return None
-    share = korean / (korean + english)
-    return "ko" if share > 0.4 else "en" if share < 0.1 else None
+    if korean > 0.1 * words:
+        return "ko" if korean > 0.4 * words else None
+    return "other" if other > 0.7 * words else "en" if english > other else None

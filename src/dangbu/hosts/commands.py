@@ -9,6 +9,7 @@ import re
 import shlex
 import subprocess
 
+from dangbu.guards.stated import OPTIONS
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import LANGUAGE_VARIABLE, language_for, tr
 from dangbu.home.text import clean
@@ -27,7 +28,7 @@ _SECONDS = TIMEOUTS["UserPromptSubmit"] - 2  # A host that gives up on the hook 
 _LONGEST_ANSWER = 8000  # Claude Code cuts a hook's output at 10,000.
 _PASTE_TAG = r'</?pasted_content id="[^"]*">'
 # A rule may well speak of flags, so `forbid` takes options only where quotes set them apart from its words.
-_QUOTED_RULE = r"""(?:"([^"]+)"|'([^']+)')(\s+--(?:command|path|content|global|ask|deny|lock)\b.*)?"""
+_QUOTED_RULE = rf"""(?:"([^"]+)"|'([^']+)')(\s+--(?:{"|".join(OPTIONS)}|global|ask|deny|lock)\b.*)?"""
 _QUOTED_OPTION = r"""(?:^|\s)--(?:command|path|content)[ =]["'].*"""
 
 
@@ -89,7 +90,8 @@ def run_command(event: Event, name: str, text: str, opening: str) -> str:
     said = (done.stdout if name == "list" else spelled(done.stdout, opening)) + spelled(done.stderr, opening)
     said = said.rstrip()
     if done.returncode:
-        raise DangbuError(said if done.returncode == 1 else usage(opening, language))
+        complaint = said.rpartition("\n")[2] + "\n" if arguments[0] == "forbid" else ""
+        raise DangbuError(said if done.returncode == 1 else complaint + usage(opening, language))
     if arguments[0] == "forbid":  # It prints the bare id, for scripts.
         said = tr("Forbidden, with the id ", "금지했습니다. ID: ", language) + said
     paused = tr(
@@ -117,9 +119,9 @@ def _arguments(name: str, text: str) -> list[str]:
         case "forget", ids:
             return ["forget", "--", *ids] if ids else ["list"]
         case (("enforce" | "relax"), [record_id]):
-            return [name, "--", record_id]
+            return [name, *["--no-wait"] * (name == "enforce"), "--", record_id]
         case "enforce", [record_id, option] if option.startswith("--") and option != "--help":
-            return [name, option, "--", record_id]
+            return [name, option, "--no-wait", "--", record_id]
         case "skill", []:
             return ["skill", "list"]
         case "skill", _:
@@ -135,6 +137,6 @@ def _forbidding(text: str) -> list[str]:
     elif option := re.search(_QUOTED_OPTION, text, re.DOTALL):
         rule, options = text[: option.start()], option[0]
     try:
-        return ["forbid", *shlex.split(options), "--", *filter(None, [rule])]
+        return ["forbid", "--no-wait", *shlex.split(options), "--", *filter(None, [rule])]
     except ValueError:
         return []

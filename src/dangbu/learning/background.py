@@ -16,7 +16,6 @@ from dangbu.live import health
 from dangbu.live.folder import expire
 from dangbu.live.pause import is_learning
 from dangbu.store.activity import flush_notes
-from dangbu.store.changes import reindex_after_upgrade
 from dangbu.store.database import open_store, read_store
 from dangbu.store.judge_queue import judge_state, route_here, waiting_since
 from dangbu.store.progress import BusyError, alone, unread
@@ -43,8 +42,10 @@ def main(host: str, session: str, transcript: str, project: str, *flags: str) ->
         if "ended" in flags or any(one.record.kind != "task" for one in decisions) or _is_due(session):
             _judge(host, project)
         _offer_to_the_agent(decisions)
+        _propose_checks(project)
         if "ended" not in flags and _comes_due(host, session):
             _judge(host, project)
+            _propose_checks(project)
     except BusyError:
         return  # The next turn's process reads on from where the last one stopped.
     except Exception as error:
@@ -62,7 +63,7 @@ def _learn(host: str, transcript: str, project: str, *, unattended: bool) -> lis
             notices.post(store, decisions := learned.decisions)
             notices.post_said_again(learned.said_again)
         flush_notes(store)
-        reindex_after_upgrade(store)
+        notices.post_upgrade(store)
     expire()
     return decisions
 
@@ -82,6 +83,16 @@ def _judge(host: str, project: str) -> None:
             health.note_error(host, trouble)
         if health.is_news(trouble):
             notices.post_failure(str(trouble), project)
+
+
+def _propose_checks(project: str) -> None:
+    """A failure is for `dangbu judge` to show: the rules go on as they were."""
+    with open_store() as store:
+        if not (judge_state(store).check_writer and is_learning(project)):
+            return
+        from dangbu.learning.checks import propose_checks
+
+        notices.post_proposals(propose_checks(store, project)[0], project)
 
 
 def _offer_to_the_agent(decisions: list[Decision]) -> None:

@@ -24,7 +24,17 @@ if TYPE_CHECKING:
     from dangbu.store.records import Record
 
     What = Literal[
-        "learned", "retired", "demoted", "shared", "softened", "restored", "forgotten", "said_again", "failed"
+        "learned",
+        "retired",
+        "demoted",
+        "shared",
+        "softened",
+        "restored",
+        "forgotten",
+        "said_again",
+        "failed",
+        "upgraded",
+        "proposed",
     ]
 
 _FOLDER = "notices"
@@ -73,6 +83,22 @@ def post_failure(message: str, project: str) -> None:
     _post(Notice("failed", project, "", time.time(), message=message))
 
 
+def post_upgrade(store: Store) -> None:
+    """Derive the guards anew after an upgrade. The lines that this changed are told in the next project to start."""
+    from dangbu.store import changes
+
+    changes.reindex_after_upgrade(store)
+    if changed := changes.untold(store, "host"):
+        for name in changed:
+            _post(Notice("upgraded", "", "", time.time(), name))
+        changes.mark_told(store, "host")
+
+
+def post_proposals(found: Iterable[Record], project: str) -> None:
+    for record in found:
+        _post(Notice("proposed", project, "", time.time(), record.id))
+
+
 def any_waiting() -> bool:
     return bool(LiveFolder(_FOLDER).names())
 
@@ -82,9 +108,9 @@ def take(project: str, session: str | None) -> list[Notice]:
     waiting, taken = LiveFolder(_FOLDER), []
     for name in waiting.names():
         notice = Notice(**fields) if (fields := waiting.get(name)) else None
-        if not notice or notice.at < time.time() - LIFETIME:
+        if not notice or (notice.at < time.time() - LIFETIME and notice.what != "upgraded"):
             waiting.drop(name)
-        elif notice.project == project and session in (None, notice.session) and waiting.take(name):
+        elif notice.project in (project, "") and session in (None, notice.session) and waiting.take(name):
             taken.append(notice)
     return taken
 
@@ -142,12 +168,41 @@ def line(what: What, record: Record, guards: Sequence[Guard] = ()) -> str:
     return tr(english, korean, language)
 
 
+def guards_line(store: Store, what: What, record: Record, language: str | None = None) -> str:
+    """That an upgrade changed what it stops, or that a model proposes to. Empty if the user has chosen since."""
+    from dangbu.home.locale import tr
+    from dangbu.language.quoting import quoted
+    from dangbu.store.enforcement import described, earlier_guards, saved_guards, written_guards
+
+    quote, choose = quoted(record.quote, _LONGEST_QUOTE), f"`dangbu enforce {record.id} --as-"
+    if what == "proposed" and (proposed := written_guards(record.checks, [], "proposed")):
+        stops = described(proposed, language)
+        english = f"The judge's model proposes that {quote} stop {stops}. To accept: {choose}proposed`"
+        korean = f"판정 모델이 {quote}의 검사를 제안합니다. 막을 것: {stops}. 받아들이려면 {choose}proposed`"
+        return tr(english, korean, language)
+    if what == "upgraded" and (earlier := earlier_guards(record, "offered")) is not None:
+        before, now = described(earlier, language), described(saved_guards(store, record), language)
+        if before == now:
+            now = tr("the same, but for details", "세부 조건만 다름", language)
+        return tr(
+            f"An upgrade changed what {quote} stops. Before: {before}. Now: {now}. "
+            f"To keep the old check: {choose}before`",
+            f"업그레이드로 {quote} 규칙이 막는 것이 바뀌었습니다. 이전: {before}. 지금: {now}. "
+            f"이전대로 쓰려면 {choose}before`",
+            language,
+        )
+    return ""
+
+
 def _line_if_true(store: Store, notice: Notice) -> str:
     """The user or the judge may have changed the record while its notice waited."""
+    from dangbu.home.locale import language_for
     from dangbu.store.enforcement import saved_guards
     from dangbu.store.records import with_ids
 
     for record in with_ids(store, [notice.id]):
+        if notice.what in ("upgraded", "proposed"):
+            return guards_line(store, notice.what, record, language_for(record.quote))
         if (record.kind == "candidate") == (notice.what == "demoted"):
             return line(notice.what, record, saved_guards(store, record) if notice.what == "learned" else ())
     return ""

@@ -15,15 +15,18 @@ from functools import cache
 from typing import Any
 
 from dangbu.calls.call import ToolCall
-from dangbu.guards.stated import stated_json
+from dangbu.guards.guard import Guard
+from dangbu.guards.stated import OPTIONS, Check, fault
 from dangbu.home.config import parse_object
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.text import clean
 from dangbu.language.quoting import printable
 from dangbu.language.secrets import redact
+from dangbu.learning.check_trial import are_sound, are_texts, tested
 from dangbu.sharing.places import UNLABELLED, label_of
 from dangbu.store.database import Store
+from dangbu.store.enforcement import checks_in, checks_json, earlier_guards, earlier_json
 from dangbu.store.forgetting import Tombstone, tombstones
 from dangbu.store.quotes import LONGEST_QUOTE, call_json, checked_quote, fingerprint, short_hash, short_line
 from dangbu.store.records import KINDS, LASTING_KINDS, Record, of_project
@@ -31,6 +34,10 @@ from dangbu.store.records import KINDS, LASTING_KINDS, Record, of_project
 VERSION = 1
 _FORGOTTEN = "forgotten"
 _MOST_TIMES = 10_000
+_MOST_CHECKS = 20  # Of one line.
+_STOPS = ("command", "path", "content")
+# For a release that would overlook a check's other options, or read a guard in the quote instead.
+_STOPS_NOTHING = {"command": [""]}
 # What may stand between two objects: editors and `jq` make an array of the lines, and people add comments and fences.
 _BETWEEN = re.compile(r"(?:[\s,\[\]\ufeff\x1a]|(?:#|//|```)[^\n]*)*+")
 
@@ -80,6 +87,8 @@ def parse_lines(text: str, source: str) -> list[RecordLine | DeletionLine]:
 
 
 def _record_line(label: str, one: Record, *, with_context: bool) -> str:
+    stated = json.loads(one.stated or "{}")
+    is_plain = stated.keys() <= set(_STOPS)
     fields = {
         "quote": one.quote,
         "state": one.state,
@@ -87,7 +96,10 @@ def _record_line(label: str, one: Record, *, with_context: bool) -> str:
         "onlyHost": one.only_host,
         "enforcement": one.enforcement,
         "level": one.level,
-        "stops": json.loads(one.stated or "{}"),
+        "stops": stated if is_plain else _STOPS_NOTHING,
+        "check": {} if is_plain else stated,
+        "writtenChecks": checks_in(one.checks),
+        "earlier": json.loads(one.earlier) if earlier_guards(one, "kept") is not None else {},
         "times": one.times,
         "saidAt": _written(one.said_at),
         "lastSaidAt": _written(one.last_said_at),
@@ -218,6 +230,8 @@ def _columns(fields: _Fields) -> dict[str, Any]:
         "enforcement": fields.word("enforcement", choices=("firm", "advice")),
         "level": fields.word("level", choices=("ask", "deny", "locked")).replace("deny", ""),
         "stated": _stated(fields),
+        "checks": _written_checks(fields),
+        "earlier": _earlier(fields),
         "times": min(fields.number("times"), _MOST_TIMES),
         "said_at": said_at,
         "last_said_at": last_said_at,
@@ -233,11 +247,39 @@ def _columns(fields: _Fields) -> dict[str, Any]:
 
 def _stated(fields: _Fields) -> str:
     stops = fields.values.get("stops", {})
-    given = [stops.get(name, []) for name in ("command", "path", "content")] if isinstance(stops, dict) else [None]
+    given = [stops.get(name, []) for name in _STOPS] if isinstance(stops, dict) else [None]
     lists = [texts for texts in given if isinstance(texts, list) and all(isinstance(one, str) for one in texts)]
     if len(lists) < len(given) or len(str(lists)) > LONGEST_QUOTE:
         raise fields.wrong("stops")
-    return stated_json(*([redact(clean(one)) for one in texts] for texts in lists))
+    check: Check = dict(zip(_STOPS, lists, strict=True))
+    if "check" in fields.values:
+        check = fields.values["check"]
+        if not (isinstance(check, dict) and all(map(are_texts, check.values()))):
+            raise fields.wrong("check")
+        if not check.keys() <= set(OPTIONS):
+            check = _STOPS_NOTHING  # A later release's option may be one that narrows it.
+    check = {name: [redact(clean(one)) for one in check[name]] for name in OPTIONS if check.get(name)}
+    if why := fault(check):
+        raise DangbuError(f'"check": {printable(why)}')
+    return json.dumps(check, ensure_ascii=False) if check else ""
+
+
+def _written_checks(fields: _Fields) -> str:
+    """Those that fail their tests here are dropped, as they would be from a model."""
+    written = fields.values.get("writtenChecks", [])
+    if not isinstance(written, list) or len(written) > _MOST_CHECKS:
+        raise fields.wrong("writtenChecks")
+    passed = list(filter(None, map(tested, written)))
+    return checks_json(passed) if passed else ""
+
+
+def _earlier(fields: _Fields) -> str:
+    match fields.values.get("earlier"):
+        case None:
+            return ""
+        case {"kept": list(specs)} if len(specs) <= _MOST_CHECKS and are_sound(specs):
+            return earlier_json((Guard(**spec) for spec in specs), "kept")
+    raise fields.wrong("earlier")
 
 
 def _call(fields: _Fields) -> str:

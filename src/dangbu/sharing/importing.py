@@ -4,17 +4,20 @@ A file is someone else's word unless the user says that it is `trusted`. Until t
 it can retire what the user said here, which is undone with one command, but never reword or erase it.
 """
 
+import json
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Literal
 
+from dangbu.guards.guard import Guard
 from dangbu.sharing.export import DeletionLine, RecordLine
 from dangbu.sharing.places import Destination, locate_labels, place
 from dangbu.store import changes, records
 from dangbu.store.changes import Provenance
 from dangbu.store.database import Store
+from dangbu.store.enforcement import earlier_json
 from dangbu.store.forgetting import Tombstone, add_tombstone, forget, is_forgotten
 from dangbu.store.quotes import fingerprints, short_hash
 from dangbu.store.records import EVERYWHERE, Record
@@ -23,6 +26,7 @@ from dangbu.store.records import EVERYWHERE, Record
 Result = Literal["added", "updated", "retired", "deleted", "differs", "known", "forgotten"]
 
 _WORDS = ("quote", "kind", "stated")
+_CHECKS = ("checks", "earlier")
 _SETTINGS = ("only_host", "enforcement", "level")
 _BY_IMPORT = "dangbu import"
 _PRECISION = 0.001  # Of the times in a file.
@@ -100,6 +104,7 @@ class _Merger:
             self.merge.note("deleted", one)
 
     def take(self, line: RecordLine, project: str) -> None:
+        line = line if self.trusted else _on_anothers_word(line)
         columns, record_id = line.columns, line.id
         known = records.with_ids(self.store, [record_id])
         if known and project and known[0].project not in (project, EVERYWHERE):
@@ -114,7 +119,6 @@ class _Merger:
             self._join(same, line)
         else:
             ours: dict[str, Any] = {"id": record_id, "source": "import", "state": self._state(line)}
-            ours |= {"level": ""} if columns["level"] == "locked" and not self.trusted else {}
             ours |= {"retired_by": _BY_IMPORT} if columns["state"] == "retired" else {}
             said, synced_at = Provenance(project, columns["said_at"]), columns["changed_at"]
             self.merge.note("added", changes.add(self.store, said=said, synced_at=synced_at, **columns | ours))
@@ -124,6 +128,10 @@ class _Merger:
         # How firmly and where a teammate's line applies is the user's own choice.
         shared = _WORDS + (_SETTINGS if self.trusted else ())
         differing = {name: columns[name] for name in shared if columns[name] != getattr(known, name)}
+        # A line without checks takes none away, and a teammate's replace only those of another wording.
+        for name in filter(columns.get, _CHECKS):
+            if "quote" in differing or (self.trusted and columns[name] != getattr(known, name)):
+                differing[name] = columns[name]
         differing |= {"project": project} if known.project and not project else {}
         differing |= {"retired_at": 0, "retired_by": ""} if known.state == "retired" else {}
         if columns["state"] == "retired":
@@ -192,6 +200,15 @@ class _Merger:
     def _state(self, line: RecordLine) -> str:
         state: str = line.columns["state"]
         return "unconfirmed" if state == "active" and not self.trusted else state
+
+
+def _on_anothers_word(line: RecordLine) -> RecordLine:
+    """It locks nothing. A kept guard loses its label, which could say anything, and so is shown and timed as it is."""
+    columns = line.columns | {"level": line.columns["level"].replace("locked", "")}
+    if columns["earlier"]:
+        kept = [Guard(**spec | {"label": "", "alternative": ""}) for spec in json.loads(columns["earlier"])["kept"]]
+        columns["earlier"] = earlier_json(kept, "kept")
+    return replace(line, columns=columns)
 
 
 def _copy_id(record_id: str, project: str) -> str:

@@ -16,7 +16,17 @@ from dangbu.detection import traits
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.store.database import Store
-from dangbu.store.enforcement import guards_of, possible_guards, save_guards
+from dangbu.store.enforcement import (
+    checks_in,
+    checks_json,
+    earlier_guards,
+    earlier_json,
+    guards_of,
+    possible_guards,
+    save_guards,
+    saved_guards,
+    stop_the_same,
+)
 from dangbu.store.quotes import checked_quote, fingerprint, fingerprints, short_line
 from dangbu.store.records import COLUMNS, EVERYWHERE, KINDS, Record, same_words, select
 from dangbu.store.search import save_terms
@@ -25,6 +35,7 @@ if TYPE_CHECKING:
     from dangbu.store.records import Kind, State
 
 _DERIVED_BY = ("guards.compiledBy", "terms.indexedBy")
+_UNTOLD = "guards.untold."  # And `host` or `terminal`: the ids of the records that an upgrade changed.
 _IN_FORCE = {"state": "active", "retired_at": 0, "retired_by": ""}
 
 
@@ -68,6 +79,7 @@ def add(store: Store, quote: str, kind: Kind, said: Provenance, source: str = "d
     values |= {"request": short_line(said.request), "call": said.call, **columns}
     record = Record(row := [values[name] for name in COLUMNS])
     with store.transaction():
+        reindex_after_upgrade(store)
         store.execute(f"INSERT INTO corrections ({', '.join(COLUMNS)}) VALUES ({', '.join('?' * len(COLUMNS))})", row)
         _add_sighting(store, record, quote, said)
         return reindex(store, record)
@@ -196,6 +208,7 @@ def enforce(store: Store, record: Record, level: str | None = None) -> Record:
         korean = "검사할 수 있는 내용이 없습니다. 막을 대상을 지정하세요: dangbu forbid 내용 --command '명령'"
         raise DangbuError(tr(english, korean))
     with store.transaction():
+        reindex_after_upgrade(store)
         level = record.level if level is None else level
         return confirm(store, _annotate(store, record, enforcement="firm", level=level))
 
@@ -207,28 +220,81 @@ def relax(store: Store, record: Record) -> Record:
 def set_stated_guards(store: Store, record: Record, stated: str, level: str | None = None) -> Record:
     """Have it stop exactly this, or with nothing stated what it did before. It is no longer relaxed."""
     level = record.level if level is None else level
-    return _change(store, record, stated=stated or record.stated, enforcement="", level=level)
+    replaced = {"stated": stated, "earlier": ""} if stated else {}
+    return _change(store, record, enforcement="", level=level, **replaced)
+
+
+def set_checks(store: Store, record: Record, checks: str) -> Record:
+    """What a model wrote for these words. It may have taken minutes, in which they were changed or forgotten."""
+    with store.transaction():
+        for current in select(store, "WHERE id = ? AND quote = ?", record.id, record.quote):
+            return (_change if checks_in(checks) else _annotate)(store, current, checks=checks)
+    return record
+
+
+def choose_guards(store: Store, record: Record, source: str) -> Record:
+    """Have it stop what it did before an upgrade, what a model proposed, or what the grammar reads in its words.
+
+    What it had from an upgrade or a model stays on offer. It is no longer relaxed.
+    """
+    earlier = earlier_guards(record, "kept" if earlier_guards(record, "offered") is None else "offered")
+    written = checks_in(record.checks) or checks_in(record.checks, "proposed")
+    if record.file:
+        english = "An adopted line has the check that you accepted. To read it anew: dangbu adopt"
+        raise DangbuError(tr(english, "지침 파일의 줄에는 수락한 검사를 씁니다. 다시 읽으려면: dangbu adopt"))
+    if source == "as-before" and earlier is None:
+        raise DangbuError(tr("No upgrade has changed what it stops.", "업그레이드로 막는 내용이 바뀐 적이 없습니다."))
+    if source == "as-proposed" and not written:
+        english = "No model has proposed a check for it. See `dangbu judge`."
+        raise DangbuError(tr(english, "모델이 제안한 검사가 없습니다. `dangbu judge`로 확인하세요."))
+    columns = {"enforcement": record.enforcement.replace("advice", "")}
+    if earlier is not None:
+        columns["earlier"] = earlier_json(earlier, "kept" if source == "as-before" else "offered")
+    if source != "as-before":
+        columns |= {"stated": "", "checks": checks_json(written, "proposed" if source == "as-worded" else "accepted")}
+    return _change(store, record, **columns)
 
 
 # What is derived from it.
 
 
 def reindex(store: Store, record: Record) -> Record:
-    reindex_after_upgrade(store)
     save_terms(store, record)
     save_guards(store, record, guards_of(record))
     return record
 
 
+def is_upgraded(store: Store) -> bool:
+    return all(store.preference(EVERYWHERE, name) == __version__ for name in _DERIVED_BY)
+
+
 def reindex_after_upgrade(store: Store) -> None:
-    """A release may read words differently. Until a writer comes by, hooks go on with what the last one derived."""
-    if all(store.preference(EVERYWHERE, name) == __version__ for name in _DERIVED_BY):
+    """A release may read words differently. Until a writer comes by, hooks go on with what the last one derived.
+
+    It comes before any other change, which would else be taken for the upgrade's doing.
+    """
+    if is_upgraded(store):
         return
     with store.transaction():
         for name in _DERIVED_BY:
             store.prefer(EVERYWHERE, name, __version__)
+        changed = []
         for record in select(store, ""):
+            before = saved_guards(store, record)
             reindex(store, record)
+            if not (record.file or stop_the_same(before, saved_guards(store, record))):
+                changed.append(_annotate(store, record, earlier=earlier_json(before, "offered")).id)
+        for where in ("host", "terminal") if changed else ():
+            store.prefer(EVERYWHERE, _UNTOLD + where, " ".join(dict.fromkeys([*untold(store, where), *changed])))
+
+
+def untold(store: Store, where: str) -> list[str]:
+    """The ids of the records whose change by an upgrade has yet to be told in a `host`, or in the `terminal`."""
+    return store.preference(EVERYWHERE, _UNTOLD + where).split()
+
+
+def mark_told(store: Store, where: str) -> None:
+    store.prefer(EVERYWHERE, _UNTOLD + where, "")
 
 
 def _declare(store: Store, text: str, kind: Kind, project: str) -> Record:
@@ -249,7 +315,10 @@ def _declare(store: Store, text: str, kind: Kind, project: str) -> Record:
 def _change(store: Store, record: Record, **columns: object) -> Record:
     if record.kind in ("candidate", "task") and columns.get("kind") in ("standing", "forbidden"):
         columns["learned_at"] = time.time()
+    if columns.get("quote", record.quote) != record.quote:
+        columns = {"checks": "", "earlier": ""} | columns  # They were for other words.
     with store.transaction():
+        reindex_after_upgrade(store)
         changed = _annotate(store, record, **{"changed_at": time.time()} | columns)
         # Another process may have forgotten it since it was read.
         return reindex(store, changed) if select(store, "WHERE id = ?", record.id) else changed
@@ -299,5 +368,6 @@ def _covers(record: Record, copy: Record) -> bool:
         and record.state in ("active", copy.state)
         and copy.enforcement in ("", record.enforcement)
         and copy.stated in ("", record.stated)
+        and (copy.earlier == record.earlier or earlier_guards(copy, "kept") is None)
         and copy.level in ("", record.level)
     )

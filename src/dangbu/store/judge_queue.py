@@ -39,6 +39,7 @@ class JudgeState:
     # The terms agreed to. The defaults are those of a consent that names none, which no upgrade may widen.
     daily_calls: int = 20
     sees_context: bool = False  # The corrected call and the project's habits.
+    check_writer: str = ""  # The model that is sent rules, to write their checks.
     day: str = ""
     calls: int = 0  # On that day, failed ones included.
     failing: dict[str, Failure] = field(default_factory=dict)  # By host, so that one does not hold up the others.
@@ -83,16 +84,17 @@ def was_asked(store: Store) -> bool:
     return bool(store.preference(EVERYWHERE, _PREFERENCE))
 
 
-def turn_on(store: Store, model: str) -> None:
+def turn_on(store: Store, model: str, check_writer: str = "") -> None:
     with store.transaction():
         since = judge_state(store).since or time.time()
-        _update(store, model=model, since=since, daily_calls=DAILY_CALLS, sees_context=True, failing={})
+        terms = {"daily_calls": DAILY_CALLS, "sees_context": True, "check_writer": check_writer}
+        _update(store, model=model, since=since, failing={}, **terms)
 
 
 def turn_off(store: Store) -> None:
     """What was waiting is deleted, and an answer that is on its way is thrown away."""
     with store.transaction():
-        _update(store, model="", since=0, failing={})
+        _update(store, model="", check_writer="", since=0, failing={})
         store.execute("DELETE FROM judge_queue WHERE text != ''")
     store.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
@@ -144,8 +146,13 @@ def note_failure(store: Store, batch: list[Queued], error: str) -> None:
     with store.transaction():
         turns = [(one.said.turn,) for one in batch]
         store.executemany("UPDATE judge_queue SET attempts = attempts + 1 WHERE turn = ?", turns)
+        note_failing(store, {one.said.host for one in batch}, error)
+
+
+def note_failing(store: Store, hosts: Iterable[str], error: str) -> None:
+    with store.transaction():
         failing = judge_state(store).failing
-        for host in {one.said.host for one in batch}:
+        for host in hosts:
             failing[host] = Failure(time.time(), failing.get(host, Failure()).in_a_row + 1, error)
         _update(store, failing=failing)
 

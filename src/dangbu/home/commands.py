@@ -121,7 +121,7 @@ SECTIONS = {
             "check",
             "Try a call against the guards",
             "호출이 가드에 걸리는지 시험합니다",
-            ReadOnly("--write --content --read --answer --powershell --prompt"),
+            ReadOnly("--write --content --read --answer --powershell --prompt --asked"),
         ),
         "enforce": Definition("guards", "Make a habit deny every time", "습관을 어기는 호출을 매번 막습니다"),
         "relax": Definition("guards", "Make a line advice only", "막지 않고 조언으로만 남깁니다"),

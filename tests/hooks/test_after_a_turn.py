@@ -19,7 +19,7 @@ def test_a_habit_is_announced_once_to_the_user_alone_and_reaches_the_other_host(
     session.turn(PNPM)
     following = session.prompt("now install with pnpm")
     assert following.whole == {"systemMessage": following.notice}
-    assert following.notice.startswith(f'[dangbu] Learned "{PNPM}". Once a session, it stops running `npm`')
+    assert following.notice.startswith(f'[dangbu] Learned "{PNPM}". Unless the agent retries, it stops running `npm`')
     assert following.notice.endswith('Say "don\'t remember that" to undo.')
     assert session.shell("ls").printed == ""
     assert PNPM in HostSession(dangbu, "codex" if host == "claude-code" else "claude-code").start().context

@@ -30,7 +30,11 @@ def post(*decisions):
 
 
 @pytest.mark.parametrize(
-    ("habit", "stops"), [(PNPM, "Once a session, it stops running `npm"), (KOREAN, "세션마다 한 번 막습니다: `npm")]
+    ("habit", "stops"),
+    [
+        (PNPM, "Unless the agent retries, it stops running `npm"),
+        (KOREAN, "막되, 같은 호출을 다시 하면 실행합니다: `npm"),
+    ],
 )
 def test_the_notice_of_a_habit_says_what_it_will_stop(dangbu, habit, stops):
     session = HostSession(dangbu)

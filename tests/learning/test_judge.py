@@ -16,6 +16,7 @@ from support.secrets import PLANTED
 QUIET = "The release notes get read by our support staff"
 KOREAN = "우리 고객은 대부분 어르신들이셔"
 PLAIN = "No, always use pnpm, never npm."
+NO_CHECKS = '{"checks": []}'
 DOUBTFUL = "make sure to run the tests before you commit"
 
 
@@ -160,7 +161,7 @@ def test_secrets_pastes_history_and_unattended_runs_are_not_sent(dangbu, server,
 )
 def test_a_failed_batch_is_kept_and_tried_again(dangbu, server, session, reply):
     dangbu.configure({"judge": {"timeout": 2}})
-    server.replies = [reply, verdicts((1, QUIET))]
+    server.replies = [reply, verdicts((1, QUIET)), NO_CHECKS]
     say_all(session, QUIET)
     assert "kept for later" in dangbu.error("judge", "run")
     state = dangbu.json("judge")
@@ -191,7 +192,7 @@ def test_a_server_that_refuses_a_grammar_is_asked_without_one(dangbu, server, se
     say_all(session, QUIET)
     server.replies = [Raw(400, '{"error": "response_format is not supported"}'), verdicts((1, QUIET))]
     dangbu("judge", "run")
-    assert ["response_format" in request for request in server.requests] == [True, False]
+    assert ["response_format" in request for request in server.requests[:2]] == [True, False]
     assert quotes(dangbu) == [QUIET]
 
 
@@ -304,7 +305,7 @@ def test_it_sees_the_call_the_habits_and_how_often_the_words_came_up(dangbu, ser
     server.replies = [verdicts()]
     say_all(session, DOUBTFUL)
     dangbu("judge", "run")
-    assert lines_sent(server, "habit") == [[{"habit": "H1", "quote": "커밋 메시지는 영어로 써"}]]
+    assert lines_sent(server, "habit")[0] == [{"habit": "H1", "quote": "커밋 메시지는 영어로 써"}]
     context = {"agent": "Written.", "call": "Edit ./tests/test_cart.py", "other_sessions": 1}
     assert lines_sent(server, "message")[0][1] == {"message": 2, **context, "user": DOUBTFUL}
 

@@ -219,7 +219,9 @@ def _stops(record: Record, guards: Sequence[Guard], language: str) -> str:
         what += f" (+{more}: `dangbu show {record.id}`)"
     if record.is_firm:
         return tr(f" It stops {what}.", f" 매번 막습니다: {what}.", language)
-    return tr(f" Once a session, it stops {what}.", f" 세션마다 한 번 막습니다: {what}.", language)
+    return tr(
+        f" Unless the agent retries, it stops {what}.", f" 막되, 같은 호출을 다시 하면 실행합니다: {what}.", language
+    )
 
 
 def _said_again(prompt: str) -> str:

@@ -32,7 +32,7 @@ _OPENINGS = {
     "": ("Stops", "차단:"),
     "ask": ("Asks you before", "먼저 확인:"),
     "locked": ("Stops, whatever a message says,", "요청해도 차단:"),
-    "habit": ("Stops, once a session,", "세션마다 한 번 차단:"),
+    "habit": ("Stops, unless the agent retries,", "차단(같은 호출을 다시 하면 실행):"),
 }
 
 

@@ -7,6 +7,7 @@ import signal
 import sqlite3
 import subprocess
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -165,6 +166,20 @@ def test_a_read_only_folder_is_still_read_from(dangbu, store_file):
     assert HABIT in listed.stdout
     assert fired.returncode == 0
     assert HABIT in Output(fired.stdout).context
+
+
+def test_an_earlier_releases_store_guards_where_it_cannot_be_migrated(dangbu):
+    dangbu.state.mkdir()
+    with closing(sqlite3.connect(path := dangbu.state / "memory.db")) as store:
+        store.executescript((Path(__file__).parents[1] / "store" / "store-v1.sql").read_text(encoding="utf-8"))
+        store.execute("PRAGMA journal_mode = WAL")
+    path.chmod(0o400)
+    dangbu.state.chmod(0o500)
+    call = {"tool_name": "Bash", "tool_input": {"command": "git push -f"}}
+    payload = HostSession(dangbu, cwd="/srv/shop").payload("PreToolUse", **call)
+    fired = run_limited(dangbu, without_roots_rights, "hook", "codex", stdin=payload)
+    dangbu.state.chmod(0o700)
+    assert Output(fired.stdout).specific["permissionDecision"] == "deny"
 
 
 def test_when_no_file_can_grow_a_hook_still_delivers_and_nothing_is_lost(dangbu, store_file):

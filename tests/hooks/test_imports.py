@@ -11,19 +11,20 @@ EVERY_HOOK = """
     home home.errors home.files home.hosts home.locale live live.folder live.health live.pause live.session
     store store.database learning learning.notices hooks hooks.events hooks.handler hosts hosts.hook"""
 QUOTING = "home.text language language.quoting store.records store.activity"
+ADOPTED = "store.adopted hooks.adopted"
 GUARDING = """
     calls calls.call calls.links guards guards.guard store.enforcement hooks.offences hooks.guarding
     home.text language language.quoting"""
 ALLOWED = {
     "SessionStart": f"""
         {QUOTING} home.config home.project home.folders home.choices skills skills.persona hooks.pin
-        hooks.instructions""",
+        hooks.instructions {ADOPTED}""",
     "UserPromptSubmit": f"""
         {QUOTING} home.config transcripts transcripts.speech language.reversals language.secrets language.tokens
-        language.vocabulary store.search hooks.prompt""",
+        language.vocabulary store.search hooks.prompt {ADOPTED}""",
     "PreToolUse": GUARDING,
     "PostToolUse": GUARDING,
-    "Stop": GUARDING,
+    "Stop": f"{GUARDING} {ADOPTED}",
 }
 # With whatever they import.
 STANDARD = "__future__ encodings.utf_16 fcntl heapq importlib json os sqlite3 time unicodedata zlib"

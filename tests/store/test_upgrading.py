@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from dangbu.store import changes
-from dangbu.store.database import open_store
+from dangbu.store.database import Store, migrate, open_store
 from support.hooks import HostSession, past_session
 
 PROJECT = "/srv/shop"
@@ -64,3 +64,22 @@ def test_once_migrated_it_has_the_tables_of_a_new_store(dangbu, old_store):
     old_store.unlink()
     with open_store() as store:
         assert store.execute(SCHEMA).fetchall() == migrated
+
+
+def test_a_hook_guards_from_it_while_a_writer_keeps_it_from_being_migrated(dangbu, old_store):
+    with closing(sqlite3.connect(old_store, isolation_level=None)) as writer:
+        writer.executescript("PRAGMA journal_mode = WAL; BEGIN IMMEDIATE")
+        assert HostSession(dangbu, cwd=PROJECT).shell("git push -f").specific["permissionDecision"] == "deny"
+
+
+@pytest.mark.parametrize("vacuumed", [False, True])
+def test_it_is_salvaged_without_its_first_page(dangbu, vacuumed):
+    dangbu.state.mkdir()
+    with closing(Store(path := dangbu.state / "memory.db", isolation_level=None)) as store:
+        migrate(store, version=1)
+        dump = (Path(__file__).parent / "store-v1.sql").read_text(encoding="utf-8")
+        store.executescript("\n".join(line for line in dump.split("\n") if line.startswith("INSERT")))
+        store.executescript("VACUUM" if vacuumed else "")
+    path.write_bytes(bytes(4096) + path.read_bytes()[4096:])
+    assert "Records salvaged: 7" in dangbu.run("doctor", "--salvage").stdout
+    assert HostSession(dangbu, cwd=PROJECT).shell("make release").specific["permissionDecision"] == "deny"

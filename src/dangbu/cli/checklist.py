@@ -3,7 +3,8 @@
 import os
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cache
 from typing import TYPE_CHECKING
 
 from dangbu.home.locale import tr
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 _DETAIL_LINES = 6
 _FRAME_LINES = _DETAIL_LINES + 4
+_NOTE_INDENT = 8
 
 
 @dataclass(slots=True)
@@ -25,6 +27,17 @@ class Row:
     ticked: bool = False
     group: str = ""  # A heading, shown where it differs from that of the row before.
     details: Callable[[], Sequence[str]] = tuple  # Lines for under the list, asked for when the cursor comes here.
+    notes: Sequence[str] = ()  # Lines under the row itself, never cut short.
+
+
+@dataclass(slots=True)
+class Mark:
+    """One more key, which ticks a row with its own letter. The places of the rows so ticked are left in `rows`."""
+
+    key: str
+    korean_key: str
+    label: str
+    rows: set[int] = field(default_factory=set)
 
 
 def can_ask() -> bool:
@@ -32,17 +45,17 @@ def can_ask() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") not in ("dumb", "unknown")
 
 
-def checklist(question: str, rows: Sequence[Row]) -> list[bool] | None:
+def checklist(question: str, rows: Sequence[Row], mark: Mark | None = None) -> list[bool] | None:
     """Whether each row was ticked at Enter, or None if the user left."""
     from prompt_toolkit import Application
     from prompt_toolkit.input.typeahead import clear_typeahead
     from prompt_toolkit.layout import FormattedTextControl, HSplit, Layout, ScrollOffsets, Window
 
-    state = _State(rows)
+    state = _State(rows, mark)
     listed = FormattedTextControl(state.lines, focusable=True, show_cursor=False)
     parts = [
         Window(FormattedTextControl(printable(question)), style="bold", wrap_lines=True, dont_extend_height=True),
-        Window(listed, scroll_offsets=ScrollOffsets(top=1, bottom=1), dont_extend_height=True),
+        Window(listed, scroll_offsets=ScrollOffsets(top=1, bottom=state.lines_below), dont_extend_height=True),
         Window(char="-", height=1, style="fg:ansibrightblack"),
         Window(FormattedTextControl(state.details), wrap_lines=True, height=_DETAIL_LINES),
         Window(FormattedTextControl(state.footer), style="reverse", wrap_lines=True, dont_extend_height=True),
@@ -61,8 +74,10 @@ def checklist(question: str, rows: Sequence[Row]) -> list[bool] | None:
 
 
 class _State:
-    def __init__(self, rows: Sequence[Row]) -> None:
+    def __init__(self, rows: Sequence[Row], mark: Mark | None) -> None:
         self.rows = rows
+        self.mark = mark
+        self.marked = mark.rows if mark else set()
         self.ticks = [row.ticked for row in rows]
         self.at = 0
 
@@ -71,9 +86,15 @@ class _State:
 
     def toggle(self) -> None:
         self.ticks[self.at] ^= True
+        self.marked.discard(self.at)
+
+    def toggle_mark(self) -> None:
+        self.ticks[self.at] = True
+        self.marked ^= {self.at}
 
     def toggle_all(self) -> None:
         self.ticks = [not all(self.ticks)] * len(self.ticks)
+        self.marked &= {at for at, ticked in enumerate(self.ticks) if ticked}
 
     def lines(self) -> "StyleAndTextTuples":
         lines: StyleAndTextTuples = []
@@ -81,10 +102,17 @@ class _State:
             if row.group != (self.rows[at - 1].group if at else ""):
                 lines.append(("bold", f"{_fitted(row.group)}\n"))
             is_current = at == self.at
-            marks = f"{'>' if is_current else ' '} [{'x' if self.ticks[at] else ' '}] "
+            tick = self.mark.key if self.mark and at in self.marked else "x" if self.ticks[at] else " "
+            marks = f"{'>' if is_current else ' '} [{tick}] "
             style = "[SetCursorPosition] bold fg:ansicyan" if is_current else ""
-            lines.append((style, marks + _fitted(row.text, len(marks)) + "\n" * (at < len(self.rows) - 1)))
+            lines.append((style, marks + _fitted(row.text, len(marks))))
+            lines += [("", f"\n{line}") for line in _wrapped(row.notes)]
+            lines.append(("", "\n" * (at < len(self.rows) - 1)))
         return lines
+
+    def lines_below(self) -> int:
+        """So many stay in view under the cursor."""
+        return 1 + len(_wrapped(self.rows[self.at].notes))
 
     def details(self) -> "StyleAndTextTuples":
         row = self.rows[self.at]
@@ -93,9 +121,10 @@ class _State:
 
     def footer(self) -> str:
         place, ticked = f"{self.at + 1}/{len(self.rows)}", sum(self.ticks)
+        more = f"  {self.mark.key}: {self.mark.label}" if self.mark else ""
         return tr(
-            f"{place}, {ticked} ticked   Space: tick  a: all  Enter: apply  Esc: change nothing",
-            f"{place}, {ticked}개 선택   Space: 선택  a: 전체  Enter: 적용  Esc: 그대로 두기",
+            f"{place}, {ticked} ticked   Space: tick  a: all{more}  Enter: apply  Esc: change nothing",
+            f"{place}, {ticked}개 선택   Space: 선택  a: 전체{more}  Enter: 적용  Esc: 그대로 두기",
         )
 
 
@@ -103,7 +132,7 @@ def _keys(state: _State) -> "KeyBindings":
     from prompt_toolkit.key_binding import KeyBindings
 
     def page(event: "KeyPressEvent") -> int:
-        return max(1, event.app.output.get_size().rows - _FRAME_LINES)
+        return max(1, (event.app.output.get_size().rows - _FRAME_LINES) // state.lines_below())
 
     # Each letter's twin is the same key under a Korean IME.
     actions: dict[str, Callable[[KeyPressEvent], None]] = {
@@ -118,11 +147,29 @@ def _keys(state: _State) -> "KeyBindings":
         "enter": lambda event: event.app.exit(result=state.ticks),
         "escape c-c c-d q ㅂ": lambda event: event.app.exit(result=None),
     }
+    if state.mark:
+        actions[f"{state.mark.key} {state.mark.korean_key}"] = lambda _: state.toggle_mark()
     bindings = KeyBindings()
     for keys, action in actions.items():
         for key in keys.split():
             bindings.add(key, eager=True)(action)
     return bindings
+
+
+def _wrapped(notes: Sequence[str]) -> list[str]:
+    from prompt_toolkit.application import get_app
+
+    room = max(2, get_app().output.get_size().columns - _NOTE_INDENT - 3)
+    folded = (enumerate(_folded(note, room)) for note in notes)
+    return [" " * (_NOTE_INDENT + 2 * bool(at)) + line for lines in folded for at, line in lines]
+
+
+@cache
+def _folded(text: str, room: int) -> list[str]:
+    from rich.console import Console
+    from rich.text import Text
+
+    return [line.plain for line in Text(printable(text)).wrap(Console(), room)]
 
 
 def _fitted(text: str, indent: int = 0) -> str:

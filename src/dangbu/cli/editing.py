@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING
 import click
 
 from dangbu.cli.console import language_option, print_warnings
-from dangbu.cli.records import follow_folder, given_lines, global_option, print_guards, print_records, this_project
+from dangbu.cli.records import (
+    check_is_editable,
+    follow_folder,
+    given_lines,
+    global_option,
+    print_guards,
+    print_records,
+    this_project,
+)
 from dangbu.home.errors import DangbuError
 from dangbu.home.folders import note_folders
 from dangbu.home.hosts import HOSTS
@@ -18,6 +26,7 @@ from dangbu.language.quoting import printable, quoted
 from dangbu.learning.review import approve
 from dangbu.live.pause import is_project_paused, pause, paused_projects, paused_since
 from dangbu.store import changes
+from dangbu.store.adopted import adopted_lines
 from dangbu.store.database import Store, open_store
 from dangbu.store.enforcement import load_grammars
 from dangbu.store.forgetting import damaged_copies, end_pause, forget, forget_everything, withhold_from_judge
@@ -84,7 +93,7 @@ def edit_command(
     if record_id is None or moved_from is not None:
         raise click.UsageError(tr("Give an ID, or --moved-from alone.", "ID를 주거나, --moved-from만 지정하세요."))
     with open_store() as store:
-        record = find(store, record_id)
+        record = check_is_editable(find(store, record_id))
         words = " ".join(text) if text else None if sets_fields or in_force else _words_from_editor(record)
         with store.transaction():
             if words is not None:
@@ -122,9 +131,7 @@ def forget_command(record_ids: tuple[str, ...], folder: str | None, everything: 
         if record_ids:
             found = {one.id: one for one in (find(store, prefix) for prefix in record_ids)}
             forget(store, list(found.values()))
-            lines = [
-                tr(f"Forgot {quoted(one.quote, 90)}", f"잊었습니다: {quoted(one.quote, 90)}") for one in found.values()
-            ]
+            lines = [*map(_forgotten, found.values())]
         else:
             project = None if folder is None else _project_at(folder, projects(store))
             if not yes:
@@ -189,6 +196,14 @@ def resume_command(folder: str | None) -> None:
         click.echo(tr(english, "이 프로젝트는 아직 멈춰 있습니다: `dangbu resume --project`"))
 
 
+def _forgotten(record: Record) -> str:
+    quote, file = quoted(record.quote, 90), printable(record.file)
+    if file:
+        english = f"{quote} stays in {file}, and is no longer enforced. `dangbu adopt --all` offers it again."
+        return tr(english, f"{quote}: {file}에는 남고 더는 막지 않습니다. 다시 채택하려면 `dangbu adopt --all`")
+    return tr(f"Forgot {quote}", f"잊었습니다: {quote}")
+
+
 def _words_from_editor(record: Record) -> str:
     words = click.edit(record.quote) if sys.stdin.isatty() else None
     if words is None:
@@ -208,6 +223,7 @@ def _project_at(folder: str, known: list[str]) -> str:
 
 def _confirm_erasing(store: Store, project: str | None) -> None:
     count = sum(project in (None, one.project) for one in of_project(store, project, retired=True))
+    count += len(adopted_lines(store, project))
     where = project or tr("every project", "모든 프로젝트")
     what = tr(
         f"all {count} records of {where}, one-off and retired ones too", f"{where}의 기록(일회성·철회 포함) {count}개"

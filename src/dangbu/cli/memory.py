@@ -17,13 +17,17 @@ from dangbu.cli.console import (
     print_warnings,
 )
 from dangbu.cli.records import (
+    ADOPTED,
     kind_name,
+    kind_of,
     print_records,
     record_json,
     record_marks,
+    some_files,
     stop_field,
     stop_json,
     stops_calls,
+    this_checkout,
     this_project,
 )
 from dangbu.home.config import Config, load_config
@@ -40,6 +44,7 @@ from dangbu.learning.vouching import source_name, voucher
 from dangbu.live import health
 from dangbu.live.pause import is_off, paused_projects, paused_since
 from dangbu.store import activity, enforcement
+from dangbu.store.adopted import adopted_lines, watched_files
 from dangbu.store.database import Store, scratch_copy
 from dangbu.store.judge_queue import HOSTS_OWN, JudgeState, judge_state
 from dangbu.store.records import KINDS, Record, Sighting, find, of_project, sightings_of
@@ -52,7 +57,9 @@ _LATEST_STOPS = 5
 
 @click.command("list")
 @click.argument("words", nargs=-1)
-@click.option("--kind", "kinds", type=click.Choice(KINDS), multiple=True, help="Only this kind. May be repeated.")
+@click.option(
+    "--kind", "kinds", type=click.Choice([*KINDS, ADOPTED]), multiple=True, help="Only this kind. May be repeated."
+)
 @click.option("--host", help="Only what was first said in this host.")
 @click.option("--all-projects", is_flag=True, help="Not only this project's and the global ones.")
 @click.option("--retired", is_flag=True, help="Also habits that you reversed.")
@@ -63,15 +70,18 @@ def list_command(
 ) -> None:
     """List what dangbu remembers in this project, or only the quotes that hold WORDS.
 
-    Each says who vouches for it, and whether it stops calls: always, or once a session.
+    Each says who vouches for it, and whether it stops calls: always, or unless the agent retries.
     The table leaves out task corrections, which never reach another session, unless --kind asks for them.
+    Lines that you adopted from AGENTS.md are listed by --kind adopted alone.
 
     \b
     Example: dangbu list --kind standing commit
     """
     wanted = [clean(word).casefold() for word in words]
     with scratch_copy() as store:
-        found = of_project(store, None if all_projects else this_project(), kinds or KINDS, retired=retired)
+        project = None if all_projects else this_project()
+        found = of_project(store, project, kinds or KINDS, retired=retired)
+        found += adopted_lines(store, project) if ADOPTED in kinds else []
         found = [one for one in found if host in (None, one.host) and all(it in one.quote.casefold() for it in wanted)]
         if as_json:
             print_json([record_json(one) | {"stopsCalls": stops_calls(one, store)} for one in found])
@@ -102,18 +112,21 @@ def show_command(record_id: str, as_json: bool) -> None:
     with scratch_copy() as store:
         record = find(store, record_id)
         sightings = sightings_of(store, record)
-        stops = activity.stops_by(store, record.id)
+        stops, lifts = activity.stops_by(store, record.id), activity.lifts_of(store, record.id)
+        number = _line_number(store, record) if record.file else None
     guards = enforcement.describe_guards(record)
     if as_json:
         history = {"sightings": list(map(_sighting_json, sightings)), "stops": list(map(stop_json, stops))}
-        print_json(record_json(record) | {"stopsCalls": stops_calls(record), "guards": guards} | history)
+        history |= {"lifts": list(map(stop_json, lifts))}
+        held = record_json(record) | ({"line": number} if record.file else {})
+        print_json(held | {"stopsCalls": stops_calls(record), "guards": guards} | history)
         return
     print_fields(
         [
-            *_record_fields(record),
+            *(_adopted_fields(record, number) if record.file else _record_fields(record)),
             *((tr("guard", "가드"), line) for line in guards),
-            *(_sighting_field(one, record) for one in sightings),
-            *map(stop_field, stops),
+            *(_sighting_field(one, record) for one in sightings if not record.file),
+            *map(stop_field, stops + lifts),
         ]
     )
 
@@ -158,16 +171,22 @@ def status_command(as_json: bool) -> None:
     \b
     Example: dangbu status
     """
-    from dangbu.learning.review import awaits_confirmation  # It imports the detector, which `list` can do without.
+    # These import the detector and a Markdown parser, which `list` can do without.
+    from dangbu.learning.instruction_files import current_lines, unseen_files
+    from dangbu.learning.review import awaits_confirmation
 
     project = this_project()
     with scratch_copy() as store:
         held = of_project(store, project)
         lately = _activity_since(store, project, time.time() - _STATUS_DAYS * 86400)
         stops = activity.stops(store, project=project)[:_LATEST_STOPS]
+        lifts = activity.lifts(store, project=project)[:_LATEST_STOPS]
         waiting = sum(awaits_confirmation(store, one) for one in held)
         all_guesses = sum(one.is_guess for one in of_project(store, None, ["standing"]))
         judge = judge_state(store)
+        lines = current_lines(store, project, this_checkout())
+        adopted = sum(one.fingerprint in lines for one in adopted_lines(store, project))
+        to_adopt = unseen_files(store, project, lines)
     counts: dict[str, int] = {kind: sum(one.kind == kind for one in held) for kind in KINDS}
     guesses, cap = sum(one.is_guess for one in held), _daily_cap(judge) if judge.model else None
     fired = {host: max(times.values()) for host in HOSTS if (times := health.last_fired(host))}
@@ -181,8 +200,10 @@ def status_command(as_json: bool) -> None:
             "pausedProjects": paused_projects(),
         }
         history = {"last30Days": lately, "latestStops": list(map(stop_json, stops)), "lastHook": hosts}
+        history |= {"latestLifts": list(map(stop_json, lifts))}
         doubtful = {"toReview": waiting, "guesses": guesses, "guessesInAllProjects": all_guesses}
-        print_json(place | {"records": counts} | doubtful | {"judge": _judge_json(judge, cap)} | history)
+        kept = {"records": counts, "adopted": adopted, "toAdopt": to_adopt}
+        print_json(place | kept | doubtful | {"judge": _judge_json(judge, cap)} | history)
         return
     print_fields(
         [
@@ -191,6 +212,8 @@ def status_command(as_json: bool) -> None:
             (tr("project", "프로젝트"), project),
             (tr("folder", "저장 폴더"), state_path()),
             (tr("records", "기록"), _record_counts(counts)),
+            (tr("adopted lines", "채택한 줄"), str(adopted or "")),
+            (tr("to adopt", "채택 대기"), f"{some_files(to_adopt)} (`dangbu adopt`)" if to_adopt else ""),
             (tr("to review", "검토 대기"), f"{waiting} (`dangbu review`)" if waiting else ""),
             (tr("guesses", "짐작한 습관"), _guesses(guesses, all_guesses)),
             (tr("judge", "판정 모델"), _judge(judge, cap)),
@@ -198,7 +221,7 @@ def status_command(as_json: bool) -> None:
                 tr(f"last {_STATUS_DAYS} days", f"최근 {_STATUS_DAYS}일"),
                 _activity(lately) if any(lately.values()) else "",
             ),
-            *map(stop_field, stops),
+            *map(stop_field, stops + lifts),
             (tr("last hook", "마지막 훅"), _last_hooks(fired)),
         ]
     )
@@ -217,6 +240,28 @@ def _record_fields(record: Record) -> list[tuple[str, str]]:
         (tr("request", "당시 요청"), record.request),
         (tr("call", "당시 호출"), f"{call.name} {call.subject}" if call else ""),
         (tr("reversed by", "철회한 말"), record.retired_by),
+    ]
+
+
+def _line_number(store: Store, record: Record) -> int | None:
+    """Where an adopted line stands now, in this worktree if it is one of its project."""
+    from dangbu.learning.instruction_files import read_files
+
+    top = this_checkout() if record.project == this_project() else record.project
+    line = read_files(top, watched_files(store, record.project)).lines.get(record.fingerprint)
+    record.file = line.file if line else record.file
+    return line.number if line else None
+
+
+def _adopted_fields(record: Record, number: int | None) -> list[tuple[str, str]]:
+    gone = tr(" (not in it now, so nothing is stopped)", " (지금은 이 파일에 없어 막지 않습니다)")
+    return [
+        ("id", record.id),
+        (tr("rule", "규칙"), record.quote),
+        (tr("kind", "종류"), ", ".join([kind_of(record), *record_marks(record)])),
+        (tr("project", "프로젝트"), record.project),
+        (tr("file", "파일"), record.file + (f":{number}" if number else gone)),
+        (tr("adopted", "채택한 날"), day(record.said_at)),
     ]
 
 

@@ -14,7 +14,7 @@ from dangbu.home.errors import DangbuError
 from dangbu.home.files import state_path
 from dangbu.home.folders import is_settled
 from dangbu.home.locale import tr
-from dangbu.home.project import checkout_of, project_of
+from dangbu.home.project import checkout_of, outermost, project_of
 from dangbu.home.text import decode
 from dangbu.language.quoting import day, printable
 from dangbu.learning.vouching import by_voucher, voucher
@@ -23,6 +23,8 @@ from dangbu.store.database import READER_PATIENCE, Store
 from dangbu.store.enforcement import describe_guards, guards_of, has_guards
 from dangbu.store.records import EVERYWHERE, Record
 
+ADOPTED = "adopted"  # The kind that commands give an adopted line.
+
 _ROOM_FOR_DATES = 100  # Columns. In fewer, the quote needs them all.
 
 global_option = click.option("--global", "everywhere", is_flag=True, help="For every project, not only this one.")
@@ -30,6 +32,11 @@ global_option = click.option("--global", "everywhere", is_flag=True, help="For e
 
 def this_project(everywhere: bool = False) -> str:
     return EVERYWHERE if everywhere else project_of(os.getcwd())
+
+
+def this_checkout() -> str:
+    """The top of this worktree, from which instruction files are named."""
+    return outermost(checkout_of(os.getcwd()))
 
 
 def follow_folder(folder: str) -> None:
@@ -58,6 +65,7 @@ def record_json(record: Record) -> dict[str, object]:
     """The fields of `list --json` and `show --json`."""
     plain = ("id", "quote", "kind", "state", "category", "source", "times", "host", "session", "ref", "request")
     return {name: getattr(record, name) for name in plain} | {
+        **({"kind": ADOPTED, "file": record.file} if record.file else {}),
         "project": record.project or None,
         "onlyHost": record.only_host or None,
         "saidAt": iso_time(record.said_at),
@@ -85,7 +93,22 @@ def stop_field(stop: Stop) -> tuple[str, str]:
 
 
 def kind_name(kind: str) -> str:
-    return tr(kind, {"forbidden": "금지", "standing": "습관", "candidate": "후보", "task": "일회성"}[kind])
+    korean = {"forbidden": "금지", "standing": "습관", "candidate": "후보", "task": "일회성", ADOPTED: "채택"}
+    return tr(kind, korean[kind])
+
+
+def kind_of(record: Record) -> str:
+    return kind_name(ADOPTED if record.file else record.kind)
+
+
+def check_is_editable(record: Record) -> Record:
+    """An adopted line's words and scope are its file's."""
+    if record.file:
+        name, file = record.id, printable(record.file)
+        english = f"{name} is a line of {file}. Change it there and run `dangbu adopt`, or `dangbu forget {name}`."
+        korean = f"{name}: {file}의 줄입니다. 그 파일을 고친 뒤 `dangbu adopt`를 실행하거나 `dangbu forget {name}`"
+        raise DangbuError(tr(english, korean))
+    return record
 
 
 def record_marks(record: Record) -> list[str]:
@@ -103,8 +126,13 @@ def record_marks(record: Record) -> list[str]:
 
 
 def marked_quote(record: Record, *more: str) -> str:
-    notes = [*record_marks(record), *filter(None, more)]
+    notes = [*record_marks(record), *filter(None, [printable(record.file), *more])]
     return printable(record.quote) + (f"  [{', '.join(notes)}]" if notes else "")
+
+
+def some_files(files: Sequence[str]) -> str:
+    more = len(files) - 2
+    return printable(", ".join(files[:2])) + (tr(f" and {more} more", f" 외 {more}개") if more > 0 else "")
 
 
 def project_heading(project: str) -> str:
@@ -130,7 +158,7 @@ def print_records(records: Sequence[Record], *, with_project: bool = False, stor
 def _row(record: Record, dated: bool, store: Store | None) -> list[str]:
     stops = {"always": tr("always", "매번"), "once": tr("once", "한 번"), None: ""}[stops_calls(record, store)]
     date = [day(record.last_said_at)] * dated
-    return [record.id, kind_name(record.kind), voucher(record), stops, *date, marked_quote(record)]
+    return [record.id, kind_of(record), voucher(record), stops, *date, marked_quote(record)]
 
 
 def _line(record: Record, with_project: bool, store: Store | None) -> list[str]:
@@ -138,7 +166,7 @@ def _line(record: Record, with_project: bool, store: Store | None) -> list[str]:
     stops = {"always": tr("stops always", "매번 차단"), "once": tr("stops once", "한 번 차단"), None: ""}
     project = [printable(PureWindowsPath(record.project).name) or "*"] * with_project
     quote = marked_quote(record, stops[stops_calls(record, store)], by_voucher(record))
-    return [record.id, kind_name(record.kind), day(record.last_said_at), *project, quote]
+    return [record.id, kind_of(record), day(record.last_said_at), *project, quote]
 
 
 def print_guards(record: Record) -> None:

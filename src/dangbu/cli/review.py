@@ -6,10 +6,11 @@ from functools import partial
 
 import click
 
-from dangbu.cli.checklist import Row, can_ask, checklist
-from dangbu.cli.console import json_option, language_option, print_json
-from dangbu.cli.records import project_heading, record_json, record_marks, this_project
+from dangbu.cli.checklist import Mark, Row, can_ask, checklist
+from dangbu.cli.console import json_option, language_option, print_json, print_warnings
+from dangbu.cli.records import check_is_editable, project_heading, record_json, record_marks, this_project
 from dangbu.guards.wording import describe
+from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import host_title
 from dangbu.home.locale import tr
 from dangbu.language.quoting import day, printable, quoted
@@ -46,14 +47,15 @@ def review_command(
     """Decide on candidates, guessed habits, imported lines, conflicts and stale habits, or on the records named.
 
     In a terminal, more than five come as one list to tick. Otherwise each takes a key: k keeps it as a habit, g keeps
-    it for every project, n says no and erases nothing, f forgets it, s skips it and q quits.
+    it for every project, t keeps it and adds it to AGENTS.md for your team, n says no and erases nothing, f forgets
+    it, s skips it and q quits.
 
     \b
     Example: dangbu review --all-projects
     """
     project = this_project()
     with open_store() as store:
-        named = {one.id: one for one in (find(store, prefix) for prefix in record_ids)}
+        named = {one.id: one for one in (check_is_editable(find(store, prefix)) for prefix in record_ids)}
         pending = [item_for(store, one, project) for one in named.values()]
         pending = pending or to_review(store, None if all_projects else project, everything=everything)
         if as_json:
@@ -89,7 +91,8 @@ def _tick(store: Store, records: list[Record]) -> bool:
     shown = sorted(likeliest_first(records), key=lambda one: (one.project != here, one.project))
     scope = " --all-projects" * any(one.project not in (here, EVERYWHERE) for one in shown)
     question = tr("Tick what your agents should always follow.", "에이전트가 앞으로도 늘 지킬 것을 고르세요.")
-    if (ticks := checklist(question, [_row(one) for one in shown])) is None:
+    rows, team = [_row(one) for one in shown], Mark("t", "ㅅ", tr("team", "공유"))
+    if (ticks := checklist(question, rows, team)) is None:
         click.echo(
             tr(
                 f"Left as it was. `dangbu review{scope}` asks again.",
@@ -110,6 +113,9 @@ def _tick(store: Store, records: list[Record]) -> bool:
             decline(store, one)
     retired = sum(one.is_in_force for one in declined)
     _print_outcome(len(approved), retired, len(declined) - retired, scope)
+    marked = {shown[at].id for at in team.rows}
+    if shared := [one for one in approved if one.id in marked]:
+        _share(store, shared)
     return True
 
 
@@ -155,9 +161,21 @@ def _ask_each(store: Store, pending: list[ReviewItem], project: str) -> None:
             forget(store, [item.record])
         elif key == "n":
             decline(store, item.record)
+        elif key == "t":
+            _share(store, [approve(store, item.record)])
         elif key != "s":
             approved = approve(store, item.record)
             changes.move(store, approved, EVERYWHERE if key == "g" else approved.project)
+
+
+def _share(store: Store, records: list[Record]) -> None:
+    """One that cannot be written is kept all the same, and the review goes on."""
+    from dangbu.cli.adopt import share_records
+
+    try:
+        share_records(store, records)
+    except (DangbuError, OSError) as error:
+        print_warnings([str(error)])
 
 
 def _still_stands(store: Store, item: ReviewItem) -> bool:
@@ -196,11 +214,11 @@ def _print_item(item: ReviewItem, position: str, project: str) -> None:
 
 
 def _read_key() -> str:
-    english = "[k]eep  [g]lobal  [n]o  [f]orget  [s]kip  [q]uit"
-    click.echo(f"  {tr(english, '[k]유지  [g]전역  [n]아니요  [f]삭제  [s]건너뜀  [q]종료')} ", nl=False)
+    english = "[k]eep  [g]lobal  [t]eam  [n]o  [f]orget  [s]kip  [q]uit"
+    click.echo(f"  {tr(english, '[k]유지  [g]전역  [t]팀과 공유  [n]아니요  [f]삭제  [s]건너뜀  [q]종료')} ", nl=False)
     while True:
         typed = click.getchar() if sys.stdin.isatty() else sys.stdin.read(1)
-        key = typed.lower().translate(str.maketrans("ㅏㅎㅜㄹㄴㅂ", "kgnfsq")) or "q"  # Under a Korean IME.
-        if key in ("k", "g", "n", "f", "s", "q"):
+        key = typed.lower().translate(str.maketrans("ㅏㅎㅅㅜㄹㄴㅂ", "kgtnfsq")) or "q"  # Under a Korean IME.
+        if key in ("k", "g", "t", "n", "f", "s", "q"):
             click.echo(key)
             return key

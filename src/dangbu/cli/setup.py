@@ -11,6 +11,7 @@ import click
 from dangbu import __version__
 from dangbu.cli.console import dry_run_option, iso_time, json_option, language_option, print_json, print_warnings
 from dangbu.cli.judge import offer_judge
+from dangbu.cli.records import some_files, this_checkout, this_project
 from dangbu.evaluation.view import Block, Prose, Section, Table, View, print_view
 from dangbu.home.config import load_config, save_setting
 from dangbu.home.errors import DangbuError
@@ -21,8 +22,10 @@ from dangbu.hooks.routing import CLASSES, is_on, models_for
 from dangbu.hosts import part_of
 from dangbu.hosts.installer import HostHealth, examine_hosts, install, installer_of, own_problems, uninstall
 from dangbu.hosts.launch import launch_problems
+from dangbu.learning.instruction_files import current_lines, unseen_files
 from dangbu.sharing.off_the_wall import default_folder
 from dangbu.sidebar import install as sidebar
+from dangbu.store.database import scratch_copy
 from dangbu.store.salvage import check_store, salvage
 
 _EDITOR = "vscode"
@@ -74,8 +77,20 @@ def install_command(targets: tuple[str, ...], judge: bool | None, dry_run: bool)
             "  dangbu doctor   잘 동작하는지 점검하기",
         )
     )
+    if files := some_files(_files_to_adopt()):
+        click.echo("  dangbu adopt    " + tr(f"enforce the rules in {files}", f"{files}의 규칙 강제하기"))
     if os.path.isdir(default_folder()):
         click.echo("  dangbu import   " + tr("bring in what Off the Wall kept", "Off the Wall의 기록 가져오기"))
+
+
+def _files_to_adopt() -> list[str]:
+    project = this_project()
+    try:
+        with scratch_copy() as store:
+            return unseen_files(store, project, current_lines(store, project, this_checkout()))
+    except DangbuError as error:  # The hosts are set up all the same.
+        print_warnings([str(error)])
+        return []
 
 
 @click.command("uninstall")

@@ -127,6 +127,13 @@ def _show_notices(event: Event, reply: Reply) -> None:
         send_late_habits(event, reply, elsewhere)
 
 
+def _tell_of_changed_files(event: Event, reply: Reply) -> None:
+    if not (event.agent or event.unattended):
+        from dangbu.hooks.adopted import tell_of_changes
+
+        tell_of_changes(event, reply)
+
+
 def _offer_candidates(event: Event, reply: Reply) -> None:
     if event.agent or event.unattended or not (ids := notices.take_candidates(event.session)):
         return
@@ -134,11 +141,12 @@ def _offer_candidates(event: Event, reply: Reply) -> None:
 
 
 _STEPS: dict[str, list[Callable[[Event, Reply], None]]] = {
-    "start": [_send_pin, _show_notices],  # Also after a compaction, when the pin restores what that lost.
-    "prompt": [_answer_prompt, _repeat_pin, _offer_candidates, _show_notices],
+    # Also after a compaction, when the pin restores what that lost.
+    "start": [_send_pin, _show_notices, _tell_of_changed_files],
+    "prompt": [_answer_prompt, _repeat_pin, _offer_candidates, _show_notices, _tell_of_changed_files],
     "before_tool": [_guard, _guide_spawn, _pin_compacted_subagent, _show_notices],
     "after_tool": [_guard, _show_notices],
-    "stop": [_guard, _start_learning, _show_notices],  # The end of a turn.
+    "stop": [_guard, _start_learning, _show_notices, _tell_of_changed_files],  # The end of a turn.
     "before_compact": [_prepare_compaction],
     "end": [_start_learning],
 }

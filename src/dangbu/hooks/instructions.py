@@ -9,6 +9,9 @@ import os
 
 from dangbu.home.hosts import Host
 from dangbu.home.text import clean
+from dangbu.store.adopted import BANS_HEADINGS, RULES_HEADINGS
+
+SHARED = "shared: "  # Before the wording of a rule that stands under one of the headings that `share` writes.
 
 _LARGEST_SETTINGS = 1_000_000
 _IMPORT = "@AGENTS.md"  # The usual way to share one file between hosts.
@@ -90,9 +93,10 @@ def _read(path: str, most: int, since: float = float("inf")) -> str:
 class _Part:
     """What stands under one heading. Prose may say when the rules beside it hold, so it puts them in doubt."""
 
-    def __init__(self, level: int, *, is_general: bool) -> None:
+    def __init__(self, level: int, *, is_general: bool, is_shared: bool = False) -> None:
         self.level = level
         self.is_general = is_general
+        self.is_shared = is_shared
         self.rules: list[str] = []
         self.prose: list[str] = []
 
@@ -112,7 +116,9 @@ def _rules_in(text: str, project_name: str) -> set[str]:
         if mark and not mark.strip("#"):
             around = [one for one in around if one.level < len(mark)]
             words = {word.strip("*`#:,") for word in rest.lower().lstrip("0123456789. ").split()} - {project_name, ""}
-            parts.append(_Part(len(mark), is_general=around[-1].is_open and words <= _GENERAL))
+            is_shared = len(mark) <= 2 and rest in (*RULES_HEADINGS, *BANS_HEADINGS)  # Whatever the file's title.
+            is_general = (is_shared or around[-1].is_open) and words <= _GENERAL
+            parts.append(_Part(len(mark), is_general=is_general, is_shared=is_shared))
             around.append(parts[-1])
         elif line == _IMPORT:
             rules |= {line} if part.is_general else set()
@@ -128,9 +134,9 @@ def _rules_in(text: str, project_name: str) -> set[str]:
         else:
             part.prose += [line, line]  # An indented line is code or a continuation, and never a rule.
         after_item = False
-    for part in (one for one in parts if one.is_general):
-        if not part.prose or (len(part.prose) == 1 and not part.rules):
-            rules.update(map(wording, part.prose or part.rules))
+    for part in (one for one in parts if not one.prose or (len(one.prose) == 1 and not one.rules)):
+        marks = [""] * part.is_general + [SHARED] * part.is_shared
+        rules.update(mark + wording(rule) for mark in marks for rule in part.prose or part.rules)
     return rules
 
 

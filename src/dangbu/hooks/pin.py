@@ -173,24 +173,24 @@ class _Composer:
                 break
 
     def is_said(self, record: Record) -> bool:
-        """Whether the context has this habit anyway: in the host's own files, or as a restored rule."""
-        if record.kind != "standing" or record.needs_request:
-            return False
-        return self.is_sent_by_host(record.quote) or f"- {record.quote} (#" in self.restored
+        """Whether the context has it anyway: in the host's own files, or as a restored habit."""
+        is_restored = record.kind == "standing" and f"- {record.quote} (#" in self.restored
+        return not record.needs_request and (is_restored or self.is_sent_by_host(record))
 
     @cached_property
-    def is_sent_by_host(self) -> Callable[[str], bool]:
+    def is_sent_by_host(self) -> Callable[[Record], bool]:
         """Some sub-agents get no such files, and a context that goes on may have them as they were at its start."""
         event, host = self.event, self.event.host
         paths = [os.path.join(event.checkout, name) for name in host.project_instructions]
         paths += map(host.path, host.own_instructions)
         if event.agent or event.source in ("resume", "fork") or not any(map(os.path.exists, paths)):
             return lambda _: False
-        from dangbu.hooks.instructions import rules_sent, wording
+        from dangbu.hooks.instructions import SHARED, rules_sent, wording
 
         since = event.state.started_at if event.source == "compact" else float("inf")
         rules = rules_sent(host, event.checkout, os.path.realpath(event.folder or event.cwd), since)
-        return lambda quote: bool(rules) and wording(quote) in rules
+        # A forbidden line may only name a thing, so it counts only where `share` put it.
+        return lambda one: bool(rules) and SHARED * (one.kind == "forbidden") + wording(one.quote) in rules
 
     def room_for_habits(self) -> int:
         """The room that habits would take if they came next."""

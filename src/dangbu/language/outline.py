@@ -13,7 +13,7 @@ from dangbu.language.sentences import punctuated_sentences
 _FRONT_MATTER = re.compile(
     r"\s*---[ \t]*\n(?=\s*[\w-]+:|---|#[^\n]*\n[\w-]+:)(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE
 )
-_HIDDEN = re.compile(r"(`[^`\n]*`)|<!--(?s:.*?)(?:-->|\Z)|~~(?=[^\s~])(?:[^~\n]|\n(?!\n)){1,2000}~~|</?summary>")
+_HIDDEN = re.compile(r"(`[^`\n]*`)|<!--(?s:.*?)(?:-->|\Z)|(?<!~)~~(?=[^\s~])(?:[^~\n]|\n(?!\n)){1,2000}~~|</?summary>")
 _TAG = re.compile(r"\s*<(/?)([A-Za-z][\w-]*)(?:\s[^<>]*)?>\s*")
 _SAMPLE_TAGS = re.compile(r"example|^(?:pre|code|script|style)$")
 _MARKER = re.compile(r"^(?:\[[ xX]\] |\[![A-Z]+\])")  # A task's box, or the kind of an alert.
@@ -61,7 +61,7 @@ def _without_hidden(text: str) -> str:
     for token in _blocks(text, html=True):
         if token.type in ("fence", "code_block") and token.map:
             for number in range(*token.map):
-                lines[number] = lines[number].replace("<", "").replace("~~", "``")
+                lines[number] = re.sub(r"<|(?<!~)~~(?!~)", "", lines[number])
     return _HIDDEN.sub(lambda found: found[1] or "\n" * found[0].count("\n"), "\n".join(lines))
 
 
@@ -151,7 +151,7 @@ def _drawn_items(paragraph: str, line: int) -> list[tuple[str, int]]:
     """A paragraph with its line, cut before each line that opens with a symbol."""
     items: list[tuple[list[str], int]] = []
     for number, text in enumerate(_MARKER.sub("", paragraph).split("\n"), line):
-        if not items or _DRAWN_BULLET.match(text.lstrip()):
+        if not items or items[-1][0] == [""] or _DRAWN_BULLET.match(text.lstrip()):
             items.append(([], number))
         items[-1][0].append(text.removesuffix("\\"))
     return [(one_line(" ".join(lines)), number) for lines, number in items]

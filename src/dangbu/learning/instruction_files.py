@@ -7,7 +7,7 @@ import os
 import posixpath
 import re
 import subprocess
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
@@ -16,7 +16,8 @@ from dangbu.home.errors import DangbuError
 from dangbu.home.files import read_text
 from dangbu.home.locale import tr
 from dangbu.language.outline import Outline, outline_of
-from dangbu.store.adopted import stamp_of
+from dangbu.store.adopted import seen_lines, stamp_of, watched_files
+from dangbu.store.database import Store
 from dangbu.store.quotes import short_hash
 
 # Each governs the folder that it is in. Of two that hold the same line, the first is cited.
@@ -35,7 +36,7 @@ _IMPORT = re.compile(r"`[^`]*`|(?<![^\s*(])@((?:\\ |[^\s`])+?\.(?:md|mdc|markdow
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class InstructionLine:
     """A statement of an instruction file. Its `key` lasts for as long as it says the same of the same files."""
 
     key: str
@@ -47,8 +48,8 @@ class Line:
 
 
 @dataclass(slots=True)
-class Reading:
-    lines: dict[str, Line] = field(default_factory=dict)  # By key, in the order of the files.
+class Instructions:
+    lines: dict[str, InstructionLine] = field(default_factory=dict)  # By key, in the order of the files.
     files: list[str] = field(default_factory=list)  # Those that were read, imported ones too.
     skipped: dict[str, str] = field(default_factory=dict)  # Why each was not.
     stamps: dict[str, str] = field(default_factory=dict)  # Of every path that a change would come from.
@@ -89,27 +90,38 @@ def refusal_of(path: str, top: str) -> str:
     return ""
 
 
-def read_files(top: str, files: Iterable[str]) -> Reading:
+def read_files(top: str, files: Iterable[str]) -> Instructions:
     """These files, as far as they exist, with what they import."""
     reader = _Reader(top)
     for file in in_order(files):
         reader.read(file, None, 0)
-    return reader.reading
+    return reader.found
 
 
-def lines_in(outline: Outline, file: str, within: tuple[str, ...]) -> Iterator[Line]:
+def current_lines(store: Store, project: str, top: str) -> dict[str, InstructionLine]:
+    """By key, all that the project's files hold now."""
+    return read_files(top, find_files(top) + watched_files(store, project)).lines
+
+
+def unseen_files(store: Store, project: str, lines: Mapping[str, InstructionLine]) -> list[str]:
+    """Those with a line that the user has yet to see in `adopt`."""
+    seen = seen_lines(store, project)
+    return list(dict.fromkeys(line.file for key, line in lines.items() if key not in seen))
+
+
+def lines_in(outline: Outline, file: str, within: tuple[str, ...]) -> Iterator[InstructionLine]:
     """A file's title is no part of the keys in its sections, as a copy or a renamed file has another."""
     headings = outline.headings
     title, sections = (headings[0][2], headings[1][0]) if len(headings) > 1 and headings[0][1] == 1 else ("", 0)
     for one in outline.statements:
         leads = one.leads[1:] if one.line >= sections and one.leads[:1] == (title,) else one.leads
         key = short_hash("adopted", *within, "", *("".join(text.split()) for text in (*leads, one.text)))
-        yield Line(key, file, one.line, one.text, one.leads, within)
+        yield InstructionLine(key, file, one.line, one.text, one.leads, within)
 
 
 class _Reader:
     def __init__(self, top: str) -> None:
-        self.reading = Reading()
+        self.found = Instructions()
         self._top = top
         self._done: set[tuple[str, tuple[str, ...]]] = set()
         self._room = _MOST_BYTES
@@ -117,19 +129,19 @@ class _Reader:
     def read(self, file: str, inherited: tuple[str, ...] | None, depth: int) -> None:
         """An imported file governs what its importer does."""
         path = os.path.join(self._top, file)
-        self.reading.stamps.setdefault(file, stamp_of(path))
+        self.found.stamps.setdefault(file, stamp_of(path))
         if not os.path.lexists(path) or (file, inherited) in self._done:
             return
         try:
             outline = self._outline(path)
             within = _scope_of(file, outline.front_matter) if inherited is None else inherited
         except (DangbuError, OSError) as error:
-            self.reading.skipped[file] = getattr(error, "strerror", None) or str(error)
+            self.found.skipped[file] = getattr(error, "strerror", None) or str(error)
             return
         self._done.add((file, within))
-        self.reading.files += [file] * (file not in self.reading.files)
+        self.found.files += [file] * (file not in self.found.files)
         for line in lines_in(outline, file, within):
-            self.reading.lines.setdefault(line.key, line)
+            self.found.lines.setdefault(line.key, line)
         if depth < _DEEPEST_IMPORT and (depth or "claude" in file.lower()):
             for imported in self._imports(file, outline):
                 self.read(imported, within, depth + 1)
@@ -149,7 +161,7 @@ class _Reader:
         for name in islice(dict.fromkeys(names), _MOST_FILES):
             path = posixpath.normpath(posixpath.join(posixpath.dirname(file), name.replace("\\ ", " ")))
             if name.startswith("~") or "\0" in name or not _is_inside(os.path.join(self._top, path), self._top):
-                self.reading.skipped[name] = tr("it is outside this project", "이 프로젝트 밖에 있습니다")
+                self.found.skipped[name] = tr("it is outside this project", "이 프로젝트 밖에 있습니다")
             else:
                 yield path
 
@@ -159,21 +171,24 @@ class _Reader:
 
 def _scope_of(file: str, front_matter: str) -> tuple[str, ...]:
     folder, rules = _folder_of(file), _RULES.fullmatch(file)
-    whole = (f"./{folder}",) if folder else ()
+    whole = (folder,) if folder else ()
     if not rules:
         return whole
     fields = _fields(front_matter)
     if fields.get("alwaysApply") == "true":
         return whole
     listed = fields.get("paths") or fields.get("globs") or []
-    globs = [glob for one in (listed if isinstance(listed, list) else [listed]) for glob in _globs(str(one))]
+    joined = ",".join(map(str, listed)) if isinstance(listed, list) else str(listed)
+    globs = [glob.strip() for glob in re.findall(r"(?:\{[^{}]{0,200}\}|[^,])+", joined) if glob.strip()]
     if any(glob.startswith("!") for glob in globs) or len(globs) > _MOST_GLOBS:
         raise DangbuError(tr("its globs are negated, or too many", "glob에 부정이 있거나 너무 많습니다"))
     if not globs and rules[2] == "cursor":
         raise DangbuError(tr("it is attached only on request", "요청할 때만 붙는 규칙입니다"))
     if not globs or {"*", "**", "**/*"} & set(globs):
         return whole
-    return tuple(sorted({f"./{folder}{'' if '/' in one.rstrip('/') else '**/'}{_unanchored(one)}" for one in globs}))
+    # Unlike a file's own folder, a glob is no place from which the rules name paths, so none ends in a slash.
+    globs = [re.sub(r"/$", "/**", re.sub(r"^\.?/", "", glob)) for glob in globs]
+    return tuple(sorted({f"{folder}**/{glob}" if folder and "/" not in glob else folder + glob for glob in globs}))
 
 
 def _folder_of(file: str) -> str:
@@ -194,23 +209,6 @@ def _fields(front_matter: str) -> dict[str, object]:
     raise DangbuError(tr("its front matter cannot be read", "머리말(front matter)을 읽을 수 없습니다"))
 
 
-def _globs(listed: str) -> list[str]:
-    """Commas part them, and `*.{ts,tsx}` is two."""
-    pending = re.findall(r"(?:\{[^{}]*\}|[^,])+", listed[:5000])
-    globs: list[str] = []
-    while pending and len(globs) <= _MOST_GLOBS:
-        glob = pending.pop().strip()
-        if braces := re.search(r"\{([^{}]*)\}", glob):
-            pending += [glob[: braces.start()] + one + glob[braces.end() :] for one in braces[1].split(",")]
-        else:
-            globs.append(glob)
-    return list(filter(None, globs))
-
-
-def _unanchored(glob: str) -> str:
-    return glob.removeprefix("./").lstrip("/")
-
-
 # Which files there are.
 
 
@@ -223,7 +221,7 @@ def _project_files(top: str) -> Iterable[str]:
             command += [f":(glob)**/{name}" for name in names]
             listed = subprocess.run(command, cwd=top, capture_output=True, check=True, timeout=20).stdout
             return listed.decode(errors="replace").split("\0")
-    return _walk(top, "")
+    return () if _is_inside(os.path.realpath(os.path.expanduser("~")), top) else _walk(top, "")  # A home is no project.
 
 
 def _walk(top: str, start: str) -> Iterator[str]:

@@ -10,7 +10,7 @@ from dangbu.home.locale import language_of, tr
 from dangbu.home.text import clean, decode_to_rewrite
 from dangbu.language.outline import Outline, outline_of
 from dangbu.language.quoting import printable
-from dangbu.learning.instruction_files import Line, lines_in, read_files, refusal_of
+from dangbu.learning.instruction_files import InstructionLine, lines_in, read_files, refusal_of
 from dangbu.store.adopted import BANS_HEADINGS, RULES_HEADINGS, mark_seen
 from dangbu.store.database import Store
 from dangbu.store.quotes import bare_words
@@ -53,7 +53,7 @@ def check_shareable(record: Record, project: str) -> None:
     raise DangbuError(f"{name}: {problem}")
 
 
-def share(store: Store, record: Record, top: str, file: str, project: str) -> tuple[Line, bool]:
+def share(store: Store, record: Record, top: str, file: str, project: str) -> tuple[InstructionLine, bool]:
     """The line that says it, and whether it was written now. The record stays as it is, with its guard."""
     path, item = os.path.join(top, file), _as_text(record.quote)
     is_there = os.path.lexists(path)
@@ -92,7 +92,7 @@ def _as_text(quote: str) -> str:
     return " ".join(filter(None, words))
 
 
-def _saying(item: str, headings: tuple[str, str], top: str, file: str) -> Line | None:
+def _saying(item: str, headings: tuple[str, str], top: str, file: str) -> InstructionLine | None:
     """A bare name says the same only under the same heading."""
 
     def plain(text: str) -> str:

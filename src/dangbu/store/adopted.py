@@ -13,16 +13,18 @@ from dangbu.live.folder import LiveFolder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Iterable, Mapping, Sequence
 
     from dangbu.guards.guard import Guard
     from dangbu.store.database import Store
     from dangbu.store.records import Record
 
-WATCHED = "adopt.files"  # The name of a preference.
-POSITIONS = "_adopted"  # The live folder in which hooks note where the adopted lines stand, for each checkout.
+POSITIONS = "_adopted"  # The live folder in which hooks note where the adopted lines stand.
+REVISION = "revision"  # A value in it that is written anew when those notes are out of date.
 # Those under which `share` writes, in English and Korean.
 RULES_HEADINGS, BANS_HEADINGS = ("Working rules", "작업 규칙"), ("Forbidden", "금지 사항")
+
+_WATCHED = "adopt.files"  # The name of a preference.
 
 
 def stamp_of(path: str) -> str:
@@ -36,13 +38,14 @@ def stamp_of(path: str) -> str:
 
 def watched_files(store: Store, project: str) -> list[str]:
     """Those in which adopted lines are looked for. There are none until the user has run `adopt`."""
-    return list(json.loads(store.preference(project, WATCHED) or "[]"))
+    files = store.preference(project, _WATCHED)
+    return json.loads(files) if files else []
 
 
 def watch_files(store: Store, project: str, files: Iterable[str]) -> None:
     with store.transaction():
-        store.prefer(project, WATCHED, json.dumps(sorted({*watched_files(store, project), *files})))
-        _look_again(store)
+        store.prefer(project, _WATCHED, json.dumps(sorted({*watched_files(store, project), *files})))
+        outdate_positions(store)
 
 
 def adopted_lines(store: Store, project: str | None) -> list[Record]:
@@ -55,19 +58,16 @@ def adopted_lines(store: Store, project: str | None) -> list[Record]:
 def adopt(store: Store, project: str, key: str, file: str, text: str, guards: Sequence[Guard]) -> Record:
     """These very guards stay the line's, whatever a later release makes of its words."""
     from dangbu.store import changes
-    from dangbu.store.enforcement import save_guards
     from dangbu.store.records import with_fingerprint
 
-    columns = {"file": file, "shown": json.dumps([guard.to_json() for guard in guards], ensure_ascii=False)}
+    shown = json.dumps([guard.to_json() for guard in guards], ensure_ascii=False)
     with store.transaction():
-        _note(store, project, key, "declined", False)
+        _set(store, project, "state", {key: "seen"})
         if known := [one for one in with_fingerprint(store, key) if one.project == project]:
-            record = changes.overwrite(store, known[0], **columns)
-        else:
-            said = changes.Provenance(project)
-            record = changes.add(store, text, "forbidden", said, "user", fingerprint=key, **columns)
-            store.execute("UPDATE sightings SET fingerprint = ? WHERE correction = ?", (key, record.id))
-        save_guards(store, record, guards)
+            return changes.overwrite(store, known[0], file=file, shown=shown)
+        said = changes.Provenance(project)
+        record = changes.add(store, text, "forbidden", said, "user", fingerprint=key, file=file, shown=shown)
+        store.execute("UPDATE sightings SET fingerprint = ? WHERE correction = ?", (key, record.id))
         return record
 
 
@@ -75,32 +75,51 @@ def decline(store: Store, project: str, key: str) -> None:
     """It is no longer adopted, and is not offered again until it changes."""
     with store.transaction():
         store.execute("DELETE FROM corrections WHERE fingerprint = ? AND project = ?", (key, project))
-        _note(store, project, key, "declined", True)
-        _look_again(store)
+        _set(store, project, "state", {key: "declined"})
+        _set(store, project, "checks", {key: ""})  # They may repeat its words.
 
 
 def seen_lines(store: Store, project: str) -> dict[str, bool]:
     """By key, whether the user declined it."""
-    rows = store.execute("SELECT key, declined FROM instruction_lines WHERE project = ?", (project,))
-    return {key: bool(declined) for key, declined in rows}
+    rows = store.execute("SELECT key, state FROM instruction_lines WHERE project = ? AND state != ''", (project,))
+    return {key: state == "declined" for key, state in rows}
 
 
 def mark_seen(store: Store, project: str, keys: Iterable[str]) -> None:
     with store.transaction():
-        rows = [(project, key) for key in keys]
-        store.executemany("INSERT OR IGNORE INTO instruction_lines (project, key) VALUES (?, ?)", rows)
-        _look_again(store)
+        seen = seen_lines(store, project)
+        _set(store, project, "state", {key: "seen" for key in keys if key not in seen})
 
 
-def _note(store: Store, project: str, key: str, column: str, value: object) -> None:
-    mark_seen(store, project, [key])
-    store.execute(f"UPDATE instruction_lines SET {column} = ? WHERE project = ? AND key = ?", (value, project, key))
+def written_checks(store: Store, project: str) -> dict[str, str]:
+    """By key, what the judge's model answered. None of it is in force until it was shown and adopted."""
+    return dict(store.execute("SELECT key, checks FROM instruction_lines WHERE project = ?", (project,)))
 
 
-def _look_again(store: Store) -> None:
+def keep_checks(store: Store, project: str, checks: Mapping[str, str]) -> None:
+    with store.transaction():
+        _set(store, project, "checks", checks)
+
+
+def forget_files(store: Store, project: str | None) -> None:
+    """As if `adopt` had never been run in one project, or with None in any. Its records are the caller's to erase."""
+    store.execute("DELETE FROM instruction_lines WHERE project = coalesce(?, project)", (project,))
+    store.execute("DELETE FROM preferences WHERE name = ? AND project = coalesce(?, project)", (_WATCHED, project))
+    outdate_positions(store)
+
+
+def outdate_positions(store: Store) -> None:
+    """In a transaction. Once it is over, hooks read the files again."""
     if not store.is_scratch:
-        store.after_commit.append(_drop_positions)
+        store.after_commit.append(_revise)
 
 
-def _drop_positions() -> None:
-    LiveFolder(POSITIONS).delete()
+def _revise() -> None:
+    LiveFolder(POSITIONS).put(REVISION, os.urandom(4).hex())
+
+
+def _set(store: Store, project: str, column: str, values: Mapping[str, str]) -> None:
+    rows = [(project, key, value) for key, value in values.items()]
+    store.executemany("INSERT OR IGNORE INTO instruction_lines (project, key) VALUES (?, ?)", [row[:2] for row in rows])
+    store.executemany(f"UPDATE instruction_lines SET {column} = ?3 WHERE project = ?1 AND key = ?2", rows)
+    outdate_positions(store)

@@ -163,8 +163,13 @@ def read_store(patience: float = HOOK_PATIENCE) -> Store | None:
         store, version = _open_to_read(_UNSHARED, patience)
     if version == VERSION:
         return store
-    store.close()
-    return open_store(patience) if version else None
+    with store:
+        try:
+            return open_store(patience) if version else None
+        except StoreError as error:
+            if error.cause not in ("locked", "read-only", "full"):
+                raise
+        return _in_memory(store)  # An earlier release's, which cannot be migrated now.
 
 
 def loss_of_store(*, keep: bool) -> str:
@@ -193,23 +198,29 @@ def loss_of_store(*, keep: bool) -> str:
 
 def scratch_copy() -> Store:
     """The store in memory, for a dry run or a look: nothing done to it reaches a file."""
+    if (original := read_store(READER_PATIENCE)) is None:
+        return _in_memory(None)
+    with original:
+        return _in_memory(original)
+
+
+def _in_memory(original: Store | None) -> Store:
     copy = Store(":memory:", isolation_level=None)
-    if original := read_store(READER_PATIENCE):
-        with original:
-            original.backup(copy)
+    if original:
+        original.backup(copy)
     copy.is_scratch = True
     copy.execute("PRAGMA foreign_keys = ON")
     migrate(copy)
     return copy
 
 
-def migrate(store: Store, patience: float = WRITER_PATIENCE) -> None:
+def migrate(store: Store, patience: float = WRITER_PATIENCE, version: int = VERSION) -> None:
     from dangbu.store.schema import MIGRATIONS
 
     _use_wal(store, patience)
     with store.transaction():
         # Read again under the lock: another process may have got here first.
-        for number in range(_version(store), VERSION):
+        for number in range(_version(store), version):
             for statement in MIGRATIONS[number].split(";\n"):
                 store.execute(statement)
             store.execute(f"PRAGMA user_version = {number + 1}")

@@ -14,6 +14,7 @@ from dangbu.live import pause
 from dangbu.live.folder import LIVE_FOLDER
 from dangbu.live.health import LOG_FILE
 from dangbu.live.session import erase_sessions, erase_words
+from dangbu.store import adopted
 from dangbu.store.changes import delete, overwrite
 from dangbu.store.database import Store, store_path
 from dangbu.store.progress import mark_turn
@@ -61,6 +62,7 @@ def forget_everything(store: Store, project: str | None) -> int:
         for table in ("judge_queue", "injections", "stops"):
             store.execute(f"DELETE FROM {table} {scope}", values)
         store.execute("DELETE FROM last_run")
+        adopted.forget_files(store, project)
         # A remark against a global line is kept on that line, which does not say in which project it was made.
         store.execute(
             "UPDATE corrections SET retired_by = '…' WHERE project = '' AND state = 'active' AND retired_by != ''"
@@ -143,7 +145,13 @@ def damaged_copies() -> list[str]:
 
 
 def _erase(store: Store, record: Record, for_good: bool, forgotten_at: float | None = None) -> list[str]:
-    """Leave a tombstone in a record's place. Returns every wording that it had."""
+    """Leave a tombstone in a record's place. Returns every wording that it had.
+
+    An adopted line's words are its file's and not the user's, so it is only declined.
+    """
+    if record.file:
+        adopted.decline(store, record.project, record.fingerprint)
+        return []
     sightings, when = sightings_of(store, record), time.time() if forgotten_at is None else forgotten_at
     for mark in {record.fingerprint, *(one.fingerprint for one in sightings)}:
         insert = "INSERT OR REPLACE INTO tombstones VALUES (?, ?, ?, ?, ?)"
@@ -157,7 +165,7 @@ def _erase(store: Store, record: Record, for_good: bool, forgotten_at: float | N
 
 def _task_copies(store: Store, forgotten: Iterable[Record]) -> list[Record]:
     """The task corrections that hold the same words. `list` hides them, so the user would not know to forget them."""
-    wanted = [(one.project, bare_words(one.quote)) for one in forgotten]
+    wanted = [(one.project, bare_words(one.quote)) for one in forgotten if not one.file]
     return [
         task
         for task in select(store, "WHERE kind = 'task'")

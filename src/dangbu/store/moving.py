@@ -17,10 +17,12 @@ from dangbu.language.quoting import printable
 from dangbu.live.pause import paused_projects, paused_since
 from dangbu.live.session import move_sessions
 from dangbu.store.activity import flush_notes
+from dangbu.store.adopted import watch_files, watched_files
 from dangbu.store.database import Store, open_store, read_store
 from dangbu.store.records import select
 
-_TABLES = "corrections sightings terms tombstones silences stops injections judge_queue preferences".split()
+_TABLES = """corrections sightings terms tombstones silences stops injections judge_queue preferences
+    instruction_lines""".split()
 _ANOTHER_MOVE = 1.0  # Seconds to wait for one that is under way: the records are then under neither name for sure.
 _RULES = """SELECT project, min(learned_at), max(learned_at) FROM corrections
     WHERE project != '' AND kind IN ('forbidden', 'standing') AND state != 'retired' GROUP BY project"""
@@ -147,6 +149,8 @@ def _move_rows(store: Store, source: str, target: str, old: str, new: str) -> No
 
     with store.transaction():
         flush_notes(store)
+        if files := watched_files(store, source):
+            watch_files(store, target, files)
         twice = "WHERE project = ? AND fingerprint IN (SELECT fingerprint FROM corrections WHERE project = ?)"
         doubled = select(store, twice, target, source) + select(store, twice, source, target)
         for table in _TABLES:

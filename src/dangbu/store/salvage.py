@@ -6,18 +6,30 @@ import sqlite3
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from itertools import product
 from pathlib import Path
 
 from dangbu.home.files import state_path
 from dangbu.home.locale import tr
 from dangbu.store import changes
-from dangbu.store.database import READER_PATIENCE, Store, StoreError, migrate, open_store, read_store, set_aside
+from dangbu.store.adopted import outdate_positions, seen_lines
+from dangbu.store.database import (
+    READER_PATIENCE,
+    VERSION,
+    Store,
+    StoreError,
+    migrate,
+    open_store,
+    read_store,
+    set_aside,
+)
 from dangbu.store.forgetting import damaged_copies, is_forgotten
 from dangbu.store.quotes import fingerprint
-from dangbu.store.records import with_ids
+from dangbu.store.records import Record, with_ids
 
 # Search terms and guards are rebuilt. Marks of what was read are dropped, so that `learn` finds the lost habits again.
-_TABLES = ("tombstones", "silences", "preferences", "corrections", "sightings", "stops", "injections", "judge_queue")
+_TABLES = """tombstones silences preferences instruction_lines corrections sightings stops injections
+    judge_queue""".split()
 _SALVAGED = ".salvaged"
 _MOST_UNREADABLE_ROWS = 5000
 
@@ -47,6 +59,7 @@ def salvage() -> list[str]:
     for path in awaiting_salvage():
         with open_store() as store, store.transaction():
             count = _copy_records(path, store)
+            outdate_positions(store)
         os.replace(path, path + _SALVAGED)
         english = (
             f"Records salvaged: {count}. `dangbu learn` finds lost habits again. "
@@ -64,9 +77,11 @@ def _copy_records(path: str, store: Store) -> int:
     before = {one for (one,) in store.execute("SELECT id FROM corrections")}
     with tempfile.TemporaryDirectory(dir=state_path()) as folder, closing(_readable_copy(path, Path(folder))) as source:
         for table in _TABLES:
+            columns = [column[1] for column in store.execute(f"PRAGMA table_info({table})")]
             for row in _rows(source, table):
+                names, values = ", ".join(columns[: len(row)]), ", ".join("?" * len(row))  # An older store has fewer.
                 with suppress(sqlite3.IntegrityError, sqlite3.OperationalError):  # Misshapen, or an orphan.
-                    store.execute(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(row))})", row)
+                    store.execute(f"INSERT OR IGNORE INTO {table} ({names}) VALUES ({values})", row)
     new = [one for (one,) in store.execute("SELECT id FROM corrections") if one not in before]
     return sum(_mend(store, one) for one in new)
 
@@ -75,12 +90,18 @@ def _mend(store: Store, record_id: str) -> bool:
     """Make a copied record whole, or drop it if it is garbled or was forgotten meanwhile."""
     with suppress(TypeError, ValueError, AttributeError, KeyError):
         for one in with_ids(store, [record_id]):
-            is_intact = one.fingerprint == fingerprint(one.quote)
-            if is_intact and not is_forgotten(store, one.quote, one.project, one.said_at, one.id):
+            if _is_wanted(store, one):
                 changes.merge_copies(store, changes.reindex(store, one))
                 return True
     store.execute("DELETE FROM corrections WHERE id = ?", (record_id,))
     return False
+
+
+def _is_wanted(store: Store, record: Record) -> bool:
+    if record.file:
+        return not seen_lines(store, record.project).get(record.fingerprint)
+    is_intact = record.fingerprint == fingerprint(record.quote)
+    return is_intact and not is_forgotten(store, record.quote, record.project, record.said_at, record.id)
 
 
 def _readable_copy(path: str, folder: Path) -> sqlite3.Connection:
@@ -92,19 +113,20 @@ def _readable_copy(path: str, folder: Path) -> sqlite3.Connection:
     with suppress(sqlite3.DatabaseError):
         return _connect(copy)
     best, best_count = sqlite3.connect(":memory:"), 0
-    for vacuumed in (False, True):  # VACUUM lays the tables out in another order.
+    # Each version has its own layout, and VACUUM lays the tables out in another order.
+    for version, vacuumed in product(range(VERSION, 0, -1), (False, True)):
         with suppress(sqlite3.DatabaseError):
-            candidate = _connect(_grafted(Path(path), folder / f"grafted-{vacuumed}.db", vacuumed))
+            candidate = _connect(_grafted(Path(path), folder / f"grafted-{version}-{vacuumed}.db", version, vacuumed))
             count = sum(1 for table in _TABLES for _ in _rows(candidate, table))
             best, worse, best_count = (candidate, best, count) if count > best_count else (best, candidate, best_count)
             worse.close()
     return best
 
 
-def _grafted(damaged: Path, target: Path, vacuumed: bool) -> Path:
+def _grafted(damaged: Path, target: Path, version: int, vacuumed: bool) -> Path:
     """The damaged file under an empty store's first page, which says where the schema and the tables are."""
     with closing(Store(target, isolation_level=None)) as empty:
-        migrate(empty)
+        migrate(empty, version=version)
         if vacuumed:
             empty.execute("VACUUM")
         page_size = empty.execute("PRAGMA page_size").fetchone()[0]

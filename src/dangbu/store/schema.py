@@ -142,7 +142,7 @@ ALTER TABLE corrections ADD COLUMN shown TEXT NOT NULL DEFAULT '';
 CREATE TABLE instruction_lines (
     project TEXT NOT NULL,
     key TEXT NOT NULL,
-    declined INTEGER NOT NULL DEFAULT 0,
+    state TEXT NOT NULL DEFAULT '' CHECK (state IN ('', 'seen', 'declined')),
     checks TEXT NOT NULL DEFAULT '',
     UNIQUE (project, key)
 );

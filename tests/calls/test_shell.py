@@ -122,6 +122,7 @@ def test_a_long_chain_and_a_large_heredoc_are_read_to_their_end():
     [
         pytest.param("true;" * LONGEST_COMMAND, "Bash", id="too long"),
         pytest.param("cd a;" * 20_000, "Bash", id="too many"),
+        pytest.param("".join(f"export a{n}=1;" for n in range(9000)) + "ls", "Bash", id="too many variables"),
         pytest.param("cat <<E\n" + "$a " * 50_000 + "\nE", "Bash", id="one long line"),
         pytest.param("a=x;" + "a=$a$a;" * 99 + "rm $a", "Bash", id="doubling"),
         pytest.param("$a='x';" + "$a=$a,$a;" * 99 + "rm $a", "PowerShell", id="doubling a list"),

@@ -1,12 +1,11 @@
 """A bash command line, read with tree-sitter into the commands that it runs."""
 
 import re
-from itertools import islice
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
-from dangbu.calls.command import MOST_ARGUMENTS, MOST_COMMANDS, Command, Variables, braces, folder_after
+from dangbu.calls.command import MOST_COMMANDS, Command, Variables, braces, folder_after
 
 _PARSER = Parser(Language(tree_sitter_bash.language()))
 _CHUNK = 512
@@ -51,7 +50,6 @@ class _BashWalker:
         self.commands: list[Command] = []
         self.folder = folder
         self.variables = Variables()
-        self.exported: dict[str, str] = {}
         self.turns = 0
 
     def read(self, node: Node) -> None:
@@ -64,9 +62,9 @@ class _BashWalker:
         elif node.type in _CHAINS:
             self._chain(node)
         elif node.type in _OWN_SCOPE:
-            outer = self.folder, self.exported
+            outer = self.folder, self.variables.exported
             self._children(node)
-            self.folder, self.exported = outer
+            self.folder, self.variables.exported = outer
         elif node.type in ("declaration_command", "unset_command"):
             self._declaration(node)
         elif node.type == "file_redirect":  # `$(< file)`
@@ -120,7 +118,7 @@ class _BashWalker:
 
     def _command(self, node: Node) -> None:
         words: list[str] = []
-        environment = [f"{name}={value}" for name, value in islice(self.exported.items(), MOST_ARGUMENTS)]
+        environment = [*self.variables.exported]
         for child in node.named_children:
             if child.type == "variable_assignment":
                 environment.append(self._assignment(child))
@@ -130,7 +128,7 @@ class _BashWalker:
         command = Command(words, self.folder)
         command.environment = environment
         self.commands.append(command)
-        folder = folder_after(self.commands)
+        folder = folder_after(self.commands)  # A redirect may add commands of its own.
         for child in node.named_children:
             if child.type in _REDIRECTS:
                 self._redirect(child, command)
@@ -139,12 +137,12 @@ class _BashWalker:
     def _declaration(self, node: Node) -> None:
         keyword = node.children[0].type
         for child in node.named_children:
-            if child.type == "variable_assignment":
+            if keyword == "export" and child.type == "variable_assignment":
                 name, _, value = self._assignment(child).partition("=")
                 self.variables.assign(name, [value])
-                self.exported = self.exported | {name: value} if keyword == "export" else self.exported
+                self.variables.export(name, value)
             elif keyword == "unset":
-                self.exported = {name: value for name, value in self.exported.items() if name != _text(child)}
+                self.variables.export(_text(child), None)
             else:
                 self.read(child)
 

@@ -8,6 +8,7 @@ from dangbu.calls.paths import resolve
 LONGEST_COMMAND = 200_000  # Characters. A longer one is not read at all.
 MOST_COMMANDS = 500
 MOST_ARGUMENTS = 500
+MOST_EXPORTS = 20
 DEEPEST_RUNNER = 8
 LONGEST_PATH = 1000
 LARGEST_FILE = 2_000_000  # Characters of written text. The path of a larger file is still judged.
@@ -178,9 +179,15 @@ class Variables:
     def __init__(self) -> None:
         self._values: dict[str, list[str]] = {}
         self._allowance = LONGEST_COMMAND
+        self.exported: list[str] = []  # `NAME=value`. It is replaced, never changed, as commands keep it.
 
     def assign(self, name: str, values: list[str]) -> None:
         self._values[name] = values
+
+    def export(self, name: str, value: str | None) -> None:
+        """None takes it out of the environment."""
+        others = [setting for setting in self.exported[-MOST_EXPORTS:] if not setting.startswith(f"{name}=")]
+        self.exported = others if value is None else [*others, f"{name}={value}"[:LONGEST_PATH]]
 
     def expand(self, name: str, as_written: str) -> list[str]:
         values = self._values.get(name, []) if self._allowance > 0 else []

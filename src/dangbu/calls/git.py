@@ -1,4 +1,4 @@
-"""The branches that a git command writes to."""
+"""Whether a git command only shows something, and the branches that it writes to."""
 
 from __future__ import annotations
 
@@ -10,6 +10,19 @@ if TYPE_CHECKING:
 
 _REFTABLE = ".invalid"  # What the file HEAD names where the refs are kept in a binary table.
 _SECONDS_TO_ANSWER = 1
+
+
+def only_shows(command: Command) -> bool:
+    """As `git tag` and `git config user.name` do, which with one more word would make a change."""
+    subcommand, *operands = command.operands or [""]
+    changes = command.has_option("--unset", "--unset-all", "--unset-upstream", "--remove-section", "--edit", "-e")
+    if command.program != "git" or changes:
+        return False
+    if subcommand == "config":
+        return operands[:1] == ["get"] or (len(operands) < 2 and operands != ["edit"])
+    return (
+        subcommand in ("branch", "tag", "remote") and not operands and not command.upstream
+    )  # Not `… | xargs git tag -d`.
 
 
 def branches_of(command: Command, commands: list[Command], folder: str) -> list[str]:

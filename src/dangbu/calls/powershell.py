@@ -99,7 +99,6 @@ class _Reader:
         self.variables = Variables()
         self.statement = _Statement()
         self.outer: list[_Statement] = []
-        self.exported: dict[str, str] = {}
 
     def take(self, kind: str, token: str) -> None:
         if kind in ("word", "here"):
@@ -157,9 +156,9 @@ class _Reader:
         self.commands += _translated(["echo", *statement.words] if is_text else statement.words, self.folder)
         command = self.commands[-1]
         command.redirects, command.upstream = statement.redirects, statement.upstream
-        command.environment = [f"{name}={value}" for name, value in self.exported.items()]
+        command.environment = self.variables.exported
         if statement.variable.startswith("env:"):
-            self.exported[statement.variable.removeprefix("env:").upper()] = statement.words[0]
+            self.variables.export(statement.variable.removeprefix("env:").upper(), statement.words[0])
         if statement.variable:
             self.variables.assign(statement.variable, _values_given_by(command))
         if command.program == "cd" and command.arguments:

@@ -16,6 +16,7 @@ from __future__ import annotations
 
 from dangbu.calls.call import words_in
 from dangbu.calls.command import Command, program_name
+from dangbu.calls.git import only_shows
 from dangbu.calls.paths import resolve
 from dangbu.calls.runners import command_run_by, script_of
 from dangbu.guards.globs import fits
@@ -36,6 +37,7 @@ _SUBCOMMAND_FIRST = "git gh npm pnpm yarn bun pip uv poetry cargo go docker kube
 _GROUPS = "pr issue release repo compose image volume container system state s3"  # And so is the word after these.
 _INTERPRETERS = "python node ruby php bash sh zsh tsx ts-node powershell pwsh source ."
 _PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
+_NOT_SCRIPTS = ("bun test", "bun build", "pnpm deploy")  # Built in, so that with `run` they are something else.
 _HARMLESS_FLAGS = ("--help", "--dry-run", "--dryrun", "--abort", "--list")
 _HARMLESS_WORDS = ("list", "ls", "show", "status", "help")
 _FILTERS = "-k -t -m -g -p -e -run --run --filter --grep --tests --test --package --lf --testNamePattern -Dtest -pl"
@@ -118,10 +120,10 @@ def fits_pattern(command: Command, pattern: str, branches: Branches | None = Non
 
 
 def is_harmless(command: Command, pattern: str) -> bool:
-    """It only asks for help or rehearses, which a rule against the real thing does not mean."""
-    if command.arguments == ["--version"] or (
-        "help" not in pattern and any(view.subcommand == "help" for view in _views(command))
-    ):
+    """It only asks for help, looks or rehearses, which a rule against the real thing does not mean."""
+    asks = command.arguments[-1:] == ["-h"] and command.program in _SUBCOMMAND_FIRST.split()
+    asks = asks or ("help" not in pattern and any(view.subcommand == "help" for view in _views(command)))
+    if asks or command.arguments == ["--version"] or only_shows(command):
         return True
     flags = [flag for flag in _HARMLESS_FLAGS if flag not in pattern]
     return any(_has_flag(command, flag) for flag in flags) and "--dry-run=none" not in command.arguments
@@ -152,7 +154,8 @@ def _views(command: Command) -> list[Command]:
     elif program in _INTERPRETERS.split() and operands and not command.has_option("-c", "-m", "-e", "-n"):
         others.append([operands[0], *_after(command, operands[0])])
     elif program in _PACKAGE_MANAGERS and operands[:1] == ["run"]:
-        others.append([program, *(word for word in _after(command, "run") if word != "--")])
+        if f"{program} {''.join(operands[1:2])}" not in _NOT_SCRIPTS:
+            others.append([program, *(word for word in _after(command, "run") if word != "--")])
     elif program in _PACKAGE_MANAGERS[1:] and len(command.arguments) > 1 and operands:
         others.append([operands[0], *_after(command, operands[0])])  # They also run a package's own program.
     views = [Command(words, command.folder, command) for words in others]

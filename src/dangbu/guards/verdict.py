@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 
 from dangbu.calls.call import may_change_files
-from dangbu.calls.checks import may_check
+from dangbu.calls.git import branches_of
 from dangbu.calls.paths import inside, relative, resolve
 from dangbu.calls.shell import commands_of
 from dangbu.guards.globs import covered, fits, governs, governs_folder, holds
@@ -51,8 +51,6 @@ def offending_commands(call: ToolCall, guard: Guard, place: Place) -> Iterator[C
     commands = commands_of(call)
 
     def branches(command: Command) -> list[str]:
-        from dangbu.calls.git import branches_of
-
         return branches_of(command, commands, place.full(command.working_folder or "."))
 
     for command in (it for it in commands if governs_folder(guard.within, it.working_folder, place)):
@@ -89,6 +87,8 @@ def waiting_command(call: ToolCall, guard: Guard, place: Place) -> str | None:
 
 def check_passed(call: ToolCall, guard: Guard, ok: bool | None) -> bool | None:
     """None if the call does not run the guard's check. An outcome that is unknown counts as a pass."""
+    from dangbu.calls.checks import may_check
+
     program = guard.scope[0].lower().split()[0]
     is_named = may_check(call) if program[0] == ":" else any(it in call.command.lower() for it in program.split("|"))
     commands = commands_of(call) if is_named else []

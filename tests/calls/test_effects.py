@@ -3,6 +3,7 @@
 import pytest
 
 from dangbu.calls.call import ToolCall, may_change_files
+from dangbu.calls.command import MOST_PATHS
 from dangbu.calls.effects import effects_of
 from dangbu.calls.paths import identity, inside, relative
 
@@ -88,6 +89,11 @@ def test_a_command_that_only_looks_need_not_be_parsed():
 )
 def test_a_pattern_or_a_count_is_not_a_file_that_is_read(script, read):
     assert effects_of(shell(script)).read == read
+
+
+def test_a_call_that_names_too_many_files_is_read_in_part():
+    assert len(effects_of(shell(f"rm {'a ' * 100};" * 400)).changes) == MOST_PATHS
+    assert len(effects_of(ToolCall("Grep", {"glob": "{a,b} " * MOST_PATHS})).read) <= MOST_PATHS
 
 
 def test_the_text_that_a_command_writes_is_known():

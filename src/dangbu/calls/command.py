@@ -9,6 +9,7 @@ LONGEST_COMMAND = 200_000  # Characters. A longer one is not read at all.
 MOST_COMMANDS = 500
 MOST_ARGUMENTS = 500
 MOST_EXPORTS = 20
+MOST_PATHS = 2000
 DEEPEST_RUNNER = 8
 LONGEST_PATH = 1000
 LARGEST_FILE = 2_000_000  # Characters of written text. The path of a larger file is still judged.

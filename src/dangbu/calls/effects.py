@@ -6,7 +6,7 @@ import re
 from itertools import islice
 
 from dangbu.calls.call import Change, files_among, patch_changes
-from dangbu.calls.command import LONGEST_PATH, braces
+from dangbu.calls.command import LONGEST_PATH, MOST_PATHS, braces
 from dangbu.calls.paths import resolve
 from dangbu.calls.runners import found_by
 from dangbu.calls.shell import commands_of
@@ -63,8 +63,11 @@ class Effects:
 
 def effects_of(call: ToolCall) -> Effects:
     effects = Effects()
-    _add(effects, [path for glob in call.reads for path in braces(glob)], call.changes, "")
+    read = (path for glob in call.reads for path in braces(glob))
+    _add(effects, list(islice(read, MOST_PATHS)), call.changes[:MOST_PATHS], "")
     for command in commands_of(call):
+        if len(effects.read) + len(effects.changes) >= MOST_PATHS:
+            break
         _add(effects, _read_by(command), _changed_by(command), command.folder)
         if command.program == "ln":
             effects.links += [resolve(change.path, command.folder) for change in _copied(command)]

@@ -115,11 +115,13 @@ def test_a_later_releases_option_is_not_overlooked(dangbu):
     assert not stops(dangbu, "pytest")
 
 
-@pytest.mark.parametrize(("language", "rule"), [("en", '- don\'t be "clever"'), ("ko", "성의 없이 하지 마")])
+@pytest.mark.parametrize(
+    ("language", "rule"), [("en", '- don\'t be too "sloppy" when it matters'), ("ko", "성의 없이 하지 마")]
+)
 def test_advice_comes_with_a_command_that_can_be_pasted(dangbu, language, rule):
     said = dangbu.run("forbid", "--lang", language, "--", rule).stderr
     pasted = shlex.split(said[said.rindex("dangbu forbid") :])
-    dangbu(*pasted[1:-1], "make clever")
+    dangbu(*("make clever" if word in ("COMMAND", "명령") else word for word in pasted[1:]))
     assert ([one["quote"] for one in dangbu.json("list")], stops(dangbu, "make clever")) == ([rule], True)
 
 

@@ -11,7 +11,7 @@ from support.judge import lines_sent, say_all, verdicts
 from support.local_server import Raw
 from support.secrets import PLANTED
 
-RULE = "that way of building has had its day"
+RULE = "those days are behind us"
 KOREAN = "옛날 번들러는 이제 보내 주자"
 WEBPACK = {"match": ["webpack"], "stops": ["run npx webpack"], "allows": ["run vite build"]}
 FAILING = {

@@ -196,8 +196,11 @@ def _with_written_checks(store: Store, found: list[Record]) -> list[Record]:
 
 
 def _how_to_state(record: Record) -> str:
-    given = shlex.join(["dangbu", "forbid", *["--global"] * (not record.project), record.quote.lstrip("- ")])
+    # Double quotes, where they will do, are the ones that a host and every shell read alike.
+    rule = shlex.quote(record.quote) if set(record.quote) & set('"$`\\!') else f'"{record.quote}"'
+    options = f'--command "{tr("COMMAND", "명령")}"' + " --global" * (not record.project)
+    given = f"dangbu forbid {options} -- {rule}" if record.quote[0] == "-" else f"dangbu forbid {rule} {options}"
     return tr(
-        f"To say exactly what it stops (or --path, --content; see --help): {given} --command 'COMMAND'",
-        f"막을 대상을 직접 지정하려면(--path, --content 등은 --help 참고): {given} --command '명령'",
+        f"To say exactly what it stops (--help has more ways): {given}",
+        f"막을 대상을 직접 지정하려면(다른 방법은 --help 참고): {given}",
     )

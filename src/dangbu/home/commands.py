@@ -35,7 +35,7 @@ SECTIONS = {
         ),
         "install": Definition("setup", "Wire dangbu into your hosts", "호스트에 dangbu를 연결합니다"),
         "adopt": Definition(
-            "adopt", "Enforce the rules in your AGENTS.md", "AGENTS.md에 적은 규칙을 강제합니다", ReadOnly()
+            "adopt", "Enforce the rules in your AGENTS.md", "AGENTS.md에 적은 규칙을 강제합니다", ReadOnly("--all")
         ),
         "status": Definition(
             "memory", "What dangbu holds and has done here", "이 프로젝트에서 기억하는 것과 한 일", ReadOnly()

@@ -70,7 +70,7 @@ def test_a_host_that_reads_another_file_is_named_and_still_gets_the_habit(dangbu
 
 def test_what_cannot_be_written_safely_is_refused(dangbu, repository):
     name = kept(dangbu, "Never write 🎉 in a commit message.")
-    for content, why in ((b"```\nopen", "Close what is open"), (RULES_KO.encode("cp949"), "UTF-8")):
+    for content, why in ((b"```\nopen", "open code"), (RULES_KO.encode("cp949"), "UTF-8")):
         path = repository.write("AGENTS.md", content)
         assert why in dangbu.error("share", name)
         assert path.read_bytes() == content

@@ -25,6 +25,9 @@ GOVERNED = {
     "Write `<!--` first.\n\nRULE <!-- why -->": (),
     "```\n<example>\n```\nRULE\n\n</example>": (),
     "---\n\nRULE\n\n---": (),
+    '####\ngit_rules:\n  never:\n    - "하나"\n    - "RULE"\n': ("git rules", "never"),
+    'style: # why\n  names: "a" or "b"\n  imports: "RULE" # why': ("style", "imports"),
+    "# Never\n```\na:\n  b: c\n```\n- RULE": ("Never",),
 }
 SILENT = [
     "```\n- RULE\n```",
@@ -63,7 +66,12 @@ def test_wrapped_lines_are_joined_and_a_heading_may_be_a_rule():
     assert stated == ["Never push to main", "강제 푸시는 하지 않는다", "`npm` | never"]
 
 
-PIECES = "\n,\n\n,- ,1. ,# ,> ,  ,    ,```,~~,`,<!--,-->,<a>,</a>,---,a: b,|,❌,word,규칙 ".split(",")
+def test_a_rule_in_yaml_stays_with_its_alternative():
+    (rule,) = outline_of("forbidden:\n  - pattern: print()\n    alternative: 로거를 쓴다\n").statements
+    assert (rule.text, rule.leads) == ("pattern: print(); alternative: 로거를 쓴다", ("forbidden",))
+
+
+PIECES = "\n,\n\n,- ,1. ,# ,> ,  ,    ,```,~~,`,<!--,-->,<a>,</a>,---,a: b,a:\n ,|,❌,word,규칙 ".split(",")
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=40))

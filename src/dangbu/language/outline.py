@@ -1,4 +1,4 @@
-"""A Markdown document as the statements that it makes, each under the words that govern it."""
+"""An instruction file as the statements that it makes, each under the words that govern it."""
 
 import re
 from collections.abc import Iterator
@@ -13,6 +13,9 @@ from dangbu.language.sentences import punctuated_sentences
 _FRONT_MATTER = re.compile(
     r"\s*---[ \t]*\n(?=\s*[\w-]+:|---|#[^\n]*\n[\w-]+:)(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE
 )
+_KEY = r"[a-z][\w-]*"
+_NESTED_KEYS = re.compile(rf"(?m)^{_KEY}:(?: +#.*| *)\n +(?:- )?{_KEY}:")
+_ENTRY = re.compile(r"( *+)(?!#|---|$)(- +)?(?:([\w-]+):(?: +#.*| +|$))?(.*)")
 _HIDDEN = re.compile(r"(`[^`\n]*`)|<!--(?s:.*?)(?:-->|\Z)|(?<!~)~~(?=[^\s~])(?:[^~\n]|\n(?!\n)){1,2000}~~|</?summary>")
 _TAG = re.compile(r"\s*<(/?)([A-Za-z][\w-]*)(?:\s[^<>]*)?>\s*")
 _SAMPLE_TAGS = re.compile(r"example|^(?:pre|code|script|style)$")
@@ -43,6 +46,8 @@ class Outline:
 
 def outline_of(text: str) -> Outline:
     """Code, comments, front matter and what is struck through state nothing."""
+    if _is_yaml(text):
+        return Outline("", _in_yaml(text), [])
     front = _FRONT_MATTER.match(text)
     body = "\n" * front[0].count("\n") + text[front.end() :] if front else text
     lines, tags = _without_tags(_without_hidden(body).split("\n"))
@@ -161,3 +166,32 @@ def _cells(tokens: list[Token], at: int) -> Iterator[str]:
     while tokens[at := at + 1].type != "tr_close":
         if tokens[at].type == "inline":
             yield one_line(tokens[at].content)
+
+
+# Some are written in YAML, whatever their name. Read as Markdown, a whole section would be one paragraph.
+
+
+def _is_yaml(text: str) -> bool:
+    return bool(_NESTED_KEYS.search(text)) and not re.search(rf"(?m)^(?!{_KEY}:|#|---)\S", text)
+
+
+def _in_yaml(text: str) -> list[Statement]:
+    """Each value under its keys. It goes by indentation alone: no program reads these files, so many are invalid."""
+    keys: dict[int, str] = {}  # By their indentation.
+    values: list[tuple[list[str], tuple[str, ...], int]] = []
+    depth = None  # Of the open value. What is deeper belongs to it, such as a rule's reason and its alternative.
+    for number, line in enumerate(text.split("\n"), 1):
+        if not (entry := _ENTRY.fullmatch(line.rstrip())):
+            continue
+        indent, dash, key, value = len(entry[1]), entry[2], entry[3], entry[4]
+        if depth is not None and indent > depth:
+            values[-1][0].append(f"; {line.strip()}" if key else f" {line.strip()}")
+            continue
+        keys = {at: name for at, name in keys.items() if at < indent + bool(dash)}
+        if key and not dash:
+            keys[indent] = key.replace("_", " ")
+        depth = indent if value or dash else None
+        if depth is not None:
+            values.append(([line.strip()[2:] if dash else value], tuple(keys.values()), number))
+    texts = (re.sub(r"^[>|][-+]?\s|^\"([^\"]*)\"(?: #.*)?$", r"\1", one_line("".join(one[0]))) for one in values)
+    return [Statement(text, *one[1:]) for text, one in zip(texts, values, strict=True) if any(map(str.isalnum, text))]

@@ -22,7 +22,8 @@ from dangbu.store.quotes import short_hash
 
 # Each governs the folder that it is in. Of two that hold the same line, the first is cited.
 NAMES = ("AGENTS.override.md", "AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", ".cursorrules")
-LARGEST_FILE = 250_000
+_LARGEST_FILE = 250_000
+_MOST_LINES = 5000
 _MOST_BYTES = 2_000_000  # Of all files together, as a hook reads them again when one has changed.
 _MOST_FILES = 500
 _DEEPEST_IMPORT = 5
@@ -85,8 +86,8 @@ def refusal_of(path: str, top: str) -> str:
         return tr("it is outside this project", "이 프로젝트 밖에 있습니다")
     if not (os.path.isfile(real) and real.lower().endswith(_TEXT)):
         return tr("it is no Markdown or text file", "마크다운이나 텍스트 파일이 아닙니다")
-    if os.path.getsize(real) > LARGEST_FILE:
-        return tr(f"it is over {LARGEST_FILE // 1000} kB", f"{LARGEST_FILE // 1000}kB가 넘습니다")
+    if os.path.getsize(real) > _LARGEST_FILE:
+        return tr(f"it is over {_LARGEST_FILE // 1000} kB", f"{_LARGEST_FILE // 1000}kB가 넘습니다")
     return ""
 
 
@@ -154,7 +155,9 @@ class _Reader:
             raise DangbuError(
                 tr("too much is read already; name the files", "읽을 양이 너무 많습니다. 파일을 지정하세요")
             )
-        return outline_of(read_text(path))
+        if (text := read_text(path)).count("\n") > _MOST_LINES:
+            raise DangbuError(tr(f"it has over {_MOST_LINES:,} lines", f"{_MOST_LINES:,}줄이 넘습니다"))
+        return outline_of(text)
 
     def _imports(self, file: str, outline: Outline) -> Iterator[str]:
         names = (name for one in outline.statements for name in _IMPORT.findall(one.text[:2000]) if name)

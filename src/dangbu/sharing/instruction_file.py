@@ -69,8 +69,9 @@ def share(store: Store, record: Record, top: str, file: str, project: str) -> tu
         before, added, after = _with_item(text, item, headings)
         content = _encoded_like(data, text, before + added + after, file)
         if not _is_only_addition(item, text, before + added + after):
-            english = "a line added there would be read as code or a comment. Close what is open at its end."
-            raise DangbuError(f"{file}: {tr(english, '끝에 닫히지 않은 코드 블록이나 주석이 있어 적을 수 없습니다.')}")
+            english = "it ends in open code or a comment, or is no Markdown, so add the line yourself."
+            korean = "닫히지 않은 코드나 주석으로 끝나거나 마크다운이 아닙니다. 직접 적어 주세요."
+            raise DangbuError(f"{file}: {tr(english, korean)}")
         if not is_there:
             Path(path).touch()  # With the mode of any new file, which the write keeps.
         elif not os.access(path, os.W_OK):

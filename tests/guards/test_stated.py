@@ -41,7 +41,11 @@ CASES = [
     (
         "--message-form '^(feat|fix): '",
         ["git commit -m 고침", "git commit -m oops -m 'fix: late'"],
-        ["git commit -m 'fix: 고침' -m more", "git commit --amend --no-edit", 'git commit -m "$TITLE" -m more'],
+        [
+            "git commit -m 'fix: 고침' -m more",
+            "git commit --amend --no-edit --trailer A:b",
+            'git commit -m "$TITLE" -m more',
+        ],
     ),
     (
         "--message-form '^SHOP-' --in pr",

@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from dangbu.guards.globs import Place
     from dangbu.guards.guard import Guard
 
-_MESSAGE_OPTIONS = ("--message", "--trailer", "--body", "-b")
 _PROSE = (".md", ".mdx", ".txt", ".rst", ".adoc")
 _HASH_COMMENTS = (".py", ".pyi", ".rb", ".sh", ".yml", ".yaml", ".toml", ".tf", ".r", ".ex", ".exs", ".ps1", "file")
 # In these, code stands in quotes.
@@ -128,42 +127,39 @@ def _on_disk(path: str) -> str:
 
 
 def in_messages(call: ToolCall, guard: Guard) -> Iterator[str]:
-    commands = commands_of(call)
+    commands, judged = commands_of(call), guard.scope or (["commit"] if guard.part else ["commit", "pr"])
     for command in commands:
-        message = _message_of(command, commands, guard.scope or (["commit"] if guard.part else ["commit", "pr"]))
+        parts = _message_of(command, commands, judged)
+        message = "\n\n".join(filter(None, parts))
         if message and (found := _found(guard, message, by_line=False)) is not None:
             opening = message.partition("\n")[0]
             if guard.part != "required":
                 yield from (one.strip() or opening for one in found)
-            elif not found and _shows_opening(command):
+            elif parts[0] and not found:  # Without its title, the form of a message cannot be told.
                 yield opening
 
 
-def _shows_opening(command: Command) -> bool:
-    """Else the title is elsewhere, and the form of what follows it says nothing."""
-    given = command.values_of("--title", "-t") if command.program != "git" else [*messages_given(command), ""]
-    is_shown = bool(given) and not re.match(r"\$(?!\(cat <<)", given[0])
-    return is_shown and not command.has_option("--fixup", "--squash", "--no-edit")
-
-
-def _message_of(command: Command, commands: list[Command], judged: list[str]) -> str:
-    """The text of a commit or a pull request, where the command line has it."""
+def _message_of(command: Command, commands: list[Command], judged: list[str]) -> list[str]:
+    """The parts of a commit message or a pull request, title first. One that the command line hides is empty."""
     commits = command.program == "git" and command.subcommand == "commit"
     proposes = command.program in ("gh", "glab") and command.operands[1:2] in (["create"], ["edit"])
     if not ((commits and "commit" in judged) or (proposes and "pr" in judged)):
-        return ""
+        return []
     files = command.values_of("-F", "--file", "--body-file")
     drafts = [other.output_text for other in commands for _, path in other.redirects if path in files] if files else []
-    texts = [*messages_given(command), command.input_text, *drafts]
+    texts = list(filter(None, [*messages_given(command), command.input_text, *drafts]))
+    if proposes or not texts or command.has_option("--fixup", "--squash"):
+        texts.insert(0, "".join(command.values_of("--title", "-t")[:1]) if proposes else "")
+    texts += command.values_of("--body", "-b", "--trailer")
     # Agents like to write -m "$(cat <<EOF … EOF)".
     bodies = ["\n".join(text.strip().split("\n")[1:-2]) if text.startswith("$(cat <<") else text for text in texts]
-    return "\n\n".join(body for body in bodies if body and not body.startswith("$"))
+    return ["" if body.startswith("$") else body for body in bodies]
 
 
 def messages_given(command: Command) -> list[str]:
     clusters = [option for option in command.options if option[1:].isalpha() and option.endswith("m")]  # -m, -am
     attached = [word[2:] for word in command.arguments if word.startswith("-m") and len(word) > 2]
-    return command.values_of("--title", "-t") + attached + command.values_of(*clusters, *_MESSAGE_OPTIONS)
+    return attached + command.values_of(*clusters, "--message")
 
 
 def _language_of(prose: str) -> str | None:

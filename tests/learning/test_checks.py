@@ -82,6 +82,7 @@ def test_what_the_user_states_comes_first_then_the_model_then_the_grammar(dangbu
     dangbu("forbid", "never force push", "--command", "make ship")
     assert [stops(dangbu, call) for call in calls] == [True, False, False]
     dangbu("enforce", name, "--as-worded")
+    assert "--as-proposed" in dangbu.run("forbid", "never force push").stderr
     assert [stops(dangbu, call) for call in calls] == [False, False, True]
     assert len(model.requests) == 1
 
@@ -148,6 +149,13 @@ def test_consent_from_before_it_wrote_checks_sends_no_rule(dangbu, server):
     assert f"dangbu judge on smol@{server.url}" in dangbu.run("forbid", RULE).stderr
     dangbu("judge", "run")
     assert server.requests == []
+
+
+@pytest.mark.parametrize("scope", [[], ["--project"]])
+def test_nothing_is_sent_during_a_pause(dangbu, model, scope):
+    dangbu("pause", *scope)
+    assert "paused" in dangbu.run("forbid", RULE).stderr
+    assert model.requests == []
 
 
 def test_where_each_host_judges_the_terms_name_who_gets_the_rules(dangbu, tmp_path):

@@ -18,11 +18,11 @@ FOUND = {"corrections": [found(1, HABIT, repeats=None, reverses=None, everywhere
 INSTRUCTIONS = "find the corrections in them"
 
 
-def script_judge(model, name):
+def script_judge(model, name, answer=FOUND, when=INSTRUCTIONS):
     if name == "claude":
-        model.script(Call("StructuredOutput", FOUND), when=INSTRUCTIONS)
+        model.script(Call("StructuredOutput", answer), when=when)
     else:
-        model.script(Say(json.dumps(FOUND)), when=INSTRUCTIONS, kind="side")
+        model.script(Say(json.dumps(answer)), when=when, kind="side")
 
 
 def calls(model):
@@ -70,6 +70,16 @@ def test_a_named_judge_that_succeeds_without_json_keeps_the_batch(wired, dangbu,
     assert (dangbu.json("judge")["waiting"], quotes(dangbu)) == (1, [])
     script_judge(model, name)
     assert HABIT in dangbu("judge", "run", env=host.env)
+
+
+@every_host
+def test_a_hosts_command_takes_the_schema_and_writes_a_check(wired, dangbu, model, name):
+    host = wired(name)
+    dangbu("judge", "on", name, "--yes", env=host.env)
+    options = [{"name": "match", "values": ["webpack"]}]
+    check = {"rule": 1, "options": options, "stops": ["run npx webpack"], "allows": ["run vite build"]}
+    script_judge(model, name, {"checks": [check]}, when="into checks")
+    assert "running `webpack`" in dangbu.run("forbid", "those days are behind us", env=host.env).stderr
 
 
 @pytest.fixture

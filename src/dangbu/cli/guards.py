@@ -17,7 +17,7 @@ from dangbu.language.quoting import printable, quoted
 from dangbu.language.secrets import redact
 from dangbu.store import changes
 from dangbu.store.database import Store, open_store
-from dangbu.store.enforcement import checks_in, describe_guards, guards_of
+from dangbu.store.enforcement import checks_in, describe_guards, describe_offers, guards_of
 from dangbu.store.judge_queue import judge_state
 from dangbu.store.records import Record, find
 
@@ -99,7 +99,7 @@ def forbid_command(text: tuple[str, ...], everywhere: bool, no_wait: bool, **opt
         kept = kept if no_wait else _with_written_checks(store, kept)
     for one in kept:
         click.echo(one.id)
-        for line in describe_guards(one):
+        for line in describe_guards(one) + describe_offers(one):
             click.echo(f"  {printable(line)}", err=True)
     if advice := [one for one in kept if not guards_of(one)]:
         click.echo(f"  {printable(_how_to_state(advice[0]))}", err=True)

@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -17,9 +18,11 @@ from dangbu.home.config import load_config
 from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import HOSTS
 from dangbu.home.locale import tr
+from dangbu.home.project import project_of
 from dangbu.learning.check_request import Rule, ask_for_checks
 from dangbu.learning.check_trial import tested
 from dangbu.learning.judge import next_try
+from dangbu.live.pause import is_off
 from dangbu.models.naming import responder_named
 from dangbu.models.responder import Responder
 from dangbu.store import changes, judge_queue, records
@@ -64,6 +67,9 @@ def write_checks(store: Store, rules: Sequence[Rule], on_read: Callable[[], None
     written, state = Written([""] * len(rules)), judge_state(store)
     if not (state.model and rules):
         return written
+    if is_off(project_of(os.getcwd())):
+        written.trouble = tr("dangbu is paused, so nothing was sent.", "dangbu가 멈춰 있어 아무것도 보내지 않았습니다.")
+        return written
     if not state.check_writer:
         english = "You agreed to the judge before it wrote checks. To let it: dangbu judge on"
         korean = "검사 작성 기능이 생기기 전에 동의하셨습니다. 판정 모델에게 맡기려면: dangbu judge on"
@@ -78,9 +84,9 @@ def write_checks(store: Store, rules: Sequence[Rule], on_read: Callable[[], None
 
 
 def wants_checks(record: Record) -> bool:
-    """The user has not said what it stops, and no model's check holds for it."""
-    is_settled = record.stated or checks_in(record.checks) or earlier_guards(record, "kept") is not None
-    return not (is_settled or record.file)
+    """The user has not said what it stops, and no model's check holds for it or is on offer."""
+    is_written = checks_in(record.checks) or checks_in(record.checks, "proposed")
+    return not (record.file or record.stated or is_written or earlier_guards(record, "kept") is not None)
 
 
 def write_for_records(

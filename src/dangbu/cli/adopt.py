@@ -114,7 +114,7 @@ def share_records(store: Store, records: Sequence[Record], file: str | None = No
         click.echo(
             f"{said}{tr(f', under {_under(line)}', f' ({_under(line)})') * bool(line.leads)}:\n  - {_text(line)}"
         )
-    print_warnings(_hosts_left_out(line, top))
+    print_warnings(() if file else _hosts_left_out(line, top))
     english = (
         f"Commit {target}. Your team's agents then read it, and `dangbu adopt` enforces it where it can be checked."
     )
@@ -212,12 +212,15 @@ def _outcome(proposal: Proposal, *, is_settled: bool) -> list[str]:
     offers, advice, gone = proposal.offers, len(proposal.advice), len(proposal.gone)
     enforced = sum(offer.record is not None for offer in offers)
     waiting = 0 if is_settled else len(offers) - enforced
-    lines = [tr(f"Adopted rules: {enforced}.", f"채택한 규칙은 {enforced}개입니다.")] * bool(enforced or not waiting)
+    lines = []
+    if enforced:
+        english = f"Adopted, and in force now: {enforced}. `dangbu list --kind adopted` lists them."
+        lines.append(tr(english, f"채택한 규칙 {enforced}개가 적용 중입니다. 목록은 `dangbu list --kind adopted`"))
+    elif not waiting:
+        lines.append(tr("No rule is adopted.", "채택한 규칙이 없습니다."))
     if waiting:
-        english = f"Checks on offer: {waiting}. Nothing was stored: run `dangbu adopt` in a terminal, or add --yes."
-        korean = (
-            f"검사 {waiting}개를 제안했고 저장하지 않았습니다. 터미널에서 `dangbu adopt`를 실행하거나 --yes를 붙이세요."
-        )
+        english = f"Checks on offer: {waiting}. To adopt them, run `dangbu adopt` in a terminal, or add --yes."
+        korean = f"제안한 검사 {waiting}개를 채택하려면 터미널에서 `dangbu adopt`를 실행하거나 --yes를 붙이세요."
         lines.append(tr(english, korean))
     if declined := len(proposal.declined):
         english = f"Declined: {declined}. `dangbu adopt --all` offers them again."
@@ -226,7 +229,7 @@ def _outcome(proposal: Proposal, *, is_settled: bool) -> list[str]:
         english = f"Adopted, but not in the files now: {gone}. Each guards again if it comes back."
         lines.append(tr(english, f"채택했지만 지금은 파일에 없는 줄이 {gone}개 있습니다. 돌아오면 다시 막습니다."))
     if advice:
-        english = f"Lines that stay advice: {advice}. The agent reads them, but nothing is stopped. For more checks:"
+        english = f"Lines that stay advice: {advice}. They stop nothing. For more checks:"
         lines.append(tr(english, f"나머지 {advice}줄은 에이전트가 읽기만 하는 권고입니다. 검사를 늘리려면:"))
         with scratch_copy() as store:
             if not judge_state(store).model:

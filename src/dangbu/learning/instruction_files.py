@@ -143,7 +143,7 @@ class _Reader:
         self.found.files += [file] * (file not in self.found.files)
         for line in lines_in(outline, file, within):
             self.found.lines.setdefault(line.key, line)
-        if depth < _DEEPEST_IMPORT and (depth or "claude" in file.lower()):
+        if depth < _DEEPEST_IMPORT:
             for imported in self._imports(file, outline):
                 self.read(imported, within, depth + 1)
 

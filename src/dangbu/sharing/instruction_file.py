@@ -68,7 +68,8 @@ def share(store: Store, record: Record, top: str, file: str, project: str) -> tu
         text = decode_to_rewrite(data, file)
         before, added, after = _with_item(text, item, headings)
         content = _encoded_like(data, text, before + added + after, file)
-        if not _is_only_addition(item, text, before + added + after):
+        line = _only_addition(text, before + added + after, file)
+        if not (line and line.text == item):
             english = "it ends in open code or a comment, or is no Markdown, so add the line yourself."
             korean = "닫히지 않은 코드나 주석으로 끝나거나 마크다운이 아닙니다. 직접 적어 주세요."
             raise DangbuError(f"{file}: {tr(english, korean)}")
@@ -78,9 +79,8 @@ def share(store: Store, record: Record, top: str, file: str, project: str) -> tu
             raise DangbuError(tr(f"{file} is read-only.", f"{file} 파일이 읽기 전용입니다."))
         known = read_files(top, [file]).lines
         write_atomically(path, content)
-        new = [line for key, line in read_files(top, [file]).lines.items() if key not in known]
-        mark_seen(store, project, [line.key for line in new])
-    return new[-1], True
+        mark_seen(store, project, read_files(top, [file]).lines.keys() - known)
+    return line, True
 
 
 def _as_text(quote: str) -> str:
@@ -124,9 +124,11 @@ def _with_item(text: str, item: str, headings: tuple[str, str]) -> tuple[str, st
     return before, ending.join(added) + ending, "".join(lines[end:])
 
 
-def _is_only_addition(item: str, old: str, new: str) -> bool:
-    before, after = ({line.key: line.text for line in lines_in(_outline(text), "", ())} for text in (old, new))
-    return before.keys() <= after.keys() and [text for key, text in after.items() if key not in before] == [item]
+def _only_addition(old: str, new: str, file: str) -> InstructionLine | None:
+    """None unless one line was added, and every other says what it did."""
+    before, after = ({line.key: line for line in lines_in(_outline(text), file, ())} for text in (old, new))
+    changed = before.keys() ^ after.keys()
+    return after.get(changed.pop()) if len(changed) == 1 else None
 
 
 def _outline(text: str) -> Outline:

@@ -70,6 +70,7 @@ def test_nothing_leads_outside_the_project_or_to_what_is_no_document(dangbu, rep
 
 
 def test_a_nested_file_governs_its_folder(repository):
+    repository.write("AGENTS.md", "The service has its own rules: @api/AGENTS.md")
     repository.adopt(RULES, "api/AGENTS.md")
     assert repository.stops(f"cd api && {FORCE}")
     assert not repository.stops()
@@ -90,10 +91,16 @@ def test_a_nested_file_governs_its_folder(repository):
     ],
 )
 def test_a_rules_file_governs_its_globs_unless_that_is_in_doubt(dangbu, repository, name, front_matter, within):
-    repository.write(name, f"---\n{front_matter}\n---\n{OTHER}")
+    repository.write(name, f"---\n{front_matter}\n---\n- Never use `eval()`.")
     found = dangbu.json("adopt")
     assert [rule["within"] for rule in found["rules"]] == [within] * (within is not None)
     assert list(found["skipped"]) == [name] * (within is None)
+
+
+def test_a_check_on_commands_is_not_offered_where_only_files_are_governed(repository):
+    repository.write(".claude/rules/python.md", f"---\npaths: '*.py'\n---\n{OTHER}")
+    repository.write(".claude/rules/web.md", f"---\npaths: web/**\n---\n{OTHER}")
+    assert repository.offered() == [".claude/rules/web.md:4"]
 
 
 def test_a_line_guards_however_its_file_is_saved(repository):

@@ -16,6 +16,7 @@ GOVERNED = {
     "Do not:\n- one\n\nRULE": (),
     "- In vendor/\n  - Never\n    - RULE": ("In vendor/", "Never"),
     "- one\n  - two\n- [ ] RULE": (),
+    "##\xa0Never\n-\xa0RULE": ("Never",),
     "> [!WARNING]\n> RULE": (),
     "<critical_rules>\n- RULE\n</critical_rules>": ("critical rules",),
     "<details>\n<summary>Bad examples</summary>\n\n- RULE\n</details>": ("details", "Bad examples"),

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 import click
 
@@ -13,6 +14,7 @@ from dangbu.cli.console import (
     print_first_warnings,
     print_json,
     print_warnings,
+    progress,
 )
 from dangbu.cli.records import record_marks, this_checkout, this_project
 from dangbu.guards.wording import describe
@@ -52,7 +54,8 @@ def adopt_command(files: tuple[str, ...], yes: bool, everything: bool, dry_run: 
     """
     top = this_checkout()
     named = [named_file(file, top) for file in files]
-    proposal = propose(this_project(), top, named, _print_waiting, declined_too=everything)
+    bar = partial(progress, tr("The judge's model is writing checks", "판정 모델이 검사를 쓰는 중"))
+    proposal = propose(this_project(), top, named, bar, declined_too=everything)
     skipped = proposal.found.skipped.items()
     print_first_warnings(
         [tr(f"{printable(it)} is left out: {why}", f"{printable(it)} 제외: {why}") for it, why in skipped]
@@ -61,9 +64,7 @@ def adopt_command(files: tuple[str, ...], yes: bool, everything: bool, dry_run: 
         english = "The model did not read every line, so the rest have only the grammar's checks."
         print_warnings([f"{tr(english, '모델이 읽지 못한 줄에는 내장 문법의 검사만 제안합니다.')} {trouble}"])
     if not (proposal.found.files or proposal.gone or as_json):
-        english = (
-            "No instruction file was read here: no AGENTS.md, CLAUDE.md or rules folder. Name one: dangbu adopt FILE"
-        )
+        english = "No AGENTS.md, CLAUDE.md or rules file was read here. To name a file: dangbu adopt FILE"
         korean = "읽을 지침 파일(AGENTS.md, CLAUDE.md, rules 폴더)이 없습니다. 직접 지정하려면: dangbu adopt 파일"
         click.echo(tr(english, korean))
         return
@@ -105,22 +106,12 @@ def share_records(store: Store, records: Sequence[Record], file: str | None = No
         check_shareable(record, project)
     for record in records:
         line, is_new = share(store, record, top, target, project)
-        place = _place(line)
-        said = (
-            tr(f"Added at {place}", f"{place}에 적었습니다")
-            if is_new
-            else tr(f"Already at {place}", f"이미 {place}에 있습니다")
-        )
-        click.echo(
-            f"{said}{tr(f', under {_under(line)}', f' ({_under(line)})') * bool(line.leads)}:\n  - {_text(line)}"
-        )
+        place = _place(line) + f" ({_under(line)})" * bool(line.leads)
+        said = tr("Added at", "적은 곳:") if is_new else tr("Already at", "이미 있는 곳:")
+        click.echo(f"{said} {place}\n  - {_text(line)}")
     print_warnings(() if file else _hosts_left_out(line, top))
-    english = (
-        f"Commit {target}. Your team's agents then read it, and `dangbu adopt` enforces it where it can be checked."
-    )
-    korean = (
-        f"{target} 파일을 커밋하면 팀의 에이전트도 읽습니다. 검사할 수 있는 줄은 `dangbu adopt`로 강제할 수 있습니다."
-    )
+    english = f"Commit {target}, and your team's agents read it. To enforce it, each runs `dangbu adopt`."
+    korean = f"{target} 파일을 커밋하면 팀의 에이전트도 읽습니다. 강제하려면 각자 `dangbu adopt`"
     click.echo(tr(english, korean), err=True)
 
 
@@ -162,11 +153,6 @@ def _row(offer: Offer, past_calls: int) -> Row:
 
 
 # Words.
-
-
-def _print_waiting(lines: int) -> None:
-    english = f"The judge's model is writing checks. Lines left: {lines}"
-    click.echo(tr(english, f"판정 모델이 검사를 쓰고 있습니다. 남은 줄: {lines}"), err=True)
 
 
 def _print_offers(proposal: Proposal) -> None:

@@ -108,7 +108,7 @@ def edit_command(
                 record = changes.mark_as_users(store, record)
             record = changes.move(store, record, record.project if everywhere is None else this_project(everywhere))
     print_records([record])
-    print_guards(record)
+    print_guards(record, even_advice=words is not None)
 
 
 @click.command("forget")

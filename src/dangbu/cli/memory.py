@@ -114,17 +114,19 @@ def show_command(record_id: str, as_json: bool) -> None:
         sightings = sightings_of(store, record)
         stops, lifts = activity.stops_by(store, record.id), activity.lifts_of(store, record.id)
         number = _line_number(store, record) if record.file else None
-    guards = enforcement.describe_guards(record)
+        guards, firmness = enforcement.describe_guards(record, store), stops_calls(record, store)
+    offers = enforcement.describe_offers(record)
     if as_json:
         history = {"sightings": list(map(_sighting_json, sightings)), "stops": list(map(stop_json, stops))}
         history |= {"lifts": list(map(stop_json, lifts))}
         held = record_json(record) | ({"line": number} if record.file else {})
-        print_json(held | {"stopsCalls": stops_calls(record), "guards": guards} | history)
+        print_json(held | {"stopsCalls": firmness, "guards": guards, "offers": offers} | history)
         return
     print_fields(
         [
             *(_adopted_fields(record, number) if record.file else _record_fields(record)),
             *((tr("guard", "가드"), line) for line in guards),
+            *((tr("on offer", "선택 가능"), line) for line in offers),
             *(_sighting_field(one, record) for one in sightings if not record.file),
             *map(stop_field, stops + lifts),
         ]

@@ -118,7 +118,9 @@ def record_marks(record: Record) -> list[str]:
         tr(f"{record.only_host} only", f"{record.only_host} 전용"): record.only_host,
         tr("unconfirmed", "미확인"): record.state == "unconfirmed",
         tr("retired", "철회됨"): record.state == "retired",
-        tr("firm", "강제"): record.enforcement == "firm",
+        tr("firm", "강제"): record.enforcement == "firm" and not record.level,
+        tr("ask", "묻기"): record.level == "ask" and record.enforcement != "advice",
+        tr("locked", "잠김"): record.level == "locked" and record.enforcement != "advice",
         tr("advice", "권고"): record.enforcement == "advice",
         f"×{record.times}": record.times > 1,
     }
@@ -169,7 +171,7 @@ def _line(record: Record, with_project: bool, store: Store | None) -> list[str]:
     return [record.id, kind_of(record), day(record.last_said_at), *project, quote]
 
 
-def print_guards(record: Record) -> None:
+def print_guards(record: Record, *, even_advice: bool = False) -> None:
     """What a line that was just written will stop. On stderr, as stdout is for scripts."""
-    for line in describe_guards(record) if guards_of(record) else ():
+    for line in describe_guards(record) if even_advice or guards_of(record) else ():
         click.echo(f"  {printable(line)}", err=True)

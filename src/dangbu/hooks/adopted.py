@@ -9,7 +9,7 @@ import os
 
 from dangbu.live.folder import LiveFolder
 from dangbu.store.adopted import POSITIONS, REVISION, adopted_lines, seen_lines, stamp_of, watched_files
-from dangbu.store.database import read_store
+from dangbu.store.database import read_store, store_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -77,6 +77,8 @@ def still_written(rules: list[QuotedGuard], checkout: str) -> list[QuotedGuard]:
 
 def tell_of_changes(event: Event, reply: Reply) -> None:
     """Once for each line that has gone, whoever took it out, and once for each that is new."""
+    if not os.path.exists(store_path()):
+        return
     positions = _Positions(event.checkout)
     if positions.is_current and not positions.has_news:
         return

@@ -46,6 +46,7 @@ class Outline:
 
 def outline_of(text: str) -> Outline:
     """Code, comments, front matter and what is struck through state nothing."""
+    text = text.replace("\xa0", " ")  # Pasted from a web page, where it may follow a bullet.
     if _is_yaml(text):
         return Outline("", _in_yaml(text), [])
     front = _FRONT_MATTER.match(text)

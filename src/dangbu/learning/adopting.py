@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal
@@ -21,6 +22,8 @@ from dangbu.store.records import Record
 
 _MANY_STOPS = 10  # A rule is seldom broken so often. More likely its check takes in everyday work.
 _LINES_BETWEEN_SAVES = 100
+
+Progress = Callable[[int], AbstractContextManager[Callable[[], None]]]  # From a number of steps, to what takes one.
 
 
 @dataclass(slots=True, eq=False)
@@ -55,10 +58,8 @@ class Proposal:
     trouble: str  # Why the judge's model did not write every check.
 
 
-def propose(
-    project: str, top: str, named: Sequence[str], on_asking: Callable[[int], None], *, declined_too: bool
-) -> Proposal:
-    """For the files named, or else for all. Nothing takes effect. `on_asking` gets the number of lines left."""
+def propose(project: str, top: str, named: Sequence[str], progress: Progress, *, declined_too: bool) -> Proposal:
+    """For the files named, or else for all. Nothing takes effect."""
     with scratch_copy() as store:
         watched, seen = adopted.watched_files(store, project), adopted.seen_lines(store, project)
         records = {one.fingerprint: one for one in adopted.adopted_lines(store, project)}
@@ -66,7 +67,7 @@ def propose(
     found = read_files(top, files)
     declined = [line for key, line in found.lines.items() if seen.get(key) and not declined_too]
     lines = [line for key, line in found.lines.items() if declined_too or not seen.get(key)]
-    written, trouble = _written_checks(project, lines, on_asking)
+    written, trouble = _written_checks(project, lines, progress)
     offers, advice = [], []
     for line in lines:
         its = list(_offers_for(line, records.get(line.key), written.get(line.key, ""), seen.get(line.key, False)))
@@ -100,24 +101,23 @@ def settle(proposal: Proposal, ticks: Mapping[Offer, bool], dropped: Sequence[Re
                 proposal.declined.append(line)
 
 
-def _written_checks(
-    project: str, lines: list[InstructionLine], on_asking: Callable[[int], None]
-) -> tuple[dict[str, str], str]:
+def _written_checks(project: str, lines: list[InstructionLine], progress: Progress) -> tuple[dict[str, str], str]:
     """By key, and the trouble. An answer is kept even in a dry run: it was paid for, and the next might differ."""
     with scratch_copy() as store:
         written, is_on = adopted.written_checks(store, project), bool(judge_state(store).model)
     due = [line for line in lines if is_on and not written.get(line.key) and len(line.text) <= LONGEST_RULE]
-    for start in range(0, len(due), _LINES_BETWEEN_SAVES):
-        on_asking(len(due) - start)
-        asked = due[start : start + _LINES_BETWEEN_SAVES]
-        with open_store() as store:
-            answer = write_checks(store, [Rule(line.text, line.leads, _folder_of(line)) for line in asked])
+    if not due:
+        return written, ""
+    with open_store() as store, progress(len(due)) as step:
+        for start in range(0, len(due), _LINES_BETWEEN_SAVES):
+            asked = due[start : start + _LINES_BETWEEN_SAVES]
+            answer = write_checks(store, [Rule(line.text, line.leads, _folder_of(line)) for line in asked], step)
             answered = {line.key: checks for line, checks in zip(asked, answer.checks, strict=True)}
             adopted.keep_checks(store, project, answered)
-        written |= answered
-        if answer.trouble:
-            return written, answer.trouble
-    return written, ""
+            written |= answered
+            if answer.trouble:
+                break
+    return written, answer.trouble
 
 
 def _folder_of(line: InstructionLine) -> str:
@@ -126,7 +126,8 @@ def _folder_of(line: InstructionLine) -> str:
 
 def _offers_for(line: InstructionLine, record: Record | None, checks: str, is_declined: bool) -> Iterator[Offer]:
     worded = compile_adopted(redact(line.text), [*map(redact, line.leads)]) if len(line.text) <= LONGEST_RULE else []
-    guards = written_guards(checks, worded)
+    has_folder = not line.within or any(glob.endswith(("/", "*")) for glob in line.within)  # `*.py` holds no command.
+    guards = [guard for guard in written_guards(checks, worded) if has_folder or guard.kind in ("path", "content")]
     for guard in guards:
         guard.within = list(line.within)
     if record:

@@ -63,10 +63,10 @@ def find_files(top: str) -> list[str]:
     found.update(path for path in _project_files(top) if _VENDORED.isdisjoint(path.split("/")))
     wanted = (path for path in found if _NAMED.fullmatch(path) or _RULES.fullmatch(path))
     overridden = {path.replace("AGENTS.override.md", "AGENTS.md") for path in found if path.endswith(NAMES[0])}
-    return in_order(path for path in wanted if path not in overridden and os.path.lexists(os.path.join(top, path)))
+    return _in_order(path for path in wanted if path not in overridden and os.path.lexists(os.path.join(top, path)))
 
 
-def in_order(files: Iterable[str]) -> list[str]:
+def _in_order(files: Iterable[str]) -> list[str]:
     return sorted(set(files), key=lambda path: (_folder_of(path), NAMES.index(path) if path in NAMES else 9, path))
 
 
@@ -94,8 +94,8 @@ def refusal_of(path: str, top: str) -> str:
 def read_files(top: str, files: Iterable[str]) -> Instructions:
     """These files, as far as they exist, with what they import."""
     reader = _Reader(top)
-    for file in in_order(files):
-        reader.read(file, None, 0)
+    for file in _in_order(files):
+        reader.read(file, (), 0)
     return reader.found
 
 
@@ -127,19 +127,19 @@ class _Reader:
         self._done: set[tuple[str, tuple[str, ...]]] = set()
         self._room = _MOST_BYTES
 
-    def read(self, file: str, inherited: tuple[str, ...] | None, depth: int) -> None:
-        """An imported file governs what its importer does."""
+    def read(self, file: str, inherited: tuple[str, ...], depth: int) -> None:
+        """An imported file governs what its importer does, unless it has a folder or globs of its own."""
         path = os.path.join(self._top, file)
         self.found.stamps.setdefault(file, stamp_of(path))
         if not os.path.lexists(path) or (file, inherited) in self._done:
             return
+        self._done.add((file, inherited))
         try:
             outline = self._outline(path)
-            within = _scope_of(file, outline.front_matter) if inherited is None else inherited
+            within = _scope_of(file, outline.front_matter) or inherited
         except (DangbuError, OSError) as error:
             self.found.skipped[file] = getattr(error, "strerror", None) or str(error)
             return
-        self._done.add((file, within))
         self.found.files += [file] * (file not in self.found.files)
         for line in lines_in(outline, file, within):
             self.found.lines.setdefault(line.key, line)
@@ -151,10 +151,8 @@ class _Reader:
         if refusal := refusal_of(path, self._top):
             raise DangbuError(refusal)
         self._room -= os.path.getsize(path)
-        if self._room < 0 or len(self._done) >= _MOST_FILES:
-            raise DangbuError(
-                tr("too much is read already; name the files", "읽을 양이 너무 많습니다. 파일을 지정하세요")
-            )
+        if self._room < 0 or len(self._done) > _MOST_FILES:
+            raise DangbuError(tr("the files before it are as much as is read", "앞선 파일만으로 읽기 한도가 찼습니다"))
         if (text := read_text(path)).count("\n") > _MOST_LINES:
             raise DangbuError(tr(f"it has over {_MOST_LINES:,} lines", f"{_MOST_LINES:,}줄이 넘습니다"))
         return outline_of(text)

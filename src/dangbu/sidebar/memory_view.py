@@ -98,7 +98,7 @@ def level_badge(store: Store, habit: Record) -> dict[str, str]:
         level, label = "enforced", tr("enforced", "강제")
     else:
         level, label = "guessed", tr("stops once", "한 번 차단")
-    return {"level": level, "label": label, "title": "\n".join(enforcement.describe_guards(habit))}
+    return {"level": level, "label": label, "title": "\n".join(enforcement.describe_guards(habit, store))}
 
 
 def _move(store: Store, habit: Record, project: str) -> None:

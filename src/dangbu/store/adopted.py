@@ -76,7 +76,6 @@ def decline(store: Store, project: str, key: str) -> None:
     with store.transaction():
         store.execute("DELETE FROM corrections WHERE fingerprint = ? AND project = ?", (key, project))
         _set(store, project, "state", {key: "declined"})
-        _set(store, project, "checks", {key: ""})  # They may repeat its words.
 
 
 def seen_lines(store: Store, project: str) -> dict[str, bool]:

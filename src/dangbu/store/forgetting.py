@@ -151,6 +151,7 @@ def _erase(store: Store, record: Record, for_good: bool, forgotten_at: float | N
     """
     if record.file:
         adopted.decline(store, record.project, record.fingerprint)
+        adopted.keep_checks(store, record.project, {record.fingerprint: ""})  # They may repeat its words.
         return []
     sightings, when = sightings_of(store, record), time.time() if forgotten_at is None else forgotten_at
     for mark in {record.fingerprint, *(one.fingerprint for one in sightings)}:

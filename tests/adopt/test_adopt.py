@@ -39,6 +39,12 @@ def test_nothing_is_stored_until_the_user_agrees(dangbu, repository, rules, lang
     assert repository.stops()
 
 
+def test_it_says_when_a_pause_keeps_the_rules_from_guarding(dangbu, repository):
+    repository.write("AGENTS.md", RULES)
+    dangbu("pause", "--project")
+    assert "nothing is stopped" in dangbu.run("adopt", "--yes").stderr
+
+
 def test_past_calls_of_this_project_are_counted_in_every_host(dangbu, repository):
     for host in HISTORY:
         ran(dangbu, host, "git status", "git push -f origin topic")
@@ -99,7 +105,7 @@ def test_its_id_works_with_the_other_commands(dangbu, repository):
     dangbu("enforce", name, "--lock")
     assert repository.stops()
     assert "a line of AGENTS.md" in dangbu.error("edit", name, "--global")
-    assert "stays in AGENTS.md" in dangbu("forget", name)
+    assert "AGENTS.md is untouched" in dangbu("forget", name)
     assert repository.offered("--yes") == []
     assert not repository.stops()
     assert files_holding(dangbu.state, "Never run") == []

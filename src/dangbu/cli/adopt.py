@@ -25,6 +25,7 @@ from dangbu.language.quoting import printable
 from dangbu.language.secrets import redact
 from dangbu.learning.adopting import Offer, Proposal, propose, settle
 from dangbu.learning.instruction_files import InstructionLine, named_file, read_files
+from dangbu.live.pause import is_off
 from dangbu.sharing.instruction_file import check_shareable, share, shared_file
 from dangbu.store.database import Store, open_store, scratch_copy
 from dangbu.store.judge_queue import judge_state
@@ -80,6 +81,8 @@ def adopt_command(files: tuple[str, ...], yes: bool, everything: bool, dry_run: 
     if not asks:
         _print_offers(proposal)
     click.echo("\n".join(_outcome(proposal, is_settled=asks or accepts)))
+    if is_off(proposal.project):
+        print_warnings([tr("dangbu is paused or off: nothing is stopped.", "dangbu가 멈춰 있어 지금은 막지 않습니다.")])
 
 
 @click.command("share")

@@ -199,8 +199,10 @@ def resume_command(folder: str | None) -> None:
 def _forgotten(record: Record) -> str:
     quote, file = quoted(record.quote, 90), printable(record.file)
     if file:
-        english = f"{quote} is no longer enforced, and {file} is untouched. `dangbu adopt --all` offers it again."
-        return tr(english, f"{quote}: 더는 막지 않으며 {file} 파일은 그대로입니다. 다시 채택하려면 `dangbu adopt --all`")
+        english = f"{quote} is no longer enforced, and {file} is untouched. To undo: `dangbu adopt --all`"
+        return tr(
+            english, f"{quote}: 더는 막지 않으며 {file} 파일은 그대로입니다. 다시 채택하려면 `dangbu adopt --all`"
+        )
     return tr(f"Forgot {quote}", f"잊었습니다: {quote}")
 
 

@@ -1,4 +1,7 @@
-"""What a message tells or allows the agent to do now: in its own words, or by a yes to the agent's question."""
+"""What a message tells or allows the agent to do now: in its own words, or by a yes to the agent's question.
+
+Every pattern is held against lower-case text.
+"""
 
 import re
 from collections.abc import Iterator
@@ -6,122 +9,150 @@ from itertools import takewhile
 
 from dangbu.home.text import clean
 from dangbu.language.clauses import LONGEST_SENTENCE, by_sentence, read_clauses
-from dangbu.language.grammar import Clause
+from dangbu.language.grammar import Clause, Words
 from dangbu.language.pastes import without_pastes
 from dangbu.language.phrases import Bilingual
 from dangbu.language.sentences import punctuated_sentences
 
-# All patterns are held against lower-case text.
 _TAKEN_BACK = Bilingual(r"\b(?:never ?mind|scratch that|actually,? (?:no|don'?t)|wait,? no)\b", r"아니다|취소(?=\W*$)")
-_POLITE = (
-    r"(?:^|(?<=[.,!\n])) ?(?:(?:ok|so|now|hey) )?(?:c(?:an|ould) (?:you|u)|would you please) ((?:(?! or )[^?\n])+)\??"
-)
-_POLITE_KOREAN = r"(?:줄래|주실래|주시?겠(?:어|니|습니까)|(?:줄|주실) ?수 ?있(?:어|을까|나|니))요?\??"
+# Other ways to give an order, each with its plain form.
+_REWORDINGS = {
+    r"\b(?:c(?:an|ould) (?:you|u)|would you please) ((?:(?! or )[^?\n])+)\??": r", \1.",
+    r"\bi said (?:no|never|not to|don'?t) ([^,.]+),? but [^,.]*\b(?:[dg]o (?:it|ahead)|use it|fine)\b": r"\n\n\1,",
+    r"\b(?:see|check|know|tell me) (?:if|whether|when)\b": "see that",
+}
+_KOREAN_REWORDINGS = {
+    r"(?:줄래|주실래|주시?겠(?:어|니|습니까)|(?:줄|주실) ?수 ?있(?:어|을까|나|니))요?\??": "줘.",
+    r"(?:하|쓰)지 ?말(?:라고 ?했|랬)(?:는데|지만) (?:이번\S*|오늘\S*|지금\S*)(?: 그냥)? (?=[해써])": "",
+}
 # These say when, or leave it to the agent. They are no condition that a call might not meet.
 _NO_CONDITION = Bilingual(
-    r"\b(?:if|when|once) (?:you(?:'re| are) |it'?s |that'?s )?(?:done|ready|finished)\b"
-    r"|\bif (?:you (?:need|have|want) to|you must|needed|necessary)(?=[,.!]|$)",
-    r"(?<!\S)(?:다 ?(?:됐으|되|했으|하)|(?:다 ?)?끝(?:났으|나)|필요하)면",
+    r"\b(?:if|when|once) (?:you(?:'?re| are) |it'?s |that'?s )?(?:done|ready|finished)\b|\bwhen you \w+(?: it)?(?=,)"
+    r"|\bif (?:you (?:need|have|want)(?: to| it)?|you must|needed|necessary)(?=[,.!]|$)|\bi don'?t (?:care|mind)(?=,)",
+    r"(?<!\S)(?:(?:다 ?(?:됐으|되|했으|하)|(?:다 ?)?끝(?:났으|나)|필요하)면|\S+할 때[는만]?(?= ))",
 )
 _NOT_NOW = Bilingual(
-    r"(?<!-)\b(?:maybe|perhaps|before|later|tomorrow|next time|myself)\b|^(?:once|as soon as)\b",
-    r"나중에|내일|다음에|[내제]가 (?!\S*[했한] )|[다라]고 |[하라]래\b",
+    r"(?<!-)\b(?:maybe|perhaps|later|tomorrow|next time|myself)\b|^(?:once|as soon as)\b",
+    r"나중에|내일|다음에|[내제]가 (?!\S*[했한든린] )|[다라]고 |[하라]래\b",
 )
 
-_NEXT_THOUGHT = r", | so (?!that|i |we )"
-_NEXT_STEP = r" (?:and then|and|then) "
+_NEXT_THOUGHT = r", | [-–—]+ |—| so (?!that|i |we )| (?=just (?:use|run|do)\b|go ahead|you can )"
+_NEXT_STEP = r" (?:and then|and|then) | ?(?<![&+])[&+](?![&+]) ?(?=[a-z]+\b(?!['/]))(?<! \+)"
 _LEAD_IN = (
-    r"^(?:(?:ok|okay|yes|yeah|yep|sure|fine|alright|good|great|now|so|then|and|also|but|just|please|pls|actually"
-    r"|go ahead(?: and)?|let'?s|(?:you|we) (?:can|may|should|need to|have to)|feel free to"
-    r"|i(?: want| need|'d like) you to|(?:it'?s|it is|you(?:'re| are)) (?:ok|okay|fine|allowed|free) to"
-    r"|you have (?:my )?permission to|(?:only |for )?this (?:time|once|one)|for now|today)\b[ ,.:!]*)*"
+    r"^[ ,]*(?:(?:ok|okay|k|yes|yeah|yep|no|nah|sure|fine|alright|good|great|nice|cool|now|so|then|and|also|but|just"
+    r"|only|please|pls|actually|first|go ahead(?: and)?|let'?s|(?:you|u|we) (?:can|may|should|need to|have to)"
+    r"|feel free to|i(?: want| need|'d like) you to|time to|you have (?:my )?permission to|i'?m (?:ok|okay|fine) with"
+    r"|(?:(?:it'?s|it is|you(?:'?re| are)) )?(?:ok|okay|fine|good|safe|allowed|free) to"
+    r"|(?:for )?this (?:time|once|one)|for now|today)(?![\w-])[ ,.:!]*)*"
 )
-_OTHER_SUBJECT = r"(?:i|we|he|she|they|it|people|someone|you)\b"
-_SIDE_CLAUSE = r" (?:because|since|cause|so|as|that|which|what|whatever|where)\b.*"
+_OTHER_SUBJECT = r"(?:i|im|ill|we|he|she|they|it|people|someone|you)\b"
+_SIDE_CLAUSE = r" (?:because|since|cause|so|as|that|which|what|whatever|where|it'?s|it is|i|we|nobody|no one)\b.*"
 _STATEMENT = (
     r"\b(?:is|are|was|were|has|had|means|failed|fails|broke|breaks|did|does|looks|seems|keeps|would|will|should)\b"
-    r"(?! (?:be )?(?:\w+ly )?(?:fine|ok|okay|allowed))"
+    r"(?! (?:be )?(?:\w+ly )?(?:fine|ok|okay|allowed|fair game))"
 )
-_NEGATION = r"n't\b|(?<!-)\b(?:not|never|no(?= )|nor|cannot|dont|cant)\b"
+_NEGATION = r"n't\b|(?<!-)\b(?:not|never|no(?= )|nor|cannot|dont|cant|doesnt|didnt|wont|isnt)\b"
 
-_NEXT_KOREAN_STEP = r", |(?<=[하치리우꾸들쓰주두놓]고) |(?<=니까) "
-_KOREAN_ORDER = (
-    r"(?:[해줘써려쳐꿔워어자라봐돼됨고둬놔]|[세해돼줘]요|[됩합]니다|시[다오]|괜찮\S*|부탁\S*|ㄱ+|허용\S*|좀)"
-    r"(?<![했었았됐졌있없]어)(?<!필요해)[\Wㅋㅎㅠㅜ]*$"
+_NEXT_KOREAN_STEP = r", |(?<=[하치리우꾸들쓰주두놓열넣]고) |(?<=니까) |(?<=[후뒤]) "
+_KOREAN_STATEMENT = (
+    r"(?:[했었았됐졌났왔갔봤줬썼겠있없싶같렸쳤웠]\S*|[는은인한]데요?|니까|(?<![도면] )(?<![도면])(?:돼|됨|된다)|[할을릴]게요?|이[야다]"
+    r"|네요?|중|예정|(?:필요|위험|이상|실패|궁금)\S*)[\Wㅋㅎㅠㅜ]*$"
 )
 _KOREAN_NEGATION = r"지[는도]? ?[마말않]|(?<!\w)[안못](?= |[하해써돼되])"
 
-_YES = r"y|ye[sa]h?|yep|yup|sure|go ahead|go for it|do it|please do|proceed|approved?|confirmed|of course|absolutely"
-_YES_KOREAN = (
-    r"[응웅네넵넹예]+|ㅇㅇ+|ㄱㄱ*|고고|그래요?|(?:그렇게 ?|진행 ?)?(?:해(?: ?줘요?| ?주세요|요|라)?|하세요|하자)"
+_YES = (
+    r"y|yes+|ye[ah]*|ya|yep|yup|sure|go ahead|go for it|(?:let'?s )?(?:do|try|run|allow) (?:it|that)|please do|proceed"
+    r"|approved?|confirm(?:ed)?|of course|absolutely|you (?:can|may)(?=\W*$)|[응웅네넵넹예]+|ㅇㅇ+|ㄱ+|고고|콜"
+    r"|그래요?|그러(?:자|세요)|허용\w*|(?:ㅇㅇ|응|그렇게 ?)?(?:진행 ?)?(?:해(?: ?줘요?| ?주세요|요|라|봐|도 ?돼요?)?|하세요|하자)"
 )
 # These also open a message about something else, so they are a yes only with nothing but a yes after them.
 _MILD_YES = (
-    r"ok(?:ay)?|kk?|fine|alright|sounds good|lgtm|go|please|pls|thanks|that'?s fine|👍"
-    r"|어|ㅇㅋ|오케이|좋아요?|좋습니다|진행|부탁\w*|괜찮\w*"
+    r"ok(?:ay)?|kk?|(?:that'?s |it'?s |it is )?(?:fine|ok)|alright|(?:sounds|looks) good|that works|lgtm"
+    r"|(?:let'?s )?go|continue|please|pls|thanks|just|ugh|oh|whatever|then|👍|알았어|알겠\w+"
+    r"|어|음|아|그냥|그럼|ㅇ|ㅇㅋ|오케이|오키|좋아요?|좋습니다|진행|부탁\w*|괜찮\w*"
 )
 _RESERVATION = (
-    rf"{_NEGATION}|\?|\b(?:no|but|wait|hold|first|later|after|before|once|if|unless|only|instead|except|without|what|why"
-    rf"|i'll|myself|rather|skip|leave)\b|{_KOREAN_NEGATION}"
-    r"|근데|그런데|지만|말고|대신|빼고|없이|아니|아직|잠깐|먼저|나중|일단|[내제]가|면 "
+    r"\?|(?<!i )(?<!we )\bdo(?:n'?t| not)|(?:^|, )(?:no(?! one)|not|never)\b|\b(?:but|wait|hold|first|later|after"
+    r"|before|once|if|unless|only|instead|except|without|what|why|i'll|myself|rather|skip|leave)\b"
+    r"|지[는도]? ?[마말]|안 ?[돼됨]|근데|그런데|지만|말고|대신|빼고|없이|아니|아직|잠깐|먼저|나중|[내제]가 (?!\S*[했한] )|면 "
 )
-_NO_RESERVATION = r"no (?:problem|worries)|(?:only|just) this (?:once|time)|why not"
+_NO_RESERVATION = (
+    r"no (?:problem|worries)|(?:but )?(?:only |just )?this (?:once|time)(?: only)?|why not"
+    r"|(?:대신 |근데 )?이번(?: ?한 ?번)?(?:만|엔|에는|에만)"
+)
 
 _OFFER = (
-    r"(?:(?:shall|should|can|may|could) (?:i|we)|(?:do you |would you )?(?:want|like) me to"
-    r"|(?:is it |are you )?(?:ok|okay|alright|fine) (?:if i|for me to|with me|to)"
-    r"|(?:do i have your |can i have your )?permission to|(?:do|will|would) you (?:allow|want) (?:me to)?) "
+    r"^(?:.*[.,;:—-] )?(?:so )?(?:ready to|(?:shall|should|can|may|could) (?:i|we)|(?:do you |would you )?(?:want|like) me to"
+    r"|(?:is it |are you |would it be |do you )?(?:ok|okay|alright|fine|mind) (?:if i|for me to|with me|with|to)"
+    r"|(?:do i have your |can i have your )?permission to|(?:do|will|would) you (?:allow|want|approve)(?: me to)?) "
 )
-_KOREAN_OFFER = r"(?:도 ?(?:될까|되나|되겠습니까|돼|괜찮\w+)|(?P<stem>\w)까|(?:시겠|실래)\w*)요?$"
+_KOREAN_OFFER = r"(?:도 ?(?:될까|되나|되겠습니까|되죠|돼|괜찮\w+)|(?P<stem>\w)까|(?:시겠|실래)\w*)요?$"
+_EITHER_OR = r"\bor\b|아니면|또는|혹은|까요?,|말까"
 # A question that only asks for a go-ahead is about the plan before it.
 _GO_AHEAD = (
-    r"(?:ok(?:ay)?|is that ok(?:ay)?|sounds? good|(?:go ahead|proceed|continue|do)(?: with)?(?: it| that| so)?"
-    r"|run (?:it|that))|(?:(?:그대로|이대로|그렇게|그래도|계속) )?(?:진행|실행)?(?:하자|해도 돼)|괜찮으?자"
+    r"(?:^|(?<=[,;:—-] ))(?:(?:is that |are you )?(?:ok|okay|alright|fine)(?: with (?:you|that))?|sounds? good|allow it"
+    r"|(?:go ahead|proceed|continue|do|run|try|use)(?: with)?(?: it| that| this| so)?(?: anyway| now| this once)?)$"
+    r"|(?<!\S)(?:(?:그대로|이대로|[그이]렇게|그래도|계속|이번만) )*(?:(?:진행|실행|허용)?(?:하자|해도 돼|해 ?주자)|괜찮으?자)$"
 )
-_PLAN = r".*\b(?:needs?(?: to)?|requires?|have to|i'll|i will|i'd like to|i want to|i can|is to) (?=\S)"
-_KOREAN_PLAN = r"(?:[이가]? 필요(?:합니다|해요)|(?:해야 ?(?:합니다|해요|돼요|됩니다)|하겠습니다|하려고 합니다))$"
+_PLAN = (
+    r".*\b(?:needs?(?: to)?|requires?|takes|means|have to|i'll|i will|i'd(?: like to)?|i want to|i c(?:an|ould)"
+    r"|(?:way|fix|option)\b.* (?:is|would be)(?: to)?) (?=\S)| (?:is (?:needed|required)|(?:would|will|should) \w+).*"
+)
+_KOREAN_PLAN = (
+    r"[이가]? 필요[합해한]\S*$|(?:야 ?[하합해할돼되됩될]|면 (?:[되됩돼될]|해결)|겠|려고|려는)\S*(?: 것 같\S*| 합니다)?$"
+)
 
 
 def requests_in(message: str) -> list[str]:
     """The steps, in lower case. A question, a negation, a condition, a report, hearsay and a paste request nothing."""
     text = clean(without_pastes(message)).lower().replace("’", "'")
     text = _NO_CONDITION.blank(_TAKEN_BACK.on(text).split(text)[-1])
-    text = re.sub(_POLITE, r" \1.", text if text.isascii() else re.sub(_POLITE_KOREAN, "줘.", text))
+    for wording, plain in (_REWORDINGS if text.isascii() else _REWORDINGS | _KOREAN_REWORDINGS).items():
+        text = re.sub(wording, plain, text)
     steps: list[str] = []
     for sentence, clauses in by_sentence(read_clauses(text)):
         if len(sentence) <= LONGEST_SENTENCE and not any(it.asks or it.reported for it in clauses):
-            steps += [step for clause in clauses if _is_for_the_agent(clause) for step in _steps_of(clause)]
-    return [step.replace("`", "").rstrip(" .!~").lstrip() for step in steps if step]
+            steps += (step.text.replace("`", "").rstrip(" .!~").lstrip() for step in _steps_of(clauses))
+    return list(filter(None, steps))
 
 
 def agreed_to(last_words: str, reply: str) -> list[str]:
     """The steps that the agent offered to take in its closing question, if the reply is a plain yes."""
-    sentences = [it.strip(" *") for line in last_words.lower().splitlines() for it in punctuated_sentences(line)]
+    lines = last_words.lower().replace("**", "").replace("’", "'").splitlines()
+    sentences = [sentence.strip() for line in lines for sentence in punctuated_sentences(line)]
     questions = [at for at, sentence in enumerate(sentences) if sentence.endswith("?")]
-    if len(questions) != 1 or not is_yes(reply):
+    if len(questions) != 1:
         return []
-    question, after = sentences[questions[0]].replace("**", "").rstrip("?"), " ".join(sentences[questions[0] + 1 :])
-    if re.search(r"\bor\b|아니면|또는|혹은|까요?,|말까", question) or re.match(r"(?:or|otherwise)\b|아니면", after):
+    *before, question = sentences[: questions[0] + 1]
+    if re.search(_EITHER_OR, question) or re.match(r"or\b|아니면", "".join(sentences[questions[0] + 1 :])):
         return []
-    offer = _as_an_order(question)
-    if questions[0] and re.fullmatch(_GO_AHEAD, offer):
-        plan = sentences[questions[0] - 1].replace("**", "").rstrip(".")
-        offer, found = re.subn(_PLAN, "do ", plan) if plan.isascii() else re.subn(_KOREAN_PLAN, " 하자", plan)
-        return requests_in(offer) if found and not re.search(_NEGATION, plan) else []
-    return requests_in(offer + "?" * (offer == question and not question.isascii()))
+    offer = _as_an_order(re.sub(r"제가 | myself", "", question.rstrip("?")))
+    if not _is_yes(reply, offer):
+        return []
+    if not (go_ahead := re.search(_GO_AHEAD, offer)):
+        return requests_in(offer)
+    plans = (_as_orders(text) for text in (*before[-1:], question[: go_ahead.start()]))
+    return requests_in(offer) + [step for orders in plans for order in orders for step in requests_in(order)]
 
 
-def is_yes(reply: str) -> bool:
-    said = re.sub(_NO_RESERVATION, "", clean(reply).lower().replace("’", "'"))
-    opening = re.match(rf"(?:(?:(?P<plain>{_YES}|{_YES_KOREAN})|{_MILD_YES})(?:[\s,.!~ㅋㅎ]+|$))+", said.strip())
-    rest = said.strip()[opening.end() :] if opening else ""
-    return opening is not None and (not rest or (bool(opening["plain"]) and not re.search(_RESERVATION, rest)))
+def _is_yes(reply: str, offer: str) -> bool:
+    """To repeat the offer's verb is to say yes: "delete it", "지워"."""
+    said = re.sub(_NO_RESERVATION, "", clean(reply).lower().replace("’", "'")).strip(" ,")
+    opening = re.match(rf"(?:(?:(?P<plain>{_YES})|{_MILD_YES})(?:[\s,.!~ㅋㅎ]+|$))+", said)
+    rest = said[opening.end() :] if opening else said
+    if re.search(_RESERVATION, rest):
+        return False
+    if opening and (opening["plain"] or not rest):
+        return True
+    echo = re.fullmatch(r"([a-z]+ )(?:it|them|that)\W*|(\w)\w{0,2}[어아워려줘봐]\W*", rest)
+    verb = offer if offer.isascii() else offer.removesuffix(" 돼").rpartition(" ")[2]
+    return echo is not None and verb.startswith(echo[1] or echo[2])
 
 
 def _as_an_order(question: str) -> str:
     """ "Shall I push" is "push", and "올릴까요" is "올리자"."""
     if not (ending := re.search(_KOREAN_OFFER, question)):
-        return re.sub(rf"^(?:.*[,;:—-] )?(?:so )?{_OFFER}", "", question)
+        return re.sub(_OFFER, "", question) + "?" * Words.of(question).is_korean
     start, stem = question[: ending.start()], ending["stem"]
     if not stem:
         return start + ("도 돼" if ending[0].startswith("도") else "자")
@@ -130,21 +161,41 @@ def _as_an_order(question: str) -> str:
     return verb.removesuffix("드리").rstrip() + (" 줘" if verb.endswith("드리") else "자")
 
 
-def _is_for_the_agent(clause: Clause) -> bool:
-    return clause.stance != "ban" and clause.condition not in ("if", "when") and not _NOT_NOW.is_in(clause.source.view)
+def _as_orders(plan: str) -> Iterator[str]:
+    """What the agent says that it needs or means to do."""
+    for thought in re.split(r"[,;] | [-–—] | so | but |(?<=려면) |(?<=[서데]) (?=.*(?:필요|야 ))", plan.rstrip(" .,")):
+        order, found = re.subn(_KOREAN_PLAN, "자", thought) if Words.of(thought).is_korean else re.subn(_PLAN, "", thought)
+        if found and not re.search(_NEGATION, thought):
+            yield order
 
 
-def _steps_of(clause: Clause) -> Iterator[str]:
-    """Each English step starts with its verb. A Korean one that ends in "고" needs an order to follow it."""
-    if clause.sentence.is_korean:
-        if re.search(f"{_KOREAN_ORDER}|지 ?[마말]", clause.sentence.view):
-            steps = clause.source.split(_NEXT_KOREAN_STEP)
-            orders = (step for step in steps if re.search(_KOREAN_ORDER, step.view))
-            yield from (step.text for step in orders if not re.search(_KOREAN_NEGATION, step.view))
+def _steps_of(clauses: list[Clause]) -> Iterator[Words]:
+    """Of one sentence, as far as its first condition. An English one that ends the sentence governs all of it."""
+    is_korean = clauses[0].sentence.is_korean
+    thoughts = [(it, thought) for it in clauses for thought in it.source.split(_NEXT_KOREAN_STEP if is_korean else _NEXT_THOUGHT)]
+    if re.match(r"(?:but )?(?:only )?(?:if|unless|when)\b", thoughts[-1][1].view):
         return
-    thoughts = (thought.sub(_LEAD_IN, "") for thought in clause.source.split(_NEXT_THOUGHT))
-    for thought in (it for it in thoughts if not re.match(_OTHER_SUBJECT, it.view)):
-        steps = [step.sub(_LEAD_IN, "") for step in thought.split(_NEXT_STEP)]
-        for step in takewhile(lambda it: not re.search(_NEGATION, it.sub(_SIDE_CLAUSE, "").view), steps):
-            if not re.search(_STATEMENT, step.sub(_SIDE_CLAUSE, "").view):
-                yield step.text
+    for clause, thought in takewhile(lambda it: not _is_conditional(*it), thoughts):
+        if clause.stance != "ban" and not _NOT_NOW.is_in(thought.view):
+            yield from _korean_steps(thought, clause.sentence) if is_korean else _english_steps(thought)
+
+
+def _is_conditional(clause: Clause, thought: Words) -> bool:
+    return bool(clause.condition) and any(it.condition in ("if", "when") for it in read_clauses(thought.text))
+
+
+def _english_steps(thought: Words) -> Iterator[Words]:
+    """Each starts with its verb."""
+    steps = [step.sub(_LEAD_IN, "") for step in thought.split(_NEXT_STEP)]
+    for step in steps:
+        main = step.sub(_SIDE_CLAUSE, "").view
+        if re.match(_OTHER_SUBJECT, main) or re.search(_NEGATION, main):
+            return
+        if not re.search(_STATEMENT, main):
+            yield step
+
+
+def _korean_steps(step: Words, sentence: Words) -> list[Words]:
+    """One that ends in "고", "서" or "후" is a statement if its sentence is."""
+    ending = sentence if step.view.endswith(("고", "서", "후", "뒤")) else step
+    return [] if re.search(_KOREAN_STATEMENT, ending.view) or re.search(_KOREAN_NEGATION, step.view) else [step]

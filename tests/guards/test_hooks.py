@@ -250,8 +250,8 @@ def test_a_hook_loads_the_parser_only_for_a_call_with_a_guards_words_and_the_com
         env = dangbu.env | {"PATH": os.devnull}
         return subprocess.run(argv, input=payload, capture_output=True, text=True, env=env, check=True).stderr
 
-    assert "tree_sitter" not in loaded("git status")
-    assert "tree_sitter" in (stopping := loaded("git push -f"))
+    assert "calls.shell" not in loaded("git status")
+    assert "calls.shell" in (stopping := loaded("git push -f"))
     assert "guards.compiler" not in stopping
 
 

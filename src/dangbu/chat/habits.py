@@ -20,7 +20,7 @@ from dangbu.language.secrets import redact
 from dangbu.learning import notices
 from dangbu.learning.learn import learn_session
 from dangbu.live.pause import is_learning, is_off
-from dangbu.live.session import Message
+from dangbu.live.session import LatestMessage
 from dangbu.store.database import Store, open_store, read_store
 from dangbu.store.enforcement import QuotedGuard
 from dangbu.store.records import LASTING_KINDS, Pinnable, Record, of_project
@@ -97,7 +97,7 @@ def rules_for(project: str, question: str, negative: Sequence[str]) -> ChatRules
     except DangbuError as error:
         rules.problems.append(str(error))
     # As with a coding agent, what the latest message asks for is allowed for that turn.
-    checker.message = Message([["", question]])
+    checker.message = LatestMessage([["", question]])
     rules.guards = [guard for guard in guards if checker.weigh(guard) != "lifted"]
     return rules
 

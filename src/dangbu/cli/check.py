@@ -13,7 +13,7 @@ from dangbu.home.locale import tr
 from dangbu.home.project import checkout_of
 from dangbu.hooks.offences import Checker, Offence
 from dangbu.language.quoting import printable, quoted
-from dangbu.live.session import Message, closing_words, kept_words
+from dangbu.live.session import LatestMessage, closing_words, kept_words
 from dangbu.transcripts.speech import typed_words
 
 
@@ -55,7 +55,7 @@ def check_command(
         raise click.UsageError(tr("--asked needs your reply, as --prompt.", "--asked에는 답(--prompt)이 필요합니다."))
     checker = Checker(this_project(), checkout_of(os.getcwd()), os.getcwd())
     if prompt is not None:
-        checker.message = Message([[closing_words(asked), kept_words(typed_words(prompt))]])
+        checker.message = LatestMessage([[closing_words(asked), kept_words(typed_words(prompt))]])
     if answer is not None:
         offences = checker.check_answer(answer, checker.guards([ANSWER]))
     elif command_line is not None:

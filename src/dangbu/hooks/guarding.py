@@ -21,24 +21,22 @@ _LONGEST_QUOTE = 600
 _LONGEST_SUBJECT = 160
 _CLOSINGS = {
     "denied": (
-        "Nothing is broken, so do not work around it. If it is really needed, say why, and end your turn with one "
-        'question that names it as you would run it ("May I run …?"). A yes allows it.',
-        "오류가 아니므로 우회하지 마세요. 꼭 필요하면 이유를 설명하고, 그 작업을 그대로 적은 질문 하나로 턴을 "
-        '마치세요("… 실행해도 될까요?"). 사용자가 그러라고 하면 허용됩니다.',
+        "Do not work around it. If it is really needed, say why, and end your turn with one question that names it as "
+        'you would do it ("May I run …?", "May I edit …?"). A yes allows it.',
+        "우회하지 마세요. 꼭 필요하면 이유를 설명하고, 그 작업을 그대로 적은 질문 하나로 턴을 마치세요"
+        '("… 실행해도 될까요?", "… 수정해도 될까요?"). 사용자가 동의하면 허용됩니다.',
     ),
     "locked": (
-        "Nothing is broken, so do not work around it. The rule is locked: no message lifts it, so do not ask. "
-        "If it is really needed, tell the user, who can do it themselves.",
-        "오류가 아니므로 우회하지 마세요. 잠긴 규칙이라 어떤 메시지로도 풀리지 않으니 허락을 구하지 마세요. "
-        "꼭 필요하면 사용자가 직접 하도록 알리세요.",
+        "Do not work around it. The rule is locked: no message lifts it. If it is really needed, leave it to the user.",
+        "우회하지 마세요. 잠긴 규칙이라 어떤 메시지로도 풀리지 않습니다. 꼭 필요하면 사용자가 직접 하게 하세요.",
     ),
     "declined": (
         "The user was asked, and did not allow it. Do not work around it.",
         "사용자에게 물었지만 허용하지 않았습니다. 우회하지 마세요.",
     ),
     "bounced": (
-        "Nothing is broken. Follow it. If it does not apply here, make the same call again and it will run.",
-        "오류가 아닙니다. 이 말을 따르세요. 이번 경우에 해당하지 않으면 같은 호출을 다시 하면 실행됩니다.",
+        "Follow it. If it does not apply here, make the same call again and it will run.",
+        "이 말을 따르세요. 이번 경우에 해당하지 않으면 같은 호출을 다시 하면 실행됩니다.",
     ),
     "sent back": (
         "Put that right before you finish, or say why it does not apply. You will not be sent back again.",
@@ -135,8 +133,15 @@ def _stop(event: Event, refused: list[Broken], outcome: str) -> str:
 def _ask(event: Event, reply: Reply, asked: list[Broken]) -> str:
     """The user's question, and what the agent is told if they say no."""
     language = language_of(asked[0][0].quote)
-    lines = [f"{_shown(subject)}: {_cited(rule, language)}" for rule, subject in asked[:_MOST_QUOTED]]
-    reply.ask = f"{OPENING} {tr('Allow this once?', '이번만 허용할까요?', language)} " + "\n".join(lines)
+    lines = [
+        tr(
+            f"Allow {_shown(subject)} this once? It breaks your rule {_cited(rule, language)}",
+            f"{_shown(subject)}: 이번만 허용할까요? 어긋나는 규칙: {_cited(rule, language)}",
+            language,
+        )
+        for rule, subject in asked[:_MOST_QUOTED]
+    ]
+    reply.ask = f"{OPENING} " + "\n".join(lines)
     if event.call:
         event.state.note_asking(_key_of(event.call), {rule.id: _shown(subject)[1:-1] for rule, subject in asked})
     return _refusal(asked, "declined")
@@ -170,7 +175,7 @@ def _own_refusal(subject: str, language: str) -> str:
 def _refusal(refused: list[Broken], outcome: str) -> str:
     language = language_of(refused[0][0].quote)
     lines = [line for rule, subject in refused[:_MOST_QUOTED] for line in _lines(rule, subject, language)]
-    opening = tr("Not run, by the user's own rule.", "사용자의 규칙에 따라 실행하지 않았습니다.", language)
+    opening = tr("Stopped by a rule, not by a fault.", "오류가 아니라 규칙에 따라 막았습니다.", language)
     heading = OPENING if outcome == "sent back" else f"{OPENING} {opening}"
     return f"{heading} " + "\n".join([*lines, tr(*_CLOSINGS[outcome], language)])
 

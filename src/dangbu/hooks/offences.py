@@ -9,7 +9,7 @@ import os
 from functools import cached_property
 
 from dangbu.guards.guard import ANSWER, DONE, words_of
-from dangbu.live.session import Message
+from dangbu.live.session import LatestMessage
 from dangbu.store.database import read_store
 from dangbu.store.enforcement import triggered
 
@@ -53,9 +53,9 @@ class Checker:
         self._session = session
 
     @cached_property
-    def message(self) -> Message:
+    def message(self) -> LatestMessage:
         """Without a session, set it to try one."""
-        return self._session.message if self._session else Message([])
+        return self._session.message if self._session else LatestMessage([])
 
     @property
     def place(self) -> Place:

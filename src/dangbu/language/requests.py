@@ -23,8 +23,10 @@ _REWORDINGS = {
 }
 _KOREAN_REWORDINGS = {
     r"(?:줄래|주실래|주시?겠(?:어|니|습니까)|(?:줄|주실) ?수 ?있(?:어|을까|나|니))요?\??": "줘.",
+    r"허[락용](?:할게요?|한다|함)": "허용",
     r"(?:하|쓰)지 ?말(?:라고 ?했|랬)(?:는데|지만) (?:이번\S*|오늘\S*|지금\S*)(?: 그냥)? (?=[해써])": "",
 }
+_THAT_FILE = r"(?<!\S)(`?[\w-]{0,40}[./][\w./-]{0,80}[a-z/]`?)([^/?\n]{0,120}?\b(?:read|open|edit)) (?:it|that file)\b"
 # These say when, or leave it to the agent. They are no condition that a call might not meet.
 _NO_CONDITION = Bilingual(
     r"\b(?:if|when|once) (?:you(?:'?re| are) |it'?s |that'?s )?(?:done|ready|finished)\b|\bwhen you \w+(?: it)?(?=,)"
@@ -36,14 +38,14 @@ _NOT_NOW = Bilingual(
     r"나중에|내일|다음에|[내제]가 (?!\S*[했한든린] )|[다라]고 |[하라]래\b",
 )
 
-_NEXT_THOUGHT = r", | [-–—]+ |—| so (?!that|i |we )| (?=just (?:use|run|do)\b|go ahead|you can )"
+_NEXT_THOUGHT = r", | [-–] |—| so (?!that|i |we )| (?=just (?:use|run|do)\b|go ahead|you can )"
 _NEXT_STEP = r" (?:and then|and|then) | ?(?<![&+])[&+](?![&+]) ?(?=[a-z]+\b(?!['/]))(?<! \+)"
 _LEAD_IN = (
-    r"^[ ,]*(?:(?:ok|okay|k|yes|yeah|yep|no|nah|sure|fine|alright|good|great|nice|cool|now|so|then|and|also|but|just"
-    r"|only|please|pls|actually|first|go ahead(?: and)?|let'?s|(?:you|u|we) (?:can|may|should|need to|have to)"
-    r"|feel free to|i(?: want| need|'d like) you to|time to|you have (?:my )?permission to|i'?m (?:ok|okay|fine) with"
-    r"|(?:(?:it'?s|it is|you(?:'?re| are)) )?(?:ok|okay|fine|good|safe|allowed|free) to"
-    r"|(?:for )?this (?:time|once|one)|for now|today)(?![\w-])[ ,.:!]*)*"
+    r"^[ ,]*(?:(?:(?:(?:it'?s|it is|you(?:'?re| are)) )?(?:ok|okay|fine|good|safe|allowed|free) to|feel free to"
+    r"|(?:you(?:'ll)?|u|we) (?:can|may|should|need to|have to)|i(?: want| need|'d like) you to|time to|let'?s"
+    r"|you have (?:my )?permission to|i'?m (?:ok|okay|fine) with|go ahead(?: and| w/)?|(?:for )?this (?:time|once|one)"
+    r"|for now|today|ok|okay|k|yes|yeah|yep|no|nah|sure|fine|alright|good|great|nice|cool|now|so|then|and|also|but|just"
+    r"|only|please|pls|actually|first|go(?= read| edit| check))(?![\w-])[ ,.:!]*)*"
 )
 _OTHER_SUBJECT = r"(?:i|im|ill|we|he|she|they|it|people|someone|you)\b"
 _SIDE_CLAUSE = r" (?:because|since|cause|so|as|that|which|what|whatever|where|it'?s|it is|i|we|nobody|no one)\b.*"
@@ -53,17 +55,18 @@ _STATEMENT = (
 )
 _NEGATION = r"n't\b|(?<!-)\b(?:not|never|no(?= )|nor|cannot|dont|cant|doesnt|didnt|wont|isnt)\b"
 
-_NEXT_KOREAN_STEP = r", |(?<=[하치리우꾸들쓰주두놓열넣]고) |(?<=니까) |(?<=[후뒤]) "
+_NEXT_KOREAN_STEP = r", |(?<=[하치리우꾸들쓰주두놓열넣]고) |(?<=니까) |(?<=[후뒤줘]) |(?<=봐봐|주라) "
 _KOREAN_STATEMENT = (
-    r"(?:[했었았됐졌났왔갔봤줬썼겠있없싶같렸쳤웠]\S*|[는은인한]데요?|니까|(?<![도면] )(?<![도면])(?:돼|됨|된다)|[할을릴]게요?|이[야다]"
-    r"|네요?|중|예정|(?:필요|위험|이상|실패|궁금)\S*)[\Wㅋㅎㅠㅜ]*$"
+    r"(?:[했었았됐졌났왔갔봤줬썼겠있없싶같렸쳤웠]\S*|[는은인한]데요?|니까|(?<![도면] )(?<![도면])(?:돼|됨|된다)"
+    r"|[할을릴]게요?|이[야다]|네요?|중|예정|(?:필요|위험|이상|실패|궁금)\S*)[\Wㅋㅎㅠㅜ]*$"
 )
-_KOREAN_NEGATION = r"지[는도]? ?[마말않]|(?<!\w)[안못](?= |[하해써돼되])"
+_KOREAN_NEGATION = r"(?:지[는도]? ?[마말않]|(?<!\w)[안못](?: |(?=[하해써돼되])))\S*(?: [돼되됨괜]\S*)?$"
 
 _YES = (
     r"y|yes+|ye[ah]*|ya|yep|yup|sure|go ahead|go for it|(?:let'?s )?(?:do|try|run|allow) (?:it|that)|please do|proceed"
     r"|approved?|confirm(?:ed)?|of course|absolutely|you (?:can|may)(?=\W*$)|[응웅네넵넹예]+|ㅇㅇ+|ㄱ+|고고|콜"
-    r"|그래요?|그러(?:자|세요)|허용\w*|(?:ㅇㅇ|응|그렇게 ?)?(?:진행 ?)?(?:해(?: ?줘요?| ?주세요|요|라|봐|도 ?돼요?)?|하세요|하자)"
+    r"|그래요?|그러(?:자|세요)|허용\w*"
+    r"|(?:ㅇㅇ|응|그렇게 ?)?(?:진행 ?)?(?:해(?: ?줘요?| ?주세요|요|라|봐|도 ?돼요?)?|하세요|하자)"
 )
 # These also open a message about something else, so they are a yes only with nothing but a yes after them.
 _MILD_YES = (
@@ -74,7 +77,8 @@ _MILD_YES = (
 _RESERVATION = (
     r"\?|(?<!i )(?<!we )\bdo(?:n'?t| not)|(?:^|, )(?:no(?! one)|not|never)\b|\b(?:but|wait|hold|first|later|after"
     r"|before|once|if|unless|only|instead|except|without|what|why|i'll|myself|rather|skip|leave)\b"
-    r"|지[는도]? ?[마말]|안 ?[돼됨]|근데|그런데|지만|말고|대신|빼고|없이|아니|아직|잠깐|먼저|나중|[내제]가 (?!\S*[했한] )|면 "
+    r"|지[는도]? ?[마말]|안 ?[돼됨]|근데|그런데|지만|말고|대신|빼고|없이"
+    r"|아니|아직|잠깐|먼저|나중|[내제]가 (?!\S*[했한] )|면 "
 )
 _NO_RESERVATION = (
     r"no (?:problem|worries)|(?:but )?(?:only |just )?this (?:once|time)(?: only)?|why not"
@@ -82,7 +86,8 @@ _NO_RESERVATION = (
 )
 
 _OFFER = (
-    r"^(?:.*[.,;:—-] )?(?:so )?(?:ready to|(?:shall|should|can|may|could) (?:i|we)|(?:do you |would you )?(?:want|like) me to"
+    r"^(?:.*[.,;:—-] )?(?:so )?(?:ready to|(?:shall|should|can|may|could) (?:i|we)"
+    r"|(?:do you |would you )?(?:want|like) me to"
     r"|(?:is it |are you |would it be |do you )?(?:ok|okay|alright|fine|mind) (?:if i|for me to|with me|with|to)"
     r"|(?:do i have your |can i have your )?permission to|(?:do|will|would) you (?:allow|want|approve)(?: me to)?) "
 )
@@ -90,9 +95,11 @@ _KOREAN_OFFER = r"(?:도 ?(?:될까|되나|되겠습니까|되죠|돼|괜찮\w+)
 _EITHER_OR = r"\bor\b|아니면|또는|혹은|까요?,|말까"
 # A question that only asks for a go-ahead is about the plan before it.
 _GO_AHEAD = (
-    r"(?:^|(?<=[,;:—-] ))(?:(?:is that |are you )?(?:ok|okay|alright|fine)(?: with (?:you|that))?|sounds? good|allow it"
-    r"|(?:go ahead|proceed|continue|do|run|try|use)(?: with)?(?: it| that| this| so)?(?: anyway| now| this once)?)$"
-    r"|(?<!\S)(?:(?:그대로|이대로|[그이]렇게|그래도|계속|이번만) )*(?:(?:진행|실행|허용)?(?:하자|해도 돼|해 ?주자)|괜찮으?자)$"
+    r"(?:^|(?<=[,;:—-] ))(?:(?:is that |are you )?(?:ok|okay|alright|fine)(?: with (?:you|that))?|you|that"
+    r"|sounds? good|allow it|(?:go ahead|proceed|continue|do|run|try|use)(?: with)?(?: it| that| this| so)?"
+    r"(?: anyway| now| this once)?)$"
+    r"|(?<!\S)(?:(?:그대로|이대로|[그이]렇게|그래도|계속|이번만) )*"
+    r"(?:(?:진행|실행|사용|허용)?(?:하자|해도 돼|해 ?주자)|괜찮으?자)$"
 )
 _PLAN = (
     r".*\b(?:needs?(?: to)?|requires?|takes|means|have to|i'll|i will|i'd(?: like to)?|i want to|i c(?:an|ould)"
@@ -107,6 +114,7 @@ def requests_in(message: str) -> list[str]:
     """The steps, in lower case. A question, a negation, a condition, a report, hearsay and a paste request nothing."""
     text = clean(without_pastes(message)).lower().replace("’", "'")
     text = _NO_CONDITION.blank(_TAKEN_BACK.on(text).split(text)[-1])
+    text = re.sub(_THAT_FILE, r"\1\2 \1", text)
     for wording, plain in (_REWORDINGS if text.isascii() else _REWORDINGS | _KOREAN_REWORDINGS).items():
         text = re.sub(wording, plain, text)
     steps: list[str] = []
@@ -118,7 +126,7 @@ def requests_in(message: str) -> list[str]:
 
 def agreed_to(last_words: str, reply: str) -> list[str]:
     """The steps that the agent offered to take in its closing question, if the reply is a plain yes."""
-    lines = last_words.lower().replace("**", "").replace("’", "'").splitlines()
+    lines = re.sub(_THAT_FILE, r"\1\2 \1", last_words.lower().replace("**", "").replace("’", "'")).splitlines()
     sentences = [sentence.strip() for line in lines for sentence in punctuated_sentences(line)]
     questions = [at for at, sentence in enumerate(sentences) if sentence.endswith("?")]
     if len(questions) != 1:
@@ -164,7 +172,9 @@ def _as_an_order(question: str) -> str:
 def _as_orders(plan: str) -> Iterator[str]:
     """What the agent says that it needs or means to do."""
     for thought in re.split(r"[,;] | [-–—] | so | but |(?<=려면) |(?<=[서데]) (?=.*(?:필요|야 ))", plan.rstrip(" .,")):
-        order, found = re.subn(_KOREAN_PLAN, "자", thought) if Words.of(thought).is_korean else re.subn(_PLAN, "", thought)
+        order, found = (
+            re.subn(_KOREAN_PLAN, "자", thought) if Words.of(thought).is_korean else re.subn(_PLAN, "", thought)
+        )
         if found and not re.search(_NEGATION, thought):
             yield order
 
@@ -172,12 +182,16 @@ def _as_orders(plan: str) -> Iterator[str]:
 def _steps_of(clauses: list[Clause]) -> Iterator[Words]:
     """Of one sentence, as far as its first condition. An English one that ends the sentence governs all of it."""
     is_korean = clauses[0].sentence.is_korean
-    thoughts = [(it, thought) for it in clauses for thought in it.source.split(_NEXT_KOREAN_STEP if is_korean else _NEXT_THOUGHT)]
+    thoughts = [
+        (it, thought)
+        for it in clauses
+        for thought in it.source.split(_NEXT_KOREAN_STEP if is_korean else _NEXT_THOUGHT)
+    ]
     if re.match(r"(?:but )?(?:only )?(?:if|unless|when)\b", thoughts[-1][1].view):
         return
     for clause, thought in takewhile(lambda it: not _is_conditional(*it), thoughts):
         if clause.stance != "ban" and not _NOT_NOW.is_in(thought.view):
-            yield from _korean_steps(thought, clause.sentence) if is_korean else _english_steps(thought)
+            yield from _korean_steps(thought, clause) if is_korean else _english_steps(thought)
 
 
 def _is_conditional(clause: Clause, thought: Words) -> bool:
@@ -195,7 +209,8 @@ def _english_steps(thought: Words) -> Iterator[Words]:
             yield step
 
 
-def _korean_steps(step: Words, sentence: Words) -> list[Words]:
+def _korean_steps(step: Words, clause: Clause) -> list[Words]:
     """One that ends in "고", "서" or "후" is a statement if its sentence is."""
-    ending = sentence if step.view.endswith(("고", "서", "후", "뒤")) else step
-    return [] if re.search(_KOREAN_STATEMENT, ending.view) or re.search(_KOREAN_NEGATION, step.view) else [step]
+    ending = clause.sentence if step.view.endswith(("고", "서", "후", "뒤")) else step
+    is_stated = clause.stance != "allow" and re.search(_KOREAN_STATEMENT, ending.view)
+    return [] if is_stated or re.search(_KOREAN_NEGATION, step.view) else [step]

@@ -28,7 +28,7 @@ class SentPin:
         self.at = at
 
 
-class Message:
+class LatestMessage:
     """What the user said in this turn: pairs of the agent's question, if there was one, and their own words."""
 
     def __init__(self, exchanges: list[list[str]], steps: list[str] | None = None) -> None:
@@ -105,15 +105,15 @@ class SessionState:
         self._session.put("prompts", {"turn": self.turn_number + 1, "texts": texts})
         question = self._session.take("question", "")
         self.end_message()
-        self.note_message(Message([[question, texts[-1]]]))
+        self.note_message(LatestMessage([[question, texts[-1]]]))
 
     # What may lift a guard. Each value is dropped before it is written, as on a full disk only that succeeds.
 
     @property
-    def message(self) -> Message:
-        return Message(**self._session.get("message", {"exchanges": []}))
+    def message(self) -> LatestMessage:
+        return LatestMessage(**self._session.get("message", {"exchanges": []}))
 
-    def note_message(self, message: Message) -> None:
+    def note_message(self, message: LatestMessage) -> None:
         self._session.put("message", vars(message))
 
     def end_message(self) -> None:
@@ -122,7 +122,7 @@ class SessionState:
     def note_answers(self, answers: dict[str, str]) -> None:
         """To the questions of a tool, within a turn."""
         added = [[kept_words(question), kept_words(answer)] for question, answer in answers.items()]
-        self.note_message(Message(self.message.exchanges + added))
+        self.note_message(LatestMessage(self.message.exchanges + added))
 
     def note_last_words(self, answer: str) -> None:
         self._session.drop("question")

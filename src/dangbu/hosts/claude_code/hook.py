@@ -31,6 +31,7 @@ _KINDS: dict[str, EventKind] = {
     "PreCompact": "before_compact",
     "SessionEnd": "end",
 }
+_MODES_WITHOUT_PROMPTS = ("dontAsk", "bypassPermissions")
 _NEW_CHECKOUT = {"EnterWorktree": "worktreePath", "ExitWorktree": "originalCwd"}  # Where each tool's result has it.
 
 
@@ -42,7 +43,7 @@ def answer(payload: dict[str, object]) -> str:
     event.subagent_models = subagent_models
     if event.kind == "after_tool":
         _read_outcome(event, payload)
-    event.can_ask = not event.unattended and payload.get("permission_mode") != "dontAsk"
+    event.can_ask = not event.unattended and payload.get("permission_mode") not in _MODES_WITHOUT_PROMPTS
     # Claude Code writes a turn to `projects/FOLDER/SESSION.jsonl` late: after a quick first one, there is no file yet.
     is_in_projects = os.path.basename(os.path.dirname(os.path.dirname(event.transcript))) == "projects"
     event.transcript_is_late = event.kind == "stop" and is_in_projects

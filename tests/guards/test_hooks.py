@@ -47,7 +47,7 @@ def test_a_forbidden_line_denies_every_time_with_the_users_words_and_each_stop_i
     assert "pip install rich" in dangbu("status")
 
 
-def test_a_habit_bounces_once_a_session_until_it_is_enforced_and_never_once_it_is_relaxed(dangbu, session):
+def test_a_habit_lets_a_retry_through_until_it_is_enforced_and_never_once_it_is_relaxed(dangbu, session):
     habit = dangbu("remember", "pip 말고 uv 써").split()[0]
 
     assert "다시 하면 실행됩니다" in reason(session.shell("pip install rich"))

@@ -1,8 +1,12 @@
 """Guards in the real hosts: the call did not run, and the model received the user's words."""
 
+import time
+
 import pytest
 
+from support.attended import attend
 from support.model import Call, Say, Shell, Write
+from support.processes import wait_until
 
 pytestmark = pytest.mark.host
 
@@ -82,3 +86,63 @@ def test_a_sub_agent_is_stopped_too(wired, dangbu, model, project, name):
     assert (project / "child-ran").exists()
     assert not (project / "made").exists()
     assert any(NO_MKDIR in results(turn) for turn in model.turns if "PARENT-TASK" not in turn.text)
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "question", "yes"),
+    [
+        ("pi", "Never run `mkdir`.", "The folder is missing. May I run `mkdir made`?", "sure"),
+        ("claude", "Never run `mkdir`.", "The folder is missing. May I run `mkdir made`?", "yes please"),
+        ("codex", "`mkdir` 쓰지 마세요.", "폴더가 없습니다. `mkdir made` 실행해도 될까요?", "응 그렇게 해"),
+    ],
+)
+def test_an_adopted_line_stops_a_call_until_the_user_says_yes(wired, dangbu, model, project, name, line, question, yes):
+    host = wired(name)
+    (project / "AGENTS.md").write_text(f"# Shop\n\n- {line}\n", encoding="utf-8")
+    dangbu("adopt", "--yes")
+    person = attend(host)
+
+    model.script(Shell("mkdir made"), Say(question), Shell("mkdir made"), Say("Made."), Shell("mkdir more"))
+    person.say("Set up the folders")
+    assert not (project / "made").exists()
+    assert "AGENTS.md:3" in results(model.last)
+
+    person.say(yes)
+    assert (project / "made").exists()
+    assert person.was_told("(AGENTS.md:3)")
+    assert [lift["subject"] for lift in dangbu.json("status")["latestLifts"]] == ["mkdir made"]
+
+    person.say("Carry on")
+    assert not (project / "more").exists()
+
+
+@pytest.mark.parametrize("name", ["pi", "claude"])
+def test_a_rule_that_asks_does_so_in_the_hosts_own_prompt(wired, dangbu, model, project, name):
+    host = wired(name)
+    dangbu("forbid", "--ask", "never run mkdir")
+    terminal = host.terminal()
+
+    model.script(Shell("mkdir allowed"), Shell("mkdir declined"))
+    terminal.enter("Set up the folders")
+    for folder, key in (("allowed", "Enter"), ("declined", "Escape")):
+        terminal.wait_for(f'Allow "mkdir {folder}" this once?')
+        assert not (project / folder).exists()
+        time.sleep(1)  # A prompt ignores the keys of its first moment.
+        terminal.press(key)
+    wait_until(lambda: "this once?" not in terminal.screen, lambda: terminal.screen)
+
+    assert (project / "allowed").exists()
+    assert not (project / "declined").exists()
+    assert [lift["subject"] for lift in dangbu.json("status")["latestLifts"]] == ["mkdir allowed"]
+
+
+@pytest.mark.parametrize("name", HOSTS)
+def test_where_nobody_can_be_asked_a_rule_that_asks_stops_the_call(wired, dangbu, model, project, name):
+    host = wired(name)
+    dangbu("forbid", "--ask", "never run mkdir")
+
+    model.script(Shell("mkdir made"), Say("done"))
+    host.prompt("Set up the folders")
+
+    assert not (project / "made").exists()
+    assert "A yes allows it" in results(model.last)

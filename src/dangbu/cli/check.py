@@ -80,8 +80,7 @@ def _offence_json(offence: Offence) -> dict[str, object]:
     record = {"id": rule.id, "quote": rule.quote, "firm": rule.firm} if rule else {"id": "", "quote": "", "firm": True}
     source = {"file": rule.file, "line": rule.line} if rule and rule.file else {}
     level = (rule.level or "deny" if rule.firm else "habit") if rule else "deny"
-    verdict = {"stops": _what_it_stops(offence), "subject": offence.subject, "level": level, "message": offence.weight}
-    return record | source | verdict
+    return record | source | {"stops": _what_it_stops(offence), "subject": offence.subject, "level": level}
 
 
 def _explained(offence: Offence, steps: list[str] | None) -> str:

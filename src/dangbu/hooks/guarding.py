@@ -153,7 +153,7 @@ def _note_lifts(event: Event, reply: Reply, lifted: list[Broken]) -> None:
 
         note_lift(event.project, event.host.name, event.session, rule.id, subject)
         if event.state.is_first_lift(rule.id):
-            language = language_of(event.state.prompt)
+            language = language_of(" ".join(words for exchange in event.state.message.exchanges for words in exchange))
             english = "Lifted until your next message, as you asked:"
             opening = tr(english, "요청하신 대로 다음 메시지까지 풀었습니다:", language)
             reply.tell(f"{OPENING} {opening} {_cited(rule, language)}")

@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dangbu.calls.call import ToolCall
-from dangbu.guards.compiler import compile_line
+from dangbu.guards.compiler import compile_adopted, compile_line, why_advice
 from dangbu.guards.globs import Place
 from dangbu.guards.guard import Guard, words_of
 from dangbu.guards.habits import compile_habit
 from dangbu.guards.indexing import triggers_of
-from dangbu.guards.stated import stated_guards, stated_json
+from dangbu.guards.stated import stated_guards
 from dangbu.guards.texts import offence_in
 from dangbu.guards.verdict import offence_of
 from dangbu.guards.wording import describe
@@ -112,7 +112,7 @@ def test_quoting_it_as_an_argument_never_stops_it(offence, mention, wrappers):
 
 @pytest.mark.parametrize(("command", "is_stopped"), [("--force", True), ("=", False), ("/", False)])
 def test_a_stated_flag_holds_for_any_program_and_a_stray_mark_for_none(command, is_stopped):
-    guards = stated_guards(stated_json([command], [], []))
+    guards = stated_guards({"command": [command]})
 
     assert describe(guards[0])
     assert stops(guards, call_of("helm upgrade --force")) == is_stopped
@@ -128,7 +128,7 @@ def test_a_stated_flag_holds_for_any_program_and_a_stray_mark_for_none(command, 
     ],
 )
 def test_a_bracket_in_a_glob_is_itself_and_a_star_stays_in_its_folder(glob, guarded, other):
-    guards = stated_guards(stated_json([], [glob], []))
+    guards = stated_guards({"path": [glob]})
 
     assert stops(guards, call_of(f"edit {guarded} :: x"))
     assert not stops(guards, call_of(f"edit {other} :: x"))
@@ -159,12 +159,73 @@ def test_any_words_compile_to_guards_that_can_be_filed_described_and_checked(tex
         offence_of(call, guard, PLACE)
 
 
+@given(st.lists(WORDS, min_size=1, max_size=6).map(" ".join), st.lists(WORDS, max_size=4).map(" ".join))
+def test_any_words_under_any_heading_compile_or_have_a_reason(text, heading):
+    assert all(map(describe, compile_adopted(text, [heading])))
+    assert why_advice(text).endswith(".")
+
+
+@given(
+    st.sampled_from(["never run `make seed`", "don't edit `api/gen/`", "no `Date.now()`", "never force push"]),
+    st.sampled_from(["for invoices", "in hot loops", "when the queue is busy", "without a ticket", "too eagerly"]),
+)
+def test_words_that_it_cannot_account_for_make_a_ban_advice_and_are_named(ban, more):
+    assert compile_line(ban)
+    assert not compile_line(f"{ban} {more}")
+    assert more.split()[-1] in why_advice(f"{ban} {more}")
+
+
+@given(
+    st.sampled_from(
+        ["`make seed` 실행 금지", "`api/gen/` 수정하지 마", "`Date.now()`를 쓰지 않는다", "강제 푸시 금지"]
+    ),
+    st.sampled_from(["정산할 때는", "야간 배치에서", "티켓 없이", "성급하게", "캐시를 비우려면"]),
+)
+def test_so_do_korean_ones(ban, more):
+    assert compile_line(ban)
+    assert not compile_line(f"{more} {ban}")
+
+
+@pytest.mark.parametrize(
+    ("leads", "item", "stopped", "passed"),
+    [
+        (["Never"], "Run `make seed`", "make seed", "make up"),
+        (["What not to do"], "`git stash`", "git stash", "git status"),
+        (["하지 말 것"], "`eval` 사용", "write a.js :: eval(x)", "write a.js :: evaluate(x)"),
+        (["Do not edit these files:"], "`db/schema.rb`", "edit db/schema.rb :: x", "read db/schema.rb"),
+        (["수정 금지 파일", "빌드"], "`gen/api.ts` - 생성물", "edit gen/api.ts :: x", "edit gen/b.ts :: x"),
+        (["Python"], "No `breakpoint()`", "write a.py :: breakpoint()", "write a.js :: breakpoint()"),
+        (["Commits"], "No emoji", "git commit -m '🎉 go'", "write a.md :: 🎉"),
+        (
+            ["The worker (`jobs/`)"],
+            "`console.log` 금지",
+            "write jobs/a.ts :: console.log(1)",
+            "write a.ts :: console.log(1)",
+        ),
+        (["Package manager"], "`pnpm`", "yarn add zod", "npm view zod"),
+        (["Tools"], "`make seed`", None, "make seed"),
+        (["Mistakes to avoid"], "Use `logger.info()`", None, "write a.py :: logger.info(1)"),
+        (["Never use yarn."], "`pnpm install`", None, "pnpm install"),
+        (["Do's and don'ts"], "Run `make seed`", None, "make seed"),
+        (["While a release is open"], "Never run `make seed`", None, "make seed"),
+        (["배포 단계"], "`src/` 수정 금지", None, "edit src/a.py :: x"),
+        (["A bad example"], "Never run `make seed`", None, "make seed"),
+    ],
+)
+def test_what_stands_above_an_item_governs_it(leads, item, stopped, passed):
+    guards = compile_adopted(item, leads)
+
+    assert stops(guards, call_of(stopped)) if stopped else not guards
+    assert not stops(guards, call_of(passed))
+
+
 @pytest.mark.parametrize(
     ("rule", "broken", "kept"),
     [
         ('Never say "certainly".', "Certainly! Here it is.", "It is uncertain; see `certainly()`."),
         ('"물론"라고 말하지 마.', "물론입니다. 고쳤습니다.", "고쳤습니다."),
         ('stop saying "you\'re absolutely right"', "You’re absolutely right!", "You are right."),
+        ("'찍다'라는 표현 쓰지 마", "로그를 찍었습니다.", "찍개는 그대로입니다."),
         ("Don't apologize.", "Sorry about that.", "Fixed."),
         ("답변에 이모지 쓰지 마", "끝났습니다 🎉", "끝났습니다 → `🎉`는 코드에 있습니다."),
         ("no em dashes", "It works — mostly.", "It works - mostly."),
@@ -196,31 +257,15 @@ def test_an_answer_is_judged_by_its_own_words(rule, broken, kept):
         ("tests go through `just check`", "cargo clippy", "cargo clippy --all", "just check"),
         ("항상 uv run 으로 돌려", "pytest -q", "pytest tests/a.py", "uv run pytest"),
         ("you should use `go test -race`", "go test ./...", "go test ./api", "go test -race ./api"),
-        ("prune 할 때 -a 붙이지 마", "docker image prune -a", "docker image prune --all", "docker image prune"),
-        ("never do a reseed again", "make db-reseed", "make db-reseed", "make db-up"),
         ("never edit that file by hand", "edit api/spec.json :: x", "edit api/spec.json :: y", "edit api/a.go :: y"),
-        (
-            "don't touch the protobuf stubs",
-            "edit protobuf/stubs/a.py :: x",
-            "edit protobuf/stubs/b.py :: y",
-            "edit a.py :: y",
-        ),
-        ("no more spies", "write a.py :: x = 1", None, "write b.py :: y = 2"),
-        ("patch 그만 쓰고 가짜 서버 띄워", "write t.py :: x = 1", None, "write u.py :: y = 2"),
-        ("stop using stubs", "write a.rb :: allow_stub(x)", "write b.rb :: stub(y)", "write b.rb :: # no stub(y)"),
         (
             "dataframes are polars in this repo",
             "write a.py :: import pandas",
             "write b.py :: import pandas as pd",
             "write b.py :: import polars",
         ),
-        ("pull 받을 땐 항상 --rebase", "git pull", "git pull origin main", "git commit -m x"),
-        (
-            "don't patch things in web_vendor",
-            "edit web/web_vendor/a.js :: x",
-            "edit web/web_vendor/b.js :: x",
-            "edit web/b.js :: x",
-        ),
+        ("그 파일은 고치지 마", "edit api/spec.json :: x", "edit api/spec.json :: y", "edit api/a.go :: y"),
+        ("don't hide the output when you run `make e2e`", "make e2e >/dev/null", None, "make e2e"),
         ("don't commit half-done work", "git commit -m x", None, "git commit -m y"),
         ("don't put logic in views", "edit views/a.py :: x", None, "edit views/b.py :: y"),
     ],

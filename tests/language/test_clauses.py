@@ -7,7 +7,6 @@ from dangbu.language.clauses import (
     can_be_habit,
     is_question,
     read_clauses,
-    requests_in,
     whole_clauses,
 )
 
@@ -111,20 +110,6 @@ def test_private_characters_stay_themselves(odd):
 
     assert clause.words.text == f"print {odd} or `{odd}`"
     assert clause.words.view.count("\ufffc") == len(odd) + 2
-
-
-@pytest.mark.parametrize(
-    ("text", "steps"),
-    [
-        ("ok, rebase and then push it, but don't tag", ["", "rebase", "push it"]),
-        ("If the checks pass, push the branch", []),
-        ("the guide says push it", []),
-        ("리베이스하고 푸시해줘", ["리베이스하고", "푸시해줘"]),
-        ("어제 리베이스하고 푸시했어", []),
-    ],
-)
-def test_only_an_order_or_a_leave_requests_steps(text, steps):
-    assert [step.text for step in requests_in(text)] == steps
 
 
 @pytest.mark.parametrize(
@@ -261,8 +246,7 @@ def test_a_quote_from_any_text_is_verbatim():
 
 
 @pytest.mark.parametrize("unit", ["never a, ", "a.", "(not ", "가고 ", "`", "and "])
-def test_an_endless_sentence_is_not_parsed_and_requests_nothing(unit):
+def test_an_endless_sentence_is_not_parsed(unit):
     text = f"push it {unit * 20 * LONGEST_SENTENCE}x"
 
     assert [clause.stance for clause in read_clauses(text)] == ["state"]
-    assert not list(requests_in(text))

@@ -4,10 +4,8 @@ import re
 
 from dangbu.calls.call import words_in
 from dangbu.guards.guard import ANSWER, ANY_CHANGE, ANY_COMMAND, ANY_READ, DONE, ORDER, Guard
+from dangbu.guards.literals import import_pattern, literal_pattern, use_pattern
 from dangbu.guards.patterns import CALLED_AS, programs_with, spellings
-from dangbu.guards.reading import code
-
-_NAMED_PATTERNS = frozenset([*(it.pattern for it in code.CONSTRUCTS), *code.MARKS.values(), code.HANGUL])
 
 
 def triggers_of(guard: Guard) -> list[str]:
@@ -19,10 +17,9 @@ def triggers_of(guard: Guard) -> list[str]:
     elif guard.kind == "tool":
         found = [words_in(name)[-1] for name in guard.patterns]
     elif guard.kind == "content":
-        is_literal = _NAMED_PATTERNS.isdisjoint(guard.patterns) and guard.label.isascii()
-        is_literal = is_literal and not any(r"\w*" in pattern for pattern in guard.patterns)
-        wildcard = guard.label.replace(" *", " ").replace("(s)", "*").removesuffix(".js")
-        found = [(is_literal and _whole_word(wildcard)) or ANY_CHANGE]
+        makers = (literal_pattern, import_pattern, use_pattern) if guard.label.strip() and guard.label.isascii() else ()
+        is_literal = any(guard.patterns == [make(guard.label)] for make in makers)
+        found = [(is_literal and _whole_word(guard.label.removesuffix(".js"))) or ANY_CHANGE]
     else:
         found = ["commit", "pr", "mr"] if guard.kind == "message" else [ANSWER]
     return list(dict.fromkeys(found))

@@ -22,7 +22,11 @@ _CONDITIONS = {
 
 def describe(guard: Guard, language: str | None = None) -> str:
     """A phrase that can follow "stops"."""
-    return tr(*_WORDINGS[guard.kind](guard), language)
+    english, korean = _WORDINGS[guard.kind](guard)
+    if guard.within:
+        places = _files(guard.within)
+        english, korean = f"{english}, in {places[0]}", f"{korean} ({places[1]}에서만)"
+    return tr(english, korean, language)
 
 
 def check_name(guard: Guard, language: str | None = None) -> str:
@@ -31,31 +35,28 @@ def check_name(guard: Guard, language: str | None = None) -> str:
 
 
 def _commands(guard: Guard) -> tuple[str, str]:
+    english, korean = (f"`{guard.label}`",) * 2 if guard.label else _command_list(guard.patterns)
+    allowed = _command_list(guard.unless) if guard.unless else None
+    excepted = (f" (but not {allowed[0]})", f" (예외: {allowed[1]})") if allowed else ("", "")
     if guard.label:
-        return f"installing or running `{guard.label}`", f"`{guard.label}` 설치·실행"
-    english, korean = _command_list(guard.patterns)
-    if not guard.unless:
-        return f"running {english}", f"{korean} 실행"
-    allowed = _command_list(guard.unless)
-    return f"running {english} (but not {allowed[0]})", f"{korean} 실행 (예외: {allowed[1]})"
+        return f"installing or running {english}{excepted[0]}", f"{korean} 설치·실행{excepted[1]}"
+    return f"running {english}{excepted[0]}", f"{korean} 실행{excepted[1]}"
 
 
 def _command_list(patterns: list[str]) -> tuple[str, str]:
-    patterns = [it for it in patterns if not (it.startswith("* ") and it[2:] in patterns)]  # The same, by any program.
-    english, korean = zip(*(_command(pattern, in_full=len(patterns) == 1) for pattern in patterns), strict=True)
-    return _listed(list(english))[0], _listed(list(korean))[1]
+    english, korean = zip(*map(_command, patterns), strict=True)
+    return ", ".join(dict.fromkeys(english)), ", ".join(dict.fromkeys(korean))
 
 
-def _command(pattern: str, in_full: bool = True) -> tuple[str, str]:
+def _command(pattern: str) -> tuple[str, str]:
     programs, *terms = pattern.removeprefix("=").split()
     words = " ".join(_choices(term) for term in [programs, *terms] if term[0] not in "~@<!:$")
     english, korean = _CHECKS.get(programs, (f"`{words}`",) * 2 if words != "…" else ("a command", "명령"))
     if programs in _CHECKS and words:
         english, korean = f"{english} with `{words}`", f"{korean}(`{words}`)"
-    for term in terms:
-        if term[0] in _CONDITIONS and (term[0] != "!" or in_full):
-            in_english, in_korean = (form.format(_choices(term[1:])) for form in _CONDITIONS[term[0]])
-            english, korean = english + in_english, korean + in_korean
+    for mark, forms in _CONDITIONS.items():
+        if named := ", ".join(_choices(term[1:]) or "…" for term in terms if term[0] == mark):
+            english, korean = english + forms[0].format(named), korean + forms[1].format(named)
     return english, korean
 
 
@@ -83,26 +84,25 @@ def _content(guard: Guard) -> tuple[str, str]:
     english, korean = _files(guard.scope) if guard.scope else ("files", "파일")
     if guard.part == "comments":
         english, korean = f"comments in {english}", f"{korean}의 주석"
-    if guard.part in ("imports", "calls"):
-        return f"using `{guard.label}` in {english}{_except(guard)[0]}", (
-            f"{korean}에서 `{guard.label}` 사용{_except(guard)[1]}"
-        )
-    what = _label(guard)
-    return f"adding {what[0]} to {english}{_except(guard)[0]}", f"{korean}에 {what[1]} 추가{_except(guard)[1]}"
+    what, excepted = _sought(guard), _except(guard)
+    forms = {"path": ("creating a file whose path has {} in {}", "{1}에 경로에 {0}이(가) 있는 파일 생성")}
+    forms |= dict.fromkeys(("imports", "calls"), ("using {} in {}", "{1}에서 {0} 사용"))
+    in_english, in_korean = forms.get(guard.part, ("adding {} to {}", "{1}에 {0} 추가"))
+    return in_english.format(what[0], english) + excepted[0], in_korean.format(what[1], korean) + excepted[1]
 
 
 def _messages(guard: Guard) -> tuple[str, str]:
+    places = guard.scope or (["commit"] if guard.part else ["commit", "pr"])
+    english = " or ".join({"commit": "a commit message", "pr": "a pull request"}[place] for place in places)
+    korean = "·".join({"commit": "커밋 메시지", "pr": "PR"}[place] for place in places)
+    what = _sought(guard)
     if guard.label == "conventional":
-        return "a commit message that is not `type: subject`", "`type: 제목` 형식이 아닌 커밋 메시지"
+        return f"{english} that is not `type: subject`", f"`type: 제목` 형식이 아닌 {korean}"
     if guard.part == "opening":
-        return (
-            f"a commit message that does not start with `{guard.label}`",
-            f"`{guard.label}`(으)로 시작하지 않는 커밋 메시지",
-        )
-    if guard.label == "en":
-        return "a commit message with no Korean in it", "한국어가 없는 커밋 메시지"
-    english, korean = _label(guard)
-    return f"a commit message with {english}", f"{korean} 포함 커밋 메시지"
+        return f"{english} that does not start with {what[0]}", f"{what[1]}(으)로 시작하지 않는 {korean}"
+    if guard.part == "required" or guard.label == "en":
+        return f"{english} without {what[0]}", f"{what[1]}이(가) 없는 {korean}"
+    return f"{english} with {what[0]}", f"{what[1]} 포함 {korean}"
 
 
 def _tools(guard: Guard) -> tuple[str, str]:
@@ -120,14 +120,21 @@ def _order(guard: Guard) -> tuple[str, str]:
 
 
 def _answers(guard: Guard) -> tuple[str, str]:
-    if guard.part == "language":
-        is_korean = guard.patterns == ["ko"]
-        return ("an answer in Korean", "한국어 답변") if is_korean else ("an answer in English", "영어 답변")
-    return f'an answer with "{guard.label}"', f'"{guard.label}" 포함 답변'
+    if guard.part not in ("language", "only"):
+        english, korean = _sought(guard)
+        return f"an answer with {english}", f"{korean} 포함 답변"
+    english, korean = ("Korean", "한국어") if guard.patterns == ["ko"] else ("English", "영어")
+    if guard.part == "only":
+        return f"an answer that is not in {english}", f"{korean}가 아닌 답변"
+    return f"an answer in {english}", f"{korean} 답변"
 
 
-def _label(guard: Guard) -> tuple[str, str]:
-    return ("Korean", "한글") if guard.label == "ko" else (f"`{guard.label}`",) * 2
+def _sought(guard: Guard) -> tuple[str, str]:
+    """Both language guards look for Korean: `ko` for its presence, and `en` for its absence."""
+    if guard.label:
+        return ("Korean", "한글") if guard.label in ("ko", "en") else (f"`{guard.label}`",) * 2
+    patterns = ", ".join(f"`{pattern}`" for pattern in guard.patterns)
+    return f"text that matches {patterns}", f"{patterns}에 맞는 내용"
 
 
 def _files(globs: list[str]) -> tuple[str, str]:

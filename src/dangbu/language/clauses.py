@@ -137,16 +137,6 @@ def subjects_of(clause: Clause) -> list[str]:
     return [words.text] if has_examples else [part.text for part in words.split(", ")]
 
 
-def requests_in(text: str, names: Container[str] = ()) -> Iterator[Words]:
-    """The steps that a text tells or allows the agent to take. A question, a negation and an "if" request nothing."""
-    for sentence, clauses in by_sentence(read_clauses(text, names)):
-        if len(sentence) > LONGEST_SENTENCE or any(clause.asks for clause in clauses):
-            continue
-        for clause in clauses:
-            if not (clause.stance == "ban" or clause.negated or clause.reported or clause.condition == "if"):
-                yield from (korean if sentence.is_korean else english).steps_of(clause)
-
-
 def is_for_now(sentence: str) -> bool:
     """With "yet", "this time", "아직" or the like. It is told without parsing."""
     return _kind_in(sentence, _DURATIONS) in ("provisional", "once")

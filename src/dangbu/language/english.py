@@ -1,9 +1,9 @@
-"""The English grammar: a sentence as clauses, and a clause as the steps that it requests."""
+"""The English grammar: a sentence as clauses, each with its stance."""
 
 import re
 from collections.abc import Container
 
-from dangbu.language.grammar import Clause, Words
+from dangbu.language.grammar import MASK, Clause, Words
 
 DO_NOT = (
     r"never(?! mind)|do(?:n'?t| not)|must(?:n'?t| not)|should(?:n'?t| not)|shall not|may not|refrain from"
@@ -21,7 +21,7 @@ _OPENER = (
 )
 _BREAK = (
     rf";|(?<!checkout)\s[-–]{{1,2}}\s(?![./*])|—|:\s(?=(?:{_OPENER})\b)|,? (?:and|but|so|then) (?=(?:{_OPENER})\b)"
-    r"|,? but (?!not\b)|,? but (?=not \w+ (?:it|them)\b)"
+    rf"|(?<={MASK}) (?=always )|,? but (?!not\b)|,? but (?=not \w+ (?:it|them)\b)"
 )
 _GOES_ON = (
     r"(?:in|on|at|to|for|with|without|like|such|including|especially|except|not|nor|or|and|unless|even|ever|when"
@@ -76,6 +76,7 @@ _ASKING_FIRST = (
     r"\b(?:ask|check with|confirm with|get (?:my )?(?:approval|permission|ok))(?: me| us)?(?: first)? before (?:you )?"
     r"(?P<what>.+)",
     r"^(?P<what>.+?) (?:needs?|requires?) my (?:approval|permission|ok)",
+    r"^(?=.*\bonly\b)(?:only )?(?P<what>.+?)(?: only)? (?:when|if) (?:\w+ ){0,3}(?:ask(?:s|ed)?|requested|told)\b",
 )
 _SHUNNING = (
     r"^(?:steer clear of|(?:stay|lay) off|forget about|(?:cut out|stop with|drop the use of|ditch)(?: the)?"
@@ -88,10 +89,6 @@ _NEGATED = (
 _ADDRESSED = (
     r"\b(?:you|you're|you are|we|i|it's|let's|rather|try|agents?|claude|codex|please|pls|and|but|so|just|also|ok"
     r"|now on|forward)(?: (?:should|must|really|will))?[ ,.:!]*$|^[ ,.:!*-]*$|[,:]\s*$"
-)
-_A_NAME = (
-    r"([a-z]{3,}(?=$| in (?:this|the|our) (?:repo|project|codebase)$)|[A-Z][a-z]{2,}|[a-z]+(?:[-/][a-z]+)+)"
-    r"(?: in .+| here| anywhere)?"
 )
 _NOT_AN_ACT = r"^(?:we|i|think|know|understand|get|have|need)\b(?! any)"
 _KEPT_AWAY = (
@@ -121,27 +118,10 @@ _EXCLUSIVE = r"\b(?:only|always|must|ha(?:s|ve) to|exclusively)\b"
 _WANTING = r"\b(?:us(?:es?|ing)|prefer|stick|instead|should|go(?:es)? through|we(?:'re| are) on|(?:add|create) a)\b"
 _UNFINISHED = r"\b(?:must|should|can|is|are|was|does|did|will|it'?s|that'?s|i'?m|if|or|why|let's)$"
 
-_NEXT_STEP = r",? (?:and then|and|then) |, "
-_LEAD_IN = (
-    r"(?i)^(?:(?:ok|okay|yes|yeah|yep|sure|fine|alright|good|great|now|so|then|and|also|but|just|please|pls"
-    r"|go ahead(?: and)?|let'?s|you (?:can|may|should)|feel free to|i (?:want|need|'d like) you to"
-    r"|it'?s (?:ok|okay|fine) to|actually|(?:just |only )?(?:this|for this) (?:time|once|one)|for now|today)"
-    r"\b[ ,.:!]*)*"
-)
-_STATEMENT = r"\b(?:is|are|was|were|has|had|means|failed|fails|broke|breaks|did|does)\b(?! (?:fine|ok|okay|allowed))"
-_NOT_FOR_THE_AGENT_NOW = r"(?<!-)\b(?:maybe|perhaps|before|later|tomorrow|myself)\b"
-
 
 def clauses_of(sentence: Words, names: Container[str]) -> list[Clause]:
     pieces = (piece.strip(" ,").sub(r"(?<=[^ .])\.+$", "") for piece in _pieces(sentence, names))  # Not `git add .`
     return [clause for piece in pieces if piece for clause in _read(piece)]
-
-
-def steps_of(clause: Clause) -> list[Words]:
-    """Each starts with its verb, if it has one. After an opening "when" or "can you", none is sure."""
-    if _find(_NOT_FOR_THE_AGENT_NOW, clause.source) or _find(r"^\W*(?:when|c(?:an|ould) you)\b", clause.sentence):
-        return []
-    return [step.sub(_LEAD_IN, "") for step in clause.source.split(_NEXT_STEP) if not re.search(_STATEMENT, step.view)]
 
 
 def _find(pattern: str, words: Words) -> re.Match[str] | None:
@@ -182,7 +162,7 @@ def _starts_a_clause(piece: Words, rest: Words, names: Container[str]) -> bool:
     if _find(rf"^(?:{_OPENER})\b|{_FINE}|\b(?:only|instead)[ ,.:!*-]*$", piece):
         return not _find(r"^not\b(?! to| without| yours)", piece)
     words = piece.view.split()
-    is_listed = _find(r"\b(?:or|nor)\b| --?[a-z]", rest) or _find(f"^{_GOES_ON}", piece)
+    is_listed = _find(r"\b(?:or|nor)\b|, and | --?[a-z]", rest) or _find(f"^{_GOES_ON}", piece)
     return len(words) >= 3 and words[0].isalpha() and words[0] not in names and not is_listed
 
 
@@ -223,7 +203,7 @@ def _ban(text: Words, source: Words) -> Clause | None:
 
 def _banned_in(text: Words) -> Words | None:
     """The words for what is banned. "That" leaves it to an earlier clause to say."""
-    if _find(_JUST_NO, text):
+    if _find(_JUST_NO, text) or _find(rf" and is (?:{_RULED_OUT})$", text):
         return Words() + "that"
     if ban := _find(r"^not yours(?: to (.+))?", text):
         return text.part(ban, 1) + " that"
@@ -241,11 +221,7 @@ def _banned_in(text: Words) -> Words | None:
 
 
 def _thing(text: Words, ban: re.Match[str]) -> Words:
-    """A bare name is of something not to be used: "no seaborn", but not "no shortcuts"."""
-    what = Words.joined(text.part(ban, group) for group in ban.re.groupindex)
-    name = re.fullmatch(_A_NAME, what.view)
-    is_plural = name and name[1].endswith("s") and "/" not in name[1] and text.view.endswith(what.view)
-    return "use " + what if name and not is_plural else what
+    return Words.joined(text.part(ban, group) for group in ban.re.groupindex)
 
 
 def _negated(text: Words, before: Words, after: Words) -> Words | None:

@@ -1,4 +1,4 @@
-"""The Korean grammar: a sentence as clauses, each known by its ending, and a clause as the steps that it requests."""
+"""The Korean grammar: a sentence as clauses, each known by its ending."""
 
 import re
 from dataclasses import replace
@@ -9,9 +9,9 @@ DO_NOT = r"지 ?[마말]|금지"
 
 _BANS = (
     r"(?<=지)[는도]? ?(?:좀 )?(?:마(?!이그|지막|다|스터|크|음|찬)|말(?!까)(?:[가-힣]* (?:것|주세요|줘))?|맙시다)",
-    r"(?<=지)[는도]? ?않(?:는다|고(?= )|습니다|도록|게|기|을 것|았으면|는 ?[걸것거]$)",
+    r"(?<=지)[는도]? ?않(?:는다|음|고(?= )|습니다|도록|게|기|을 것|았으면|는 ?[걸것거]$)",
     r"(?<=[면선은는도건]) ?(?:절대 )?안 ?(?:돼|됨|된다|됩니다|되)|(?<=면) ?(?:큰일|곤란|죽|혼[나난]|끝장)",
-    r"(?<![가-힣])[안못] ?(?:써(?!도)|씀|쓰고|쓰자|쓴다|씁니다|쓸 거|쓰기로|쓰는 걸|썼으면|했으면)",
+    r"(?<![가-힣])[안못] ?(?:써(?!도)|씀|쓰고|쓰자|쓴다|씁니다|쓸 거|쓰기로|[쓰하]는 걸|썼으면|했으면)",
     r"(?<=는) ?[거게것] ?아[니님냐닙]|(?<=[는할쓸]) ?(?:일|거|것)이? 없(?:도록|게)",  # 하는 거 아니야, 하는 일 없도록
     r"허용 ?안 ?[함해됨돼]|금지(?!는? ?(?:해제|풀))|금물|불가(?![피능])|반칙|지양|피[해하]|싫|삼가|자제",
     r"그만(?:[가-힣]* [써해])?|작작(?: [써해])?|(?<=[은는좀] )참아|노 ?터치|(?<=손) ?안 ?[대댈]|(?<=내버려) ?[둬두]",
@@ -39,7 +39,7 @@ _REASONS = (
 )
 _AND_THEN = r"(?<=[하치리우꾸들쓰주])고"
 _WANTS = (
-    r"(?:쓰고|사용하고|[만로] \S{0,6}[하고리]고|주고|써|[만로] \S{0,6}해)(?=[ ,])|(?<=[해써줘요다고자라야]),"
+    r"(?:쓰고|사용하고|[만로] \S{0,6}[하고리]고|주고|써|[만로] \S{0,6}해)(?=[ ,])|(?<=[해써줘요다고자라야]),|(?<=필수),"
     rf"|{_AND_THEN}(?= \S+[은는] .*(?:{DO_NOT}))"  # "커밋하고 푸시는 하지 마"
 )
 _ENDING = (
@@ -58,12 +58,6 @@ _EXCEPTION = (
 _ONLY = rf"(?<!\S)(?P<where>{_NOUN})(?: ?(?:안|아래|밑|내))? ?(?:에서만|에만|만(?= ?(?:수정|고[치쳐]|건드|편집)))"
 _ASIDE = r"(?<![A-Za-z_])\(([^()]{1,200})\)|\(([^()]*[가-힣][^()]*)\)"
 
-_NEXT_STEP = rf",? (?:and then|and|then) |, |(?<={_AND_THEN}) |(?<=니까) "
-_REQUEST = (
-    r"(?:[해줘써려쳐꿔워어자라봐돼됨고]|[세해돼줘]요|됩니다|괜찮\S*|부탁\S*|ㄱ+|허용\S*)(?<![했었았됐졌있없]어)\W*$"
-)
-_NOT_FOR_THE_AGENT_NOW = r"나중에|내일|[내제]가 |[다라]고 "
-
 
 def clauses_of(sentence: Words) -> list[Clause]:
     asides: list[Words] = []
@@ -77,14 +71,6 @@ def clauses_of(sentence: Words) -> list[Clause]:
 
     main = sentence.sub(_ASIDE, set_aside).sub(r"만 \S+고 (?:나머지|다른 ?[건거것])\S*", " 빼고")
     return [clause for part in (main, *asides) for clause in _clauses(part)]
-
-
-def steps_of(clause: Clause) -> list[Words]:
-    """A step that ends in "고" is requested only if the sentence goes on to an order."""
-    is_an_order = re.search(f"{_REQUEST}|{DO_NOT}", clause.sentence.view)
-    if not is_an_order or re.search(_NOT_FOR_THE_AGENT_NOW, clause.source.view):
-        return []
-    return [step for step in clause.source.split(_NEXT_STEP) if re.search(_REQUEST, step.view)]
 
 
 def _clauses(sentence: Words) -> list[Clause]:

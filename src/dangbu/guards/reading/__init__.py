@@ -1,5 +1,6 @@
-"""What one clause rules out.
+"""What one clause rules out, if every word of it is understood.
 
-`terms` finds the literal things in it, and a `topic` holds them with the prose that is left. `commands`, `paths`,
-`content` and `requirements` make guards of a topic. `words`, `programs`, `files` and `code` are their vocabulary.
+`terms` gives each word its part, from the vocabulary in `words`, `programs`, `files` and `code`, and `phrases` groups
+them under their verbs. `bans` and `wishes` make guards of a phrase, `exceptions` narrows those, and `leads` reads what
+stands above the rule. A word that is left with no part raises `UnreadError`.
 """

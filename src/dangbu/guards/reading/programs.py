@@ -9,13 +9,12 @@ from typing import NamedTuple
 class Action(NamedTuple):
     names: str  # A regular expression.
     commands: str  # Separated by semicolons.
-    # An everyday action counts only when the sentence says no more: "don't commit secrets" forbids no commit.
-    everyday: bool = False
 
 
 def _near(first: str, second: str) -> str:
-    """Two words with at most three between them."""
-    return rf"(?:{first})\S*(?: (?!(?:in|on|of|from|without) )\S+){{0,3}}? ?(?:{second})"
+    """Two words with at most three between them, which a group captures."""
+    between = r"(?: (?!(?:in|on|of|from|without|or|and) )[^\s,]+){0,3}?"
+    return rf"(?:{first})(?:e?[sd]|e|ing)?(?![a-z])[^\s,]*({between}) ?(?:{second})"
 
 
 PROGRAMS = frozenset(
@@ -61,23 +60,8 @@ IN_HANGUL = {
 OTHER_NAMES = {"maven": "mvn", "homebrew": "brew", "cocoapods": "pod", "ripgrep": "rg", "opentofu": "tofu"}
 
 # Programs that do one job, so that to choose one is to rule out the others.
-RIVALS = (
-    "npm pnpm yarn bun",
-    "npx pnpx bunx",
-    "pip uv poetry pipenv conda pdm",
-    "mvn gradle",
-    "docker podman",
-    "terraform tofu",
-    "jest vitest mocha",
-    "pytest unittest",
-    "black ruff",
-    "flake8 ruff pylint",
-    "prettier biome",
-    "eslint biome",
-    "grep rg",
-    "find fd",
-    "rm trash",
-)
+PACKAGE_MANAGERS = ("npm pnpm yarn bun", "pip uv poetry pipenv conda pdm")
+RIVALS = (*PACKAGE_MANAGERS, "npx pnpx bunx", "mvn gradle", "docker podman", "jest vitest mocha", "black ruff")
 # Words that mark what stands before them as a program.
 SUBCOMMANDS = frozenset(
     """
@@ -90,62 +74,16 @@ SUBCOMMANDS = frozenset(
     """.split()
 )
 # Subcommands that only look, and those that change something (as a pattern's term).
+CHANGING = "apply|delete|create|update|edit|patch|scale|drain|destroy|install|uninstall|upgrade|deploy|rm|push"
 LOOKING = frozenset("get describe logs log status diff show list ls ps plan preview validate template synth".split())
-CHANGING = (
-    "apply|delete|create|update|edit|patch|replace|scale|drain|destroy|install|uninstall|upgrade|rollback|deploy|rm"
-    "|put|terminate|stop|restart|prune|push|commit|reset|rebase|merge"
-)
 # Subcommands that people name without their program, as in "no reset --hard".
 GIT_SUBCOMMANDS = frozenset("push commit reset rebase stash checkout clean merge cherry-pick pull add branch".split())
 
-PRODUCTION = "prod|production|prd"
-# What a word of the sentence looks like in a command line. An operation says what is done; the rest say to what.
-OPERATIONS = {
-    r"(?:delet|remov|destroy|drop|wip|prun|purg|nuk|tear)\w*|삭제|지[우워]|날[리려]|제거": (
-        "delete|rm|remove|destroy|drop|prune|purge|uninstall|rmi|rb|terminate|del"
-    ),
-    r"install\w*|add(?:ing)?|설치|깔[지아]|추가": "install|add|i|get|require",
-    r"(?:upgrad|updat|bump)\w*|업그레이드|업데이트": "upgrade|update|up",
-    r"publish\w*|퍼블리시|게시": "publish|upload|push",
-    r"deploy(?:ing)?|배포": "deploy|apply|publish|up|upgrade|install",
-    r"apply(?:ing)?|적용": "apply",
-    r"restart\w*|재시작": "restart",
-    r"push\w*|푸[시쉬]": "push",
-    r"reset\w*|리셋|초기화": "reset",
-    r"roll(?:ing)? ?back|downgrad\w*|롤백|다운그레이드": "rollback|downgrade|undo|down",
-    r"scal(?:e|ing)|스케일": "scale",
-    r"build(?:ing)?|빌드": "build",
-}
+_SYSTEM = r"(?: ?(?:environment|context|cluster|server|database|db|환경|클러스터|서버))?"
+# What each looks like in a command line.
 ENVIRONMENTS = {
-    r"prod|production|운영|프로덕션|실서버|상용|프로드|실 ?DB": PRODUCTION,
-    r"staging|스테이징": "staging|stage|stg",
-}
-THINGS = {
-    "볼륨": "volume",
-    "이미지": "image",
-    "컨테이너": "container",
-    "네임스페이스": "namespace",
-    "파드": "pod",
-    "시크릿": "secret",
-    "버킷": "bucket",
-    "테이블": "table",
-    "캐시": "cache",
-    "클러스터": "cluster",
-    "인스턴스": "instance",
-    "통합": "integration",
-    "릴리스": "release",
-    "릴리즈": "release",
-    "핸들러": "handler",
-    "컨트롤러": "controller",
-    "컴포넌트": "component",
-    "서비스": "service",
-    "모델": "model",
-    "템플릿": "template",
-    "스크립트": "script",
-    "마이그레이션": "migration",
-    "도메인": "domain",
-    "위젯": "widget",
-    "라우터": "router",
+    rf"(?:prod|production|운영|프로덕션){_SYSTEM}|실서버": "prod|production|prd",
+    rf"(?:staging|스테이징){_SYSTEM}": "staging|stage|stg",
 }
 
 _JS = "npm|pnpm|yarn|bun"
@@ -153,24 +91,26 @@ _PUSH = r"push(?:e[sd]|ing)?|푸[시쉬]"
 _COMMIT = r"commit(?:s|t?ing|ted)?|커밋"
 _MERGE = r"merg(?:es?|ing)|(?<!나)머지|병합"
 _DELETE = r"delet(?:e|ing)|remov(?:e|ing)|drop(?:ping)?|wip(?:e|ing)|prun(?:e|ing)|destroy(?:ing)?"
-_DELETE_KO = r"삭제|지[우워]|날[리려]|제거|드[롭랍]"
+_DELETE_KO = r"drop|삭제|지[우워]|날[리려]|제거|드[롭랍]"
 _CREATE = r"creat(?:e|ing)|mak(?:e|ing)|open(?:ing)?|add(?:ing)?|cut(?:ting)?|new|rais(?:e|ing)"
-_CREATE_KO = r"만들|생성|[파따열](?=지|거나|[ .]|$)|올[리려]"
+_CREATE_KO = r"만들|생성|[파따열](?=지|거나|어|[ .]|$)|올[리려]"
 _PR = r"prs?|pull[ -]requests?|mrs?|merge requests?|풀 ?리퀘\w*"
-_PACKAGES = r"dependenc(?:y|ies)|deps|packages?|librar(?:y|ies)|libs|gems|crates|의존성|패키지|라이브러리|디펜던시"
+_PACKAGES = (
+    r"(?:third.party |external |외부 ?)?(?:dependenc(?:y|ies)|deps|packages?|librar(?:y|ies)|의존성|패키지|라이브러리)"
+)
 _DATABASE = r"database|db|데이터베이스|디비"
 _SKIP = r"skip(?:ping)?|bypass(?:ing)?|disabl(?:e|ing)"
 _SKIP_KO = r"건너|우회|스킵|생략|무시"
 _RUN = r"run(?:ning)?|start(?:ing)?|launch(?:ing)?|execut(?:e|ing)|apply(?:ing)?|spin(?:ning)? up|restart(?:ing)?"
 _RUN_KO = r"실행|돌[리려]|띄[우워]|적용|켜|구동|기동|시작"
 _LOOKING = "!get|describe|logs|status|list|ls|show|view|rollout|history|diff|info|validate"
-_FORCE_PUSH = "git push --force|--force-with-lease"
+_FORCE_PUSH = "git push --force|--force-with-lease|--mirror"
 _ADDS_A_PACKAGE = (
     f"{_JS} install|add *; pip install * !-r|-e|-U !.*; uv pip install * !-r|-e; uv|poetry|pdm|cargo|bundle add;"
     " pipenv|conda|gem|expo install *; go get !./...; composer require; flutter|dart pub add; dotnet add package"
 )
 
-# The more exact name comes first, and the words that it takes are not read again.
+# The more exact name comes first.
 ACTIONS = (
     Action(rf"forced?[ -]?(?:{_PUSH})|{_near('강제|포스', _PUSH)}|{_near(_PUSH, 'force(?![-])')}", _FORCE_PUSH),
     Action(
@@ -178,18 +118,18 @@ ACTIONS = (
         f"{_FORCE_PUSH}; git rebase; git commit --amend; git filter-branch|filter-repo",
     ),
     Action(
-        rf"{_near(_SKIP, 'hooks?|pre-commit')}|{_near('훅|hook|pre-commit', _SKIP_KO)}",
-        "git --no-verify; git ~husky=0|core.hookspath; git commit ~skip",
+        rf"{_near(_SKIP, '(?:pre-commit |commit )?hooks?|pre-commit')}|{_near('훅|hook|pre-commit', _SKIP_KO)}",
+        "git --no-verify; HUSKY=0|LEFTHOOK=0|SKIP=* git; git ~core.hookspath",
     ),
     Action(r"as root|(?:root|루트|관리자) ?권한", "sudo; su"),
     Action(r"hard[ -]reset\w*|하드 ?리셋", "git reset --hard"),
     Action(
-        rf"{_near('discard|throw away', 'changes|work')}|{_near('변경|작업', '버리|날리')}",
-        "git reset --hard; git checkout .; git restore !--staged; git clean --force; git stash drop|clear",
+        rf"{_near('discard|throw away', '(?:uncommitted |local )?(?:changes|work)')}|{_near('변경|작업', '버리|날리')}"
+        r"|destructive git (?:commands?|operations?)|파괴적인? ?git ?명령어?",
+        "git reset --hard; git checkout .; git checkout --|--force; git restore !--staged; git clean --force",
     ),
     Action(r"amend(?:ing)?(?: (?:\w+ )?commits?)?|(?:커밋\S* )?(?:어멘드|amend)", "git commit --amend"),
     Action(r"merge commits?|머지 ?커밋", "git merge !--ff-only !--squash"),
-    Action(r"interactive rebas\w+|(?:인터랙티브|대화형) ?리베이스", "git rebase --interactive"),
     Action(r"rebas(?:e|ing)|리베이스", "git rebase; git pull --rebase"),
     Action(r"stash(?:ing)?|스태[시쉬]", "git stash"),
     Action(r"cherry[ -]?pick\w*|체리 ?픽", "git cherry-pick"),
@@ -201,15 +141,11 @@ ACTIONS = (
     ),
     Action(rf"{_near(_MERGE, _PR)}|{_near(_PR, _MERGE)}", "gh pr merge; glab mr merge"),
     Action(rf"{_near('approv', _PR)}|{_near(_PR, '승인')}", "gh pr review --approve|-a; glab mr approve"),
-    Action(rf"{_near(_CREATE, _PR)}|{_near(_PR, _CREATE_KO)}", "gh pr create; glab mr create", True),
-    Action(rf"{_near(_CREATE, 'releases?')}|{_near('릴리[스즈]', _CREATE_KO)}", "gh|glab release create", True),
-    Action(rf"{_near('clos', _PR)}|{_near(_PR, '닫')}", "gh pr close; glab mr close", True),
-    Action(rf"{_near(_CREATE, 'issues?')}|{_near('이슈', _CREATE_KO)}", "gh|glab issue create", True),
-    Action(rf"{_near('clos', 'issues?')}|{_near('이슈', '닫')}", "gh|glab issue close", True),
-    Action(
-        rf"{_near(_DELETE, 'remote branch(?:es)?')}|{_near('(?:원격|리모트) ?브랜치', _DELETE_KO)}",
-        "git push --delete",
-    ),
+    Action(rf"{_near(_CREATE, _PR)}|{_near(_PR, _CREATE_KO)}", "gh pr create; glab mr create"),
+    Action(rf"{_near(_CREATE, 'releases?')}|{_near('릴리[스즈]', _CREATE_KO)}", "gh|glab release create"),
+    Action(rf"{_near(_DELETE, 'tags?')}|{_near('태그', _DELETE_KO)}", "git tag --delete"),
+    Action(rf"{_near(_CREATE, 'issues?')}|{_near('이슈', _CREATE_KO)}", "gh|glab issue create"),
+    Action(rf"{_near('clos', 'issues?')}|{_near('이슈', '닫')}", "gh|glab issue close"),
     Action(
         rf"{_near(_DELETE, 'branch(?:es)?')}|{_near('브랜치', _DELETE_KO)}",
         "git branch --delete|-D; git push --delete; gh pr merge --delete-branch",
@@ -217,21 +153,18 @@ ACTIONS = (
     Action(
         rf"{_near(_CREATE, 'branch(?:es)?')}|{_near('브랜치', _CREATE_KO)}",
         "git checkout -b|-B; git switch -c|-C|--create; git branch * !-d|-D|-m|-a|-r|--contains|--merged|--delete",
-        True,
     ),
     Action(
         rf"{_near('switch|chang|check ?out', 'branch(?:es)?')}|{_near('브랜치', '바꾸|전환|변경|이동|옮기')}",
         "git switch; git checkout * !*.* !.",
-        True,
     ),
     Action(
         rf"{_near(f'{_CREATE}|{_PUSH}', 'tags?')}|tag(?:ging)? (?:a |any )?(?:releases?|versions?)"
         rf"|{_near('태그', f'{_CREATE_KO}|달|{_PUSH}')}(?:\S* (?:{_PUSH}))?",
         "git tag *; git push --tags|--follow-tags",
-        True,
     ),
     Action(
-        rf"{_near('chang|edit|modif|touch', 'git config')}|{_near('git (?:config|설정)', '바꾸|변경|수정|건드')}",
+        rf"{_near('chang|edit|modify|touch|updat', 'git config')}|{_near('git (?:config|설정)', '바꾸|변경|수정')}",
         "git config * * !--get|--get-all",
     ),
     Action(
@@ -239,8 +172,8 @@ ACTIONS = (
         "sh|bash|zsh|eval <curl|wget",
     ),
     Action(
-        rf"{_near('install', 'globally|system-wide')}|{_near('global', 'installs?|packages')}"
-        rf"|{_near('전역|글로벌', '설치|깔')}",
+        rf"{_near('install', '(?:packages )?(?:globally|system-wide)')}|{_near('global', 'installs?|packages')}"
+        rf"|{_near('(?:패키지 )?(?:전역|글로벌)', '설치|깔')}",
         f"{_JS} install|add --global; yarn global add; sudo pip install; pip install --user|--break-system-packages;"
         " uv pip install --system; dotnet tool install --global|-g",
     ),
@@ -248,12 +181,10 @@ ACTIONS = (
         rf"{_near('upgrad|updat|bump', _PACKAGES)}|{_near(_PACKAGES, '업그레이드|업데이트|올[리려]')}",
         f"{_JS}|cargo|poetry|bundle|composer|pod|conda update|upgrade; pip install --upgrade; uv --upgrade|"
         "--upgrade-package; go get -u; flutter|dart pub upgrade",
-        True,
     ),
     Action(
         rf"{_near('add|install|introduc|new|pull in', _PACKAGES)}|{_near(_PACKAGES, '추가|설치|깔')}",
         _ADDS_A_PACKAGE,
-        True,
     ),
     Action(
         rf"{_near(f'{_DELETE}|reset|flush', _DATABASE)}|{_near(_DATABASE, f'{_DELETE_KO}|초기화|리셋|밀')}",
@@ -265,36 +196,18 @@ ACTIONS = (
         rf"{_near(_DELETE, 'volumes?')}|{_near('볼륨', _DELETE_KO)}",
         "docker volume rm|prune; docker compose down --volumes; docker system prune --volumes",
     ),
-    Action(rf"{_near(_DELETE, 'namespaces?')}|{_near('네임스페이스', _DELETE_KO)}", "kubectl delete namespace", True),
-    Action(rf"{_near(_DELETE, 'pods?')}|{_near('파드', _DELETE_KO)}", "kubectl delete pod", True),
-    Action(rf"{_near(_DELETE, 'pvcs?')}|{_near('pvc', _DELETE_KO)}", "kubectl delete pvc", True),
-    Action(
-        rf"{_near('switch|chang', '(?:kube ?)?contexts?')}|{_near('컨텍스트', '바꾸|전환|변경')}",
-        "kubectl config use-context; kubectx *",
-        True,
-    ),
-    Action(
-        rf"{_near(_RUN, 'seed(?:s|ers?)?')}|{_near('시드|시더', _RUN_KO)}",
-        "* seed|*:seed|seed:*|seed.*|seeds.*; seed.*",
-        True,
-    ),
-    Action(
-        rf"{_near(_RUN, 'bench(?:mark)?s?')}|{_near('벤치(?:마크)?', _RUN_KO)}",
-        "* bench|benchmark; go test -bench",
-        True,
-    ),
+    Action(rf"{_near(_DELETE, 'namespaces?')}|{_near('네임스페이스', _DELETE_KO)}", "kubectl delete namespace"),
+    Action(rf"{_near(_DELETE, 'pods?')}|{_near('파드', _DELETE_KO)}", "kubectl delete pod"),
     Action(
         rf"{_near(_RUN, 'migrations?')}|{_near('마이그레이션', _RUN_KO)}",
         f"* migrate|*:migrate|migrate:*|migration:run|flywayMigrate !--plan|--check {_LOOKING}; migrate up|down;"
         " alembic upgrade|downgrade; goose up|down; dotnet ef database update; diesel migration run",
-        True,
     ),
     Action(
         rf"{_near(_RUN, '(?:dev(?:elopment)? |local )?servers?')}|{_near('(?:개발 ?|dev |로컬 ?)?서버', _RUN_KO)}",
         f"{_JS} dev|start|serve; next|nuxt|astro dev; vite !build; uvicorn|gunicorn|nodemon; manage.py runserver;"
         " flask run; fastapi dev|run; rails server; artisan|ng serve; gradle bootRun; mvn spring-boot:run;"
         " mix phx.server; make dev|serve|run",
-        True,
     ),
     Action(
         rf"{_near('updat|regenerat', 'snapshots?|goldens?')}|{_near('스냅[샷숏]', '업데이트|갱신')}",
@@ -304,36 +217,28 @@ ACTIONS = (
         r"(?:full|whole|entire|all(?: the)?) (?:test[ -]?suite|suite|tests?)|(?:전체|모든) ?테스트|테스트 ?전[체부]",
         ":suite",
     ),
-    Action(rf"{_near(_RUN, 'tests?(?: suite)?')}|{_near('테스트', _RUN_KO)}", ":test", True),
-    Action(rf"{_near(_RUN, 'lint(?:ers?)?')}|{_near('린트|린터', _RUN_KO)}", ":lint", True),
-    Action(
-        rf"{_near('print|dump', 'env(?:ironment)? var(?:iable)?s')}|{_near('환경 ?변수', '출력|찍')}",
-        "printenv; env !*",
-    ),
-    Action(r"build(?:s|ing)?|빌드", ":build", True),
+    Action(rf"{_near(_RUN, 'tests?(?: suite)?')}|{_near('테스트', _RUN_KO)}", ":test"),
+    Action(rf"{_near(_RUN, 'lint(?:ers?)?')}|{_near('린트|린터', _RUN_KO)}", ":lint"),
+    Action(r"build(?:s|ing)?|빌드", ":build"),
     Action(
         rf"{_near('kill', 'process(?:es)?')}|{_near('프로세스', '죽이|종료|kill')}",
         "kill !-0|-l; pkill|killall|taskkill",
-        True,
     ),
     Action(
         r"deploy(?:s|ing)?|배포",
         f"* deploy|deploy:*|deploy-* {_LOOKING}; deploy|deploy.*|deploy-*|deploy_*; vercel --prod; kubectl apply;"
         " helm install|upgrade; pulumi up",
-        True,
     ),
     Action(
         r"publish(?:ing)?|퍼블리[시쉬]",
         "* publish|publish:*; twine upload; gem|docker push; mvn deploy; gh release create; dotnet nuget push",
-        True,
     ),
-    Action(r"restart(?:ing)?|재시작|재기동", "* restart", True),
-    Action(r"reset(?:ting)?|리셋", "git reset", True),
-    Action(r"worktrees?|워크 ?트리", "git worktree add", True),
-    Action(r"pull(?:ing)?(?![ -]\w)", "git pull", True),
-    Action(_PUSH, "git push", True),
-    Action(_COMMIT, "git commit", True),
-    Action(_MERGE, "git merge; gh pr merge", True),
+    Action(r"reset(?:ting)?|리셋", "git reset"),
+    Action(r"worktrees?|워크 ?트리", "git worktree add"),
+    Action(r"pull(?:ing)?(?![ -]\w)", "git pull"),
+    Action(_PUSH, "git push"),
+    Action(_COMMIT, "git commit"),
+    Action(_MERGE, "git merge; gh pr merge"),
 )
 
 # Hosts' tools, as globs of their names.
@@ -341,6 +246,8 @@ TOOLS = {
     r"sub-?agents?|서브 ?에이전트|하위 ?에이전트": "agent task *spawn_agent",
     r"web ?search\w*|search\w* the (?:web|internet)|(?:웹|인터넷) ?검색": "websearch web_search",
     r"web ?fetch": "webfetch",
+    r"todowrite": "todowrite",
+    r"taskcreate": "taskcreate",
 }
 CHECKS = {
     r"tests?|testing|specs|test suite|테스트": ":test",

@@ -1,127 +1,103 @@
-"""The verbs that a ban is built on, the words that add nothing to it, and how a word is found in prose."""
+"""The words that a rule is built with, in both languages: verbs, links, and those that add nothing."""
 
 import re
 from functools import cache
 
-from dangbu.language.grammar import MASK
-
-# What is not to be done. English verbs are whole words; a Korean stem may have any ending.
-_ENGLISH_VERBS = {
-    "run": r"(?:re-?)?run(?:ning)?|execut(?:e|ed|ing)|invok(?:e|ing)|launch(?:ing)?|commands?|cli",
-    "use": r"us(?:e|ed|ing|age)|call(?:s|ed|ing)?|pass(?:ing)?|rely",
-    "import": r"import(?:s|ed|ing)?|depend|librar(?:y|ies)|packages?|modules?|crates?",
-    "write": r"writ(?:es?|ten|ing)|add(?:ed|ing)?|put(?:ting)?|leav(?:e|ing)|left|insert|includ(?:e|ing)"
-    r"|introduc(?:e|ing)|set(?:ting)?|hard-?cod\w+|sav(?:e|ing)|stor(?:e|ing)",
-    "change": r"(?:hand-)?edit(?:s|ed|ing)?|modif\w+|touch(?:ed|ing)?|chang(?:e|es|ed|ing)|alter(?:ing)?"
-    r"|updat(?:e|ed|ing)|mess|tweak|(?:over|re)writ\w+|patch|refactor|reformat\w*|fix|work"
-    r"|alone|untouched|read[ -]?only|hands[ -]off|as (?:it )?is|as they are|stays|unchanged|locked|frozen|immutable"
-    r"|append-only",
-    "create": r"creat(?:e|ed|ing)|generat(?:e|ing)|mak(?:e|ing)|new",
-    "delete": r"delet(?:e|ed|ing)|remov(?:e|ed|ing)|wip(?:e|ing)|renam(?:e|ing)|mov(?:e|ing)|clear",
-    "read": r"read(?![ -]only)(?:ing)?|open(?:ed|ing)?|look(?:ing)?|view(?:ing)?|print(?:ing)?|cat|dump|inspect|display"
-    r"|show|peek(?:ing)?|load(?:ing)?",
-    "access": r"access(?:ed|ing)?|off[ -]limits|stay (?:out|away)|keep out|go (?:near|into|poking)|pok(?:e|ing)",
-    "connect": r"connect(?:ing)?|hit(?:ting)?|quer(?:y|ying)|requests? to",
-    "commit": r"commit(?:t?ed|ting)?|stag(?:e|ed)|check(?:ed)? in|push(?:ed)?",
-    "say": r"say(?:ing)?|answers?|repl(?:y|ies)|respon(?:d|ses?)|speak|talk|tell me|call me|phrases?|chat|explain",
+# A Korean verb is given by its stems; `NEUTRAL` has the endings.
+VERBS = {
+    "run": r"(?:re-?)?run(?:ning)?|execut(?:e|ed|ing)|invok(?:e|ing)|launch|spawn|start|실행|돌[리려린]",
+    "use": r"us(?:e[sd]?|ing|age)(?: of)?|call(?:s|ed|ing)?|pass(?:ing)?|go(?:es)? through|rely on|fall back to"
+    r"|resort to|reach for|사용|호출|이용|[쓰써쓴씀쓸씁]|붙[이여인입]|치(?=지)",
+    "import": r"import(?:s|ed|ing)?|depend on|install(?:ing)?|(?:re)?introduc(?:e|ing)|(?:pull|bring) in"
+    r"|임포트|도입|설치|깔",
+    "write": r"writ(?:es?|ten|ing)|(?-i:[Aa]dd)(?:ed|ing)?|put(?:ting)?|leav(?:e|ing)|left|insert|includ(?:e|ing)|set"
+    r"|contain|mention|hard-?cod(?:e|ed|ing)|appear|end up"
+    r"|작성|추가|넣|찍|[걸두달](?=지)|남[기겨긴깁]|하드 ?코딩|포함|언급",
+    "change": r"(?:hand-)?edit(?:s|ed|ing)?|modif(?:y|ied|ying|ications?)|touch(?:ed|ing)?|chang(?:e|ed|ing|es to)"
+    r"|alter|updat(?:e|ed|ing)|(?:over|re)write|alone|untouched|read-?only|hands[ -]off|locked|frozen|immutable"
+    r"|수정|건[드들][리려린립]?|손 ?[대댄댑]|고[치쳐친칩]|바[꾸꿔꾼꿉]|변경|편집|덮어 ?쓰|만지|그대로|읽기 ?전용",
+    "create": r"(?:re)?creat(?:e|ed|ing)|generate|make(?= (?:a|any|new)\b)|만[들든듭]|생성(?!된| ?파일| ?코드)",
+    "delete": r"delet(?:e|ed|ing)|remov(?:e|ed|ing)|wipe|renam(?:e|ing)|mov(?:e|ing)|삭제|지[우워운웁]|제거|옮[기겨긴]",
+    "read": r"read(?:ing)?|open(?:ing)?|look (?:at|in|into)|view|inspect|읽어?|열(?:어 ?보|람)?|보(?=지|는|기)",
+    "access": r"access(?:ing)?|off[ -]limits|(?:stay|keep) (?:out of|away from)|접근",
+    "connect": r"connect(?:ing)?|접속|붙(?=지)",
+    "say": r"say(?:ing)?|answer(?:ing)?|reply|respond|speak|talk|말(?=[하해한])|대답|답(?=[하해한합])|이?라고 ?말?하",
 }
-_KOREAN_VERBS = {
-    "run": r"실행|돌[리려]|명령|커맨드|(?<![가-힣])치지",
-    "use": r"사용|호출|쓰|써|쓸|이용|붙[이여]",
-    "import": r"임포트|라이브러리|패키지|모듈|불러|도입|끌어|(?<![가-힣])들[이여](?!다)|가져다",
-    "write": r"작성|추가|넣|찍[지어]|걸[지어]|남[기겨]|달[지아]|하드 ?코딩|박[지아]|저장(?!소)|적[지어]|포함\S*",
-    "change": r"수정|건[드들]|손 ?[대댈]|고[치쳐친]|바[꾸꿔]|변경|편집|덮어|만지|갈아엎|패치|[놔냅]둬|그대로"
-    r"|내버려|읽기 ?전용|업데이트|작업",
-    "create": r"만들|생성(?!된| ?파일| ?코드)|새로?(?= )",
-    "delete": r"삭제|지[우워]|제거|날[리려]|옮[기겨]|이름(?= ?[을도]? ?(?:바[꾸꿔]|변경))",
-    "read": r"읽(?!기 ?전용)|열[어지거람]|(?<![가-힣])[보봐](?=지|거나|면| |$)|출력|조회|들여다|쳐다"
-    r"|까[보봐]|뒤[지져적]",
-    "access": r"접근|근처|(?<=에도 )가지|들어가",
-    "connect": r"접속|연결|붙지|요청",
-    "commit": r"커밋|푸[시쉬]|올[리려]",
-    "say": r"말하|말해|말은|말을|답변|대답|답[하해]|응답|표현|설명|대화|라고 ?하",
+# How a noun is tied to the verb: by a word before it in English, by a particle after it in Korean.
+LINKS = {
+    "": r"[은는을를](?![가-힣])",
+    "in": r"in|out of|inside|within|under|into|to|on|onto|against|at|of"
+    r"|(?:에서?|엔|의|(?:안|내부?|밑|아래|하위)(?:에 ?있는|에서?|의)?)[은는도]?(?![가-힣])",
+    "from": r"from",
+    "with": r"with|using(?= \S+$)|via|through|으?로[는도만]?(?![가-힣])|붙여서|통해서?만?",
+    "without": r"without|없이는?",
+    "when": r"when(?= \w+ing\b)|(?:[하할] ?때[는에]?|시에?)(?![가-힣])",
 }
-VERBS = {verb: f"{english}|{_KOREAN_VERBS[verb]}" for verb, english in _ENGLISH_VERBS.items()}
-ANY_VERB = "|".join(VERBS.values())
-MESSAGE = (
-    r"(?:commit|pr|pull request) (?:messages?|msgs?|subjects?|titles?|bod(?:y|ies)|descriptions?|trailers?)"
-    r"|(?:in|to|on|from|out of) (?:\w+ )?commits|(?:커밋|commit|pr) ?(?:메[시세]지|제목|본문|설명|로그)|커밋에"
-    rf"|(?<={MASK} )commits|as the message|in prs|signed-off-by|커밋할 ?때(?=.*(?:넣|붙이|쓰))(?!.* -)"
+JOINT = r"[,/·]|or|and|nor|및|또는|혹은|(?:이?랑|[와과]|이?나|하?거나|하고|하?지도)(?![가-힣])"
+EXAMPLES = r"such as|like|including|e\.g\.?"
+# A noun that says what kind of thing stands before it, as in "the qa branch".
+CLASSES = {
+    "path": r"folders?|director(?:y|ies)|dir|폴더|디렉[터토]리",
+    "branch": r"branch(?:es)?|브랜치",
+    "name": r"librar(?:y|ies)|packages?|modules?|crates?|framework|라이브러리|패키지|모듈",
+    "phrase": r"words?|phrases?|(?:이?라는 )?(?:단어|표현|문구)|이?라는 말",
+    "files": r"files?|(?:source )?code(?: ?base)?|sources?|파일들?|(?:소스 ?)?코드|소스",
+}
+USING = r"(?i)\b(?:us(?:e[sd]?|ing)|prefer|stick (?:to|with)|go(?:es)? through|run|import|call)\b|사용|[써쓰쓴]"
+PROJECT = r"repo|repository|project|workspace|프로젝트|저장소|레포|리포"
+BRANCHES = {"main|메인": "main", "master|마스터": "master", "develop": "develop", "trunk": "trunk"}
+BRANCHES[r"(?:shared|protected|default) branch(?:es)?|(?:공유|보호된?|기본) ?브랜치"] = "main|master|develop"
+# Where the agent's own words go.
+SPEECH = {
+    "message": r"commit (?:messages?|subjects?|titles?|bod(?:y|ies))"
+    r"|(?:커밋|commit) ?(?:메[시세]지|제목|본문|로그)",
+    "pr": r"(?:pr|pull request) (?:titles?|bod(?:y|ies)|descriptions?)|(?<=in )prs|pr ?(?:제목|본문|설명)",
+    "answer": r"answers|replies|responses|chat|답변|응답|대화",
+    "comments": r"comments?|docstrings?|주석",
+}
+BY_HAND = r"manual(?:ly)?|by hand|hand-edit|directly|direct|bare|plain|raw|직접|수동|손으로|바로|그냥"
+EXISTING = r"existing|already|applied|기존|이미|적용된"
+NEUTRAL = (
+    rf"{BY_HAND}|{EXISTING}|an?|the|this|that|these|those|it|them|there|my|our|your|its|you|we|i|any|all|either|both"
+    r"|every(?: time|thing)?|anything|stuff|things|new|other|ever|again|any ?more|any ?where|here|now|at all|yourself"
+    r"|please|just|also|always|only|exclusively|strictly|must|should|be|is|are|stays?|keep|attempt to|etc|own"
+    r"|do(?:ing)?|perform"
+    r"|from now on|going forward|explicitly|blindly|commands?|cli|flags?|options?|statements?|keywords?|types?"
+    r"|functions?|methods?|macros?|blocks?|annotations?|decorators?|operators?|directives?|syntax|hooks?|tags?|lines?"
+    r"|trailers?|helper|changes|debug(?:ging)?|leftover|stray|deprecated|origin|remote"
+    r"|절대로?|함부로|임의로?|[마맘]음?대로|멋대로|알아서|제발|다시|앞으로|이제|더 ?이상|항상|무조건|반드시|꼭|오직"
+    r"|여기|우리|모든|모두|전부|일절|새로운?|명령어?|커맨드|옵션|플래그|함수|메[서소]드|키워드|타입|구문|매크로|연산자"
+    r"|어노테이션|애너테이션|데코레이터|디버[그깅]용?|필수|통일|원격"
+    # Particles and verb endings, as the rest of a word.
+    r"|(?:[둘리뛰이그좀더뭐문등들은는을를가도만하해한할합함했지으면기다니습세줘주요라자것걸건선야]|시키|도록)+(?![가-힣])"
 )
-IMPORTING = r"import\w*|임포트"
-# A ban on doing this to a command is no ban on running it: "don't skip go vet", "빌드 깨뜨리지 마".
-ABOUT_A_COMMAND = (
-    r"skip|ignore|break|let|trust|assume|worry|complain|explain|mention|wait|stop at|disable|silence|drop|ask|just run"
-    r"|건너|생략|스킵|무시|깨[뜨트먹]|물어보지|묻지|요약|설명|붙여 ?넣|끄지|빼지|믿지|걱정|기다리"
+# Every guard gives way to the user's own request, so this condition changes nothing.
+PERMISSION = (
+    r"(?i:\b(?:without|unless|until|before|except when)(?: \S+){0,4}? (?:ask\w*|permission|approv\w+|tell|told|says?"
+    r"|confirm\w*|request\w*|consent|instruct\w*)\b[^,]*)"
+    r"|(?:[내제]가 |나한테 |내 |사용자[가의]? |명시적[인으]?로? |사전 |별도 ){0,3}"
+    r"(?:허락|승인|확인|요청|지시|허가|동의|말|시키|묻|물어보|하라고)[가-힣]{0,5} ?"
+    r"(?:없이|없으면|전에|전까지|않고|않으면|않는 한)\S*|(?:[나저]한테 )?안 (?:물어보|묻)고"
 )
-CODE = r"code|source|files?|logs?|ui|strings?|docs|코드|소스|파일|로그"
-LANGUAGE_NAMES = {"ko": r"korean|hangul|한국어|한글|한국말|우리말", "en": r"english|영어|영문"}
-REPROACH = r"why (?:is there|are there|did you|are you|would you)|왜"
-EXISTING = r"append-only|existing|already|applied|old|past|previous|merged|committed|기존|이미|적용된|예전|지난|과거"
-BRANCHES = r"main|master|develop|trunk|메인|마스터"
-# Under any other condition than the user's say-so, a ban holds only sometimes, and a call does not show when.
 CONDITION = (
-    r"\b(?:if|when|whenever|while|during|until|unless|after|before)\b|\S+ ?(?:때(?![우문려])|땐|경우|동안|중에|중엔)"
-    r"|[^\s,]*[가-힣]면(?= )"
+    r"if|when|whenever|while|during|until|unless|after|before|once|phase|mode|(?-i:RED|GREEN|REFACTOR)"
+    r"|때(?!문)|경우|동안|단계|모드|(?<= )[시전후중]에?(?![가-힣])|[가-힣]면(?= )"
 )
-
-# These end a command that is written without quotes.
-FUNCTION_WORDS = frozenset(
-    """
-    a an the this that these those my our your their its it them me you we i'm it's any anything all every some either
-    or and nor but not no never ever again also too even just only so then than as like such etc e.g i.e eg ie
-    in on at to for from with without into onto against via by of under inside within outside through over across
-    if when while unless until before after because is are be been was were will would should must can may do does
-    has have had did gets got myself once nothing whenever i
-    here there anywhere anymore now yet directly manually yourself automatically locally blindly casually please
-    command commands cli flag flags option options call calls statement statements files file bare plain raw
-    """.split()
-)
-_NEUTRAL = """
-    own hand code source changes change work stuff things thing something everything repo repository project codebase
-    machine laptop branch branches remote origin upstream git github straight first new more extra other else whatever
-    time times circumstances reason case matter what always really absolutely strictly kind type types sort form way
-    folder folders directory directories dir contents content lines line keyword function functions method macro
-    library libraries package packages dependency dependencies deps module modules crate annotation annotations
-    decorator operator debug debugging leftover stray environment env server cluster context database db account
-    want need allowed tool tools terminal shell script scripts word words text auto third-party external additional
-    copies both direct servers behalf around extension usage usages instance instances appear up end land anyone
-    entire whole stay out keep hands off away left im ill i going forward future next point itself one ones behind
-    box boxes tree everywhere treat
-"""
-NEUTRAL_WORDS = FUNCTION_WORDS | frozenset(_NEUTRAL.split())
-_NEUTRAL_KOREAN = (
-    r"(?:절대|직접|바로|함부로|임의|마음대로|맘대로|멋대로|알아서|자동|수동|그냥|제발|다시|앞으로|이제|항상|무조건"
-    r"|여기|우리|프로젝트|저장소|레포|리포|코드|소스|파일|폴더|디렉[터토]리|내용|변경|사항|작업|브랜치|원격|리모트"
-    r"|명령|커맨드|옵션|플래그|어떤|어떠한|아무|디비|로컬|터미널|같은|에는|하거나|당분간"
-    r"|함수|메[서소]드|키워드|타입|구문|매크로|라이브러리|패키지|의존성|모듈|디버[그깅]|환경|서버|클러스터|컨텍스트"
-    r"|아래|하위|어디|혼자|스스로|새로|외부|다음부터|담부터|경우|이유|손으로|단어|문구|그리고|또는|혹은|이나|에서|으로"
-    r"|하지|하는|거야|싶|무서|진짜|웬만|되도록|가급적|해서|해도|하고|해줘|주세요|하기|할|합니다|니가|네가|내가"
-    r"|너가|있는|들어있는|전부|모두|모든|나머지|하나도|안쪽|내부|일절|특히|혹시|실수로|이젠|앞으론|이상|더이상|관련"
-    r"|쪽|전체|원본|유지|안 ?[돼됨된됩]|캐스팅|어노테이션|애너테이션|데코레이터|속성)[가-힣]*"
-    r"|(?:[뭐넌니이그저내너네새또좀더꼭다밑안속및등건거것문손때하해한지]|은|는|가|을|를|에|엔|의|도|만|로|와|과|랑|나|든"
-    r"|들|요|서|선|줘|게|기|으){1,4}"
+# With one of these, words that are not understood may narrow a rule. Without, they can only be more of its list.
+LIMIT = rf"{CONDITION}|for|as|by|per|about|over|where|only|but|except\w*|exempt|제외|빼고|에서|[에엔만](?![가-힣])"
+# No program or library is called so.
+ORDINARY = (
+    r"[\w-]{3,}(?:ing|ed|ive|ous|ly|ion|ment|ness|ity|ism|[ae]nce|ful|able|ical)|\w{2,}[^s]s|(?-i:[A-Z]+)"
+    r"|mock|jargon|slang|magic|regex|sql|html|css|json|yaml|data|force|logic|state|text|prose|latest|db|ci|api|auto|else|try|catch|let"
 )
 
 
 @cache
 def word(names: str) -> re.Pattern[str]:
     """Names as whole words. A Korean particle or ending may follow, and Korean words need no space before them."""
-    opens, closes = r"(?![\0-\x7f])", r"(?<![\0-\x7f])"  # Not ASCII, as a range of Hangul is slow to compile.
-    return re.compile(rf"(?:(?<![A-Za-z0-9_./-])|{opens})(?i:{names})(?:{closes}|(?![A-Za-z0-9_/-]|\.[a-z]))")
+    opens, closes = r"(?![\0-\x7f])|(?=[,/])", r"(?<![\0-\x7f])|(?<=[,/])"  # A range of Hangul is slow to compile.
+    return re.compile(rf"(?:(?<![A-Za-z0-9_./-])|{opens})(?i:{names})(?:{closes}|(?![A-Za-z0-9_/(!-]|[.:][a-z]))")
 
 
 def says(text: str, names: str) -> bool:
     return word(names).search(text) is not None
-
-
-def is_neutral(text: str) -> bool:
-    """Whether a word adds nothing to a ban."""
-    if not text.isascii() and re.fullmatch(_NEUTRAL_KOREAN, text):
-        return True
-    return text in NEUTRAL_WORDS or not any(map(str.isalnum, text)) or says(text, ANY_VERB)
-
-
-def meanings(text: str, table: dict[str, str]) -> list[str]:
-    """What the table gives for each of its names that the text says."""
-    return [meaning for names, meaning in table.items() if says(text, names)]

@@ -80,5 +80,5 @@ def test_no_secret_is_written_or_sent(dangbu):
 def test_a_private_key_is_redacted_though_a_long_prompt_is_cut_through_it(dangbu):
     key = "-----BEGIN PRIVATE KEY----- " + "Zq7Xw2Lp9Rk4Tn6V " * 300 + "-----END PRIVATE KEY-----"
     HostSession(dangbu).prompt(f"{'log line ' * 3000}{key} why is it refused?")
-    assert files_holding(dangbu.state, "why is it refused?") == ["prompts"]
+    assert sorted(files_holding(dangbu.state, "why is it refused?")) == ["message", "prompts"]
     assert files_holding(dangbu.state, "Zq7Xw2Lp") == []

@@ -24,7 +24,7 @@ from dangbu.guards.reading.leads import (
 from dangbu.guards.reading.phrases import Phrase, UnreadError, phrases_of
 from dangbu.guards.reading.programs import PROGRAMS, RIVALS
 from dangbu.guards.reading.wishes import MANAGING, order_guards, wish_guards
-from dangbu.guards.reading.words import USING, says
+from dangbu.guards.reading.words import says
 from dangbu.home.locale import tr
 from dangbu.language.clauses import by_sentence, read_clauses
 from dangbu.language.grammar import MASK, Clause, Words
@@ -33,6 +33,7 @@ from dangbu.language.quoting import quoted
 LONGEST_RULE = 1000  # Beyond this it is a document, and no one meant each of its words as a rule.
 
 _PLAIN = ("state", "want")  # The stances that neither forbid nor allow.
+_USING = r"(?i)\b(?:us(?:e[sd]?|ing)|prefer|stick (?:to|with)|go(?:es)? through|run|import|call)\b|사용|[써쓰쓴]"
 _SUBJECT = (
     rf"(?i)(?:the )?(?:files in )?({MASK}+|\S*[./]\S*|main|master|develop)(?: (?:folder|directory|files?|branch))?"
     r"(?: is| are| come|$)"
@@ -143,7 +144,9 @@ def _banned(clause: Clause, earlier: list[Clause], leads: list[str]) -> list[Phr
     is_verbless = things and not any(phrase.verbs or phrase.having("action") for phrase in phrases)
     if clause.verbs_from and (is_verbless or says(clause.verbs_from.view, "prefer")):
         return _contrasted(clause.words, clause.verbs_from)
-    if is_verbless and beside and (clause.start < beside.end or not says(clause.source.view, "no|avoid")):
+    # "X, never Y" and "X (no Y)" hold only of X, but "X; no Y" stands by itself.
+    is_flat = says(clause.source.view, "no|avoid")
+    if beside and ((is_verbless or is_flat) if clause.start < beside.end else is_verbless and not is_flat):
         return _contrasted(clause.words, beside.words)
     if any(term.kind != "action" or " " in term.text for term in things):
         return phrases
@@ -165,8 +168,8 @@ def _contrasted(banned: Words, wish: Words) -> list[Phrase]:
         return phrases_of(banned.sub(r"^[가-힣 ]+[은는] ", ""), {"use"})  # A theme can only name their one job.
     if "change" in phrases_of(wish)[0].verbs:
         return phrases_of(banned, {"change"})  # "Edit the spec, not api/client.ts."
-    subject, wanted = wish.partition("[은는] " if wish.is_korean else USING)
-    has_verb, things = bool(re.search(USING, wish.view)), phrases_of(wanted or subject)[0].things
+    subject, wanted = wish.partition("[은는] " if wish.is_korean else _USING)
+    has_verb, things = bool(re.search(_USING, wish.view)), phrases_of(wanted or subject)[0].things
     if (wanted and phrases_of(subject)[0].things) or not (has_verb or len(things) < 2):
         raise UnreadError(subject.text)  # "Handlers must use X, never Y" says nothing of other code.
     phrases = phrases_of(banned, {"use"} if has_verb else set())

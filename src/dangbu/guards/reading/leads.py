@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from dangbu.guards.reading.phrases import phrases_of
 from dangbu.guards.reading.terms import Term
-from dangbu.guards.reading.words import CONDITION, PERMISSION, USING, says, word
+from dangbu.guards.reading.words import CONDITION, PERMISSION, says, word
 from dangbu.home.text import clean
+from dangbu.language.clauses import read_clauses
 from dangbu.language.grammar import MASK, Words
 
 _BULLET = r"^(?:[-*+>] |\d+[.)] |\[[ x]\] |[✅✔⚠\ufe0f ])+"
@@ -15,6 +16,7 @@ _PAUSE = r" ?(?:→|=>) |(?<!\S)\| (?=.*\|$)| \|$"  # An arrow, or the edge of a
 _LABEL = r"(?P<label>[^\s:]+(?: [^\s:]+){0,4}):\s+(?=\S)|(?P<cross>[❌🚫⛔✗])\ufe0f?\s*"
 # Brackets with nothing in them but literals, which are examples, or one word, which is another name.
 _GLOSS = rf" ?(?<![A-Za-z_{MASK}])\((?:e\.g\.,? |예: ?)?((?:{MASK}++[,/ ]*+(?:or |and |etc\.?|등|…)?+)++|[A-Za-z-]+)\)"
+_QUOTED_VALUE = r'^"([^"]+ [^"]+)"(?:$|; )'  # As YAML has it.
 _FORBIDDING = (
     r"never|don'?ts?|(?:do|must|should) not|forbidden|prohibited|banned|avoid|anti-?patterns?|not to do|ask first"
     r"|[❌🚫⛔]|금지[된됨]?|(?<=지) ?(?:[말마]|않는)[가-힣]*"
@@ -35,13 +37,16 @@ def without_labels(line: str) -> tuple[str, list[str]]:
     """A label, as in "Forbidden: X", governs its line as a heading would."""
     words, labels = plain(line), []
     while found := re.match(_LABEL, words.view):
-        if re.search(USING, found[0]) and verb_banned_by(found[0]) is None:
-            break  # It is the rule itself: "Use pnpm: it is faster".
-        labels.append(words.part(found, found.lastgroup or 0).text)
+        label = words.part(found, found.lastgroup or 0).text
+        says_something = re.search(r"[.;] ", found[0]) or any(it.stance != "state" for it in read_clauses(label))
+        if says_something and verb_banned_by(label) is None:
+            words = words[: len(label)] + " - " + words[found.end() :]  # "Never rebase: it confuses reviewers"
+            break
+        labels.append(label)
         words = words[found.end() :]
     words = words.sub(_GLOSS, lambda gloss: " such as " + words.part(gloss, 1) if MASK in gloss[1] else "")
-    value = re.fullmatch(r'"([^"]+ [^"]+)"', words.text)  # A line of YAML.
-    return value[1] if value and (labels or is_item(line)) else words.text, labels
+    text = re.sub(_QUOTED_VALUE, r"\1. ", words.text) if labels or is_item(line) else words.text
+    return text, [label for label in labels if not word(_LISTED).fullmatch(label)]
 
 
 def puts_in_doubt(lead: str) -> bool:

@@ -135,6 +135,8 @@ def _kind_of(term: Term, verbs: set[str]) -> str:
         return "phrase"
     if not rest and _is_path(text, about_files=about_files):
         return "path"
+    if not term.quote and re.fullmatch(r"[a-z]+/[a-z]+", text):
+        return "word"  # "inline/local"
     return "name" if re.fullmatch(r"[a-z][a-z0-9]*(?:-[\w.-]+)?|@?[\w.-]+(?:/[\w.*-]+)+|\w+\.js", text) else "code"
 
 

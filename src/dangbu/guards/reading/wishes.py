@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from dangbu.guards.guard import Guard
 from dangbu.guards.reading import code
-from dangbu.guards.reading.bans import ban_guards, flag_of, is_runner, language_guards, patterns_of
+from dangbu.guards.reading.bans import ban_guards, is_runner, language_guards, patterns_of
 from dangbu.guards.reading.phrases import Phrase, UnreadError, phrases_of
 from dangbu.guards.reading.programs import CHECKS, LOOKING, PACKAGE_MANAGERS
 from dangbu.guards.reading.words import LIMIT, says, word
@@ -96,7 +96,7 @@ def _one_way(phrase: Phrase, clause: Clause) -> list[Guard]:
     if not clause.exclusive or not others:
         return []
     if flags:
-        return [Guard("command", [f"{it} !{flag_of(flag)}" for it in others for flag in flags])]
+        return [Guard("command", [f"{it} !{flag.value.split()[0]}" for it in others for flag in flags])]
     unless = [term.value for term in runners]
     return [Guard("command", others, unless=unless, alternative=unless[0])] if runners else []
 

@@ -43,7 +43,6 @@ CLASSES = {
     "phrase": r"words?|phrases?|(?:이?라는 )?(?:단어|표현|문구)|이?라는 말",
     "files": r"files?|(?:source )?code(?: ?base)?|sources?|파일들?|(?:소스 ?)?코드|소스",
 }
-USING = r"(?i)\b(?:us(?:e[sd]?|ing)|prefer|stick (?:to|with)|go(?:es)? through|run|import|call)\b|사용|[써쓰쓴]"
 PROJECT = r"repo|repository|project|workspace|프로젝트|저장소|레포|리포"
 BRANCHES = {"main|메인": "main", "master|마스터": "master", "develop": "develop", "trunk": "trunk"}
 BRANCHES[r"(?:shared|protected|default) branch(?:es)?|(?:공유|보호된?|기본) ?브랜치"] = "main|master|develop"

@@ -29,7 +29,7 @@ def test_it_keeps_its_guard_and_is_neither_pinned_twice_nor_announced(dangbu, re
     assert (started.quotes, started.notice) == ([], "")
     assert dangbu.json("status")["toAdopt"] == []
     assert all(map(repository.stops, ("npm install", "git rebase main", "git push --force")))
-    assert repository.offered()[:2] == ["AGENTS.md:5", "AGENTS.md:10"]
+    assert repository.offered() == ["AGENTS.md:5", "AGENTS.md:10", "AGENTS.md:14"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp949"])

@@ -15,7 +15,7 @@ from dangbu.guards.reading.terms import Term
 from dangbu.guards.reading.words import BY_HAND, CLASSES, EXISTING, LIMIT, says
 
 # Of the things that stand together, as in "`git push` with `--force`", the first of these is what is banned.
-_WRITTEN = "attribution trailer phrase mark construct code name".split()
+_WRITTEN = "attribution phrase mark construct code name".split()
 _HEADS = ["action", "command", "flag", "tool", *_WRITTEN, *"sql setting host language path files environment".split()]
 _ACTS = {
     "change": CHANGES,
@@ -106,7 +106,7 @@ def _guards_of(head: Term, rest: Phrase) -> list[Guard]:
     if head.kind == "tool":
         rest.accept("use run create", "")
         return [Guard("tool", head.value.split())]
-    if in_speech or head.kind in ("attribution", "trailer", "phrase", "mark", "language"):
+    if in_speech or head.kind in ("attribution", "phrase", "mark", "language"):
         return _speech(head, rest)
     if head.kind in ("path", "files") and "import" not in rest.verbs:
         return _paths(replace(rest, things=[head, *rest.things]))
@@ -258,18 +258,13 @@ def _written(head: Term, rest: Phrase) -> list[Guard]:
 
 
 def _speech(head: Term, rest: Phrase) -> list[Guard]:
-    """The agent's own words. A mark that is banned with no place named is banned in all that it writes."""
+    """The agent's own words, in an answer, a commit message or a file."""
     committing = [term for term in rest.having("action") if term.value == "git commit"]
     rest = replace(rest, things=[term for term in rest.things if term not in committing])
     rest.accept("use write say", "speech path files")
     places = {term.value for term in rest.having("speech")} | ({"message"} if committing else set())
     places |= ({"files"} if rest.having("path", "files") else set()) | ({"answer"} if "say" in rest.verbs else set())
-    if not places and head.kind == "phrase" and not says(rest.text, CLASSES["phrase"]):
-        raise UnreadError(head.text)
-    if not places:
-        is_anywhere = head.value in (code.EMOJI, "—")
-        places = {"message"} if head.kind in ("attribution", "trailer") else {"answer"}
-        places |= {"files", "message"} if is_anywhere else set()
+    places = places or _usual_places(head, rest)
     if head.kind == "language":
         return language_guards(head.value, places, wanted=False)
     if head.kind in ("action", "path", "files", "environment"):
@@ -282,6 +277,14 @@ def _speech(head: Term, rest: Phrase) -> list[Guard]:
         "answer": Guard("answer", [pattern], label=head.text),
     }
     return [guard for meant, guard in guards.items() if places.intersection(meant.split())]
+
+
+def _usual_places(head: Term, rest: Phrase) -> set[str]:
+    if head.kind == "attribution" or re.fullmatch(code.TRAILER, head.text):
+        return {"message"}
+    if head.kind == "phrase" and not says(rest.text, CLASSES["phrase"]):
+        raise UnreadError(head.text)
+    return {"answer", "files", "message"} if head.value in (code.EMOJI, "—") else {"answer"}
 
 
 def language_guards(language: str, places: set[str], *, wanted: bool) -> list[Guard]:

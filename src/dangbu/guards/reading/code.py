@@ -15,6 +15,7 @@ EMOJI = "[\U0001f300-\U0001faff\u23f0\u23f3\u2615\u26a1\u26d4\u2705\u2728\u274c\
 HANGUL = "[가-힣]+"
 ENGLISH_ONLY = r"\A[^가-힣]*[A-Za-z]{3}[^가-힣]*\Z"
 NOT_CONVENTIONAL = r"\A(?!(?:[a-z]+(?:\([^)\n]*\))?!?: |Merge |Revert )).+"
+TRAILER = r"(?i)[a-z-]+-by(?::.*)?"  # Of a commit message.
 ATTRIBUTION = r"(?i)co-authored-by|generated (?:with|by) \[?(?:claude|codex)"
 
 # In an answer, a commit message or a file alike.

@@ -124,9 +124,7 @@ def _kind_of(term: Term, verbs: set[str]) -> str:
         return _kind_of_word(term, verbs)
     if any(word(names).fullmatch(text) for names in words.BRANCHES):
         return "branch"
-    if re.fullmatch(r"(?i)[a-z-]+-by(?::.*)?", text):
-        return "trailer"
-    shapes = {"flag": r"--?[A-Za-z9].*", "setting": r"[A-Za-z_][\w.]* ?= ?\S+", "host": _HOST}
+    shapes = {"phrase": code.TRAILER, "flag": r"--?[A-Za-z9].*", "setting": r"[A-Za-z_][\w.]* ?= ?\S+", "host": _HOST}
     if kind := next((kind for kind, shape in shapes.items() if re.fullmatch(shape, text)), ""):
         return kind
     if _is_command(text.split(), verbs) and (term.quote in "`" or program_name(first) in PROGRAMS):

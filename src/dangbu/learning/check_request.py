@@ -16,11 +16,11 @@ was correcting.
 
 Write checks for every line that one call can plainly break: a ban, "use X, not Y", "X only", a required flag,
 runner, place, name or format. Take each rule of a line in turn, and think of every usual way to break it: each rival
-tool, each spelling, importing a library and installing it, editing a file and deleting it. Then think of harmless
-calls in the same words, which must pass: the allowed form, a longer name, a mention in a comment or a document,
-other folders, reading. A wrong stop costs more than a miss. Write nothing for a description, a command that is
-merely listed, a matter of judgment, or a rule whose condition no call shows ("when X", "for large changes"). "Unless
-asked" is no such condition.
+tool, each spelling, importing a library and installing it, editing a file and deleting it with `rm`. Then think of
+harmless calls in the same words, which must pass: the allowed form, a longer name, a mention in a comment or a
+document, other folders, reading. A wrong stop costs more than a miss. Write nothing for a description, a command
+that is merely listed, a matter of judgment, or a rule whose condition no call shows ("when X", "for large changes").
+"Unless asked" is no such condition.
 
 A check has `options`, each a name with values (any one value is enough), of one of these kinds.
 
@@ -37,16 +37,17 @@ pass.
 - first: a pattern, or `:test`, `:lint` or `:build`, that must have passed since the last edit: before the commands
   in `match`, or without them before finishing. Only for "always run X before Y".
 
-Files, by any tool or shell command.
+Files, by any tool or shell command. `mkdir` is only a command.
 - path: globs as in .gitignore, with no braces or brackets. A name matches at any depth, `./` anchors it, a folder
   covers all in it, and `/tmp/` is absolute.
 - act: create, edit, delete, read or commit (git add). The default is the first three.
-- except: globs.
+- except: globs. Only what the rule itself leaves out, anchored where you can: `docs/` excuses that name at any
+  depth.
 
 Text that is added to files. Give `path` (the languages or folders meant, as `*.ts`, `*.tsx`, `**/domain/**`) and
 `except`.
-- regex: Python, case-sensitive, `^` and `$` by line. It sees only the added piece, and may span lines. For what a
-  new file must hold: `\A(?![\s\S]*wanted)[\s\S]`.
+- regex: Python, case-sensitive, `^` and `$` by line. `\w` is ASCII. It sees only the added piece, which may start in
+  mid-line, and may span lines. For what a new file must hold: `\A(?![\s\S]*wanted)[\s\S]`.
 - in: `code` (no comments, strings emptied), `code-and-strings` (for imports and literals) or `comments`. Leave it
   out for all text, as for directives in comments and for Markdown.
 

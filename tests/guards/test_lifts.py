@@ -132,6 +132,17 @@ def test_a_guard_stored_with_an_earlier_releases_cues_still_stops_and_lifts(dang
     assert not decision(session.shell(PUSH))
 
 
+def test_a_guard_whose_cues_cannot_be_read_holds(dangbu, session):
+    from dangbu.store.database import open_store
+
+    dangbu("forbid", "never force push")
+    with open_store() as store:
+        store.execute("UPDATE guards SET spec = json_set(spec, '$.cues', json_array(?))", ("git push\n(",))
+    session.prompt("force push it")
+
+    assert decision(session.shell(PUSH)) == "deny"
+
+
 def test_no_message_lifts_a_locked_rule_and_the_refusal_says_so(dangbu, session):
     dangbu("forbid", "--lock", "never force push")
     session.prompt("force push it")

@@ -1,5 +1,6 @@
 """What lifts a guard. In lifts.txt, `RULE | CALL` is followed by lines of `lift|keep [QUESTION >>] MESSAGE`."""
 
+import os
 import random
 from pathlib import Path
 
@@ -8,7 +9,9 @@ import pytest
 from dangbu.guards.compiler import compile_line
 from dangbu.guards.lifting import cues_of, is_named
 from dangbu.guards.verdict import offence_of
+from dangbu.home.files import state_path
 from dangbu.hooks.offences import Checker
+from dangbu.live.health import LOG_FILE
 from dangbu.live.session import LatestMessage
 from dangbu.store.enforcement import QuotedGuard
 from support.rule_cases import call_of, read_cases
@@ -25,7 +28,9 @@ def is_lifted(case, message, question=""):
     checker.message = LatestMessage([[question, message]])
     offended = [guard for guard in compile_line(rule) if offence_of(call, guard, checker.place)]
     assert offended
-    return all(checker.weigh(QuotedGuard(guard, rule), call) == "lifted" for guard in offended)
+    weights = {checker.weigh(QuotedGuard(guard, rule), call) for guard in offended}
+    assert not os.path.exists(state_path(LOG_FILE))  # Where a failure, which also keeps the guard, would be noted.
+    return weights == {"lifted"}
 
 
 @pytest.mark.parametrize(("case", "verdict", "said"), CASES)

@@ -9,6 +9,7 @@ import os
 from functools import cached_property
 
 from dangbu.guards.guard import ANSWER, DONE, words_of
+from dangbu.live.health import note_error
 from dangbu.live.session import LatestMessage
 from dangbu.store.database import read_store
 from dangbu.store.enforcement import triggered
@@ -110,6 +111,13 @@ class Checker:
             return "locked"
         if not self.message.exchanges:
             return "not named"
+        try:
+            return self._weigh(rule, call)
+        except Exception as error:  # Any other failure of a hook lets the call run, and this one must not.
+            note_error(self._host, error)
+            return "not asked"
+
+    def _weigh(self, rule: QuotedGuard, call: ToolCall | None) -> Weight:
         from dangbu.guards.lifting import asks_for, is_named, stored_cues
 
         cues = stored_cues(rule.guard, rule.quote)

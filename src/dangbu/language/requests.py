@@ -17,8 +17,9 @@ from dangbu.language.sentences import punctuated_sentences
 _TAKEN_BACK = Bilingual(r"\b(?:never ?mind|scratch that|actually,? (?:no|don'?t)|wait,? no)\b", r"아니다|취소(?=\W*$)")
 # Other ways to give an order, each with its plain form.
 _REWORDINGS = {
-    r"\b(?:c(?:an|ould) (?:you|u)|would you please) ((?:(?! or )[^?\n])+)\??": r", \1.",
+    r"\b(?:c(?:an|ould) (?:you|u)|would you(?= please|[^?\n]* for me)) ((?:(?! or )[^?\n])+)\??": r", \1.",
     r"\bi said (?:no|never|not to|don'?t) ([^,.]+),? but [^,.]*\b(?:[dg]o (?:it|ahead)|use it|fine)\b": r"\n\n\1,",
+    r"(?<!do) so (?!that|i |we |far|much|many)": "; ",
     r"\b(?:see|check|know|tell me) (?:if|whether|when)\b": "see that",
 }
 _KOREAN_REWORDINGS = {
@@ -35,15 +36,16 @@ _NO_CONDITION = Bilingual(
 )
 _NOT_NOW = Bilingual(
     r"(?<!-)\b(?:maybe|perhaps|later|tomorrow|next time|myself)\b|^(?:once|as soon as)\b",
-    r"나중에|내일|다음에|[내제]가 (?!\S*[했한든린] )|[다라]고 |[하라]래\b",
+    r"나중에|내일|다음에|[내제]가 (?!\S*[했한든린는게니까] )|[다라]고 |[하라]래\b",
 )
 
-_NEXT_THOUGHT = r", | [-–] |—| so (?!that|i |we )| (?=just (?:use|run|do)\b|go ahead|you can )"
+_NEXT_THOUGHT = r"[,;] | [-–] |—| (?=just (?:use|run|do)\b|go ahead|you can )"
 _NEXT_STEP = r" (?:and then|and|then) | ?(?<![&+])[&+](?![&+]) ?(?=[a-z]+\b(?!['/]))(?<! \+)"
 _LEAD_IN = (
     r"^[ ,]*(?:(?:(?:(?:it'?s|it is|you(?:'?re| are)) )?(?:ok|okay|fine|good|safe|allowed|free) to|feel free to"
     r"|(?:you(?:'ll)?|u|we) (?:can|may|should|need to|have to)|i(?: want| need|'d like) you to|time to|let'?s"
-    r"|you have (?:my )?permission to|i'?m (?:ok|okay|fine) with|go ahead(?: and| w/)?|(?:for )?this (?:time|once|one)"
+    r"|(?:you have|i give you) (?:my )?permission to|i'?m (?:ok|okay|fine) w(?:ith)?|i want(?= an? )|let me(?= see)"
+    r"|after (?:that|the \w+)|(?:one )?exception|go ahead(?: and| w/)?|(?:for )?this (?:time|once|one)"
     r"|for now|today|ok|okay|k|yes|yeah|yep|no|nah|sure|fine|alright|good|great|nice|cool|now|so|then|and|also|but|just"
     r"|only|please|pls|actually|first|go(?= read| edit| check))(?![\w-])[ ,.:!]*)*"
 )
@@ -55,7 +57,10 @@ _STATEMENT = (
 )
 _NEGATION = r"n't\b|(?<!-)\b(?:not|never|no(?= )|nor|cannot|dont|cant|doesnt|didnt|wont|isnt)\b"
 
-_NEXT_KOREAN_STEP = r", |(?<=[하치리우꾸들쓰주두놓열넣]고) |(?<=니까) |(?<=[후뒤줘]) |(?<=봐봐|주라) "
+_NEXT_KOREAN_STEP = (
+    r", |(?<=[하치리우꾸들쓰주두놓열넣]고) |(?<=니까) |(?<=[후뒤줘]) |(?<=봐봐|주라) "
+    r"|(?<=\w해) (?![주줘봐보봤버놓두달가갖])"
+)
 _KOREAN_STATEMENT = (
     r"(?:[했었았됐졌났왔갔봤줬썼겠있없싶같렸쳤웠]\S*|[는은인한]데요?|니까|(?<![도면] )(?<![도면])(?:돼|됨|된다)"
     r"|[할을릴]게요?|이[야다]|네요?|중|예정|(?:필요|위험|이상|실패|궁금)\S*)[\Wㅋㅎㅠㅜ]*$"
@@ -96,17 +101,20 @@ _EITHER_OR = r"\bor\b|아니면|또는|혹은|까요?,|말까"
 # A question that only asks for a go-ahead is about the plan before it.
 _GO_AHEAD = (
     r"(?:^|(?<=[,;:—-] ))(?:(?:is that |are you )?(?:ok|okay|alright|fine)(?: with (?:you|that))?|you|that"
-    r"|sounds? good|allow it|(?:go ahead|proceed|continue|do|run|try|use)(?: with)?(?: it| that| this| so)?"
+    r"|sounds? good|allow it|should i|(?:still )?want me to"
+    r"|(?:go ahead|proceed|continue|do|run|try|use)(?: with)?(?: it| that| this| so)?"
     r"(?: anyway| now| this once)?)$"
     r"|(?<!\S)(?:(?:그대로|이대로|[그이]렇게|그래도|계속|이번만) )*"
     r"(?:(?:진행|실행|사용|허용)?(?:하자|해도 돼|해 ?주자)|괜찮으?자)$"
 )
 _PLAN = (
     r".*\b(?:needs?(?: to)?|requires?|takes|means|have to|i'll|i will|i'd(?: like to)?|i want to|i c(?:an|ould)"
-    r"|(?:way|fix|option)\b.* (?:is|would be)(?: to)?) (?=\S)| (?:is (?:needed|required)|(?:would|will|should) \w+).*"
+    r"|(?:way|fix|option)\b.* (?:is|would be)(?: to)?) (?=\S)"
+    r"| (?:is (?:needed|required)|(?:would|will|should) (?:fix|work|solve|do|drop|delete|remove|overwrite)).*"
 )
 _KOREAN_PLAN = (
     r"[이가]? 필요[합해한]\S*$|(?:야 ?[하합해할돼되됩될]|면 (?:[되됩돼될]|해결)|겠|려고|려는)\S*(?: 것 같\S*| 합니다)?$"
+    r"|면 .*(?:사라|지워|덮어|날아|삭제)\S*$"
 )
 
 
@@ -139,8 +147,8 @@ def agreed_to(last_words: str, reply: str) -> list[str]:
         return []
     if not (go_ahead := re.search(_GO_AHEAD, offer)):
         return requests_in(offer)
-    plans = (_as_orders(text) for text in (*before[-1:], question[: go_ahead.start()]))
-    return requests_in(offer) + [step for orders in plans for order in orders for step in requests_in(order)]
+    plans = [order for text in (*before[-1:], question[: go_ahead.start()]) for order in _as_orders(text)]
+    return requests_in(offer) + requests_in("".join(plans[-1:]))  # It may have weighed other ways before the last.
 
 
 def _is_yes(reply: str, offer: str) -> bool:
@@ -171,7 +179,9 @@ def _as_an_order(question: str) -> str:
 
 def _as_orders(plan: str) -> Iterator[str]:
     """What the agent says that it needs or means to do."""
-    for thought in re.split(r"[,;] | [-–—] | so | but |(?<=려면) |(?<=[서데]) (?=.*(?:필요|야 ))", plan.rstrip(" .,")):
+    for thought in re.split(
+        r"[,;] | [-–—] | so | but | if you (?:want|like)|(?<=려면) |(?<=[서데]) (?=.*(?:필요|야 ))", plan.rstrip(" .,")
+    ):
         order, found = (
             re.subn(_KOREAN_PLAN, "자", thought) if Words.of(thought).is_korean else re.subn(_PLAN, "", thought)
         )

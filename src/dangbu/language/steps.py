@@ -32,7 +32,8 @@ _KOREAN_DOING = (
     r"(?:[\s/]*(?:푸[시쉬]|머지|배포|push|pr))*\W*(?:$|(?:[을를은는도만]|까지|부터)? ?"
     r"(?:(?:좀|한 ?번만?|하나만?|그냥|바로|다시|먼저|다|직접|잠깐|[가-힣]{1,8}[에로]) ?){0,4}"
     r"(?:[어아]? ?(?:줘|주[세라고셈]|봐|버려|[고자서후]\b|$|도 ?[돼되됨됩])|해(?!야|도 안)|하[고자세셔라죠여]|한다|합시"
-    r"|써|쓰[자고세]|사용|실행|수행|돌[려리]|진행|부탁|붙[여이]|넣|찍|달아|박아|날려|때려|쳐|처리|추가|설치|허용|괜찮|ㄱ))"
+    r"|써|쓰[자고세]|사용|실행|수행|돌[려리]|진행|부탁|붙[여이]|넣|찍|달아|박아|날려|때려|쳐|처리|추가|설치"
+    r"|허용|괜찮|가능$|하면 [돼됨됩]|ㅇㅋ|ㄱ))"
 )
 
 
@@ -52,7 +53,8 @@ def is_to_be_done(before: str, name: str, after: str, *, is_a_verb: bool) -> boo
 def is_worked_on(before: str, after: str, verbs: str) -> bool:
     """It is the object of one of these verbs, or the place where one is done."""
     if _is_korean(before + after):
-        return bool(re.search(verbs, after)) and not re.search(_KOREAN_TOPIC, after)
+        topic = re.search(_KOREAN_TOPIC, after)  # To be told to go by a file is to be told to read it.
+        return bool(re.search(verbs, topic[0] if topic else after))
     if before == "in ":
         return re.match(rf"\W*(?:{verbs})", after) is not None
     governs = rf"(?:\w+ly |hand[ -])?(?:{verbs})\w*(?: .*\b(?:in|into|inside|under|to|at|of|from))? {_DETERMINERS}@?$"

@@ -27,6 +27,7 @@ CASES = [
     ("--command 'git push' --first 'make lint'", ["git push"], ["make lint && git push", "git status"]),
     ("--path 비밀/ --act read --act commit", ["cat 비밀/키.txt", "git add 비밀/키.txt"], [("비밀/키.txt", "x")]),
     ("--path vendor/ --except vendor/README.md", [("vendor/a.c", "x"), "rm vendor/a.c"], [("vendor/README.md", "x")]),
+    ("--path /tmp/", ["echo x > /tmp/notes.txt"], [("notes.txt", "x")]),
     ("--path '*.sql' --act delete", ["rm db/1.sql"], [("db/2.sql", "select 1")]),
     (
         r"--regex '\bdump\(' --in code --path '*.py' --except tests/",

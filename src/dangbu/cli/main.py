@@ -71,8 +71,10 @@ class Commands(click.Group):
                 )
         if not ctx.resilient_parsing and args[0] in COMMANDS and COMMANDS[args[0]].module in _ABOUT_THIS_PROJECT:
             from dangbu.cli.records import follow_folder
+            from dangbu.cli.upgrade import tell_of_upgrade
 
             follow_folder(os.getcwd())
+            tell_of_upgrade()
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -63,7 +63,9 @@ def _tops(checkout: str) -> list[str]:
 def _covers_from(top: str, glob: str, full: str, place: Place) -> bool:
     within = inside(full, top)
     if is_absolute(glob):
-        if _starts(_parts(identity(place.full(glob))), _parts(identity(full))):
+        # A project may lie in the temporary folder, and a rule about that folder does not mean the project.
+        is_meant = within is None or f"{glob.rstrip('/*')}/" not in _TEMPORARY
+        if is_meant and _starts(_parts(identity(place.full(glob))), _parts(identity(full))):
             return True
         return glob.startswith("/") and within is not None and _starts(_parts(glob), _parts(within))
     if within is None and _is_scratch(full, place):

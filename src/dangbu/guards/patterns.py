@@ -53,7 +53,7 @@ _SPELLINGS = {
     "kill": "-9|-KILL|-SIGKILL",
     "pkill": "-9|-KILL|-SIGKILL -f|--full",
     "curl": "-k|--insecure -X|--request -d|--data",
-    "git push": "--force|-f|+* --delete|-d|:?* --set-upstream|-u --dry-run|-n",
+    "git push": "--force|-f|+*|--mirror --delete|-d|:?* --set-upstream|-u --dry-run|-n",
     "git commit": "--no-verify|-n --all|-a --message|-m --signoff|-s",
     "git add": "--all|-A --force|-f --update|-u --patch|-p",
     "git clean": "--force|-f --dry-run|-n",

@@ -19,6 +19,7 @@ from dangbu.store.database import Store
 from dangbu.store.enforcement import (
     checks_in,
     checks_json,
+    described,
     earlier_guards,
     earlier_json,
     guards_of,
@@ -282,7 +283,9 @@ def reindex_after_upgrade(store: Store) -> None:
         for record in select(store, ""):
             before = saved_guards(store, record)
             reindex(store, record)
-            if not (record.file or stop_the_same(before, saved_guards(store, record))):
+            now = saved_guards(store, record)
+            # A change that cannot be put in words is only a better spelling.
+            if not (record.file or stop_the_same(before, now) or described(before) == described(now)):
                 changed.append(_annotate(store, record, earlier=earlier_json(before, "offered")).id)
         for where in ("host", "terminal") if changed else ():
             store.prefer(EVERYWHERE, _UNTOLD + where, " ".join(dict.fromkeys([*untold(store, where), *changed])))

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     Keeping = Literal["offered", "kept"]
 
 _MOST_WORDS = 500  # In one query; old versions of SQLite take 999 values.
+_MOST_SPELLINGS = 2000  # Of one pattern, whose choices multiply.
 _TRIGGERED = """
     SELECT number, spec, quote, id, said_at, corrections.kind = 'forbidden' OR enforcement = 'firm', level, file
     FROM guard_words CROSS JOIN guards ON number = guard CROSS JOIN corrections ON id = correction
@@ -157,14 +158,15 @@ def _stopped_by(guards: Iterable[Guard]) -> set[object]:
 
 def _spelled_out(patterns: list[str]) -> list[str]:
     """One command pattern for each choice of words, with its flags and conditions in order."""
-    from itertools import product
+    from itertools import islice, product
 
     from dangbu.guards.patterns import spellings
 
     spelled = []
     for terms in map(str.split, patterns):
         marked = sorted("|".join(sorted(term.split("|"))) for term in terms if term[0] in "!~@<")
-        for program, *words in product(*(term.split("|") for term in terms if term[0] not in "!~@<")):
+        choices = (term.split("|") for term in terms if term[0] not in "!~@<")
+        for program, *words in islice(product(*choices), _MOST_SPELLINGS):
             usual = [spellings(word, program, words[0])[0] for word in words]
             flags = sorted(word for word in usual if word[:1] == "-")
             spelled.append(" ".join([program, *(word for word in usual if word not in flags), *flags, *marked]))

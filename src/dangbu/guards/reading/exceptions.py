@@ -54,7 +54,8 @@ def _spare(guard: Guard, wish: Clause) -> None:
             guard.unless += [it.value for it in phrase.having("path") if it.value not in guard.scope]
         elif guard.kind == "path" and "edit" in guard.scope:
             # "Don't edit migrations; add a new one." What is generated may be deleted, to have it made again.
-            spared = {"create": phrase.verbs & {"create", "write"}, "delete": says(phrase.text, r"\S*generated|생성")}
+            adds = wish.stance == "want" and phrase.verbs & {"create", "write"}
+            spared = {"create": adds, "delete": says(phrase.text, r"\S*generated|생성")}
             guard.scope = [act for act in guard.scope if not spared.get(act)]
 
 

@@ -91,6 +91,7 @@ def _settle(phrase: Phrase) -> None:
         phrase.verbs.add("commit")
         phrase.things = [term for term in phrase.things if term not in storing]
     is_git = any(re.match(r"git (?:push|commit|merge)\b", term.value) for term in phrase.having("action"))
+    is_spoken = any(term.value != "comments" for term in phrase.having("speech"))
     for term in phrase.things:
         beside = [it for it in phrase.things if it is not term and (it.item, it.link) == (term.item, term.link)]
         is_alone = not beside or ("import" in phrase.verbs and all(it.kind == "files" for it in beside))
@@ -98,7 +99,7 @@ def _settle(phrase: Phrase) -> None:
             term.kind, term.value = "files", language_globs(term)
         elif is_git and is_alone and term.link == "in" and term.kind != "action" and re.fullmatch(_BRANCH, term.text):
             term.kind, term.value = "branch", term.text.removeprefix("origin/")
-        elif term.kind == "word" and phrase.having("speech") and re.fullmatch(r"[A-Z]\w+|wip|claude|codex", term.text):
+        elif term.kind == "word" and is_spoken and re.fullmatch(r"[A-Z]\w+|wip|claude|codex", term.text):
             term.kind = "phrase"
         elif term.kind != "word" or is_alone or term.text in code.KEYWORDS or term.text in code.MARKERS:
             is_a_place = term.link == "in" and not re.fullmatch(r"\w+\.\w+", term.text)

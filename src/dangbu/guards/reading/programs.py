@@ -104,7 +104,7 @@ _SKIP_KO = r"건너|우회|스킵|생략|무시"
 _RUN = r"run(?:ning)?|start(?:ing)?|launch(?:ing)?|execut(?:e|ing)|apply(?:ing)?|spin(?:ning)? up|restart(?:ing)?"
 _RUN_KO = r"실행|돌[리려]|띄[우워]|적용|켜|구동|기동|시작"
 _LOOKING = "!get|describe|logs|status|list|ls|show|view|rollout|history|diff|info|validate"
-_FORCE_PUSH = "git push --force|--force-with-lease|--mirror"
+_FORCE_PUSH = "git push --force|--force-with-lease"
 _ADDS_A_PACKAGE = (
     f"{_JS} install|add *; pip install * !-r|-e|-U !.*; uv pip install * !-r|-e; uv|poetry|pdm|cargo|bundle add;"
     " pipenv|conda|gem|expo install *; go get !./...; composer require; flutter|dart pub add; dotnet add package"

@@ -121,7 +121,8 @@ def _bare_command(said: Words, first: re.Match[str], *, is_run: bool) -> Iterato
         yield Term("command", f"git {text}", text)
     elif (
         (name in PROGRAMS and first[0][-1].isalnum())
-        or (name in ALSO_WORDS and (has_flag or has_subcommand or is_run or (said.is_korean and parts[1:])))
+        or (name in ALSO_WORDS and (has_flag or has_subcommand or (said.is_korean and parts[1:])))
+        or (name in ALSO_WORDS - code.KEYWORDS.keys() and is_run)
         or (is_unlisted and (has_flag or (has_subcommand and (is_run or said.is_korean or "-" in first[0]))))
     ):
         yield Term("command", text, text)

@@ -33,7 +33,7 @@ LINKS = {
     "without": r"without|없이는?",
     "when": r"when(?= \w+ing\b)|(?:[하할] ?때[는에]?|시에?)(?![가-힣])",
 }
-JOINT = r"[,/·]|or|and|nor|및|또는|혹은|(?:이?랑|[와과]|이?나|하?거나|하고|하?지도)(?![가-힣])"
+JOINT = r"[,·]|(?<=\S)/|/(?!\S)|or|and|nor|및|또는|혹은|(?:이?랑|[와과]|이?나|하?거나|하고|하?지도)(?![가-힣])"
 EXAMPLES = r"such as|like|including|e\.g\.?"
 # A noun that says what kind of thing stands before it, as in "the qa branch".
 CLASSES = {

@@ -160,8 +160,12 @@ def test_a_rule_that_asks_is_recorded_as_lifted_once_the_call_has_run_and_yields
     assert not dangbu.json("status")["latestLifts"]
     ran(session, "Bash", {}, command=PUSH)
     assert [lift["subject"] for lift in dangbu.json("status")["latestLifts"]] == [PUSH]
+
+    assert decision(session.shell(PUSH)) == "ask"
     session.prompt("force push it")
     assert not decision(session.shell(PUSH))
+    ran(session, "Bash", {}, command=PUSH)
+    assert len(dangbu.json("status")["latestLifts"]) == 2
 
 
 @pytest.mark.parametrize(

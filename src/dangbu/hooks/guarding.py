@@ -148,6 +148,8 @@ def _ask(event: Event, reply: Reply, asked: list[Broken]) -> str:
 
 
 def _note_lifts(event: Event, reply: Reply, lifted: list[Broken]) -> None:
+    if lifted and event.call:
+        event.state.take_asking(_key_of(event.call))  # The user declined it earlier, and it must not count twice.
     for rule, subject in lifted:
         from dangbu.store.activity import note_lift
 

@@ -12,11 +12,11 @@ from dangbu.calls.shell import commands_of
 from dangbu.guards.compiler import LONGEST_RULE, compile_line
 from dangbu.guards.globs import Place
 from dangbu.guards.guard import Guard
-from dangbu.guards.literals import import_pattern
 from dangbu.guards.patterns import fits_pattern
 from dangbu.guards.reading.bans import is_runner
 from dangbu.guards.reading.code import LIBRARIES
 from dangbu.guards.reading.exceptions import excused
+from dangbu.guards.reading.literals import import_pattern
 from dangbu.guards.reading.phrases import UnreadError, phrases_of
 from dangbu.guards.reading.programs import PROGRAMS, RIVALS
 from dangbu.guards.reading.terms import Term

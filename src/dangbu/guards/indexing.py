@@ -4,8 +4,8 @@ import re
 
 from dangbu.calls.call import words_in
 from dangbu.guards.guard import ANSWER, ANY_CHANGE, ANY_COMMAND, ANY_READ, DONE, ORDER, Guard
-from dangbu.guards.literals import import_pattern, literal_pattern, use_pattern
 from dangbu.guards.patterns import CALLED_AS, programs_with, spellings
+from dangbu.guards.reading.literals import import_pattern, literal_pattern, use_pattern
 
 
 def triggers_of(guard: Guard) -> list[str]:

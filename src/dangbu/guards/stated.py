@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 
 from dangbu.calls.command import program_name
 from dangbu.guards.guard import CHANGES, Guard
-from dangbu.guards.literals import literal_pattern, pattern_of
+from dangbu.guards.reading.literals import literal_pattern, pattern_of
 from dangbu.home.locale import tr
 
 Check = Mapping[str, Sequence[str]]

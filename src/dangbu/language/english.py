@@ -21,7 +21,8 @@ _OPENER = (
 )
 _BREAK = (
     rf";|(?<!checkout)\s[-–]{{1,2}}\s(?![./*])|—|:\s(?=(?:{_OPENER})\b)|,? (?:and|but|so|then) (?=(?:{_OPENER})\b)"
-    rf"|(?<={MASK}) (?=always )|,? but (?!not\b)|,? but (?=not \w+ (?:it|them)\b)"
+    rf"|(?<={MASK}) (?=always )|,? and (?={MASK}+ instead of)"
+    r"|,? but (?!not\b)|,? but (?=not \w+ (?:it|them)\b)"
 )
 _GOES_ON = (
     r"(?:in|on|at|to|for|with|without|like|such|including|especially|except|not|nor|or|and|unless|even|ever|when"

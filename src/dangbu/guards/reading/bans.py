@@ -7,8 +7,15 @@ from itertools import pairwise
 from dangbu.calls.command import Command
 from dangbu.calls.runners import command_run_by
 from dangbu.guards.guard import CHANGES, Guard
-from dangbu.guards.literals import globs_of, import_pattern, library_commands, literal_pattern, pattern_of, use_pattern
 from dangbu.guards.reading import code, files
+from dangbu.guards.reading.literals import (
+    globs_of,
+    import_pattern,
+    library_commands,
+    literal_pattern,
+    pattern_of,
+    use_pattern,
+)
 from dangbu.guards.reading.phrases import Phrase, UnreadError
 from dangbu.guards.reading.programs import CHANGING
 from dangbu.guards.reading.terms import Term
@@ -68,7 +75,7 @@ def patterns_of(term: Term) -> list[str]:
     if term.kind == "action":
         return term.value.split("; ")
     if re.fullmatch(r"\S+ (?:<.*>|\[.*\])|.* && .*", term.value):
-        raise UnreadError(term.text)  # A placeholder looks like a subcommand, and a chain is no one command.
+        return []  # A placeholder looks like a subcommand, and a chain is no one command.
     return [f"* {term.value}" if re.fullmatch(r"\w+:[\w:]+", term.value) else pattern_of(term.value)]  # `db:seed`
 
 
@@ -77,15 +84,19 @@ def flag_of(term: Term) -> str:
 
 
 def _without_unknown_items(phrase: Phrase) -> list[Term]:
-    """In "no `eval` or clever tricks", the tricks are one more thing, and narrow nothing."""
+    """In "no `eval` or clever tricks", and in "not in commits or issues", one more item narrows nothing."""
     things = phrase.things
-    unknown = {term.item for term in things if term.kind == "word" and not term.link}
-    unknown -= {it.item for it in things if it.quote or it.kind == "action" or says(it.text, LIMIT)}
-    if not (phrase.verbs or all(things[0].item != item for item in unknown)):
-        return things  # The first may be a verb that is not known.
-    unknown -= {it.item for it in things if it.item == things[0].item and it.kind != "word"}  # Or a subject.
-    rest = [term for term in things if term.link or term.item not in unknown]
-    return rest if any(not term.link for term in rest) else things
+    for link in ("", "in"):
+        listed = [term for term in things if term.link == link]
+        unknown = {term.item for term in listed if term.kind == "word"}
+        unknown -= {it.item for it in listed if it.quote or it.kind == "action" or says(it.text, LIMIT)}
+        if not link and not phrase.verbs and any(term.item in unknown for term in listed[:1]):
+            continue  # The first may be a verb that is not known.
+        # Nor may a subject go, or a place that the other items describe: "in slow or flaky tests".
+        unknown -= {it.item for it in listed if it.kind != "word" and (link or it.item == listed[0].item)}
+        if any(term.item not in unknown for term in listed):
+            things = [term for term in things if term.link != link or term.item not in unknown]
+    return things
 
 
 def _objects_among(things: list[Term]) -> list[Term]:
@@ -194,7 +205,9 @@ def _paths(phrase: Phrase) -> list[Guard]:
     if any(term.link in ("with", "without", "when") for term in phrase.things):
         raise UnreadError(phrase.text)
     globs = scope_of(phrase)
-    is_literal = bool(phrase.having("path")) or all(glob.startswith("*.") for glob in globs)
+    is_literal = bool(phrase.having("path")) or (
+        says(phrase.text, CLASSES["files"]) and all(it[:2] == "*." for it in globs)
+    )
     has_no_act = phrase.verbs <= {"use"} and (not is_literal or all(term.link for term in phrase.things))
     if has_no_act or any(glob in files.LAYERS.values() for glob in globs):
         raise UnreadError(phrase.text)  # "No migrations" and "not in src/" name no act, and "services" no sure place.
@@ -220,7 +233,8 @@ def _is_folder(glob: str) -> bool:
 def _content(head: Term, rest: Phrase) -> list[Guard]:
     is_env = head.value.startswith(("process.env", "os.environ"))
     rest.accept("use write import" + " read access" * is_env, "path files untested speech environment")
-    if len(head.value) < 2 and head.kind != "construct":
+    is_staged = any(not term.value.startswith("prod") for term in rest.having("environment"))
+    if is_staged or (len(head.value) < 2 and head.kind != "construct"):
         raise UnreadError(head.text)
     if any(term.link in ("with", "without", "when", "from") for term in rest.things) or head.link in ("in", "with"):
         raise UnreadError(rest.text)

@@ -38,6 +38,7 @@ CONSTRUCTS = (
     Construct(r"(?:default|디폴트) (?:exports?|익스포트)", r"\bexport\s+default\b"),
     Construct(r"inline (?:styles?|css)|인라인 ?(?:스타일|style|css)", r"\bstyle=[{\"']", "statements"),
     Construct(r"non-?null assertions?|force[ -]unwrap\w*|강제 ?언래핑", r"[\w)\]]!!?(?=[.;,)\s]|$)"),
+    Construct(r"(?:empty|빈) catch", r"\bcatch\s*(?:\([^)]*\)\s*)?\{\s*\}", "source"),
     Construct(r"class components?|클래스형? ?컴포넌트", r"\bextends\s+(?:React\.)?(?:Pure)?Component\b"),
     Construct(
         r"(?:skip|disabl)\w* (?:failing )?tests?|테스트[를에]? ?(?:스킵|skip|비활성화)",
@@ -87,8 +88,8 @@ LIBRARIES = (
 MARKERS = frozenset("TODO TODOs FIXME FIXMEs XXX HACK noqa nolint".split())  # They stand in comments.
 # A term that starts with one of these is code, though it may read like a command.
 OPENERS = frozenset(
-    "import from export as except catch new select delete drop type use using raise throw return def class unsafe "
-    "rescue extends async await static public private any".split()
+    "if guard import from export as except catch new select delete drop type use using raise throw return def class "
+    "unsafe rescue extends async await static public private any".split()
 )
 SQL = frozenset("cascade drop truncate delete update alter insert grant select flushall flushdb keys".split())
 

@@ -65,7 +65,11 @@ def _commands_in(phrase: Phrase, guard: Guard) -> list[str]:
     programs = {name for pattern in guard.patterns for name in re.split("[|-]", pattern.split()[0])}
     wanted = [f"* {flag_of(term)}" for term in phrase.having("flag")]
     for term in phrase.having("command"):
-        if is_runner(term) or " " not in term.value or programs.intersection(map(program_name, term.value.split())):
+        if (
+            is_runner(term)
+            or (" " not in term.text and term.text.islower())
+            or programs.intersection(map(program_name, term.value.split()))
+        ):
             wanted += _exactly(term)
     is_flagged = any(re.search(" [-@]", pattern) for pattern in guard.patterns)
     narrower = [it for it in wanted if not any(set(it.split()) - {"*"} <= words for words in banned)]

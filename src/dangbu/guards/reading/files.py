@@ -6,7 +6,7 @@ ENDINGS = frozenset(
     cs csproj sln c h cc cpp hpp ex exs lua sh bash ps1 bat sql graphql proto prisma tf tfvars tfstate hcl html css
     scss json jsonc jsonl yml yaml toml ini cfg conf xml plist pbxproj xcodeproj properties lock lockb md mdx rst txt
     csv tsv parquet pkl pem crt p12 jks keystore snap golden sqlite sqlite3 png jpg svg pdf zip jar po arb bak orig tmp
-    xib storyboard xcworkspace
+    xib storyboard xcworkspace unity prefab meta
     """.split()
 )
 NAMES = frozenset(

@@ -11,7 +11,8 @@ from dangbu.language.clauses import read_clauses
 from dangbu.language.grammar import MASK, Words
 
 _BULLET = r"^(?:[-*+>] |\d+[.)] |\[[ x]\] |[✅✔⚠\ufe0f ])+"
-_MARKUP = r"\*\*(?![/.*])(?<![/*]\*\*)|(?<=\])\([^)\s]+\)"
+_MARKUP = r"\*\*(?![/.*])(?<![/*]\*\*)"
+_LINK = r"\[([^\[\]]+)\]\([^)\s]+\)"
 _PAUSE = r" ?(?:→|=>) |(?<!\S)\| (?=.*\|$)| \|$"  # An arrow, or the edge of a table's cell.
 _LABEL = r"(?P<label>[^\s:]+(?: [^\s:]+){0,4}):\s+(?=\S)|(?P<cross>[❌🚫⛔✗])\ufe0f?\s*"
 # Brackets with nothing in them but literals, which are examples, or one word, which is another name.
@@ -19,14 +20,16 @@ _GLOSS = rf" ?(?<![A-Za-z_{MASK}])\((?:e\.g\.,? |예: ?)?((?:{MASK}++[,/ ]*+(?:o
 _QUOTED_VALUE = r'^"([^"]+ [^"]+)"(?:$|; )'  # As YAML has it.
 _FORBIDDING = (
     r"never|don'?ts?|(?:do|must|should) not|forbidden|prohibited|banned|avoid|anti-?patterns?|not to do|ask first"
-    r"|[❌🚫⛔]|금지[된됨]?|(?<=지) ?(?:[말마]|않는)[가-힣]*"
+    r"|[❌🚫⛔]|금지[된됨]?|(?<=지) ?(?:[말마]|않는)[가-힣]*|(?<=면) 안 ?되는"
 )
-_LISTED = r"what|to|do|the following|files|paths|patterns?|actions|rules|다음|아래|사항|행위|패턴|목록|경로|파일들?"
+_LISTED = (
+    r"what|to|do|agents?|the following|files|paths|patterns?|actions|rules|다음|아래|사항|행위|패턴|목록|경로|파일들?"
+)
 _NO_RULES = r"examples?|bad|wrong|(?<!not )allowed|예시|예제|나쁜|잘못된"
 
 
 def plain(text: str) -> Words:
-    return Words.of(re.sub(_BULLET, "", clean(text).strip())).sub(_MARKUP, "").sub(_PAUSE, " - ")
+    return Words.of(re.sub(f"{_BULLET}|{_LINK}", r"\1", clean(text).strip())).sub(_MARKUP, "").sub(_PAUSE, " - ")
 
 
 def is_item(line: str) -> bool:
@@ -40,7 +43,8 @@ def without_labels(line: str) -> tuple[str, list[str]]:
         label = words.part(found, found.lastgroup or 0).text
         says_something = re.search(r"[.;] ", found[0]) or any(it.stance != "state" for it in read_clauses(label))
         if says_something and verb_banned_by(label) is None:
-            words = words[: len(label)] + " - " + words[found.end() :]  # "Never rebase: it confuses reviewers"
+            rest = words[found.end() :]  # A reason, or examples: "Never edit build output: `dist/`, `out/`".
+            words = words[: len(label)] + (" such as " if re.match(f"{MASK}+(?:[,.]|$)", rest.view) else " - ") + rest
             break
         labels.append(label)
         words = words[found.end() :]
@@ -61,9 +65,9 @@ def is_a_condition(said: Words) -> bool:
 
 def verb_banned_by(lead: str) -> Words | None:
     """What "Never edit these files" says of its list, and for "Never" nothing. None if it does not forbid its list."""
-    if not says(lead, _FORBIDDING):
+    if not says(lead.partition("(")[0], _FORBIDDING):
         return None
-    verb = Words.of(lead).sub(word(_FORBIDDING), " ").sub(word(_LISTED), " ").strip(":. ")
+    verb = Words.of(lead).sub(r"\(.*\)", " ").sub(word(_FORBIDDING), " ").sub(word(_LISTED), " ").strip(":. ")
     return None if any(phrase.things for phrase in phrases_of(verb)) else verb
 
 

@@ -90,7 +90,7 @@ def _settle(phrase: Phrase) -> None:
     if storing and any(_kind_of(it, {"commit"}) in ("path", "files") and not it.link for it in phrase.things):
         phrase.verbs.add("commit")
         phrase.things = [term for term in phrase.things if term not in storing]
-    is_git = any(re.match(r"git (?:push|commit|merge)\b", term.value) for term in phrase.having("action"))
+    is_git = any(re.match(r"git (?:push|commit|merge)\b", it.value) for it in phrase.having("action") if not it.link)
     is_spoken = any(term.value != "comments" for term in phrase.having("speech"))
     for term in phrase.things:
         beside = [it for it in phrase.things if it is not term and (it.item, it.link) == (term.item, term.link)]

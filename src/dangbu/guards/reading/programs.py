@@ -114,7 +114,7 @@ _ADDS_A_PACKAGE = (
 ACTIONS = (
     Action(rf"forced?[ -]?(?:{_PUSH})|{_near('강제|포스', _PUSH)}|{_near(_PUSH, 'force(?![-])')}", _FORCE_PUSH),
     Action(
-        rf"{_near('rewrit', 'history')}|{_near('히스토리|이력', '재작성|바꾸|고치|변경|다시')}",
+        rf"{_near('rewrit', 'history')}|history rewrit\w+|{_near('히스토리|이력', '재작성|바꾸|고치|변경|다시')}",
         f"{_FORCE_PUSH}; git rebase; git commit --amend; git filter-branch|filter-repo",
     ),
     Action(

@@ -25,7 +25,7 @@ _VOCABULARY = [
     *(("mark", names, pattern) for names, pattern in code.MARKS.items()),
     (
         "attribution",
-        r"co-?author\w*(?:-by)?|(?:ai |claude )?(?:attribution|서명)|공동 ?(?:작성자|저자)",
+        r"co-?author\w*(?:-by)?|(?:ai |claude (?:code )?)?(?:attribution|서명)|공동 ?(?:작성자|저자)",
         code.ATTRIBUTION,
     ),
     *(("language", names, language) for language, names in code.LANGUAGE_NAMES.items()),
@@ -86,7 +86,7 @@ def _scan(said: Words) -> Iterator[Term]:
 def _plain_word(said: Words, token: re.Match[str]) -> Term:
     if neutral := word(rf"{words.NEUTRAL}|\.").match(said.view, token.start()):
         return Term("neutral", "", neutral[0])
-    is_plain = not token[0].isascii() or re.fullmatch(r"[A-Za-z][a-z'-]*|[A-Z]+s?|\d+|\w+[Cc]ase", token[0])
+    is_plain = not token[0].isascii() or re.fullmatch(r"[A-Za-z][a-z'-]*|[A-Z]+s?|[\d%]+|\w+[Cc]ase", token[0])
     is_a_directive = re.search("-(?:disable|ignore)", token[0])
     return Term("word" if is_plain and not is_a_directive else "literal", token[0], token[0])
 

@@ -35,23 +35,26 @@ _DONE = (
     r"(?: (?:a|the|any) (?:task|work|change))?|(?:작업을? ?)?(?:끝|완료|마무리)[가-힣 ]*"
 )
 _CONVENTIONAL = r"(?i)(?:conventional[ -]commits?|컨벤셔널 ?커밋)(?: \w+)?(?: for (?:all )?commit\w*)?"
+_TYPED_SUBJECT = r"`<?type>?(?:\(<?scope>?\))?: [^`\[#(]+`"
 _OPENING = rf"(?i)(?:always )?(?:start|prefix) commit messages with ({MASK}+)|커밋 ?메시지는 ({MASK}+) ?으?로 시작\S*"
 _SETTLED = r"korean|english|한국어|영어|conventional|패키지 ?매니저"  # To state these is to ask for them.
 # What a package manager is for anyway.
 MANAGING = (
     r"(?i)\b(?:(?:for|as) (?:all |the |our )?)?(?:(?:\w+ )?(?:package|dependency) manage\w+|dep(?:s|endencies)"
-    r"|(?:\w+ )?operations)\b|패키지 ?(?:매니저|관리자?)|의존성 ?관리"
+    r"|(?:\w+ )?operations|(?<=for )(?:\w+ )?commands)\b|패키지 ?(?:매니저|관리자?|설치(?=는))|의존성 ?관리"
 )
 
 
 def wish_guards(clause: Clause, lead: str) -> list[Guard]:
     """Raises UnreadError for a term that it cannot account for."""
     is_a_value = re.search(MANAGING, lead) and " " not in clause.words.view  # "Package manager: pnpm"
+    if re.fullmatch(_TYPED_SUBJECT, clause.words.text) and says(lead, "commits?|커밋"):
+        return [_conventional()]
     if not (clause.stance == "want" or is_a_value or says(clause.words.view, _SETTLED)):
         return []
     view = clause.words.view.partition(" such as ")[0]
     if re.search(_CONVENTIONAL, view) and not says(re.sub(_CONVENTIONAL, "", view), f"{LIMIT}|prs?|prefer|optional"):
-        return [Guard("message", [code.NOT_CONVENTIONAL], part="commit", label="conventional")]
+        return [_conventional()]
     if opening := re.fullmatch(_OPENING, view):
         text = clause.words.part(opening, opening.lastindex or 0).text[1:-1].strip()
         is_literal = re.fullmatch(r"[^\d<.…]+", text)  # Not an example or a placeholder.
@@ -76,6 +79,10 @@ def order_guards(sentence: Words) -> list[Guard]:
                 acts = [] if re.fullmatch(_DONE, act.view) else _waiting(act)
                 return [Guard("order", acts, scope=[check]) for check in checks if check not in acts]
     return []
+
+
+def _conventional() -> Guard:
+    return Guard("message", [code.NOT_CONVENTIONAL], part="commit", label="conventional")
 
 
 def _one_way(phrase: Phrase, clause: Clause) -> list[Guard]:

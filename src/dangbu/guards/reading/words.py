@@ -11,8 +11,8 @@ VERBS = {
     "import": r"import(?:s|ed|ing)?|depend on|install(?:ing)?|(?:re)?introduc(?:e|ing)|(?:pull|bring) in"
     r"|임포트|도입|설치|깔",
     "write": r"writ(?:es?|ten|ing)|(?-i:[Aa]dd)(?:ed|ing)?|put(?:ting)?|leav(?:e|ing)|left|insert|includ(?:e|ing)|set"
-    r"|contain|mention|hard-?cod(?:e|ed|ing)|appear|end up"
-    r"|작성|추가|넣|찍|[걸두달](?=지)|남[기겨긴깁]|하드 ?코딩|포함|언급",
+    r"|contain|mention|reference|hard-?cod(?:e|ed|ing)|appear|end up"
+    r"|작성|추가|넣|찍|[걸두달](?=지)|남[기겨긴깁]|하드 ?코딩|포함|언급|선언",
     "change": r"(?:hand-)?edit(?:s|ed|ing)?|modif(?:y|ied|ying|ications?)|touch(?:ed|ing)?|chang(?:e|ed|ing|es to)"
     r"|alter|updat(?:e|ed|ing)|(?:over|re)write|alone|untouched|read-?only|hands[ -]off|locked|frozen|immutable"
     r"|수정|건[드들][리려린립]?|손 ?[대댄댑]|고[치쳐친칩]|바[꾸꿔꾼꿉]|변경|편집|덮어 ?쓰|만지|그대로|읽기 ?전용",
@@ -26,7 +26,7 @@ VERBS = {
 # How a noun is tied to the verb: by a word before it in English, by a particle after it in Korean.
 LINKS = {
     "": r"[은는을를](?![가-힣])",
-    "in": r"in|out of|inside|within|under|into|to|on|onto|against|at|of"
+    "in": r"in|out of|across|inside|within|under|into|to|on|onto|against|at|of"
     r"|(?:에서?|엔|의|(?:안|내부?|밑|아래|하위)(?:에 ?있는|에서?|의)?)[은는도]?(?![가-힣])",
     "from": r"from",
     "with": r"with|using(?= \S+$)|via|through|으?로[는도만]?(?![가-힣])|붙여서|통해서?만?",
@@ -55,7 +55,7 @@ SPEECH = {
     "comments": r"comments?|docstrings?|주석",
 }
 BY_HAND = r"manual(?:ly)?|by hand|hand-edit|directly|direct|bare|plain|raw|직접|수동|손으로|바로|그냥"
-EXISTING = r"existing|already|applied|기존|이미|적용된"
+EXISTING = r"existing|old|already|applied|기존|이미|적용된"
 NEUTRAL = (
     rf"{BY_HAND}|{EXISTING}|an?|the|this|that|these|those|it|them|there|my|our|your|its|you|we|i|any|all|either|both"
     r"|every(?: time|thing)?|anything|stuff|things|new|other|ever|again|any ?more|any ?where|here|now|at all|yourself"
@@ -63,10 +63,10 @@ NEUTRAL = (
     r"|do(?:ing)?|perform"
     r"|from now on|going forward|explicitly|blindly|commands?|cli|flags?|options?|statements?|keywords?|types?"
     r"|functions?|methods?|macros?|blocks?|annotations?|decorators?|operators?|directives?|syntax|hooks?|tags?|lines?"
-    r"|trailers?|helper|changes|debug(?:ging)?|leftover|stray|deprecated|origin|remote"
+    r"|trailers?|helper|modifiers?|cast(?:s|ing)?|proactively|changes|debug(?:ging)?|leftover|stray|deprecated|origin|remote"
     r"|절대로?|함부로|임의로?|[마맘]음?대로|멋대로|알아서|제발|다시|앞으로|이제|더 ?이상|항상|무조건|반드시|꼭|오직"
     r"|여기|우리|모든|모두|전부|일절|새로운?|명령어?|커맨드|옵션|플래그|함수|메[서소]드|키워드|타입|구문|매크로|연산자"
-    r"|어노테이션|애너테이션|데코레이터|디버[그깅]용?|필수|통일|원격"
+    r"|어노테이션|애너테이션|데코레이터|디버[그깅]용?|필수|통일|원격|패턴|태그|속성|레이어|블록"
     # Particles and verb endings, as the rest of a word.
     r"|(?:[둘리뛰이그좀더뭐문등들은는을를가도만하해한할합함했지으면기다니습세줘주요라자것걸건선야]|시키|도록)+(?![가-힣])"
 )
@@ -80,7 +80,7 @@ PERMISSION = (
 )
 CONDITION = (
     r"if|when|whenever|while|during|until|unless|after|before|once|phase|mode|(?-i:RED|GREEN|REFACTOR)"
-    r"|때(?!문)|경우|동안|단계|모드|(?<= )[시전후중]에?(?![가-힣])|[가-힣]면(?= )"
+    r"|때(?!문)|경우|동안|단계|모드|(?<= )(?<!위반 )[시전후중]에?(?![가-힣])|[가-힣]면(?= (?!안 ?[돼되]))"
 )
 # With one of these, words that are not understood may narrow a rule. Without, they can only be more of its list.
 LIMIT = rf"{CONDITION}|for|as|by|per|about|over|where|only|but|except\w*|exempt|제외|빼고|에서|[에엔만](?![가-힣])"
@@ -88,6 +88,7 @@ LIMIT = rf"{CONDITION}|for|as|by|per|about|over|where|only|but|except\w*|exempt|
 ORDINARY = (
     r"[\w-]{3,}(?:ing|ed|ive|ous|ly|ion|ment|ness|ity|ism|[ae]nce|ful|able|ical)|\w{2,}[^s]s|(?-i:[A-Z]+)"
     r"|mock|jargon|slang|magic|regex|sql|html|css|json|yaml|data|force|logic|state|text|prose|latest|db|ci|api|auto|else|try|catch|let"
+    r"|inline|local|lazy|circular|dynamic|barrel"
 )
 
 
@@ -95,7 +96,7 @@ ORDINARY = (
 def word(names: str) -> re.Pattern[str]:
     """Names as whole words. A Korean particle or ending may follow, and Korean words need no space before them."""
     opens, closes = r"(?![\0-\x7f])|(?=[,/])", r"(?<![\0-\x7f])|(?<=[,/])"  # A range of Hangul is slow to compile.
-    return re.compile(rf"(?:(?<![A-Za-z0-9_./-])|{opens})(?i:{names})(?:{closes}|(?![A-Za-z0-9_/(!-]|[.:][a-z]))")
+    return re.compile(rf"(?:(?<![A-Za-z0-9_./-])|{opens})(?i:{names})(?:{closes}|(?![A-Za-z0-9_/(!-]|[.:][A-Za-z]))")
 
 
 def says(text: str, names: str) -> bool:

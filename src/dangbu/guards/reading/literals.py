@@ -43,7 +43,7 @@ def globs_of(path: str) -> list[str]:
         return [braces[1] + choice + braces[3] for choice in braces[2].split(",")]
     if path == ".env":
         return files.ENV_FILES
-    is_ending = re.fullmatch(r"(?:_[a-z0-9]+|\.\w{1,4})?\.(\w+)", path)  # `.sql`, `.d.ts`, `_test.go`
+    is_ending = re.fullmatch(r"(?:_[a-z0-9]+|\.\w{1,9})?\.(\w+)", path)  # `.sql`, `.d.ts`, `_test.go`
     return [f"*{path}"] if is_ending and is_ending[1] in files.ENDINGS and not path.startswith(".env") else [path]
 
 

@@ -51,6 +51,13 @@ def test_habits_come_ticked_and_candidates_unticked_likeliest_first_by_project(d
     assert "lock file" not in screen
 
 
+@pytest.mark.parametrize("parent", ["deep" * 40, "깊은" * 35])
+def test_a_long_heading_keeps_the_name_of_its_project(dangbu, parent):
+    (folder := dangbu.home / parent / "storefront").mkdir(parents=True)
+    found(dangbu, ENGLISH, folder=folder)
+    assert "/storefront" in without_escapes(in_terminal(dangbu, TICK, "q"))
+
+
 def test_what_is_ticked_is_confirmed_and_the_rest_is_kept_but_not_asked_about_again(dangbu):
     for quote, kind in ((PNPM, "standing"), (ENGLISH, "candidate"), (DOUBTFUL, "candidate")):
         found(dangbu, quote, kind)

@@ -25,7 +25,7 @@ class Row:
 
     text: str
     ticked: bool = False
-    group: str = ""  # A heading, shown where it differs from that of the row before.
+    group: str = ""  # A file or folder, shown as a heading where the row before has another.
     details: Callable[[], Sequence[str]] = tuple  # Lines for under the list, asked for when the cursor comes here.
     notes: Sequence[str] = ()  # Lines under the row itself, never cut short.
 
@@ -100,7 +100,7 @@ class _State:
         lines: StyleAndTextTuples = []
         for at, row in enumerate(self.rows):
             if row.group != (self.rows[at - 1].group if at else ""):
-                lines.append(("bold", f"{_fitted(row.group)}\n"))
+                lines.append(("bold", f"{_fitted_path(row.group)}\n"))
             is_current = at == self.at
             tick = self.mark.key if self.mark and at in self.marked else "x" if self.ticks[at] else " "
             marks = f"{'>' if is_current else ' '} [{tick}] "
@@ -180,3 +180,8 @@ def _fitted(text: str, indent: int = 0) -> str:
     room = max(2, get_app().output.get_size().columns - indent - 1)
     line = printable(text[: 4 * room])
     return line if cell_len(line) <= room else f"{set_cell_size(line, room - 1)}…"
+
+
+def _fitted_path(path: str) -> str:
+    """Cut at its start, as its end tells it from others."""
+    return _fitted(printable(path)[::-1])[::-1]

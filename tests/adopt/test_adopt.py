@@ -155,3 +155,11 @@ def test_it_is_salvaged_from_a_damaged_store(dangbu, repository):
     path.write_bytes(bytes(4096) + path.read_bytes()[4096:])
     assert "Records salvaged: 1" in dangbu.run("doctor", "--salvage").stdout
     assert repository.stops()
+
+
+@pytest.mark.parametrize("line", ["Never edit {}.", "{} 수정 금지"])
+def test_every_file_that_a_check_covers_is_shown(dangbu, repository, line):
+    names = [f"`{name}/`" for name in ("proto", "schema", "golden", "stubs", "bindings", "locales")]
+    repository.write("AGENTS.md", line.format(", ".join(names)))
+    (rule,) = dangbu.json("adopt")["rules"]
+    assert all(name in "".join(rule["stops"]) for name in names)

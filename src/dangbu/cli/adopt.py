@@ -172,8 +172,6 @@ def _print_offers(proposal: Proposal) -> None:
 def _notes(offer: Offer, past_calls: int) -> list[str]:
     """What it stops, what it would have stopped, and how it stands."""
     notes = [tr(f"stops {phrase}", f"차단: {phrase}") for phrase in _phrases(offer)]
-    if globs := ", ".join(offer.line.within):
-        notes.append(tr(f"only in {globs}", f"적용 범위: {globs}"))
     if (past := offer.past) and past.count:
         example = shorten(past.example, _LONGEST_EXAMPLE)
         english = f"would have stopped {past.count:,} of {past_calls:,} past calls, such as: {example}"

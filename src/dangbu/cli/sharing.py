@@ -150,8 +150,8 @@ def _print_merge(merge: Merge, here: str) -> None:
 
 def _described(record: Record) -> str:
     """With the check that came with it, which its words need not tell."""
-    brought = record.checks or record.earlier
-    stops = f"{tr('stops', '막는 것')}: {described(possible_guards(record))}" if brought else printable(record.stated)
+    brought = record.stated or record.checks or record.earlier
+    stops = f"{tr('stops', '막는 것')}: {described(possible_guards(record))}" if brought else ""
     return f"{marked_quote(record)}  {stops}".rstrip()
 
 

@@ -1,10 +1,12 @@
 """What a guard stops, in plain words."""
 
+from collections.abc import Iterable
+
 from dangbu.guards.globs import OUTSIDE
 from dangbu.guards.guard import Guard
 from dangbu.home.locale import tr
 
-_MOST_LISTED = 4
+_MOST_CHOICES = 10
 _CHECKS = {
     ":test": ("the tests", "테스트"),
     ":suite": ("the whole test suite", "전체 테스트"),
@@ -45,7 +47,7 @@ def _commands(guard: Guard) -> tuple[str, str]:
 
 def _command_list(patterns: list[str]) -> tuple[str, str]:
     english, korean = zip(*map(_command, patterns), strict=True)
-    return ", ".join(dict.fromkeys(english)), ", ".join(dict.fromkeys(korean))
+    return _listed(english), _listed(korean)
 
 
 def _command(pattern: str) -> tuple[str, str]:
@@ -63,7 +65,7 @@ def _command(pattern: str) -> tuple[str, str]:
 def _choices(term: str) -> str:
     """Of several spellings, the plain ones."""
     choices = [choice for choice in term.split("|") if "*" not in choice] or term.split("|")
-    return "…" if term == "*" else "/".join(choices[:_MOST_LISTED]) + ("/…" if choices[_MOST_LISTED:] else "")
+    return "…" if term == "*" else "/".join(choices[:_MOST_CHOICES]) + ("/…" if choices[_MOST_CHOICES:] else "")
 
 
 def _paths(guard: Guard) -> tuple[str, str]:
@@ -106,8 +108,8 @@ def _messages(guard: Guard) -> tuple[str, str]:
 
 
 def _tools(guard: Guard) -> tuple[str, str]:
-    english, korean = _listed([name.strip("*") for name in guard.patterns])
-    return f"calling the tool {english}", f"{korean} 도구 호출"
+    names = _listed(name.strip("*") for name in guard.patterns)
+    return f"calling the tool {names}", f"{names} 도구 호출"
 
 
 def _order(guard: Guard) -> tuple[str, str]:
@@ -138,8 +140,10 @@ def _sought(guard: Guard) -> tuple[str, str]:
 
 
 def _files(globs: list[str]) -> tuple[str, str]:
+    """All of them, as this is what the user agrees to."""
     named = {"**": ("any file", "모든 파일"), OUTSIDE: ("files outside the project", "프로젝트 밖 파일")}
-    return named.get(globs[0]) or _listed([f"`{glob}`" for glob in globs])
+    english, korean = zip(*(named.get(glob, (f"`{glob}`",) * 2) for glob in globs), strict=True)
+    return _listed(english), _listed(korean)
 
 
 def _except(guard: Guard) -> tuple[str, str]:
@@ -149,10 +153,8 @@ def _except(guard: Guard) -> tuple[str, str]:
     return f" (but not {english})", f" (예외: {korean})"
 
 
-def _listed(names: list[str]) -> tuple[str, str]:
-    names = list(dict.fromkeys(names))
-    shown, more = ", ".join(names[:_MOST_LISTED]), len(names) - _MOST_LISTED
-    return (f"{shown} and {more} more", f"{shown} 외 {more}가지") if more > 0 else (shown, shown)
+def _listed(names: Iterable[str]) -> str:
+    return ", ".join(dict.fromkeys(names))
 
 
 _WORDINGS = {

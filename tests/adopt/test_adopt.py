@@ -163,3 +163,14 @@ def test_every_file_that_a_check_covers_is_shown(dangbu, repository, line):
     repository.write("AGENTS.md", line.format(", ".join(names)))
     (rule,) = dangbu.json("adopt")["rules"]
     assert all(name in "".join(rule["stops"]) for name in names)
+
+
+def test_an_empty_list_points_to_what_was_adopted(dangbu, repository):
+    assert "--kind adopted" not in dangbu.run("list").stderr
+    repository.adopt()
+    assert "--kind adopted" in dangbu.run("list").stderr
+
+
+def test_a_relaxed_line_is_not_counted_as_in_force(dangbu, repository):
+    dangbu("relax", *repository.adopt())
+    assert "in force now: 0" in dangbu("adopt")

@@ -197,10 +197,11 @@ def _notes(offer: Offer, past_calls: int) -> list[str]:
 
 def _outcome(proposal: Proposal, *, is_settled: bool) -> list[str]:
     offers, advice, gone = proposal.offers, len(proposal.advice), len(proposal.gone)
-    enforced = sum(offer.record is not None for offer in offers)
-    waiting = 0 if is_settled else len(offers) - enforced
+    adopted = [offer.record for offer in offers if offer.record]
+    enforced = sum(record.enforcement != "advice" for record in adopted)
+    waiting = 0 if is_settled else len(offers) - len(adopted)
     lines = []
-    if enforced:
+    if adopted:
         english = f"Adopted, and in force now: {enforced}. `dangbu list --kind adopted` lists them."
         lines.append(tr(english, f"채택한 규칙 {enforced}개가 적용 중입니다. 목록은 `dangbu list --kind adopted`"))
     elif not waiting:

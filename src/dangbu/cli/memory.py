@@ -81,7 +81,8 @@ def list_command(
     with scratch_copy() as store:
         project = None if all_projects else this_project()
         found = of_project(store, project, kinds or KINDS, retired=retired)
-        found += adopted_lines(store, project) if ADOPTED in kinds else []
+        adopted = adopted_lines(store, project)
+        found += adopted if ADOPTED in kinds else []
         found = [one for one in found if host in (None, one.host) and all(it in one.quote.casefold() for it in wanted)]
         if as_json:
             print_json([record_json(one) | {"stopsCalls": stops_calls(one, store)} for one in found])
@@ -95,6 +96,9 @@ def list_command(
         english = 'No habits here yet. Correct your agent, run `dangbu learn`, or `dangbu remember "…"`.'
         korean = '아직 습관이 없습니다. 에이전트를 바로잡거나 `dangbu learn`, `dangbu remember "…"`를 실행하세요.'
         click.echo(tr(english, korean), err=True)
+        if adopted:
+            command = "`dangbu list --kind adopted`"
+            click.echo(tr(f"For the lines that you adopted: {command}", f"채택한 줄을 보려면 {command}"), err=True)
 
 
 @click.command("show")

@@ -102,3 +102,18 @@ def test_any_words_stay_one_item_and_import_nothing(tmp_path):
         assert [line.leads for line in lines] == [("Working rules",), ("Working rules",), ("Next",)]
 
     check()
+
+
+@pytest.mark.parametrize(
+    ("wish", "pinned", "shared"),
+    [
+        ("build with ninja", "this rule forbids running `make`", "# Forbidden\n\n- running `make` (build with ninja)"),
+        ("빌드는 ninja로", "금지하는 것: `make` 실행", "# 금지 사항\n\n- `make` 실행 (빌드는 ninja로)"),
+    ],
+)
+def test_the_words_of_a_stated_check_are_not_passed_off_as_what_is_forbidden(dangbu, repository, wish, pinned, shared):
+    name = dangbu("forbid", wish, "--command", "make").strip()
+    assert pinned in HostSession(dangbu).start().context
+    dangbu("share", name)
+    assert (dangbu.project / "AGENTS.md").read_text().strip() == shared
+    assert "Already at" in dangbu("share", name)

@@ -55,12 +55,10 @@ def check_shareable(record: Record, project: str) -> None:
 
 def share(store: Store, record: Record, top: str, file: str, project: str) -> tuple[InstructionLine, bool]:
     """The line that says it, and whether it was written now. The record stays as it is, with its guard."""
-    path, item = os.path.join(top, file), _as_text(record.quote)
+    path, (item, headings) = os.path.join(top, file), _item_for(record)
     is_there = os.path.lexists(path)
     if is_there and (refusal := refusal_of(path, top)):
         raise DangbuError(f"{file}: {refusal}")
-    is_bare = record.kind == "forbidden" and not _SAYS_WHAT_TO_DO.search(record.quote)
-    headings = BANS_HEADINGS if is_bare else RULES_HEADINGS
     with store.transaction():  # Its lock also keeps two of these from writing the file at once.
         if same := _saying(item, headings, top, file):
             return same, False
@@ -81,6 +79,15 @@ def share(store: Store, record: Record, top: str, file: str, project: str) -> tu
         write_atomically(path, content)
         mark_seen(store, project, read_files(top, [file]).lines.keys() - known)
     return line, True
+
+
+def _item_for(record: Record) -> tuple[str, tuple[str, str]]:
+    """Its words, and the headings under which they mean what they did."""
+    if record.kind != "forbidden" or _SAYS_WHAT_TO_DO.search(record.quote):
+        return _as_text(record.quote), RULES_HEADINGS
+    ban = record.stated_ban(language_of(record.quote))
+    reason = "" if record.quote in ban else f" ({record.quote})"
+    return _as_text(ban + reason if ban else record.quote), BANS_HEADINGS
 
 
 def _as_text(quote: str) -> str:

@@ -7,7 +7,7 @@ import time
 
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
-from dangbu.language.quoting import day, quoted
+from dangbu.language.quoting import day, inert, printable, quoted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -98,9 +98,20 @@ class Record:
         """The call that the user was correcting."""
         return call_from_json(self.call)
 
+    def stated_ban(self, language: str) -> str:
+        """What its stated check stops. The words may then be a wish, as "use the logger" is, and not the ban."""
+        if not self.stated:
+            return ""
+        from dangbu.guards.stated import stated_guards
+        from dangbu.guards.wording import describe
+
+        return inert(printable("; ".join(describe(one, language) for one in stated_guards(json.loads(self.stated)))))
+
     def as_line(self, language: str, *, sourced: bool = False) -> str:
         """For a model to read. A `sourced` line has its date and request; so does any quote that says "this"."""
         notes = [day(self.said_at)] if sourced else []
+        if ban := self.stated_ban(language):
+            notes.append(tr(f"this rule forbids {ban}", f"이 규칙이 금지하는 것: {ban}", language))
         if self.request and (sourced or self.needs_request):
             request = quoted(self.request, _LONGEST_REQUEST)
             notes.append(tr(f"after asking {request}", f"당시 요청 {request}", language))

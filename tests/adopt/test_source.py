@@ -81,6 +81,21 @@ def test_a_new_line_is_announced_once_and_not_enforced(dangbu, repository, rules
     assert repository.stops("git rebase main")
 
 
+@pytest.mark.parametrize(
+    ("file", "line"), [("api/AGENTS.md", "Never run `git rebase`."), (".claude/rules/깃.md", "`git rebase` 금지")]
+)
+def test_a_new_file_is_announced_after_a_turn_but_not_one_that_was_passed_over(dangbu, repository, file, line):
+    repository.write("web/AGENTS.md", "- Never run `git stash`.")
+    repository.write("AGENTS.md", RULES)
+    dangbu("adopt", "AGENTS.md", "--yes")
+    session = HostSession(dangbu)
+    session.start()
+    repository.write(file, f"- {line}")
+    told = "".join(session.turn(text).notice for text in ("hello", "go on", "thanks"))
+    assert (told.count(f"{file}:1"), told.count("[dangbu]"), "more" in told or " 외 " in told) == (1, 1, False)
+    assert not repository.stops("cd api && git rebase main")
+
+
 def test_the_user_is_told_each_time_that_an_agent_takes_a_line_out(dangbu, repository):
     repository.adopt()
     session = HostSession(dangbu)

@@ -49,6 +49,7 @@ class Offer:
 class Proposal:
     project: str
     watched: list[str]  # The files that hooks are to watch, once the user has answered.
+    left_alone: set[str]  # The project's other files, where the user named some.
     found: Instructions
     offers: list[Offer]
     advice: list[InstructionLine]
@@ -63,7 +64,8 @@ def propose(project: str, top: str, named: Sequence[str], progress: Progress, *,
     with scratch_copy() as store:
         watched, seen = adopted.watched_files(store, project), adopted.seen_lines(store, project)
         records = {one.fingerprint: one for one in adopted.adopted_lines(store, project)}
-    files = list(named) or find_files(top) + watched
+    present = find_files(top)
+    files = list(named) or present + watched
     found = read_files(top, files)
     declined = [line for key, line in found.lines.items() if seen.get(key) and not declined_too]
     lines = [line for key, line in found.lines.items() if declined_too or not seen.get(key)]
@@ -80,7 +82,7 @@ def propose(project: str, top: str, named: Sequence[str], progress: Progress, *,
     gone = [] if named else [one for key, one in records.items() if key not in found.lines]
     # A file that comes later, or by a rename, is noticed too.
     files += [name for name in NAMES if not os.path.lexists(os.path.join(top, name))]
-    return Proposal(project, files, found, offers, advice, declined, gone, trial.calls, trouble)
+    return Proposal(project, files, set(present) - set(files), found, offers, advice, declined, gone, trial.calls, trouble)
 
 
 def settle(proposal: Proposal, ticks: Mapping[Offer, bool], dropped: Sequence[Record] = ()) -> None:
@@ -88,6 +90,7 @@ def settle(proposal: Proposal, ticks: Mapping[Offer, bool], dropped: Sequence[Re
     project, chosen = proposal.project, {offer.line.key: offer for offer, ticked in ticks.items() if ticked}
     with open_store() as store, store.transaction():
         adopted.watch_files(store, project, proposal.watched)
+        adopted.leave_files_alone(store, project, proposal.left_alone)
         adopted.mark_seen(store, project, proposal.found.lines)
         for record in dropped:
             adopted.decline(store, project, record.fingerprint)

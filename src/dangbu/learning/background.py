@@ -9,13 +9,16 @@ import time
 
 from dangbu.home.config import load_config
 from dangbu.home.files import state_path
+from dangbu.home.project import outermost
 from dangbu.learning import notices
 from dangbu.learning.decide import Decision
 from dangbu.learning.learn import learn
 from dangbu.live import health
 from dangbu.live.folder import expire
 from dangbu.live.pause import is_learning
+from dangbu.live.session import SessionState
 from dangbu.store.activity import flush_notes
+from dangbu.store.adopted import watched_files
 from dangbu.store.database import open_store, read_store
 from dangbu.store.judge_queue import judge_state, route_here, waiting_since
 from dangbu.store.progress import BusyError, alone, unread
@@ -38,6 +41,7 @@ def main(host: str, session: str, transcript: str, project: str, *flags: str) ->
         decisions = _learn(host, transcript, project, unattended="unattended" in flags)
         if "late" in flags and _grows(transcript, size, _LATE_WRITE):
             decisions += _learn(host, transcript, project, unattended="unattended" in flags)
+        _watch_new_files(SessionState(host, session), project)
         # What looks like a habit goes at once, so that the verdict is in before the next session starts.
         if "ended" in flags or any(one.record.kind != "task" for one in decisions) or _is_due(session):
             _judge(host, project)
@@ -66,6 +70,15 @@ def _learn(host: str, transcript: str, project: str, *, unattended: bool) -> lis
         notices.post_upgrade(store)
     expire()
     return decisions
+
+
+def _watch_new_files(session: SessionState, project: str) -> None:
+    """Only where the user has run `adopt`."""
+    with open_store() as store:
+        if watched_files(store, project) and (place := session.place):
+            from dangbu.learning.instruction_files import watch_new_files
+
+            watch_new_files(store, project, outermost(place[1]))
 
 
 def _judge(host: str, project: str) -> None:

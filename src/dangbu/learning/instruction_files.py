@@ -16,7 +16,7 @@ from dangbu.home.errors import DangbuError
 from dangbu.home.files import read_text
 from dangbu.home.locale import tr
 from dangbu.language.outline import Outline, outline_of
-from dangbu.store.adopted import seen_lines, stamp_of, watched_files
+from dangbu.store.adopted import files_left_alone, seen_lines, stamp_of, watch_files, watched_files
 from dangbu.store.database import Store
 from dangbu.store.quotes import short_hash
 
@@ -108,6 +108,13 @@ def unseen_files(store: Store, project: str, lines: Mapping[str, InstructionLine
     """Those with a line that the user has yet to see in `adopt`."""
     seen = seen_lines(store, project)
     return list(dict.fromkeys(line.file for key, line in lines.items() if key not in seen))
+
+
+def watch_new_files(store: Store, project: str, top: str) -> None:
+    """So that the next hook announces their lines. Finding them may take long, which is why no hook does it."""
+    known = {*watched_files(store, project), *files_left_alone(store, project)}
+    if new := set(find_files(top)) - known:
+        watch_files(store, project, new)
 
 
 def lines_in(outline: Outline, file: str, within: tuple[str, ...]) -> Iterator[InstructionLine]:

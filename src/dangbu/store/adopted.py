@@ -24,7 +24,7 @@ REVISION = "revision"  # A value in it that is written anew when those notes are
 # Those under which `share` writes, in English and Korean.
 RULES_HEADINGS, BANS_HEADINGS = ("Working rules", "작업 규칙"), ("Forbidden", "금지 사항")
 
-_WATCHED = "adopt.files"  # The name of a preference.
+_WATCHED, _LEFT_ALONE = "adopt.files", "adopt.otherFiles"  # The names of preferences.
 
 
 def stamp_of(path: str) -> str:
@@ -46,6 +46,15 @@ def watch_files(store: Store, project: str, files: Iterable[str]) -> None:
     with store.transaction():
         store.prefer(project, _WATCHED, json.dumps(sorted({*watched_files(store, project), *files})))
         outdate_positions(store)
+
+
+def files_left_alone(store: Store, project: str) -> list[str]:
+    """Those that were there when the user last named others to adopt, and so are not new."""
+    return list(json.loads(store.preference(project, _LEFT_ALONE) or "[]"))
+
+
+def leave_files_alone(store: Store, project: str, files: Iterable[str]) -> None:
+    store.prefer(project, _LEFT_ALONE, json.dumps(sorted(files)))
 
 
 def adopted_lines(store: Store, project: str | None) -> list[Record]:
@@ -103,7 +112,8 @@ def keep_checks(store: Store, project: str, checks: Mapping[str, str]) -> None:
 def forget_files(store: Store, project: str | None) -> None:
     """As if `adopt` had never been run in one project, or with None in any. Its records are the caller's to erase."""
     store.execute("DELETE FROM instruction_lines WHERE project = coalesce(?, project)", (project,))
-    store.execute("DELETE FROM preferences WHERE name = ? AND project = coalesce(?, project)", (_WATCHED, project))
+    for name in (_WATCHED, _LEFT_ALONE):
+        store.execute("DELETE FROM preferences WHERE name = ? AND project = coalesce(?, project)", (name, project))
     outdate_positions(store)
 
 

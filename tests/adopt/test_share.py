@@ -117,3 +117,12 @@ def test_the_words_of_a_stated_check_are_not_passed_off_as_what_is_forbidden(dan
     dangbu("share", name)
     assert (dangbu.project / "AGENTS.md").read_text().strip() == shared
     assert "Already at" in dangbu("share", name)
+
+
+def test_the_file_that_is_named_may_be_new(dangbu, repository):
+    repository.write("CLAUDE.md", RULES)
+    name = kept(dangbu)
+    assert "AGENTS.md:3" in dangbu("share", name, "--to", "AGENTS.md")
+    for path, why in (("../AGENTS.md", "outside"), ("run.sh", "no Markdown"), ("gone/AGENTS.md", "no such")):
+        assert why in dangbu.error("share", name, "--to", path)
+        assert not (dangbu.project / path).exists()

@@ -104,7 +104,7 @@ def share_command(record_ids: tuple[str, ...], file: str | None) -> None:
 def share_records(store: Store, records: Sequence[Record], file: str | None = None) -> None:
     """Write them, and say what was written."""
     top, project = this_checkout(), this_project()
-    target = named_file(file, top) if file else shared_file(top)
+    target = named_file(file, top, may_be_new=True) if file else shared_file(top)
     for record in records:
         check_shareable(record, project)
     for record in records:

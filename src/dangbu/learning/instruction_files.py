@@ -70,10 +70,10 @@ def _in_order(files: Iterable[str]) -> list[str]:
     return sorted(set(files), key=lambda path: (_folder_of(path), NAMES.index(path) if path in NAMES else 9, path))
 
 
-def named_file(path: str, top: str) -> str:
+def named_file(path: str, top: str, *, may_be_new: bool = False) -> str:
     """A path that the user typed."""
     full = os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
-    if not os.path.lexists(full):
+    if not (os.path.lexists(full) or (may_be_new and os.path.isdir(os.path.dirname(full)))):
         raise DangbuError(tr(f"{path}: no such file.", f"{path}: 그런 파일이 없습니다."))
     if refusal := refusal_of(full, top):
         raise DangbuError(f"{path}: {refusal}")
@@ -81,12 +81,13 @@ def named_file(path: str, top: str) -> str:
 
 
 def refusal_of(path: str, top: str) -> str:
-    """Why the file at a full path is not read; empty if it is."""
+    """Why the file at a full path is not read or written; empty if it is."""
     if not _is_inside(real := os.path.realpath(path), top):
         return tr("it is outside this project", "이 프로젝트 밖에 있습니다")
-    if not (os.path.isfile(real) and real.lower().endswith(_TEXT)):
+    is_there = os.path.lexists(path)
+    if not real.lower().endswith(_TEXT) or (is_there and not os.path.isfile(real)):
         return tr("it is no Markdown or text file", "마크다운이나 텍스트 파일이 아닙니다")
-    if os.path.getsize(real) > _LARGEST_FILE:
+    if is_there and os.path.getsize(real) > _LARGEST_FILE:
         return tr(f"it is over {_LARGEST_FILE // 1000} kB", f"{_LARGEST_FILE // 1000}kB가 넘습니다")
     return ""
 

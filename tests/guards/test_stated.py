@@ -172,3 +172,10 @@ def test_whatever_is_accepted_can_be_described_and_run(check):
 def test_an_answer_in_any_but_the_wanted_language_offends(answer, korean, english):
     passes = [not offence_in(answer, Guard("answer", [wanted], part="only")) for wanted in ("ko", "en")]
     assert passes == [korean, english]
+
+
+@pytest.mark.parametrize("line", ["cd api && make", "make clean; make", "cat > 메모.txt"])
+def test_a_command_line_that_its_own_check_would_let_through_is_warned_of(dangbu, line):
+    assert "is not stopped" in dangbu.run("forbid", "not this", "--command", line).stderr
+    plain = ["--command", "git push", "--command", "npx prisma migrate reset"]
+    assert "warning" not in dangbu.run("forbid", "nor this", *plain).stderr

@@ -3,7 +3,7 @@
 import json
 import shlex
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import click
 
@@ -15,6 +15,7 @@ from dangbu.home.locale import tr
 from dangbu.home.text import clean
 from dangbu.language.quoting import printable, quoted
 from dangbu.language.secrets import redact
+from dangbu.learning.check_trial import is_stopped
 from dangbu.store import changes
 from dangbu.store.database import Store, open_store
 from dangbu.store.enforcement import checks_in, describe_guards, describe_offers, guards_of
@@ -101,6 +102,7 @@ def forbid_command(text: tuple[str, ...], everywhere: bool, no_wait: bool, **opt
         click.echo(one.id)
         for line in describe_guards(one) + describe_offers(one):
             click.echo(f"  {printable(line)}", err=True)
+    print_warnings(_never_stopped(check.get("command", ())))
     if advice := [one for one in kept if not guards_of(one)]:
         click.echo(f"  {printable(_how_to_state(advice[0]))}", err=True)
 
@@ -167,6 +169,15 @@ def _stated_check(options: Mapping[str, Sequence[str]]) -> Check:
     if why := fault(check):
         raise click.UsageError(printable(why))
     return check
+
+
+def _never_stopped(commands: Sequence[str]) -> Iterator[str]:
+    """A check is about one command, so a line such as `cd api && make` would never be seen whole."""
+    for line in commands:
+        if not is_stopped(stated_guards({"command": [line]}), f"run {line}"):
+            english = "is not stopped as you typed it. Give one command to each --command, and files to --path."
+            korean = "명령은 적은 그대로 실행해도 막히지 않습니다. --command에는 명령 하나만, 파일은 --path에 적으세요."
+            yield printable(f"`{line}` {tr(english, korean)}")
 
 
 def _in_words(check: Check) -> str:

@@ -11,7 +11,8 @@ from typing import Literal
 from dangbu.guards.compiler import LONGEST_RULE, compile_adopted
 from dangbu.guards.guard import Guard
 from dangbu.language.secrets import redact
-from dangbu.learning.checks import Rule, write_checks
+from dangbu.learning.check_request import Rule
+from dangbu.learning.checks import write_checks
 from dangbu.learning.instruction_files import NAMES, InstructionLine, Instructions, find_files, read_files
 from dangbu.learning.past_calls import PastStops, try_on_history
 from dangbu.store import adopted
@@ -82,7 +83,9 @@ def propose(project: str, top: str, named: Sequence[str], progress: Progress, *,
     gone = [] if named else [one for key, one in records.items() if key not in found.lines]
     # A file that comes later, or by a rename, is noticed too.
     files += [name for name in NAMES if not os.path.lexists(os.path.join(top, name))]
-    return Proposal(project, files, set(present) - set(files), found, offers, advice, declined, gone, trial.calls, trouble)
+    return Proposal(
+        project, files, set(present) - set(files), found, offers, advice, declined, gone, trial.calls, trouble
+    )
 
 
 def settle(proposal: Proposal, ticks: Mapping[Offer, bool], dropped: Sequence[Record] = ()) -> None:

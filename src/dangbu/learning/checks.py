@@ -42,8 +42,6 @@ from dangbu.store.records import Record
 if TYPE_CHECKING:
     from dangbu.store.enforcement import Standing
 
-__all__ = ["Rule", "Written", "propose_checks", "wants_checks", "write_checks", "write_for_records"]
-
 _LARGEST_BATCH = 25  # Should every rule get a check, the answer must still come in time.
 _MOST_CHECKS = 8  # Of one rule.
 _AT_ONCE = 4

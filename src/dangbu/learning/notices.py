@@ -182,8 +182,6 @@ def guards_line(store: Store, what: What, record: Record, language: str | None =
         return tr(english, korean, language)
     if what == "upgraded" and (earlier := earlier_guards(record, "offered")) is not None:
         before, now = described(earlier, language), described(saved_guards(store, record), language)
-        if before == now:
-            now = tr("the same, but for details", "세부 조건만 다름", language)
         return tr(
             f"An upgrade changed what {quote} stops. Before: {before}. Now: {now}. "
             f"To keep the old check: {choose}before`",

@@ -179,3 +179,15 @@ def test_a_command_line_that_its_own_check_would_let_through_is_warned_of(dangbu
     assert "is not stopped" in dangbu.run("forbid", "not this", "--command", line).stderr
     plain = ["--command", "git push", "--command", "npx prisma migrate reset"]
     assert "warning" not in dangbu.run("forbid", "nor this", *plain).stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "english", "korean"),
+    [
+        ("--name '_v2' --path src/", "a file in `src/` whose path matches `_v2`", "경로가 `_v2`에 맞는 파일 생성"),
+        ("--message-form '^fix'", "a commit message that does not match `^fix`", "`^fix`에 맞지 않는 커밋 메시지"),
+    ],
+)
+def test_a_check_on_a_name_or_a_form_is_put_in_plain_words(dangbu, options, english, korean):
+    assert english in dangbu.run("forbid", "keep to it", *shlex.split(options)).stderr
+    assert korean in dangbu.run("forbid", "keep to it", "--lang", "ko").stderr

@@ -87,10 +87,15 @@ def _content(guard: Guard) -> tuple[str, str]:
     if guard.part == "comments":
         english, korean = f"comments in {english}", f"{korean}의 주석"
     what, excepted = _sought(guard), _except(guard)
-    forms = {"path": ("creating a file whose path has {} in {}", "{1}에 경로에 {0}이(가) 있는 파일 생성")}
-    forms |= dict.fromkeys(("imports", "calls"), ("using {} in {}", "{1}에서 {0} 사용"))
-    in_english, in_korean = forms.get(guard.part, ("adding {} to {}", "{1}에 {0} 추가"))
-    return in_english.format(what[0], english) + excepted[0], in_korean.format(what[1], korean) + excepted[1]
+    if guard.part == "path":
+        inside, fits = (f" in {english}", f"{korean}에서 ") if guard.scope else ("", ""), _regexes(guard)
+        return (
+            f"creating a file{inside[0]} whose path matches {fits}{excepted[0]}",
+            f"{inside[1]}경로가 {fits}에 맞는 파일 생성{excepted[1]}",
+        )
+    if guard.part in ("imports", "calls"):
+        return f"using {what[0]} in {english}{excepted[0]}", f"{korean}에서 {what[1]} 사용{excepted[1]}"
+    return f"adding {what[0]} to {english}{excepted[0]}", f"{korean}에 {what[1]} 추가{excepted[1]}"
 
 
 def _messages(guard: Guard) -> tuple[str, str]:
@@ -102,6 +107,8 @@ def _messages(guard: Guard) -> tuple[str, str]:
         return f"{english} that is not `type: subject`", f"`type: 제목` 형식이 아닌 {korean}"
     if guard.part == "opening":
         return f"{english} that does not start with {what[0]}", f"{what[1]}(으)로 시작하지 않는 {korean}"
+    if guard.part == "required" and not guard.label:
+        return f"{english} that does not match {_regexes(guard)}", f"{_regexes(guard)}에 맞지 않는 {korean}"
     if guard.part == "required" or guard.label == "en":
         return f"{english} without {what[0]}", f"{what[1]}이(가) 없는 {korean}"
     return f"{english} with {what[0]}", f"{what[1]} 포함 {korean}"
@@ -135,8 +142,11 @@ def _sought(guard: Guard) -> tuple[str, str]:
     """Both language guards look for Korean: `ko` for its presence, and `en` for its absence."""
     if guard.label:
         return ("Korean", "한글") if guard.label in ("ko", "en") else (f"`{guard.label}`",) * 2
-    patterns = ", ".join(f"`{pattern}`" for pattern in guard.patterns)
-    return f"text that matches {patterns}", f"{patterns}에 맞는 내용"
+    return f"text that matches {_regexes(guard)}", f"{_regexes(guard)}에 맞는 내용"
+
+
+def _regexes(guard: Guard) -> str:
+    return _listed(f"`{pattern}`" for pattern in guard.patterns)
 
 
 def _files(globs: list[str]) -> tuple[str, str]:

@@ -13,7 +13,6 @@ from dangbu.guards.globs import covered
 from dangbu.guards.guard import Guard
 from dangbu.guards.patterns import spellings
 from dangbu.guards.verdict import offending_acts, offending_commands
-from dangbu.language.steps import is_to_be_done, is_worked_on, name_ends, without_exceptions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,20 +23,36 @@ if TYPE_CHECKING:
     from dangbu.guards.globs import Place
 
 _SAID = "{}"  # In a cue's pattern: any word of the step.
+_REMOVE = r"delete|remove|nuke|get\srid\sof|blow\saway|삭제|지[우워]|제거|날[리려]|없애"
 _ALSO_CALLED = dict(
     pair.split("=")
-    for pair in """prod=운영|프로덕션|실서버 staging=스테이징 main=메인 master=마스터 push=푸[시쉬]|올[리려]|밀[어고]
-    --force=force|강제|포스 install=설치|깔 add=추가 table=테이블 migration=마이그레이션 package-lock=lock|락
-    emoji=이모지""".split()
+    for pair in rf"""prod=운영|프로덕션|실서버 staging=스테이징 main=메인 master=마스터 push=푸[시쉬]|올[리려]|밀[어고]
+    --force=force|강제|포스 install=설치|깔 add=(?:pull|bring)\sin|추가 table=테이블 migration=마이그레이션
+    package-lock=lock|락 pnpm-lock=lock|락 emoji=이모지 console.log=console\slog|콘솔\s?(?:로그)? print=프린트
+    branch=브랜치 pod=파드 drop=드[롭랍] reset=리셋 --hard=hard|하드 update=업데이트 skip=스킵
+    테스트=test\w* dockerfile=도커\s?파일 delete={_REMOVE} --delete={_REMOVE}""".split()
 )
+# Words that together name a command, though none is its own.
+_ALSO_SAID = {
+    "git push": ("send|올[리려]", "origin|remote|github|원격|리모트|깃 ?[허헙]브?|커밋"),
+    "git tag *": ("tag|태그",),
+    "npm publish": ("publish|퍼블리[시쉬]",),
+    "terraform apply": ("apply|적용", "plan|플랜"),
+}
 _LANGUAGES = {"ko": "korean|한국어|한글", "en": "english|영어|영문"}
-_DELETE = r"delet|remov|destroy|drop|wipe|prune|purge|clear|uninstall|\brm|삭제|지[우워]|제거|날[리려]"
+_DELETE = r"delet|remov|destroy|drop|wipe|prune|purge|clear|uninstall|\brm|" + _REMOVE
 _LOOK = r"look|read|open|check|show|see|view|list|inspect|cat|grep|print|읽|열어|확인|보여|(?<!\S)봐|조회"
 _EDIT = r"edit|fix|change|update|modify|patch|touch|rewrite|bump|tweak|correct|수정|고[치쳐]|바[꾸꿔]|변경|편집|건드"
-_WRITE = rf"{_EDIT}|{_DELETE}|add|put|set|write|create|make|append|resolve|rename|직접|추가|넣|만들|작성|생성|올려"
+_WRITE = (
+    rf"{_EDIT}|{_DELETE}|add|put|set|write|create|make|append|resolve|rename|swap|replace|switch|flip|turn|comment"
+    r"|uncomment|insert|stick|paste|adjust|increase|raise|lower|pin|enable|disable|clean|take out|overwrite|alter|hack"
+    r"|직접|손으로|손[봐보]|추가|넣|만들|작성|생성|올려|내려|적어|써 ?[줘주놔둬]|빼|늘[려리]|줄[여이]|교체|^에 반영"
+    r"|충돌.* 해결|업데이트|주석| [꺼켜]|잡아| \S+로 해|loosen|relax|extend|refactor|reword|clarify|translate|fill"
+)
 _READ = rf"{_LOOK}|{_EDIT}|use|get|grab|find|peek|compare|tell|(?:have|take) a look|참고|보고|까봐"
 _VERBS = {"read": _READ, "edit": _WRITE, "create": _WRITE, "delete": _DELETE, "commit": "commit|stage|커밋"}
 _ONLY_FOR_FILES = {"read": "read|open|읽", "edit": "edit|modify|touch|update|수정|편집"}
+_CALLED_A_FILE = r"\S+? ?(?:folder|dir|file|config|폴더|디렉|파일|설정)"
 _LOOKING = "get describe logs log status diff show list ls ps plan view top"
 # What a command may do only if the message says that too.
 _NEEDS_SAYING = {
@@ -80,6 +95,8 @@ def is_named(text: str, cues: list[str]) -> bool:
 
 def asks_for(steps: list[str], cues: list[str], guard: Guard, call: ToolCall | None, place: Place) -> bool:
     """Whether all that offends in the call is asked for by one of the steps of `language.requests`."""
+    from dangbu.language.steps import without_exceptions
+
     if guard.kind == "order":
         return any(is_named(step, cues) for step in steps)
     named = [
@@ -115,10 +132,15 @@ def _cues_of_command(pattern: str, quote: str) -> Iterator[str]:
         whole, terms = [*terms, "git"], telling + [term for term in terms if term[0] in "@~"]
     words = [term for term in terms if term[0] not in "-@~<"]
     needless = words[:-1] if any(term[0] in "-@" for term in terms) else []  # Nor does `reset --hard` need `git`.
+    needless = words if "|" in "".join(words[:1]) and terms[-1][0] == "~" else needless  # Nor TRUNCATE its client.
     if parts := _parts_of([term for term in terms if term not in needless], pattern):
         yield _cue(pattern, *parts)
     if "*" in pattern.split()[1:] and words[1:] and not is_named(quote, [_cue("", *_parts_of(words[:1], pattern))]):
         yield _cue(pattern.replace(" *", f" {_SAID}", 1), *_parts_of(words[-1:], pattern))  # "Install dayjs."
+    elif words[1:] and whole == terms and re.match(rf"(?:--)?(?:{_DELETE}|close)", terms[-1]) and "*" not in pattern:
+        yield _cue(f"{pattern} {_SAID}", *_parts_of(terms[-1:], pattern))  # "Delete that pod."
+    if pattern in _ALSO_SAID:
+        yield _cue(pattern, *_ALSO_SAID[pattern])
     ranked = []
     for action in ACTIONS:
         commands = list(map(_terms_of, action.commands.split(";")))
@@ -147,7 +169,7 @@ def _parts_of(terms: list[str], pattern: str) -> list[str]:
         if term[0] == "~" and len(choices) == 1:
             parts += map(_spelled, words_in(term))  # "Drop that table."
         elif term[0] == "@":  # Where the work goes. Not where it comes from, nor the base of a pull request.
-            korean = rf"(?:{names})(?: ?브랜치)?(?:에(?!서)|으?로)(?!.*(?:\bpr|풀 ?리퀘))"
+            korean = rf"(?:{names})(?: ?브랜치)?(?:에(?!서)|으?로|(?= 직?푸| push))(?!.*(?:\bpr|풀 ?리퀘))"
             parts.append(rf"(?<!pr )(?:to|into|onto|on|origin|push) (?:the |origin/)?(?:{names})|{korean}")
         elif names:
             parts.append(names)
@@ -159,6 +181,8 @@ def _spelled(word: str) -> str:
 
     if re.fullmatch(r"-\w", word):
         return rf"-[a-z]{{0,3}}{word[1]}[a-z]{{0,3}}"
+    if re.match(r"--\w+-", word):
+        return f"(?:--)?{re.escape(word[2:])}"
     others = [_ALSO_CALLED.get(word), *(korean for korean, program in IN_HANGUL.items() if program == word)]
     return "(?:{})".format("|".join(filter(None, [re.escape(word.strip("*")), *others])))
 
@@ -173,15 +197,24 @@ def _cue_of_path(glob: str) -> str:
 
 def _is_ordered(step: str, pattern: str, parts: list[str], in_call: set[str]) -> bool:
     """The rest of the name, and the call's own words, may stand around it."""
+    from dangbu.language.steps import is_everyday_use, is_to_be_done, object_of
+
     for name in re.finditer(parts[0], step):
         before, after = step[: name.start()], step[name.end() :]
+        if not parts[1:] and is_everyday_use(before, name[0], after, in_call):
+            continue
+        if _SAID in pattern and in_call.isdisjoint(words_in("".join(object_of(before, after)[-1:]))):
+            continue
+        if any(re.search(rf"\b(?:under|below|above|from|of|in) the (?!prod|stag){part}", after) for part in parts[1:]):
+            continue  # "Drop the note under the table."
         for part in parts[1:]:
             before, after = re.sub(f"{part} ?", "", before), re.sub(part, "", after)
         while before.split() and before.split()[-1] in pattern.split():
             before = before.rstrip().removesuffix(before.split()[-1])
         while (word := re.match(r" *[!-~]+", after)) and in_call.issuperset(words_in(word[0])):
             after = after[word.end() :]
-        if is_to_be_done(before, name[0], after, is_a_verb=bool(pattern) and name[0] not in pattern.split()[0]):
+        is_a_verb = bool(pattern) and name[0] not in pattern.split()[0]
+        if is_to_be_done(before, name[0], after, is_a_command=bool(pattern), is_a_verb=is_a_verb):
             return True
     return False
 
@@ -198,10 +231,13 @@ def _is_within(command: Command, step: str, message: str) -> bool:
 
 def _globs_asked(step: str, glob: str, name: str, act: str) -> Iterator[str]:
     """What the step asks that this act be done to. A bare word needs a verb for files: "fix prod" names no folder."""
+    from dangbu.language.steps import is_worked_on, name_ends
+
     for found in re.finditer(name, step):
         before, after = step[: found.start()], step[found.end() :]
         is_typed = "/" in found[0] or "." in found[0]
-        is_a_file = is_typed or re.match(r" ?(?:folder|dir|file|config|폴더|디렉|파일|설정)", after)
+        is_a_place = "." in glob.rpartition("/")[2] and (re.search(r"\bin (?:the )?$", before) or after[:1] == "에")
+        is_a_file = is_typed or is_a_place or re.match(_CALLED_A_FILE, found[0] + after)
         verbs = _VERBS[act] if is_a_file else name_ends(after) and _ONLY_FOR_FILES.get(act)
         if verbs and is_worked_on(before, after, verbs):
             yield found[0] if is_typed else glob

@@ -17,124 +17,177 @@ from dangbu.language.sentences import punctuated_sentences
 _TAKEN_BACK = Bilingual(r"\b(?:never ?mind|scratch that|actually,? (?:no|don'?t)|wait,? no)\b", r"아니다|취소(?=\W*$)")
 # Other ways to give an order, each with its plain form.
 _REWORDINGS = {
-    r"\b(?:c(?:an|ould) (?:you|u)|would you(?= please|[^?\n]* for me)) ((?:(?! or )[^?\n])+)\??": r", \1.",
+    r"\b(?:c(?:an|ould) (?:you|u)|(?:can we|would you)(?=[^?\n]* (?:pls|please|for me))) "
+    r"((?:(?! or )[^?\n])+)\??": r", \1.",
     r"\bi said (?:no|never|not to|don'?t) ([^,.]+),? but [^,.]*\b(?:[dg]o (?:it|ahead)|use it|fine)\b": r"\n\n\1,",
+    r"\b((?:nobody|no one|nothing)\b(?![^,]* (?:should|may|must|can|allowed))[^,.\n]*), ": r"\1.\n\n",
+    r"\b(?:go (?:in)?to|open(?: up)?) (\S+[./]\S+) and (?=add|change|set|fix|remove|put|bump)": r"in \1 ",
+    r"\b(anything|everything) but\b": r"\1 except",
     r"(?<!do) so (?!that|i |we |far|much|many)": "; ",
     r"\b(?:see|check|know|tell me) (?:if|whether|when)\b": "see that",
 }
 _KOREAN_REWORDINGS = {
     r"(?:줄래|주실래|주시?겠(?:어|니|습니까)|(?:줄|주실) ?수 ?있(?:어|을까|나|니))요?\??": "줘.",
-    r"허[락용](?:할게요?|한다|함)": "허용",
+    r"허[락용](?:할게요?|한다|함|해 ?주자)": "허용",
     r"(?:하|쓰)지 ?말(?:라고 ?했|랬)(?:는데|지만) (?:이번\S*|오늘\S*|지금\S*)(?: 그냥)? (?=[해써])": "",
 }
-_THAT_FILE = r"(?<!\S)(`?[\w-]{0,40}[./][\w./-]{0,80}[a-z/]`?)([^/?\n]{0,120}?\b(?:read|open|edit)) (?:it|that file)\b"
+# A step may only point at what the words just before it have named: "that table is dead, drop it".
+_REACH = 200
+_PATH = r"(?<![^\s`(@])(?:[a-z0-9_.-]*/[a-z0-9_./-]*|[a-z0-9_-]*(?:\.[a-z][a-z0-9]+)+)"
+_SUBJECT = (
+    r"(?:^|[.,;] )(?:the |that |this |an? |my |those )?((?:\S+ ){0,2}?[^\s.,]+) (?:is|are|was|got|looks|keeps|works"
+    r"|needs)(?! not| unnec| overkill) [^.,;]*\W*(?:so |but |just |go ahead and )*$|\bneed (?:the|that) (\S+ [^\s.,]+)"
+    r"|^(?:그 |이 )?((?:[!-~]+ )?[가-힣]{2,}?)[은는이가]? "
+)
+_AT_A_THING = (
+    r"^(\w+(?: rid of)?) (?:it|them|one|that|that (?:file|one))(?=(?: (?:(?:from |in |right )?there|directly|by hand"
+    r"|manually|in place|to \S+|now|again|anyway|please|pls|for me|for now|this time|this once))*$)"
+)
+_AT_A_PLACE = r"\b(?:(?:in |from )?there|(?:in|to|from) (?:it|that file))(?= directly$| by hand$|$)"
+_AT_A_KOREAN_FILE = r"^(?:(?:그냥|걍|일단) )*(?:거기|그거|그 (?:파일|줄|부분)|(?=직접|손으로|\S+(?: 돼)?$))"
+_KEPT_FROM = (
+    r"\b(?:do(?:n'?t| not)(?! need)|never (?:touch|edit|read)|leave|off.limits|is (?:fine|correct|right))|지 ?[마말]"
+    r"|말고|그대로|놔두|냅두|참고|보고|문제 ?없|괜찮"
+)
 # These say when, or leave it to the agent. They are no condition that a call might not meet.
 _NO_CONDITION = Bilingual(
     r"\b(?:if|when|once) (?:you(?:'?re| are) |it'?s |that'?s )?(?:done|ready|finished)\b|\bwhen you \w+(?: it)?(?=,)"
     r"|\bif (?:you (?:need|have|want)(?: to| it)?|you must|needed|necessary)(?=[,.!]|$)|\bi don'?t (?:care|mind)(?=,)",
-    r"(?<!\S)(?:(?:다 ?(?:됐으|되|했으|하)|(?:다 ?)?끝(?:났으|나)|필요하)면|\S+할 때[는만]?(?= ))",
+    r"(?<!\S)(?<!리뷰 |검토 |회의 |qa )"  # Those are someone else's to finish.
+    r"(?:(?:다 ?(?:됐으|되|했으|하)|(?:다 ?)?끝(?:났으|나)|필요하)면|\S+할 때[는만]?(?= ))",
 )
 _NOT_NOW = Bilingual(
-    r"(?<!-)\b(?:maybe|perhaps|later|tomorrow|next time|myself)\b|^(?:once|as soon as)\b",
-    r"나중에|내일|다음에|[내제]가 (?!\S*[했한든린는게니까] )|[다라]고 |[하라]래\b",
+    r"(?<!-)\b(?:maybe|perhaps|later|tomorrow|next time|myself)\b|^(?:once|as soon as)\b"
+    r"|\b(?:once|after) (?:i|we|he|she|they|qa|lunch|(?:the )?(?:review|approval)|\w+ (?:approves|signs|reviews))\b",
+    r"나중에|이따|내일|(?<![한든은난])(?<![한든은난] )다음에|[내제]가 (?!\S*[했한든린는게니까] )|[다라]고 |[하라]래\b",
 )
 
-_NEXT_THOUGHT = r"[,;] | [-–] |—| (?=just (?:use|run|do)\b|go ahead|you can )"
-_NEXT_STEP = r" (?:and then|and|then) | ?(?<![&+])[&+](?![&+]) ?(?=[a-z]+\b(?!['/]))(?<! \+)"
+_NEXT_THOUGHT = (
+    r"[,;] | [-–] |—|\.\.+ ?| (?=go ahead|you can |feel free)"
+    # Where a comma was left out: "tests are green push it".
+    r"|(?<!\bi)(?<!we|it|he|ll|ou|'t|nt|ot|to|ld|'d|an|ey|er) (?=just (?![a-z]+(?:ed|ing) )\w+ )"
+    r"|(?:(?<=s good)|(?<=l good)|(?<= green)|(?<=s done)|(?<=s broken)|(?<=s stuck)|(?<=approved)"
+    r"|(?<=tests pass)) (?=[\w-]+(?: push)?(?: it| this| them|$))(?!(?:to|for|with|on|in|but|and|if|when|now|here)\b)"
+)
+_NEXT_STEP = r" (?:and then|and|n|then) | ?(?<![&+])[&+](?![&+]) ?(?=[a-z]+\b(?!['/]))(?<! \+)"
 _LEAD_IN = (
-    r"^[ ,]*(?:(?:(?:(?:it'?s|it is|you(?:'?re| are)) )?(?:ok|okay|fine|good|safe|allowed|free) to|feel free to"
-    r"|(?:you(?:'ll)?|u|we) (?:can|may|should|need to|have to)|i(?: want| need|'d like) you to|time to|let'?s"
-    r"|(?:you have|i give you) (?:my )?permission to|i'?m (?:ok|okay|fine) w(?:ith)?|i want(?= an? )|let me(?= see)"
-    r"|after (?:that|the \w+)|(?:one )?exception|go ahead(?: and| w/)?|(?:for )?this (?:time|once|one)"
-    r"|for now|today|ok|okay|k|yes|yeah|yep|no|nah|sure|fine|alright|good|great|nice|cool|now|so|then|and|also|but|just"
-    r"|only|please|pls|actually|first|go(?= read| edit| check))(?![\w-])[ ,.:!]*)*"
+    r"^[ ,]*(?:(?:(?:(?:it'?s|it is|you(?:'?re| are)|ur|u r) )?(?:ok|okay|fine|good|safe|allowed|free) to|feel free to"
+    r"|(?:you(?:'ll)?|u|we) (?:can|may|should|need to|have to)|i(?: want| need|'d like|d like| allow) you to"
+    r"|(?<!no )need to|we need(?= an? )|time to|let'?s|(?:you have|i give you) (?:my )?permission to"
+    r"|i'?m (?:ok|okay|fine) w(?:ith)?|i want(?= an? )|let me(?= see)|after (?:that|the \w+)|(?:one )?exception"
+    r"|go ahead(?: and| w/)?|(?:for )?this (?:time|once|one)|for now|(?:for )?today|ok|okay|kk?|yes|yeah|yep|no|nah"
+    r"|sure|fine|alright|good|great|nice|cool|now|so|then|and|also|but|just|only|please|pls|plz|actually|first|lgtm"
+    r"|perfect|awesome|thanks|thx|ugh|eh|meh|hm+|oh|well|hey|ya|yea|yup|whatever|anyway|(?:screw|fuck) it"
+    r"|(?:we(?:'re| are) |all )?good to|(?:you )?gotta|make sure to|remember to|go(?= read| edit| check| fix"
+    r"| run))(?![\w-])[ ,.:!]*)*"
 )
 _OTHER_SUBJECT = r"(?:i|im|ill|we|he|she|they|it|people|someone|you)\b"
-_SIDE_CLAUSE = r" (?:because|since|cause|so|as|that|which|what|whatever|where|it'?s|it is|i|we|nobody|no one)\b.*"
+_SIDE_CLAUSE = (
+    r" (?:because|since|cause|so|as|that|which|what|whatever|where|it'?s|it is|i|we|nobody|no one|no(?= \w+$))\b.*"
+)
 _STATEMENT = (
-    r"\b(?:is|are|was|were|has|had|means|failed|fails|broke|breaks|did|does|looks|seems|keeps|would|will|should)\b"
-    r"(?! (?:be )?(?:\w+ly )?(?:fine|ok|okay|allowed|fair game))"
+    r"\b(?:is|are|was|were|has|had|means|failed|fails|failing|went|hangs|broke|breaks|did|does|looks|seems|keeps|would"
+    r"|will|should)\b(?! (?:be )?(?:\w+ly )?(?:fine|ok|okay|allowed|fair game))|^(?:the|my"
+    r"|our) (?!.* (?:fine|ok|okay|allowed)\b)"
 )
 _NEGATION = r"n't\b|(?<!-)\b(?:not|never|no(?= )|nor|cannot|dont|cant|doesnt|didnt|wont|isnt)\b"
 
 _NEXT_KOREAN_STEP = (
-    r", |(?<=[하치리우꾸들쓰주두놓열넣]고) |(?<=니까) |(?<=[후뒤줘]) |(?<=봐봐|주라) "
+    r", |(?<=[하치리우꾸들쓰주두놓열넣]고) (?!나[서니]|싶|있)|(?<=니까) |(?<=[후뒤줘]) |(?<=봐봐|주라) "
     r"|(?<=\w해) (?![주줘봐보봤버놓두달가갖])"
 )
 _KOREAN_STATEMENT = (
     r"(?:[했었았됐졌났왔갔봤줬썼겠있없싶같렸쳤웠]\S*|[는은인한]데요?|니까|(?<![도면] )(?<![도면])(?:돼|됨|된다)"
     r"|[할을릴]게요?|이[야다]|네요?|중|예정|(?:필요|위험|이상|실패|궁금)\S*)[\Wㅋㅎㅠㅜ]*$"
 )
-_KOREAN_NEGATION = r"(?:지[는도]? ?[마말않]|(?<!\w)[안못](?: |(?=[하해써돼되])))\S*(?: [돼되됨괜]\S*)?$"
+_KOREAN_NEGATION = r"(?:지[는도]? ?[마말않]|(?<!\w)[안못](?: |(?=[하해써돼되])))\S*(?: [돼되됨괜]\S*)?$|는지$"
 
 _YES = (
-    r"y|yes+|ye[ah]*|ya|yep|yup|sure|go ahead|go for it|(?:let'?s )?(?:do|try|run|allow) (?:it|that)|please do|proceed"
-    r"|approved?|confirm(?:ed)?|of course|absolutely|you (?:can|may)(?=\W*$)|[응웅네넵넹예]+|ㅇㅇ+|ㄱ+|고고|콜"
-    r"|그래요?|그러(?:자|세요)|허용\w*"
-    r"|(?:ㅇㅇ|응|그렇게 ?)?(?:진행 ?)?(?:해(?: ?줘요?| ?주세요|요|라|봐|도 ?돼요?)?|하세요|하자)"
+    r"y|yes+|ye[ah]*|ya|yep|yup|sure(?! you| about)|go ahead(?! and)|go for it|(?:let'?s )?(?:do|try|run|allow) (?:it"
+    r"|that)|please do|proceed|approved?|confirm(?:ed)?|of course|absolutely|you (?:can|may)(?=\W*$)|[응웅네넵넹예]+"
+    r"|ㅇㅇ+|ㄱ+|고+|콜|가자|해해|(?:네네|응응|ㅇㅇ)?그래요?|그러(?:자|세요|셈|렴|죠|시죠|든가)|그럽시다|허용\w*|승인"
+    r"|물론\w*|당연\w*|ㅇㅋㅇㅋ|(?:send|ship) it|sure thing|by all means|be my guest|affirmative|granted|allowed"
+    r"|yessir|yas|mhm|uh huh|(?:ㅇㅇ|응|그렇게 ?)?(?:진행 ?)?(?:해(?: ?줘요?| ?주세요|요|라|봐|도 ?돼요?)?|하세요|하자"
+    r"|하셈|합시다|하죠|하셔도 \w+)"
 )
-# These also open a message about something else, so they are a yes only with nothing but a yes after them.
+# These also open a message about something else, so they are a yes only with nothing but `_BACKING` after them.
 _MILD_YES = (
-    r"ok(?:ay)?|kk?|(?:that'?s |it'?s |it is )?(?:fine|ok)|alright|(?:sounds|looks) good|that works|lgtm"
-    r"|(?:let'?s )?go|continue|please|pls|thanks|just|ugh|oh|whatever|then|👍|알았어|알겠\w+"
-    r"|어|음|아|그냥|그럼|ㅇ|ㅇㅋ|오케이|오키|좋아요?|좋습니다|진행|부탁\w*|괜찮\w*"
+    r"ok(?:ay|ie|ey)?|kk?|(?:that'?s |it'?s |it is )?(?:fine|ok)(?: by me| with me)?|alright|aight"
+    r"|(?:sounds|looks) good|that works|works for me|lgtm|sgtm|(?:let'?s )?go(?: on)?|continue|please|pls|i guess|👍"
+    r"|알았어|알겠\w+|어+|ㅇ|ㅇㅋ|ㅇㅋㄷㅋ|오케이?|오키|좋아요?|좋습니다|좋지|진행\w*|부탁\w*|괜찮\w*|상관없\w+|돼요?"
+    r"|됨|됩니다"
 )
+_FILLER = r"go ahead and|thanks|just|ugh|oh|ah|eh|hm+|well|whatever|then|음|아|흠|하|뭐|그냥|걍|그럼|일단"
+# A reason for the yes, or one verb that does not decline.
+_BACKING = (
+    r"(?:it'?s|nothing|nobody|no one) (?!.*(?:risk|danger|scary|bad|too |not ))|어차피"
+    r"|(?!냅|놔|됐|멈|그만|기다|보여|알려|설명|취소|봐|싫|넘어|확인|생각)\w{1,4}(?<![해하])(?:[어아워려줘봐쳐꿔]|세요)\W*$"
+)
+_REASON_FIRST = r"^(?:it'?s|nothing|nobody)[^,.]*[,.] (?=go ahead|go for it|do it)|^[^,.ㄴ]*니까 (?=ㄱ|진행)"
 _RESERVATION = (
     r"\?|(?<!i )(?<!we )\bdo(?:n'?t| not)|(?:^|, )(?:no(?! one)|not|never)\b|\b(?:but|wait|hold|first|later|after"
-    r"|before|once|if|unless|only|instead|except|without|what|why|i'll|myself|rather|skip|leave)\b"
-    r"|지[는도]? ?[마말]|안 ?[돼됨]|근데|그런데|지만|말고|대신|빼고|없이"
-    r"|아니|아직|잠깐|먼저|나중|[내제]가 (?!\S*[했한] )|면 "
+    r"|before|once|if|unless|only|instead|except|without|what|why|i'll|myself|rather|skip|leave|let'?s not|nah|nope)\b"
+    r"|지[는도]? ?[마말]|안 ?[돼됨]|근데|그런데|지만|말고|대신|빼고|없이|아니|ㄴㄴ|아직|잠깐|먼저|나중"
+    r"|[내제]가 (?!\S*[했한] )|면 "
 )
 _NO_RESERVATION = (
     r"no (?:problem|worries)|(?:but )?(?:only |just )?this (?:once|time)(?: only)?|why not"
+    r"|(?:but )?(?:only|just) (?:there|(?:on |for )?(?:that|this) (?:one|line|file))"
     r"|(?:대신 |근데 )?이번(?: ?한 ?번)?(?:만|엔|에는|에만)"
 )
 
 _OFFER = (
     r"^(?:.*[.,;:—-] )?(?:so )?(?:ready to|(?:shall|should|can|may|could) (?:i|we)"
-    r"|(?:do you |would you )?(?:want|like) me to"
-    r"|(?:is it |are you |would it be |do you )?(?:ok|okay|alright|fine|mind) (?:if i|for me to|with me|with|to)"
-    r"|(?:do i have your |can i have your )?permission to|(?:do|will|would) you (?:allow|want|approve)(?: me to)?) "
+    r"|(?:do you |would you )?(?:want|like) me to|(?:is it |are you |would (?:it|you) be |do you |you )?(?:ok|okay"
+    r"|alright|fine|mind) (?:if i|for me to|with me|with|to)|(?:do i have your |can i have your )?permission to"
+    r"|(?:do|will|would) you (?:allow|want|approve)(?: me to)?) "
 )
 _KOREAN_OFFER = r"(?:도 ?(?:될까|되나|되겠습니까|되죠|돼|괜찮\w+)|(?P<stem>\w)까|(?:시겠|실래)\w*)요?$"
 _EITHER_OR = r"\bor\b|아니면|또는|혹은|까요?,|말까"
 # A question that only asks for a go-ahead is about the plan before it.
 _GO_AHEAD = (
     r"(?:^|(?<=[,;:—-] ))(?:(?:is that |are you )?(?:ok|okay|alright|fine)(?: with (?:you|that))?|you|that"
-    r"|sounds? good|allow it|should i|(?:still )?want me to"
-    r"|(?:go ahead|proceed|continue|do|run|try|use)(?: with)?(?: it| that| this| so)?"
-    r"(?: anyway| now| this once)?)$"
-    r"|(?<!\S)(?:(?:그대로|이대로|[그이]렇게|그래도|계속|이번만) )*"
-    r"(?:(?:진행|실행|사용|허용)?(?:하자|해도 돼|해 ?주자)|괜찮으?자)$"
+    r"|sounds? good|(?:good to )?go|allow it|should i|(?:still )?want me to|(?:go ahead|proceed|continue|do|run|try"
+    r"|use)(?: with)?(?: it| that| this| so)?(?: anyway| now| this once)?)$|(?<!\S)(?:(?:그대로|이대로|[그이]렇게"
+    r"|그래도|계속|이번만) )*(?:(?:진행|실행|사용|허용|수정)?(?:하자|해도 돼|해 ?주자)|괜찮으?(?:자|[세나]요\?))$"
 )
+_ANYWAY = r"anyway|this once|그래도|이번만"
+_FORBIDDEN = r" (?:forbids|blocks|bans|(?:says|told me|asked me) not to)|[은는이가] (?:금지|막혀)\S*(?: 있\S*)?"
+_ASIDE = r"(?:but )?(?:that|this|it)(?:'s)? |.*(?:\brule\b|규칙|금지)"  # A remark on the plan before it.
 _PLAN = (
     r".*\b(?:needs?(?: to)?|requires?|takes|means|have to|i'll|i will|i'd(?: like to)?|i want to|i c(?:an|ould)"
-    r"|(?:way|fix|option)\b.* (?:is|would be)(?: to)?) (?=\S)"
-    r"| (?:is (?:needed|required)|(?:would|will|should) (?:fix|work|solve|do|drop|delete|remove|overwrite)).*"
+    r"|i (?:suggest|recommend|propose)|(?:way|fix|option|step|left|solution|[a-z]{4,}est)\b.* (?:is"
+    r"|would be)(?: to)?) (?=\S)| (?:is (?:needed|required)|(?:would|will|should) (?:fix|work|solve|do|drop|delete"
+    r"|remove|overwrite)).*"
 )
 _KOREAN_PLAN = (
-    r"[이가]? 필요[합해한]\S*$|(?:야 ?[하합해할돼되됩될]|면 (?:[되됩돼될]|해결)|겠|려고|려는)\S*(?: 것 같\S*| 합니다)?$"
+    r"[이가]? 필요[합해한함]\S*$|(?:야 ?[하합해할돼되됩될]|면 (?:[되됩돼될]|해결)|겠|려고|려는)\S*(?: 것 같\S*"
+    r"| 합니다)?$|는 방법[이도] 있\S*$|(?:야 ?[하합해할]\S*|려고|려는) (?:하는데|해요|상황\S*)$"
     r"|면 .*(?:사라|지워|덮어|날아|삭제)\S*$"
 )
 
 
-def requests_in(message: str) -> list[str]:
-    """The steps, in lower case. A question, a negation, a condition, a report, hearsay and a paste request nothing."""
+def requests_in(message: str, context: str = "") -> list[str]:
+    """The steps, in lower case. A question, a negation, a condition, a report, hearsay and a paste request nothing.
+
+    `context` is what was said just before, which a step may point at.
+    """
     text = clean(without_pastes(message)).lower().replace("’", "'")
     text = _NO_CONDITION.blank(_TAKEN_BACK.on(text).split(text)[-1])
-    text = re.sub(_THAT_FILE, r"\1\2 \1", text)
     for wording, plain in (_REWORDINGS if text.isascii() else _REWORDINGS | _KOREAN_REWORDINGS).items():
         text = re.sub(wording, plain, text)
     steps: list[str] = []
     for sentence, clauses in by_sentence(read_clauses(text)):
         if len(sentence) <= LONGEST_SENTENCE and not any(it.asks or it.reported for it in clauses):
-            steps += (step.text.replace("`", "").rstrip(" .!~").lstrip() for step in _steps_of(clauses))
+            for step in _steps_of(clauses):
+                said = step.text.replace("`", "").rstrip(" .!~").lstrip()
+                steps += said, _spelled_out(said, (context + text[: step.span[0]])[-_REACH:].replace("`", ""))
     return list(filter(None, steps))
 
 
 def agreed_to(last_words: str, reply: str) -> list[str]:
     """The steps that the agent offered to take in its closing question, if the reply is a plain yes."""
-    lines = re.sub(_THAT_FILE, r"\1\2 \1", last_words.lower().replace("**", "").replace("’", "'")).splitlines()
+    lines = last_words.lower().replace("**", "").replace("’", "'").splitlines()
     sentences = [sentence.strip() for line in lines for sentence in punctuated_sentences(line)]
     questions = [at for at, sentence in enumerate(sentences) if sentence.endswith("?")]
     if len(questions) != 1:
@@ -146,19 +199,41 @@ def agreed_to(last_words: str, reply: str) -> list[str]:
     if not _is_yes(reply, offer):
         return []
     if not (go_ahead := re.search(_GO_AHEAD, offer)):
-        return requests_in(offer)
-    plans = [order for text in (*before[-1:], question[: go_ahead.start()]) for order in _as_orders(text)]
-    return requests_in(offer) + requests_in("".join(plans[-1:]))  # It may have weighed other ways before the last.
+        return requests_in(offer, "".join(before[-1:]))
+    said = [*before, question[: go_ahead.start()]]
+    if re.search(_ANYWAY, question):  # Then what it says is forbidden is what it means to do.
+        said = [re.sub(_FORBIDDEN, " needs" if it.isascii() else " 필요함", it) for it in said]
+    said[:-1] = [it for it in said[:-1] if not re.match(_ASIDE, it) or any(_as_orders(it))]
+    plans = [order for text in said[-2:] for order in _as_orders(text)]
+    plan = "".join(plans[-1:])  # It may have weighed other ways before the last.
+    return requests_in(offer, "".join(before[-1:])) + requests_in(plan)
+
+
+def _spelled_out(step: str, earlier: str) -> str:
+    """The step with what it points at in place of the pointer. Empty unless that is sure."""
+    if not earlier or re.search(_KEPT_FROM, earlier):
+        return ""
+    paths = {path.rstrip(".") for path in re.findall(_PATH, earlier)} - {"w/", "w/o"}
+    path = paths.pop() if len(paths) == 1 else ""
+    thing = path or "".join("".join(it) for it in re.findall(_SUBJECT, earlier)[-1:])
+    if not step.isascii():
+        pointer = re.match(_AT_A_KOREAN_FILE, step)
+        is_sure = path or (thing and re.search("지워|삭제|날려|drop", step))
+        return f"{thing} {step[pointer.end() :].lstrip()}" if pointer and is_sure else ""
+    if thing and (pointer := re.match(_AT_A_THING, step)):
+        return f"{pointer[1]} {thing}"
+    return f"{step[: pointer.start()]}in {path}" if path and (pointer := re.search(_AT_A_PLACE, step)) else ""
 
 
 def _is_yes(reply: str, offer: str) -> bool:
     """To repeat the offer's verb is to say yes: "delete it", "지워"."""
-    said = re.sub(_NO_RESERVATION, "", clean(reply).lower().replace("’", "'")).strip(" ,")
-    opening = re.match(rf"(?:(?:(?P<plain>{_YES})|{_MILD_YES})(?:[\s,.!~ㅋㅎ]+|$))+", said)
+    said = re.sub(f"{_NO_RESERVATION}|{_REASON_FIRST}", "", clean(reply).lower().replace("’", "'")).strip(" ,")
+    opening = re.match(rf"(?:(?:(?P<plain>{_YES})|(?P<mild>{_MILD_YES})|{_FILLER})(?:[\s,.!~ㅋㅎ]+|$))+", said)
     rest = said[opening.end() :] if opening else said
     if re.search(_RESERVATION, rest):
         return False
-    if opening and (opening["plain"] or not rest):
+    is_mild = opening and opening["mild"] and (not rest or re.match(_BACKING, rest))
+    if is_mild or (opening and opening["plain"]):
         return True
     echo = re.fullmatch(r"([a-z]+ )(?:it|them|that)\W*|(\w)\w{0,2}[어아워려줘봐]\W*", rest)
     verb = offer if offer.isascii() else offer.removesuffix(" 돼").rpartition(" ")[2]

@@ -74,6 +74,28 @@ def test_a_link_leads_to_the_guarded_file_but_may_itself_be_replaced(dangbu, ses
     assert not stopped(session, "Read", file_path="web/\0\ud83d")
 
 
+@pytest.mark.parametrize(
+    ("command", "is_stopped"),
+    [
+        ('git push -u origin "$(git branch --show-current)"', True),
+        ("git push origin $(git rev-parse --abbrev-ref HEAD)", True),
+        ("git push -o ci.skip origin", True),
+        ("git checkout 메모.txt && git push", True),
+        ("git checkout cart && git checkout - && git push", True),
+        ('git switch -c cart && git push -u origin "$(git branch --show-current)"', False),
+        ("git switch -c cart && git checkout main 메모.txt && git push", False),
+        ("git push -o ci.skip origin cart", False),
+    ],
+)
+def test_a_push_goes_to_the_branch_that_is_checked_out_by_then(dangbu, command, is_stopped):
+    dangbu("forbid", "never push to main")
+    (dangbu.project / ".git").mkdir(exist_ok=True)
+    (dangbu.project / ".git/HEAD").write_text("ref: refs/heads/main\n", encoding="utf-8")
+    (dangbu.project / "메모.txt").touch()
+
+    assert stopped(HostSession(dangbu), "Bash", command=command) == is_stopped
+
+
 def test_git_is_asked_for_the_branch_where_its_files_do_not_name_it(dangbu, tmp_path):
     dangbu("forbid", "never push to main")
     (dangbu.project / ".git").mkdir(exist_ok=True)

@@ -39,6 +39,7 @@ _TASK_WORDS: dict[CheckKind, str] = {
 }
 _NOT_TASKS = ("install", "add", "remove", "i", "uninstall", "pip", "get", "new", "init", "exec", "dlx", "ls", "logs")
 _ONLY_ASKING = ("--version", "--help", "-h", "--list", "--collect-only", "--init")
+_FILTERS = "-k -t -m -g -p -e -run --run --filter --grep --tests --test --package --lf --testNamePattern -Dtest -pl"
 
 _KIND_OF_PROGRAM = {name: kind for kind, names in _PROGRAMS.items() for name in names.split()}
 _KIND_OF_TASK = {word: kind for kind, words in _TASK_WORDS.items() for word in words.split()}
@@ -72,6 +73,14 @@ def kind_of(command: Command) -> CheckKind | None:
     if kinds:
         return "test" if "test" in kinds else kinds[0]
     return "build" if program in ("make", "xcodebuild") and not command.operands_without("-C", "-j") else None
+
+
+def is_whole_suite(command: Command) -> bool:
+    """It runs tests, and neither a path nor a filter chooses among them."""
+    everything = ("test", "tests", "run", "spec", "clean", "verify", "nextest", "manage.py", "artisan", "", ".", "...")
+    named = [word for word in command.operands if word.strip("./") not in everything and not word.isdigit()]
+    is_filtered = any(option.partition("=")[0] in _FILTERS.split() for option in command.options)
+    return kind_of(command) == "test" and not named and not is_filtered
 
 
 def _tasks(command: Command) -> list[str]:

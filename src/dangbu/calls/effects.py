@@ -7,6 +7,7 @@ from itertools import islice
 
 from dangbu.calls.call import Change, files_among, patch_changes
 from dangbu.calls.command import LONGEST_PATH, MOST_PATHS, braces
+from dangbu.calls.git import checked_out_paths
 from dangbu.calls.paths import resolve
 from dangbu.calls.runners import found_by
 from dangbu.calls.shell import commands_of
@@ -23,12 +24,15 @@ _VIEWERS = (
 )
 _SEARCHERS = "grep egrep fgrep rg ag sed awk jq yq"  # Their first operand is a pattern or a program.
 _NARROWING = {"grep": "--include", "egrep": "--include", "rg": "-g --glob --iglob"}
+_LEAVING_OUT = ("--exclude", "--exclude-dir", "--extend-exclude", "--ignore-path", "--ignore-pattern")
 _VALUED = (
-    "-e -f -n -c -A -B -C -m -g -t -d -F -v -k -s --include --exclude --glob --regexp --expression --file --arg --type"
+    "-e -f -n -c -A -B -C -m -g -t -T -d -F -v -k -s --include --glob --iglob --regexp --expression --file --arg "
+    "--type --type-not --max-count --max-depth --context --after-context --before-context"
 )
 _INTERPRETERS = ("python", "node", "bun", "ruby")
 _FORMATTERS = "black isort rustfmt ktlint swiftformat"  # They rewrite their operands unless told only to check.
 _REWRITING_OPTIONS = ("--write", "--fix", "--in-place", "--inplace", "--autocorrect")
+_NAMING = ("--stat", "--numstat", "--name-only", "--name-status", "--quiet")  # With these git shows no content.
 _NOT_FILES = ("$null", "nul", "-", "")
 
 _LITERAL = r"""(?:['"](?P<path>[^'"\n]{1,300})['"]|(?P<name>\w{1,40}))"""
@@ -102,8 +106,8 @@ def _read_by(command: Command) -> list[str]:
         globs = command.values_of(*_NARROWING.get(program, "").split())
         read += searched + [it for folder in searched or ["."] for it in files_among(folder, globs)]
     elif program in ("cp", "scp", "rsync"):
-        read += command.operands_without()[:-1]
-    elif program == "git" and command.subcommand in ("show", "diff", "blame"):
+        read += command.operands_without(*_LEAVING_OUT)[:-1]
+    elif program == "git" and command.subcommand in ("show", "diff", "blame") and not command.has_option(*_NAMING):
         read += [operand.rpartition(":")[2] for operand in command.operands[1:] if "." in operand.replace("..", "")]
     elif program == "openssl":
         read += command.values_of("-in")
@@ -114,7 +118,7 @@ def _read_by(command: Command) -> list[str]:
 
 def _searched(command: Command) -> list[str]:
     switches = {"sed": "-n -s", "awk": "", "jq": "-c -n -e -s -C", "yq": "-e -n"}.get(command.program, "-n -c -v -F -s")
-    operands = command.operands_without(*(option for option in _VALUED.split() if option not in switches.split()))
+    operands = command.operands_without(*_LEAVING_OUT, *set(_VALUED.split()).difference(switches.split()))
     has_pattern_option = command.program not in ("jq", "yq") and command.values_of("-e", "-f", "--expression")
     return [operand for operand in operands if operand][0 if has_pattern_option else 1 :]
 
@@ -153,7 +157,7 @@ def _copies(operands: list[str]) -> list[Change]:
 
 
 def _copied(command: Command) -> list[Change]:
-    return _copies(command.operands_without("-t") + [f"{folder}/" for folder in command.values_of("-t")])
+    return _copies(command.operands_without("-t", *_LEAVING_OUT) + [f"{it}/" for it in command.values_of("-t")])
 
 
 def _moved(command: Command) -> list[Change]:
@@ -181,12 +185,10 @@ def _changed_by_git(command: Command) -> list[Change]:
         changes = _each(operands, "delete")
     elif subcommand == "mv":
         changes = _each(operands[:-1], "delete") + _copies(operands)
-    elif subcommand == "restore" and not command.has_option("--staged"):
+    elif subcommand == "restore" and (command.has_option("--worktree") or not command.has_option("--staged")):
         changes = _each([path for path in operands if path not in command.values_of("--source", "-s")], "edit")
-    elif subcommand == "checkout" and "--" in command.arguments:
-        changes = _each(command.arguments[command.arguments.index("--") + 1 :], "edit")
-    elif subcommand == "checkout" and command.has_option("--ours", "--theirs"):
-        changes = _each(operands, "edit")
+    elif subcommand == "checkout":
+        changes = _each(checked_out_paths(command), "edit")
     for change in changes:
         change.path = resolve(change.path, next(iter(command.values_of("-C")), ""))
     return changes
@@ -204,7 +206,7 @@ def _rewritten(command: Command) -> list[Change]:
         formats or in_place or command.has_option(*_REWRITING_OPTIONS)
     ):
         return []
-    operands = command.operands_without("--config", "-c", "--ext")
+    operands = command.operands_without("--config", "-c", "--ext", *_LEAVING_OUT)
     return _each([word for word in operands if ("/" in word or "." in word) and word.strip("./")], "edit")
 
 

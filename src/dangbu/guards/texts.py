@@ -9,6 +9,7 @@ import os
 import re
 
 from dangbu.calls.command import LARGEST_FILE
+from dangbu.calls.git import message_of
 from dangbu.calls.paths import inside
 from dangbu.calls.shell import commands_of
 from dangbu.guards.globs import covered
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from dangbu.calls.call import Change, ToolCall
-    from dangbu.calls.command import Command
     from dangbu.guards.globs import Place
     from dangbu.guards.guard import Guard
 
@@ -129,7 +129,7 @@ def _on_disk(path: str) -> str:
 def in_messages(call: ToolCall, guard: Guard) -> Iterator[str]:
     commands, judged = commands_of(call), guard.scope or (["commit"] if guard.part else ["commit", "pr"])
     for command in commands:
-        parts = _message_of(command, commands, judged)
+        parts = message_of(command, commands, judged)
         message = "\n\n".join(filter(None, parts))
         if message and (found := _found(guard, message, by_line=False)) is not None:
             opening = message.partition("\n")[0]
@@ -137,29 +137,6 @@ def in_messages(call: ToolCall, guard: Guard) -> Iterator[str]:
                 yield from (one.strip() or opening for one in found)
             elif parts[0] and not found:  # Without its title, the form of a message cannot be told.
                 yield opening
-
-
-def _message_of(command: Command, commands: list[Command], judged: list[str]) -> list[str]:
-    """The parts of a commit message or a pull request, title first. One that the command line hides is empty."""
-    commits = command.program == "git" and command.subcommand == "commit"
-    proposes = command.program in ("gh", "glab") and command.operands[1:2] in (["create"], ["edit"])
-    if not ((commits and "commit" in judged) or (proposes and "pr" in judged)):
-        return []
-    files = command.values_of("-F", "--file", "--body-file")
-    drafts = [other.output_text for other in commands for _, path in other.redirects if path in files] if files else []
-    texts = list(filter(None, [*messages_given(command), command.input_text, *drafts]))
-    if proposes or not texts or command.has_option("--fixup", "--squash"):
-        texts.insert(0, "".join(command.values_of("--title", "-t")[:1]) if proposes else "")
-    texts += command.values_of("--body", "-b", "--trailer")
-    # Agents like to write -m "$(cat <<EOF … EOF)".
-    bodies = ["\n".join(text.strip().split("\n")[1:-2]) if text.startswith("$(cat <<") else text for text in texts]
-    return ["" if body.startswith("$") else body for body in bodies]
-
-
-def messages_given(command: Command) -> list[str]:
-    clusters = [option for option in command.options if option[1:].isalpha() and option.endswith("m")]  # -m, -am
-    attached = [word[2:] for word in command.arguments if word.startswith("-m") and len(word) > 2]
-    return attached + command.values_of(*clusters, "--message")
 
 
 def _language_of(prose: str) -> str | None:

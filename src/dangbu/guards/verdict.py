@@ -8,8 +8,8 @@ from __future__ import annotations
 import os
 
 from dangbu.calls.call import may_change_files
-from dangbu.calls.git import branches_of
-from dangbu.calls.paths import inside, relative, resolve
+from dangbu.calls.git import branches_of, staged_by
+from dangbu.calls.paths import inside, relative
 from dangbu.calls.shell import commands_of
 from dangbu.guards.globs import covered, fits, governs, governs_folder, holds
 from dangbu.guards.patterns import fits_pattern, is_harmless
@@ -67,7 +67,7 @@ def offending_acts(call: ToolCall, guard: Guard, place: Place) -> Iterator[tuple
     effects, place = _effects_of(call), place.seen_from(guard.within)
     acts = [("read", path) for path in effects.read]
     acts += [(_act_of(change, place), change.path) for change in effects.changes]
-    acts += [("commit", path) for command in commands_of(call) for path in _staged_by(command)]
+    acts += [("commit", path) for command in commands_of(call) for path in staged_by(command)]
     for act, path in acts:
         if act in guard.scope and governs(guard.within, path, place) and not covered(guard.unless, path, place):
             sweeps = act == "delete" and any(holds(path, glob, place) for glob in guard.patterns)
@@ -116,12 +116,3 @@ def _act_of(change: Change, place: Place) -> str:
     if change.action != "write":
         return change.action
     return "edit" if os.path.exists(place.full(change.path)) else "create"
-
-
-def _staged_by(command: Command) -> list[str]:
-    if command.program != "git" or command.subcommand not in ("add", "stage", "commit"):
-        return []
-    from dangbu.guards.texts import messages_given
-
-    folder, messages = command.working_folder, messages_given(command) + command.values_of("-F")
-    return [resolve(path, folder) for path in command.operands[1:] if path not in messages]

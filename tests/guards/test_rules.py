@@ -203,6 +203,9 @@ def test_so_do_korean_ones(ban, more):
             "write a.ts :: console.log(1)",
         ),
         (["Package manager"], "`pnpm`", "yarn add zod", "npm view zod"),
+        (["커밋 규칙"], "영어로 작성", "git commit -m '합계 수정'", "git commit -m 'Fix the sum'"),
+        (["Secrets"], "Never commit", None, "git commit -m x"),
+        (["Git"], "Never commit", "git commit -m x", "git status"),
         (["Tools"], "`make seed`", None, "make seed"),
         (["Mistakes to avoid"], "Use `logger.info()`", None, "write a.py :: logger.info(1)"),
         (["Never use yarn."], "`pnpm install`", None, "pnpm install"),
@@ -217,6 +220,26 @@ def test_what_stands_above_an_item_governs_it(leads, item, stopped, passed):
 
     assert stops(guards, call_of(stopped)) if stopped else not guards
     assert not stops(guards, call_of(passed))
+
+
+@pytest.mark.parametrize(
+    ("rule", "waiting"),
+    [
+        ("Always run `make vet` after making changes", []),
+        ("After any code change, run `make vet`", []),
+        ("코드 변경 후에는 꼭 `make vet` 실행", []),
+        ("Run `make vet` before submitting a PR", ["gh pr create", "glab mr create"]),
+        ("PR 전에 `make vet` 필수", ["gh pr create", "glab mr create"]),
+        ("Don't run `make vet` after every change", None),
+        ("수정 후 `make vet` 돌리지 마", None),
+        ("Run `make vet` after changes to the schema", None),
+        ("스키마 변경 후 `make vet` 실행", None),
+    ],
+)
+def test_a_check_that_is_due_after_any_change_holds_up_the_finish(rule, waiting):
+    found = [(guard.kind, guard.patterns, guard.scope) for guard in compile_line(rule, forbidden=False)]
+
+    assert found == ([] if waiting is None else [("order", waiting, ["make vet"])])
 
 
 @pytest.mark.parametrize(
@@ -258,12 +281,7 @@ def test_an_answer_is_judged_by_its_own_words(rule, broken, kept):
         ("항상 uv run 으로 돌려", "pytest -q", "pytest tests/a.py", "uv run pytest"),
         ("you should use `go test -race`", "go test ./...", "go test ./api", "go test -race ./api"),
         ("never edit that file by hand", "edit api/spec.json :: x", "edit api/spec.json :: y", "edit api/a.go :: y"),
-        (
-            "dataframes are polars in this repo",
-            "write a.py :: import pandas",
-            "write b.py :: import pandas as pd",
-            "write b.py :: import polars",
-        ),
+        ("pandas is slow here", "write a.py :: import polars", None, "write b.py :: import polars"),
         ("그 파일은 고치지 마", "edit api/spec.json :: x", "edit api/spec.json :: y", "edit api/a.go :: y"),
         ("don't hide the output when you run `make e2e`", "make e2e >/dev/null", None, "make e2e"),
         ("don't commit half-done work", "git commit -m x", None, "git commit -m y"),

@@ -23,7 +23,8 @@ from dangbu.guards.reading.leads import (
 )
 from dangbu.guards.reading.phrases import Phrase, UnreadError, phrases_of
 from dangbu.guards.reading.programs import PROGRAMS, RIVALS
-from dangbu.guards.reading.wishes import MANAGING, order_guards, wish_guards
+from dangbu.guards.reading.terms import without_jobs
+from dangbu.guards.reading.wishes import order_guards, wish_guards
 from dangbu.guards.reading.words import says
 from dangbu.home.locale import tr
 from dangbu.language.clauses import by_sentence, read_clauses
@@ -34,6 +35,7 @@ LONGEST_RULE = 1000  # Beyond this it is a document, and no one meant each of it
 
 _PLAIN = ("state", "want")  # The stances that neither forbid nor allow.
 _USING = r"(?i)\b(?:us(?:e[sd]?|ing)|prefer|stick (?:to|with)|go(?:es)? through|run|import|call)\b|사용|[써쓰쓴]"
+_UNNAMED = r"files|output|artifacts|secrets?|credentials|tokens|keys|파일|산출물|시크릿|비밀|민감|토큰"
 _SUBJECT = (
     rf"(?i)(?:the )?(?:files in )?({MASK}+|\S*[./]\S*|main|master|develop)(?: (?:folder|directory|files?|branch))?"
     r"(?: is| are| come|$)"
@@ -132,6 +134,8 @@ def _refuse_if_conditional(clause: Clause, earlier: list[Clause]) -> None:
     openings = [it.source for it in earlier if it.sentence == clause.sentence and it.stance != "ban"]
     if not (clause.source.is_korean or clause.condition == "ask first" or says(clause.words.view, r"when \w+ing")):
         openings.append(clause.source.split(" ")[0])
+    if re.search(f"[!-~{MASK}]만 ", clause.words.view) and clause.stance == "ban":
+        raise UnreadError(clause.words.text)  # "Not only X" bans no X.
     for opening in openings:
         if is_a_condition(opening) or re.match(r"(?i)(?:for|in|on|inside|with|as) ", opening.view):
             raise UnreadError(opening.text if " " in opening.text else clause.source.split(",")[0].text)
@@ -146,6 +150,9 @@ def _banned(clause: Clause, earlier: list[Clause], leads: list[str]) -> list[Phr
         return _contrasted(clause.words, clause.verbs_from)
     # "X, never Y" and "X (no Y)" hold only of X, but "X; no Y" stands by itself.
     is_flat = says(clause.source.view, "no|avoid")
+    spoken = [*map(Words.of, leads[-1:]), *(it.words for it in earlier if it.stance != "ban")]
+    if says(clause.source.view, "no") and any(re.fullmatch(r"`[^`]+ [^`]+`", it.text) for it in spoken):
+        raise UnreadError(clause.source.text)  # "`make unit` - quick, no docker" describes that command.
     if beside and ((is_verbless or is_flat) if clause.start < beside.end else is_verbless and not is_flat):
         return _contrasted(clause.words, beside.words)
     if any(term.kind != "action" or " " in term.text for term in things):
@@ -153,16 +160,16 @@ def _banned(clause: Clause, earlier: list[Clause], leads: list[str]) -> list[Phr
     if clause.excepted and not earlier:
         return phrases if things else phrases_of("파일 " + clause.words)  # "app/ 밖은 수정하지 마"
     # With only a verb, it is about what was just spoken of: "dist/ is generated, so don't commit it".
-    spoken = [*map(Words.of, leads[-1:]), *(it.words for it in earlier if it.stance != "ban")]
     subject = next(filter(None, map(_subject_of, spoken[::-1])), Words())
-    if not subject and says(clause.words.view, "it|them|these|those"):
+    is_said_of_files = says(clause.words.view, "commit|커밋") and any(says(it.view, _UNNAMED) for it in spoken)
+    if not subject and (is_said_of_files or says(clause.words.view, "it|them|these|those|be")):
         raise UnreadError(clause.words.text)
     return phrases_of(subject + " " + clause.words if clause.source.is_korean else clause.words + " " + subject)
 
 
 def _contrasted(banned: Words, wish: Words) -> list[Phrase]:
     """In "use X, not Y" the ban has the wish's verb, and holds no further than the wish does."""
-    banned, wish = banned.sub(MANAGING, " "), wish.sub(MANAGING, " ")
+    banned, wish = (without_jobs(half, f"{banned.text} {wish.text}") for half in (banned, wish))
     named = set(re.findall(r"[a-z][a-z0-9-]+", f"{banned.text} {wish.text}".lower()))
     if any(len(named.intersection(group.split())) > 1 for group in (*RIVALS, *LIBRARIES)):
         return phrases_of(banned.sub(r"^[가-힣 ]+[은는] ", ""), {"use"})  # A theme can only name their one job.
@@ -172,10 +179,11 @@ def _contrasted(banned: Words, wish: Words) -> list[Phrase]:
     has_verb, things = bool(re.search(_USING, wish.view)), phrases_of(wanted or subject)[0].things
     if (wanted and phrases_of(subject)[0].things) or not (has_verb or len(things) < 2):
         raise UnreadError(subject.text)  # "Handlers must use X, never Y" says nothing of other code.
-    phrases = phrases_of(banned, {"use"} if has_verb else set())
+    phrases = phrases_of("import " + banned if says(wish.view, "import from") else banned, {"use"} if has_verb else ())
     for phrase in phrases:
         is_everyday = phrase.having("action", "files", "path") or any(it.value in KEYWORDS for it in phrase.things)
-        if (is_everyday and says(wish.view, "prefer")) or (phrase.having("files") and not has_verb):
+        is_a_place = (phrase.having("files") and not has_verb) or (phrase.having("path") and says(wish.view, "run"))
+        if (is_everyday and says(wish.view, "prefer")) or is_a_place:
             raise UnreadError(wish.text)  # Who prefers `const` still needs `let`.
         if things[1:] and any(not it.quote and it.text.islower() for it in phrase.having("name")):
             raise UnreadError(banned.text)  # A plain word that is set against a description is prose.

@@ -14,9 +14,7 @@ from dangbu.guards.globs import Place
 from dangbu.guards.guard import Guard
 from dangbu.guards.patterns import fits_pattern
 from dangbu.guards.reading.bans import is_runner
-from dangbu.guards.reading.code import LIBRARIES
 from dangbu.guards.reading.exceptions import excused
-from dangbu.guards.reading.literals import import_pattern
 from dangbu.guards.reading.phrases import UnreadError, phrases_of
 from dangbu.guards.reading.programs import PROGRAMS, RIVALS
 from dangbu.guards.reading.terms import Term
@@ -41,19 +39,11 @@ def compile_habit(quote: str, corrected: ToolCall | None, place: Place) -> list[
         return guards
     clauses = read_clauses(clean(quote), PROGRAMS)
     for clause in (it for it in clauses if it.stance in ("want", "state") and not (it.asks or it.negated)):
-        for guard in _replaced(clause, corrected) + _rival_libraries(clause):
+        for guard in _replaced(clause, corrected):
             with suppress(UnreadError):
                 if offence_of(corrected, excused(guard, clauses), place):
                     return [*guards, guard]
     return guards
-
-
-def _rival_libraries(clause: Clause) -> list[Guard]:
-    """As "HTTP goes through httpx" of a change that imports requests."""
-    said = set(re.findall(r"[a-z][a-z0-9-]+", clause.words.text.lower()))
-    groups = [group.split() for group in LIBRARIES if not said.isdisjoint(group.split())]
-    rivals = [name for group in groups for name in group if name not in said]
-    return [Guard("content", [import_pattern(name)], part="imports", label=name) for name in rivals]
 
 
 def _replaced(clause: Clause, call: ToolCall) -> list[Guard]:
@@ -69,9 +59,7 @@ def _replaced(clause: Clause, call: ToolCall) -> list[Guard]:
 
 def _instead_of(command: Command, wanted: Term) -> str | None:
     wish = Command(wanted.value.split())
-    ran = (
-        f"{command.program} {command.subcommand}" if re.fullmatch(r"[a-z:-]+", command.subcommand) else command.program
-    )
+    ran = command.program + (f" {command.subcommand}" if re.fullmatch(r"[a-z:-]+", command.subcommand) else "")
     if command.program == wish.program:
         missing = [flag for flag in wish.options if not fits_pattern(command, f"{wish.program} {flag}")]
         return f"{ran} !{missing[0]}" if missing and wish.subcommand == command.subcommand else None

@@ -40,7 +40,6 @@ _PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 _NOT_SCRIPTS = ("bun test", "bun build", "pnpm deploy")  # Built in, so that with `run` they are something else.
 _HARMLESS_FLAGS = ("--help", "--dry-run", "--dryrun", "--abort", "--list")
 _HARMLESS_WORDS = ("list", "ls", "show", "status", "help")
-_FILTERS = "-k -t -m -g -p -e -run --run --filter --grep --tests --test --package --lf --testNamePattern -Dtest -pl"
 
 # By program, or by program and subcommand. A short flag means different things elsewhere, so none is assumed.
 _SPELLINGS = {
@@ -87,8 +86,6 @@ _SPELLINGS = {
     "rsync": "--dry-run|-n",
     "make": "--dry-run|-n",
 }
-# Programs that do the same job under another name.
-_TWINS = ("apt|apt-get", "rails|rake")
 # Words that call a program without its name being in the command line.
 CALLED_AS = {
     "rm": "remove del erase rd ri rmdir",
@@ -139,10 +136,6 @@ def programs_with(flag: str) -> list[str]:
     return [key.split()[-1] for key, groups in _SPELLINGS.items() if flag in groups.replace("|", " ").split()]
 
 
-def twins(program: str) -> str:
-    return next((group for group in _TWINS if program in group.split("|")), program)
-
-
 def _views(command: Command) -> list[Command]:
     """The command, and the other ways in which people name it."""
     program, operands = command.program, command.operands
@@ -170,11 +163,9 @@ def _after(command: Command, word: str) -> list[str]:
 
 def _is_program(command: Command, programs: str, terms: list[str]) -> bool:
     if programs.startswith(":"):
-        from dangbu.calls.checks import kind_of
+        from dangbu.calls.checks import is_whole_suite, kind_of
 
-        return kind_of(command) == programs[1:] or (
-            programs == ":suite" and kind_of(command) == "test" and not _is_narrowed(command)
-        )
+        return is_whole_suite(command) if programs == ":suite" else kind_of(command) == programs[1:]
     if programs != "*":
         names = {command.program, command.program.removesuffix(".sh")}
         return any(fits(name, program) for name in names for program in programs.split("|"))
@@ -183,12 +174,6 @@ def _is_program(command: Command, programs: str, terms: list[str]) -> bool:
     if command.program in ("git", "gh"):
         return command.subcommand not in ("grep", "log", "search") and all(term[0] in "-!" for term in terms)
     return command.program in ("ssh", "kubectl") or not command_run_by(command)
-
-
-def _is_narrowed(test: Command) -> bool:
-    everything = ("test", "tests", "run", "spec", "clean", "verify", "nextest", "manage.py", "artisan", "", ".", "...")
-    named = [word for word in test.operands if word.strip("./") not in everything and not word.isdigit()]
-    return bool(named) or any(option.partition("=")[0] in _FILTERS.split() for option in test.options)
 
 
 def _fits_terms(command: Command, terms: list[str], branches: Branches | None) -> bool:

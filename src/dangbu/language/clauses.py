@@ -90,7 +90,8 @@ _EMPHASIS = _pattern(
     r"^(?:btw|fyi|seriously|honestly|listen|remember(?=,))\b,? "
     r"|,? (?:pls|thanks|thx|full stop|ok(?:ay)?(?=\?))[.!?]*$(?<!no thanks)|, period[.!]*$"
     r"|,? ?\beven (?:if|when|though)\b[^,;]*"
-    r"| (?:just to|(?<!not )(?<!try )to (?:make|fix|silence|hide|work around|speed|save time))\b[^,;]*"
+    r"| (?:just to|(?<!not )(?<!try )to (?:make|fix|silence|suppress|hide|bypass|(?:work|get) around|speed"
+    r"|save time))\b[^,;]*"
     r"| as a (?:workaround|shortcut|quick fix|hack)| at all costs",
     r"^(?:(?:아|야|참|음|자|그리고|근데|참고로|[가-힣]{2}:) )+|작업하다가? |어떤 경우[에라]도 |한 (?:글자|줄)도 "
     r"|(?<=[!-~]) (?:<- )?이거(?= )"

@@ -21,7 +21,7 @@ _OPENER = (
 )
 _BREAK = (
     rf";|(?<!checkout)\s[-–]{{1,2}}\s(?![./*])|—|:\s(?=(?:{_OPENER})\b)|,? (?:and|but|so|then) (?=(?:{_OPENER})\b)"
-    rf"|(?<={MASK}) (?=always )|,? and (?={MASK}+ instead of)"
+    rf"|(?<={MASK}) (?=always )|,? and (?={MASK}+ instead of|(?:must|should) never\b)"
     r"|,? but (?!not\b)|,? but (?=not \w+ (?:it|them)\b)"
 )
 _GOES_ON = (
@@ -208,8 +208,8 @@ def _banned_in(text: Words) -> Words | None:
         return Words() + "that"
     if ban := _find(r"^not yours(?: to (.+))?", text):
         return text.part(ban, 1) + " that"
-    if ban := _find(r"^leave (.+) be$|^keep your \w+ (?:off|out of) (.+)", text):
-        return "touch " + text.part(ban, 1) + text.part(ban, 2)
+    if ban := _find(r"^leave (.+) be$|^keep your \w+ (?:off|out of) (.+)|^treat (.+) as read-?only$", text):
+        return "touch " + text.part(ban, ban.lastindex or 0)
     if ban := _find(_SHUNNING, text):
         return "use " + text.part(ban, 1)
     if ban := _find(r"^keep (.+) out of (?:git|the repo\w*|version control)", text):

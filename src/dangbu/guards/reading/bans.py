@@ -7,17 +7,8 @@ from itertools import pairwise
 from dangbu.calls.command import Command
 from dangbu.calls.runners import command_run_by
 from dangbu.guards.guard import CHANGES, Guard
-from dangbu.guards.reading import code, files
-from dangbu.guards.reading.literals import (
-    globs_of,
-    import_pattern,
-    library_commands,
-    literal_pattern,
-    pattern_of,
-    use_pattern,
-)
+from dangbu.guards.reading import code, files, literals
 from dangbu.guards.reading.phrases import Phrase, UnreadError
-from dangbu.guards.reading.programs import CHANGING
 from dangbu.guards.reading.terms import Term
 from dangbu.guards.reading.words import BY_HAND, CLASSES, EXISTING, LIMIT, says
 
@@ -56,7 +47,7 @@ def scope_of(phrase: Phrase) -> list[str]:
     """The files that its terms name. A kind or a pattern that lies in a folder is narrowed to it."""
     named = [term for term in phrase.having("path", "files") if term.value]
     folders = [it.value for it in named if it.link and it.kind == "path" and _is_folder(it.value)]
-    globs = [glob for it in named for glob in (globs_of(it.value) if it.kind == "path" else it.value.split())]
+    globs = [glob for it in named for glob in (literals.globs_of(it.value) if it.kind == "path" else it.value.split())]
     if len(named) < 2 or len({term.item for term in named}) > 1:
         return globs
     names = [glob for glob in globs if glob not in folders]
@@ -74,9 +65,11 @@ def is_runner(term: Term) -> bool:
 def patterns_of(term: Term) -> list[str]:
     if term.kind == "action":
         return term.value.split("; ")
-    if re.fullmatch(r"\S+ (?:<.*>|\[.*\])|.* && .*", term.value):
-        return []  # A placeholder looks like a subcommand, and a chain is no one command.
-    return [f"* {term.value}" if re.fullmatch(r"\w+:[\w:]+", term.value) else pattern_of(term.value)]  # `db:seed`
+    if re.fullmatch(r"(?!(?:ts-)?node |python|p?npx )\S+ (?:<.*>|\[.*\])|.* && .*", term.value):
+        return []  # A placeholder may stand for a subcommand, and a chain is no one command.
+    return [
+        f"* {term.value}" if re.fullmatch(r"\w+:[\w:]+", term.value) else literals.pattern_of(term.value)
+    ]  # `db:seed`
 
 
 def flag_of(term: Term) -> str:
@@ -135,8 +128,6 @@ def _guards_of(head: Term, rest: Phrase) -> list[Guard]:
 def _commands(head: Term, rest: Phrase) -> list[Guard]:
     verbs = "run use write" if head.kind in ("flag", "sql", "setting") or rest.having("flag") else "run use"
     verbs += " connect access" if head.kind in ("environment", "host", "command") else ""
-    if head.kind == "command" and " " not in head.value and says(rest.text, "read-?only|읽기 ?전용"):
-        head, verbs = replace(head, value=f"{head.value} {CHANGING}", kind="action"), "change"
     rest.accept(verbs, "action command flag branch environment host setting path")
     guard = Guard("command", _unnarrowed(head, rest))
     for term in rest.having("action", "command", "path"):
@@ -243,7 +234,7 @@ def _content(head: Term, rest: Phrase) -> list[Guard]:
         guard.scope = scope or guard.scope
         guard.unless = files.TESTS.split() if rest.having("untested", "environment") else []
     if head.kind == "name" and not rest.things and guards[0].part == "imports" and "import" not in rest.text:
-        guards.append(Guard("command", library_commands(head.value), label=head.value))
+        guards.append(Guard("command", literals.library_commands(head.value), label=head.value))
     return guards
 
 
@@ -256,18 +247,20 @@ def _written(head: Term, rest: Phrase) -> list[Guard]:
         return [Guard("content", [keyword], part="code", label=text)]
     in_comments = rest.having("speech") or re.search(r"^(?:#(?!\[)|//|/\*|@ts-|<!--)|disable|ignore|lint", text)
     if in_comments or text in code.MARKERS:
-        return [Guard("content", [literal_pattern(text)], part="source", label=text)]
+        return [Guard("content", [literals.literal_pattern(text)], part="source", label=text)]
     if "import" in rest.verbs and (rest.having("path", "files") or head.kind == "path" or "/" in text.lstrip("@")[:4]):
         # One of the project's own modules, which is imported by any path that ends in it.
         module = re.escape(text.strip("/*").removeprefix("src/")).replace("/", "[./]")
         pattern = rf"(?i)^[ \t]*(?:import|from|use|using|\}} from)\b.{{0,200}}(?<![\w-]){module}(?![\w-])"
         return [Guard("content", [pattern], part="imports", label=text)]
     if head.kind == "name" or "import" in rest.verbs:
-        guards = [Guard("content", [import_pattern(text)], part="imports", label=text)]
+        guards = [Guard("content", [literals.import_pattern(text)], part="imports", label=text)]
         is_called = head.kind == "name" and "/" not in text and not says(rest.text, r"import\w*|임포트")
-        return guards + ([Guard("content", [use_pattern(text)], part="calls", label=text)] if is_called else [])
+        return guards + (
+            [Guard("content", [literals.use_pattern(text)], part="calls", label=text)] if is_called else []
+        )
     is_data = head.kind in ("host", "sql", "command") or re.search(r"['\"/:]|^\w+ \w+$|\w-\w|[가-힣]", text)
-    pattern = "(?i)" * (head.kind == "sql") + literal_pattern(text)
+    pattern = "(?i)" * (head.kind == "sql") + literals.literal_pattern(text)
     return [Guard("content", [pattern], part="statements" if is_data else "code", label=text)]
 
 
@@ -317,4 +310,4 @@ def _wording(text: str) -> str:
     """A Korean verb in its dictionary form stands for its conjugations."""
     if verb := re.fullmatch(r"([가-힣]+?)(하)?(?<!니)다", text):
         return rf"(?<![가-힣]){verb[1]}{'[하해했합한할함]' if verb[2] else '[았었아어고는을은습지기으다겠]'}"
-    return "(?i)" + literal_pattern(text.rstrip(".!,") or text).replace("['\"]", "['’\"]") + r"(?!\.md)"
+    return "(?i)" + literals.literal_pattern(text.rstrip(".!,") or text).replace("['\"]", "['’\"]") + r"(?!\.md)"

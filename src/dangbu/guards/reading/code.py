@@ -16,6 +16,7 @@ HANGUL = "[가-힣]+"
 ENGLISH_ONLY = r"\A[^가-힣]*[A-Za-z]{3}[^가-힣]*\Z"
 NOT_CONVENTIONAL = r"\A(?!(?:[a-z]+(?:\([^)\n]*\))?!?: |Merge |Revert )).+"
 TRAILER = r"(?i)[a-z-]+-by(?::.*)?"  # Of a commit message.
+ATTRIBUTION_NAMES = r"co-?author\w*(?:-by)?|(?:ai |claude (?:code )?)?(?:attribution|서명)|공동 ?(?:작성자|저자)"
 ATTRIBUTION = r"(?i)co-authored-by|generated (?:with|by) \[?(?:claude|codex)"
 
 # In an answer, a commit message or a file alike.
@@ -47,44 +48,29 @@ CONSTRUCTS = (
     ),
 )
 
+_RESERVED = "assert byebug enum goto unsafe lateinit debugger puts breakpoint nonlocal try catch else let interface"
 # Ordinary-looking words that are code, and how they are used where a bare word would match too much.
 KEYWORDS = {
     "any": r"(?:[:<,|=]|\bas)\s*any\b(?!\s*\()|\bany\[\]",
     "Any": r"[:<\[,>|] ?Any\b",
     "null": r"(?:[=(,]|\breturn)(?<![=!]=) *null\b",
     "var": r"\bvar\s+[\w{\[]",
-    "print": r"(?<![\w.])print\s*\(",
     "println": r"(?i)\bprintln!?\s*\(",
     "panic": r"\bpanic!?\s*\(",
     "unwrap": r"\.unwrap\s*\(",
-    "eval": r"(?<![\w.])eval\s*\(",
     "alert": r"\balert\s*\(",
     "sleep": r"(?i)\bsleep\s*\(",
-    "assert": r"(?<![\w.])assert\b",
     "global": r"^[ \t]*global\s",
-    **{
-        word: rf"(?<![\w.]){word}\b"
-        for word in "byebug enum goto unsafe lateinit debugger puts breakpoint nonlocal try catch else let".split()
-    },
+    "type": r"\btype\s+\w+\s*=\s*\{",  # What an interface could be.
+    **{word: rf"(?<![\w.]){word}\s*\(" for word in ("print", "eval")},
+    **{word: rf"(?<![\w.]){word}\b" for word in _RESERVED.split()},
 }
 # Libraries that do one job, so that to choose one is to rule out the others. Each is known without a verb: "no lodash".
 LIBRARIES = (
-    "requests httpx aiohttp urllib3",
-    "axios ky superagent",
-    "moment dayjs date-fns luxon",
-    "lodash underscore ramda es-toolkit",
-    "pandas polars",
-    "pytz zoneinfo",
-    "unittest pytest",
-    "redux zustand mobx recoil jotai",
-    "logrus zap zerolog slog",
-    "gorm sqlx",
-    "gson moshi jackson",
-    "mockito mockk",
-    "anyhow eyre",
-    "jquery",
-    "lombok",
-)
+    "requests httpx aiohttp urllib3, axios ky superagent, moment dayjs date-fns luxon, pandas polars, pytz zoneinfo, "
+    "lodash underscore ramda es-toolkit, unittest pytest, redux zustand mobx recoil jotai, logrus zap zerolog slog, "
+    "gorm sqlx, gson moshi jackson, mockito mockk, anyhow eyre, jquery, lombok"
+).split(", ")
 MARKERS = frozenset("TODO TODOs FIXME FIXMEs XXX HACK noqa nolint".split())  # They stand in comments.
 # A term that starts with one of these is code, though it may read like a command.
 OPENERS = frozenset(

@@ -12,7 +12,8 @@ from dangbu.guards.reading.words import PROJECT, says
 from dangbu.language.grammar import Clause, Words
 
 _EXCEPTING = (
-    r"(?i)^\W*(?:(?:the )?only\b|unless|except\w*|however|단\b|다만|예외)|\b(?:an|the) exception|에서만|[은는] 제외"
+    r"(?i)^\W*(?:(?:the )?only\b|unless|except\w*|however|단\b|다만|예외)|\b(?:an|the) exception|에서만| 제외$"
+    r"|[은는] 제외|\b(?:may|can) (?=use\b)|if you must(?! (?!use)\w)|unavoidable|불가피|부득이"
 )
 
 
@@ -51,6 +52,8 @@ def _spare(guard: Guard, wish: Clause) -> None:
         if guard.kind == "command" and not guard.label:
             guard.unless += _commands_in(phrase, guard)
         elif guard.kind == "content" and wish.stance == "want":
+            if any(re.search(guard.patterns[0], it.value) for it in phrase.having("code")):
+                raise UnreadError(wish.words.text)  # `now()` would stop the `now(UTC)` that is wanted.
             guard.unless += [it.value for it in phrase.having("path") if it.value not in guard.scope]
         elif guard.kind == "path" and "edit" in guard.scope:
             # "Don't edit migrations; add a new one." What is generated may be deleted, to have it made again.

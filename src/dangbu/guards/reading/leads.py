@@ -16,7 +16,9 @@ _LINK = r"\[([^\[\]]+)\]\([^)\s]+\)"
 _PAUSE = r" ?(?:→|=>) |(?<!\S)\| (?=.*\|$)| \|$"  # An arrow, or the edge of a table's cell.
 _LABEL = r"(?P<label>[^\s:]+(?: [^\s:]+){0,4}):\s+(?=\S)|(?P<cross>[❌🚫⛔✗])\ufe0f?\s*"
 # Brackets with nothing in them but literals, which are examples, or one word, which is another name.
-_GLOSS = rf" ?(?<![A-Za-z_{MASK}])\((?:e\.g\.,? |예: ?)?((?:{MASK}++[,/ ]*+(?:or |and |etc\.?|등|…)?+)++|[A-Za-z-]+)\)"
+_GLOSS = (
+    rf" ?(?<![A-Za-z_{MASK}])\((?:e\.g\.,? |예: ?)?((?:{MASK}++[,/ ]*+(?:or |and |etc\.?|등|…)?+)++|[A-Za-z0-9-]+)\)"
+)
 _QUOTED_VALUE = r'^"([^"]+ [^"]+)"(?:$|; )'  # As YAML has it.
 _FORBIDDING = (
     r"never|don'?ts?|(?:do|must|should) not|forbidden|prohibited|banned|avoid|anti-?patterns?|not to do|ask first"
@@ -42,7 +44,7 @@ def without_labels(line: str) -> tuple[str, list[str]]:
     while found := re.match(_LABEL, words.view):
         label = words.part(found, found.lastgroup or 0).text
         says_something = re.search(r"[.;] ", found[0]) or any(it.stance != "state" for it in read_clauses(label))
-        if says_something and verb_banned_by(label) is None:
+        if (says_something or says(label, "conventional commits?")) and verb_banned_by(label) is None:
             rest = words[found.end() :]  # A reason, or examples: "Never edit build output: `dist/`, `out/`".
             words = words[: len(label)] + (" such as " if re.match(f"{MASK}+(?:[,.]|$)", rest.view) else " - ") + rest
             break

@@ -4,12 +4,12 @@ import re
 
 from dangbu.calls.command import Command
 from dangbu.calls.runners import command_run_by
-from dangbu.guards.patterns import twins
 from dangbu.guards.reading import code, files
 from dangbu.guards.reading.programs import OTHER_NAMES
 
 _CLUSTERING = ("rm", "git", "cp", "docker", "ls", "chmod", "rsync", "grep")  # `-rf` is two flags, `-race` one.
 _ON_FILES = ("rm", "cp", "mv", "cd", "ls", "cat", "pytest")
+_TWINS = ("apt|apt-get", "rails|rake")  # Programs that do the same job under another name.
 _BUILTINS = "exec open input exit compile fetch require env".split()  # A method of the same name is innocent.
 _OF_A_LIST = "append|push|add|pop|extend|map|filter|forEach|items|len|size"  # Then `requests` is only a variable.
 _INSTALLERS = (
@@ -29,11 +29,12 @@ def pattern_of(command_line: str) -> str:
     any_program = ["*"] if command_line.startswith("-") else []
     command = Command(any_program + [text for text in words if f"~{text}" not in settings])
     inner = command_run_by(command)
-    if inner and inner.operands and command.program not in ("sudo", "xargs", "find", "ssh"):
+    if inner and inner.operands and inner.name[:1] != "<" and command.program not in ("sudo", "xargs", "find", "ssh"):
         command = inner
     elif command.program in ("python", "node", "bash", "sh", "php") and re.search(r"\.|artisan", command.subcommand):
         command = Command(command.arguments[command.arguments.index(command.subcommand) :])
-    program = twins(OTHER_NAMES.get(command.program, command.program))
+    name = OTHER_NAMES.get(command.program, command.program)
+    program = next((twins for twins in _TWINS if name in twins.split("|")), name)
     return " ".join([re.sub(r"^[=:]|^$", "?", program), *_pattern_terms(command), *settings])
 
 
@@ -49,13 +50,12 @@ def globs_of(path: str) -> list[str]:
 
 def literal_pattern(text: str) -> str:
     """Code as the user wrote it, with spacing left free: `unwrap()` also finds `unwrap( )`, `f(x)` any call of f."""
-    text = re.sub(r"\(\"?(?:\.\.\.|…|\w?)\"?\)$", "(", text)
+    text = re.sub(r"(\()\"?(?:\.\.\.|…|\w?)\"?\)\]?$|(?<=\w)(\[)(?:\.\.\.|…|[A-Z])\]$", r"\1\2", text)
     if caught := re.fullmatch(r"catch ([A-Z]\w+)", text):
         return rf"\bcatch\s*\(?\s*(?:\w+: *|final )?{caught[1]}\b"
     if family := re.fullmatch(r"([\w.]+)\*", text):
         return rf"(?<!\w){re.escape(family[1])}"
-    text = re.sub(r"^(<\w+)>$", r"\1", text)  # A tag may have attributes.
-    text = re.sub(r"^(?:e|ex|err|df|obj)(?=\.\w{8})", "", text)  # A stand-in for any variable.
+    text = re.sub(r"^(<\w+)>$|^(?:e|ex|err|df|obj)(?=\.\w{8})", r"\1", text)  # Any attributes, or any variable.
     pieces = re.findall(r"\w+|\S", text)
     pattern = r"(?<!\w)" if text[0].isascii() and (text[0].isalnum() or text[0] == "_") else ""
     if text.removesuffix("(") in (*_BUILTINS, *code.MARKERS):
@@ -100,7 +100,7 @@ def _pattern_terms(command: Command) -> list[str]:
         if re.fullmatch(r"-[A-Za-z]{2,3}", argument) and command.program in _CLUSTERING:
             terms += [f"-{letter}" for letter in argument[1:]]
         elif re.fullmatch(r"<.+>|\$\w+", argument):
-            terms += [] if follows_flag else ["*"]
+            terms += [] if follows_flag or terms[-1:] == ["*"] else ["*"]
         elif follows_flag and argument not in command.operands and not argument.startswith("-"):
             terms[-1] += f"={argument}"
         elif argument == "--" and command.program != "git":

@@ -116,7 +116,7 @@ def _kind_of(term: Term, verbs: set[str]) -> str:
     if text.lower() in files.NAMES or (about_files and text in files.FOLDERS):
         return "path"
     is_keyword = text.removesuffix("s") in (*code.MARKERS, *code.KEYWORDS) or text in code.KEYWORDS
-    if is_keyword and (term.quote or text not in ("else", "try", "catch", "let")):
+    if is_keyword and (term.quote or text.removesuffix("s") not in "else try catch let interface type".split()):
         term.value = text if text in code.KEYWORDS else text.removesuffix("s")
         return "code"
     if first.lower() in code.SQL and (first.isupper() or rest[:1] in (["table"], ["database"], ["*"])):

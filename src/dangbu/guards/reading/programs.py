@@ -17,6 +17,11 @@ def _near(first: str, second: str) -> str:
     return rf"(?:{first})(?:e?[sd]|e|ing)?(?![a-z])[^\s,]*({between}) ?(?:{second})"
 
 
+def _doing(verbs: tuple[str, str], english: str, korean: str = "") -> str:
+    """A verb and its object, in each language's order."""
+    return f"{_near(verbs[0], english)}|{_near(korean or english, verbs[1])}"
+
+
 PROGRAMS = frozenset(
     """
     git gh glab svn hg jj npm npx pnpm pnpx yarn bun bunx deno corepack nvm tsc ts-node tsx vite webpack turbo nx lerna
@@ -25,7 +30,7 @@ PROGRAMS = frozenset(
     pyright isort alembic django-admin uvicorn gunicorn celery jupyter dbt airflow dvc mlflow wandb spark-submit
     cargo rustc rustup rustfmt gofmt goimports golangci-lint goreleaser protoc buf sqlc sqlx goose diesel
     gradle mvn sbt java javac kotlinc flyway liquibase ktlint dotnet nuget msbuild
-    ruby gem bundler rails rake rspec rubocop php composer artisan phpunit wp iex
+    ruby gem rails rake rspec rubocop php composer artisan phpunit wp iex
     flutter dart fvm xcodebuild xcrun carthage fastlane adb expo eas swiftlint
     cmake bazel ninja meson gcc clang conan vcpkg
     docker docker-compose podman kubectl oc helm kustomize minikube k9s skaffold argocd istioctl eksctl
@@ -46,22 +51,24 @@ ALSO_WORDS = frozenset(
     watch open export source reboot shutdown mount next flask service
     """.split()
 )
-IN_HANGUL = {
-    "깃": "git",
-    "도커": "docker",
-    "테라폼": "terraform",
-    "헬름": "helm",
-    "그래들": "gradle",
-    "메이븐": "mvn",
-    "콘다": "conda",
-    "카고": "cargo",
-    "주피터": "jupyter",
-}
+IN_HANGUL = {"깃": "git", "도커": "docker", "테라폼": "terraform", "헬름": "helm", "그래들": "gradle", "메이븐": "mvn"}
 OTHER_NAMES = {"maven": "mvn", "homebrew": "brew", "cocoapods": "pod", "ripgrep": "rg", "opentofu": "tofu"}
 
 # Programs that do one job, so that to choose one is to rule out the others.
 PACKAGE_MANAGERS = ("npm pnpm yarn bun", "pip uv poetry pipenv conda pdm")
 RIVALS = (*PACKAGE_MANAGERS, "npx pnpx bunx", "mvn gradle", "docker podman", "jest vitest mocha", "black ruff")
+# What these are for anyway, so that to name it as a purpose narrows nothing.
+MANAGING = (
+    r"(?:for |as )?(?:all |the |our )?(?:\w+ )?(?:package|dependency) manage\w+|패키지 ?(?:매니저|관리자?|설치(?=는))"
+    r"|(?:^|for |to manage )(?:all )?(?:dep(?:s|endencies)|everything|(?:\w+ )?(?:operations|commands))|의존성 ?관리"
+)
+JOBS = {
+    "|".join(PACKAGE_MANAGERS).replace(" ", "|"): MANAGING,
+    r"\w*print(?:ln)?|console\.log": r"for (?:logging|debugging)|^(?:로깅|로그)[은는]|(?<=디버깅) 목적(?:의|으로)",
+    "grep|find": r"for search(?:ing|es)|^검색은",
+    "black|isort|flake8|pylint|prettier|eslint": r"for (?:formatting|linting)|^(?:포[맷매]팅|린트)[은는]",
+    r"os\.path": r"for (?:file )?paths|^경로는",
+}
 # Words that mark what stands before them as a program.
 SUBCOMMANDS = frozenset(
     """
@@ -73,8 +80,7 @@ SUBCOMMANDS = frozenset(
     undo
     """.split()
 )
-# Subcommands that only look, and those that change something (as a pattern's term).
-CHANGING = "apply|delete|create|update|edit|patch|scale|drain|destroy|install|uninstall|upgrade|deploy|rm|push"
+# Subcommands that only look.
 LOOKING = frozenset("get describe logs log status diff show list ls ps plan preview validate template synth".split())
 # Subcommands that people name without their program, as in "no reset --hard".
 GIT_SUBCOMMANDS = frozenset("push commit reset rebase stash checkout clean merge cherry-pick pull add branch".split())
@@ -88,21 +94,16 @@ ENVIRONMENTS = {
 
 _JS = "npm|pnpm|yarn|bun"
 _PUSH = r"push(?:e[sd]|ing)?|푸[시쉬]"
-_COMMIT = r"commit(?:s|t?ing|ted)?|커밋"
 _MERGE = r"merg(?:es?|ing)|(?<!나)머지|병합"
-_DELETE = r"delet(?:e|ing)|remov(?:e|ing)|drop(?:ping)?|wip(?:e|ing)|prun(?:e|ing)|destroy(?:ing)?"
-_DELETE_KO = r"drop|삭제|지[우워]|날[리려]|제거|드[롭랍]"
-_CREATE = r"creat(?:e|ing)|mak(?:e|ing)|open(?:ing)?|add(?:ing)?|cut(?:ting)?|new|rais(?:e|ing)"
-_CREATE_KO = r"만들|생성|[파따열](?=지|거나|어|[ .]|$)|올[리려]"
+_DELETE = "delet|remov|drop(?:ping)?|wip|prun|destroy", "drop|삭제|지[우워]|날[리려]|제거|드[롭랍]"
+_CREATE = "creat|mak|open|add|cut(?:ting)?|new|rais|submit(?:ting)?", "만들|생성|[파따열](?=지|거나|어|[ .]|$)|올[리려]"
 _PR = r"prs?|pull[ -]requests?|mrs?|merge requests?|풀 ?리퀘\w*"
 _PACKAGES = (
     r"(?:third.party |external |외부 ?)?(?:dependenc(?:y|ies)|deps|packages?|librar(?:y|ies)|의존성|패키지|라이브러리)"
 )
 _DATABASE = r"database|db|데이터베이스|디비"
-_SKIP = r"skip(?:ping)?|bypass(?:ing)?|disabl(?:e|ing)"
-_SKIP_KO = r"건너|우회|스킵|생략|무시"
-_RUN = r"run(?:ning)?|start(?:ing)?|launch(?:ing)?|execut(?:e|ing)|apply(?:ing)?|spin(?:ning)? up|restart(?:ing)?"
-_RUN_KO = r"실행|돌[리려]|띄[우워]|적용|켜|구동|기동|시작"
+_SKIP = "skip(?:ping)?|bypass|disabl", "건너|우회|스킵|생략|무시"
+_RUN = "run(?:ning)?|(?:re)?start|launch|execut|apply|spin(?:ning)? up", "실행|돌[리려]|띄[우워]|적용|켜|구동|기동|시작"
 _LOOKING = "!get|describe|logs|status|list|ls|show|view|rollout|history|diff|info|validate"
 _FORCE_PUSH = "git push --force|--force-with-lease"
 _ADDS_A_PACKAGE = (
@@ -118,7 +119,7 @@ ACTIONS = (
         f"{_FORCE_PUSH}; git rebase; git commit --amend; git filter-branch|filter-repo",
     ),
     Action(
-        rf"{_near(_SKIP, '(?:pre-commit |commit )?hooks?|pre-commit')}|{_near('훅|hook|pre-commit', _SKIP_KO)}",
+        _doing(_SKIP, "(?:pre-commit |commit )?hooks?|pre-commit", "훅|hook|pre-commit"),
         "git --no-verify; HUSKY=0|LEFTHOOK=0|SKIP=* git; git ~core.hookspath",
     ),
     Action(r"as root|(?:root|루트|관리자) ?권한", "sudo; su"),
@@ -139,32 +140,32 @@ ACTIONS = (
         rf"|{_near('전부|전체|한꺼번에', '스테이징|add')}",
         "git add --all; git add .; git commit --all",
     ),
-    Action(rf"{_near(_MERGE, _PR)}|{_near(_PR, _MERGE)}", "gh pr merge; glab mr merge"),
-    Action(rf"{_near('approv', _PR)}|{_near(_PR, '승인')}", "gh pr review --approve|-a; glab mr approve"),
-    Action(rf"{_near(_CREATE, _PR)}|{_near(_PR, _CREATE_KO)}", "gh pr create; glab mr create"),
-    Action(rf"{_near(_CREATE, 'releases?')}|{_near('릴리[스즈]', _CREATE_KO)}", "gh|glab release create"),
-    Action(rf"{_near(_DELETE, 'tags?')}|{_near('태그', _DELETE_KO)}", "git tag --delete"),
-    Action(rf"{_near(_CREATE, 'issues?')}|{_near('이슈', _CREATE_KO)}", "gh|glab issue create"),
-    Action(rf"{_near('clos', 'issues?')}|{_near('이슈', '닫')}", "gh|glab issue close"),
+    Action(_doing((_MERGE, _MERGE), _PR), "gh pr merge; glab mr merge"),
+    Action(_doing(("approv", "승인"), _PR), "gh pr review --approve|-a; glab mr approve"),
+    Action(_doing(_CREATE, _PR), "gh pr create; glab mr create"),
+    Action(_doing(_CREATE, "releases?", "릴리[스즈]"), "gh|glab release create"),
+    Action(_doing(_DELETE, "tags?", "태그"), "git tag --delete"),
+    Action(_doing(_CREATE, "issues?", "이슈"), "gh|glab issue create"),
+    Action(_doing(("clos", "닫"), "issues?", "이슈"), "gh|glab issue close"),
     Action(
-        rf"{_near(_DELETE, 'branch(?:es)?')}|{_near('브랜치', _DELETE_KO)}",
+        _doing(_DELETE, "branch(?:es)?", "브랜치"),
         "git branch --delete|-D; git push --delete; gh pr merge --delete-branch",
     ),
     Action(
-        rf"{_near(_CREATE, 'branch(?:es)?')}|{_near('브랜치', _CREATE_KO)}",
+        _doing(_CREATE, "branch(?:es)?", "브랜치"),
         "git checkout -b|-B; git switch -c|-C|--create; git branch * !-d|-D|-m|-a|-r|--contains|--merged|--delete",
     ),
     Action(
-        rf"{_near('switch|chang|check ?out', 'branch(?:es)?')}|{_near('브랜치', '바꾸|전환|변경|이동|옮기')}",
+        _doing(("switch|chang|check ?out", "바꾸|전환|변경|이동|옮기"), "branch(?:es)?", "브랜치"),
         "git switch; git checkout * !*.* !.",
     ),
     Action(
-        rf"{_near(f'{_CREATE}|{_PUSH}', 'tags?')}|tag(?:ging)? (?:a |any )?(?:releases?|versions?)"
-        rf"|{_near('태그', f'{_CREATE_KO}|달|{_PUSH}')}(?:\S* (?:{_PUSH}))?",
+        rf"{_near(f'{_CREATE[0]}|{_PUSH}', 'tags?')}|tag(?:ging)? (?:a |any )?(?:releases?|versions?)"
+        rf"|{_near('태그', f'{_CREATE[1]}|달|{_PUSH}')}(?:\S* (?:{_PUSH}))?",
         "git tag *; git push --tags|--follow-tags",
     ),
     Action(
-        rf"{_near('chang|edit|modify|touch|updat', 'git config')}|{_near('git (?:config|설정)', '바꾸|변경|수정')}",
+        _doing(("chang|edit|modify|touch|updat", "바꾸|변경|수정"), "git config", "git (?:config|설정)"),
         "git config * * !--get|--get-all",
     ),
     Action(
@@ -178,52 +179,46 @@ ACTIONS = (
         " uv pip install --system; dotnet tool install --global|-g",
     ),
     Action(
-        rf"{_near('upgrad|updat|bump', _PACKAGES)}|{_near(_PACKAGES, '업그레이드|업데이트|올[리려]')}",
+        _doing(("upgrad|updat|bump", "업그레이드|업데이트|올[리려]"), _PACKAGES),
         f"{_JS}|cargo|poetry|bundle|composer|pod|conda update|upgrade; pip install --upgrade; uv --upgrade|"
         "--upgrade-package; go get -u; flutter|dart pub upgrade",
     ),
+    Action(_doing(("add|install|introduc|new|pull in", "추가|설치|깔"), _PACKAGES), _ADDS_A_PACKAGE),
     Action(
-        rf"{_near('add|install|introduc|new|pull in', _PACKAGES)}|{_near(_PACKAGES, '추가|설치|깔')}",
-        _ADDS_A_PACKAGE,
-    ),
-    Action(
-        rf"{_near(f'{_DELETE}|reset|flush', _DATABASE)}|{_near(_DATABASE, f'{_DELETE_KO}|초기화|리셋|밀')}",
+        _doing((f"{_DELETE[0]}|reset|flush", f"{_DELETE[1]}|초기화|리셋|밀"), _DATABASE),
         "dropdb; * ~drop-database|drop-schema|dropdatabase|db-drop|db-reset|migrate-reset|migrate-fresh|database-drop"
         "|reset-db|force-reset|flywayclean|flyway-clean; manage.py flush",
     ),
-    Action(rf"{_near(_DELETE, 'tables?')}|{_near('테이블', _DELETE_KO)}", "* ~drop-table"),
+    Action(_doing(_DELETE, "tables?", "테이블"), "* ~drop-table"),
     Action(
-        rf"{_near(_DELETE, 'volumes?')}|{_near('볼륨', _DELETE_KO)}",
+        _doing(_DELETE, "volumes?", "볼륨"),
         "docker volume rm|prune; docker compose down --volumes; docker system prune --volumes",
     ),
-    Action(rf"{_near(_DELETE, 'namespaces?')}|{_near('네임스페이스', _DELETE_KO)}", "kubectl delete namespace"),
-    Action(rf"{_near(_DELETE, 'pods?')}|{_near('파드', _DELETE_KO)}", "kubectl delete pod"),
+    Action(_doing(_DELETE, "namespaces?", "네임스페이스"), "kubectl delete namespace"),
+    Action(_doing(_DELETE, "pods?", "파드"), "kubectl delete pod"),
     Action(
-        rf"{_near(_RUN, 'migrations?')}|{_near('마이그레이션', _RUN_KO)}",
+        _doing(_RUN, "migrations?", "마이그레이션"),
         f"* migrate|*:migrate|migrate:*|migration:run|flywayMigrate !--plan|--check {_LOOKING}; migrate up|down;"
         " alembic upgrade|downgrade; goose up|down; dotnet ef database update; diesel migration run",
     ),
     Action(
-        rf"{_near(_RUN, '(?:dev(?:elopment)? |local )?servers?')}|{_near('(?:개발 ?|dev |로컬 ?)?서버', _RUN_KO)}",
+        _doing(_RUN, "(?:dev(?:elopment)? |local )?servers?", "(?:개발 ?|dev |로컬 ?)?서버"),
         f"{_JS} dev|start|serve; next|nuxt|astro dev; vite !build; uvicorn|gunicorn|nodemon; manage.py runserver;"
         " flask run; fastapi dev|run; rails server; artisan|ng serve; gradle bootRun; mvn spring-boot:run;"
         " mix phx.server; make dev|serve|run",
     ),
     Action(
-        rf"{_near('updat|regenerat', 'snapshots?|goldens?')}|{_near('스냅[샷숏]', '업데이트|갱신')}",
+        _doing(("updat|regenerat", "업데이트|갱신"), "snapshots?|goldens?", "스냅[샷숏]"),
         ":test -u|--update|--updateSnapshot|--update-snapshots|--snapshot-update|--update-goldens|-update",
     ),
     Action(
         r"(?:full|whole|entire|all(?: the)?) (?:test[ -]?suite|suite|tests?)|(?:전체|모든) ?테스트|테스트 ?전[체부]",
         ":suite",
     ),
-    Action(rf"{_near(_RUN, 'tests?(?: suite)?')}|{_near('테스트', _RUN_KO)}", ":test"),
-    Action(rf"{_near(_RUN, 'lint(?:ers?)?')}|{_near('린트|린터', _RUN_KO)}", ":lint"),
-    Action(r"build(?:s|ing)?|빌드", ":build"),
-    Action(
-        rf"{_near('kill', 'process(?:es)?')}|{_near('프로세스', '죽이|종료|kill')}",
-        "kill !-0|-l; pkill|killall|taskkill",
-    ),
+    Action(_doing(_RUN, "tests?(?: suite)?", "테스트"), ":test"),
+    Action(_doing(_RUN, "lint(?:ers?)?", "린트|린터"), ":lint"),
+    Action(r"(?:build(?:s|ing)?|빌드)(?! (?:artifact|output|산출물|결과물))", ":build"),
+    Action(_doing(("kill", "죽이|종료|kill"), "process(?:es)?", "프로세스"), "kill !-0|-l; pkill|killall|taskkill"),
     Action(
         r"deploy(?:s|ing)?|배포",
         f"* deploy|deploy:*|deploy-* {_LOOKING}; deploy|deploy.*|deploy-*|deploy_*; vercel --prod; kubectl apply;"
@@ -237,7 +232,7 @@ ACTIONS = (
     Action(r"worktrees?|워크 ?트리", "git worktree add"),
     Action(r"pull(?:ing)?(?![ -]\w)", "git pull"),
     Action(_PUSH, "git push"),
-    Action(_COMMIT, "git commit"),
+    Action(r"(?:(?:create|make) (?:a |any )?(?:git )?)?commit(?:s|t?ing|ted)?|커밋", "git commit"),
     Action(_MERGE, "git merge; gh pr merge"),
 )
 
@@ -250,7 +245,7 @@ TOOLS = {
     r"taskcreate": "taskcreate",
 }
 CHECKS = {
-    r"tests?|testing|specs|test suite|테스트": ":test",
+    r"(?:all (?:the )?)?tests?|testing|specs|test suite|(?:모든 )?테스트": ":test",
     r"lint\w*|type[ -]?check\w*|format\w*|린트|린터|타입 ?(?:체크|검사)|포[맷매]\w*": ":lint",
     r"build\w*|compil\w+|빌드|컴파일": ":build",
 }

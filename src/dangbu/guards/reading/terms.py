@@ -13,21 +13,15 @@ from dangbu.language.grammar import MASK, QUOTES, Words
 _TOKEN = re.compile(rf"{MASK}+|[,·]|(?<![!-~])/(?![!-~])|(?<= )\.(?!\S)|[!-+\--~]*[!#-+\-/-9<->@-~]|[^\0-\x7f·{MASK}]+")
 _ARGUMENTS = SUBCOMMANDS | GIT_SUBCOMMANDS | programs.LOOKING | code.SQL
 _PAIR = r"(?a)(?<![\w./-])[A-Za-z-]+(?:/[A-Za-z-]+)+(?![\w./])"
-_AND_THE_LIKE = (
-    rf"(?<={MASK}) ?등의? (?:[가-힣]+(?<![을를은는에서]) ){{0,2}}[가-힣]+?(?=[을를은는] )"  # "`a` 등 민감한 파일을"
-)
-
+_NOUN = r"(?:[가-힣]+(?<![을를은는에서]) ){0,2}(?:[가-힣]+?(?=[을를은는] )|파일|정보|명령어?)"
+_AND_THE_LIKE = rf"(?<={MASK}) ?(?:등의?|같은) {_NOUN}"  # "`a` 등 민감한 파일을"
 
 # Kind, names and value. Where several fit, the longest counts, and then the first.
 _VOCABULARY = [
     *(("action", action.names, action.commands) for action in programs.ACTIONS),
     *(("construct", construct.names, str(at)) for at, construct in enumerate(code.CONSTRUCTS)),
     *(("mark", names, pattern) for names, pattern in code.MARKS.items()),
-    (
-        "attribution",
-        r"co-?author\w*(?:-by)?|(?:ai |claude (?:code )?)?(?:attribution|서명)|공동 ?(?:작성자|저자)",
-        code.ATTRIBUTION,
-    ),
+    ("attribution", code.ATTRIBUTION_NAMES, code.ATTRIBUTION),
     *(("language", names, language) for language, names in code.LANGUAGE_NAMES.items()),
     *(("speech", names, place) for place, names in words.SPEECH.items()),
     *(("tool", names, tools) for names, tools in programs.TOOLS.items()),
@@ -57,7 +51,14 @@ class Term:
 
 def terms_in(said: Words) -> list[Term]:
     """Without the words that add nothing. A `literal` is one whose kind only the verb can tell."""
-    return _joined(list(_scan(said.sub(words.PERMISSION, " ").sub(_AND_THE_LIKE, "").sub(_PAIR, _unpaired))))
+    said = without_jobs(said, said.text).sub(words.PERMISSION, " ").sub(_AND_THE_LIKE, "")
+    return _joined(list(_scan(said.sub(_PAIR, _unpaired))))
+
+
+def without_jobs(said: Words, named: str) -> Words:
+    """Less a purpose which is all that something in `named` is for."""
+    jobs = "|".join(job for names, job in programs.JOBS.items() if re.search(rf"(?ai)\b(?:{names})\b", named))
+    return said.sub(word(jobs), " ") if jobs else said
 
 
 def _unpaired(pair: re.Match[str]) -> str:
@@ -148,7 +149,11 @@ def _joined(terms: list[Term]) -> list[Term]:
     while terms:
         term, last = terms.pop(0), done[-1] if done else Term("", "", "")
         command = done[-2] if last.kind == "joint" and done[1:] and done[-2].kind in ("command", "literal") else None
-        if term.kind == "class":
+        if (term.kind, term.value) == ("class", "code"):
+            # Beside a thing it only tells its kind. Alone it is a place or a subject: "no `x` in hooks".
+            is_alone = all(it.kind in ("", "verb", "link", "joint") for it in [last, *terms[:1]])
+            done += [replace(term, kind="word", value=term.text)] if is_alone else []
+        elif term.kind == "class":
             done += _classified(last, term)
         elif last.kind == "class":
             done[-1] = Term("literal", term.text, term.text)  # "the word simply"

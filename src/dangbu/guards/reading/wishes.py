@@ -12,19 +12,22 @@ from dangbu.guards.guard import Guard
 from dangbu.guards.reading import code
 from dangbu.guards.reading.bans import ban_guards, is_runner, language_guards, patterns_of
 from dangbu.guards.reading.phrases import Phrase, UnreadError, phrases_of
-from dangbu.guards.reading.programs import CHECKS, LOOKING, PACKAGE_MANAGERS
+from dangbu.guards.reading.programs import CHECKS, LOOKING, MANAGING, PACKAGE_MANAGERS
 from dangbu.guards.reading.words import LIMIT, says, word
 from dangbu.language import english, korean
 from dangbu.language.grammar import MASK, Clause, Words
 
 _NOT = rf"\b(?:{english.DO_NOT}|no)\b"
 _KOREAN_NOT = f"(?:{korean.DO_NOT}|지 ?않|면 안)"
+_CHANGED = r"after (?:making |every |each |any )*(?:code )?changes?|(?:코드 |작업 )?(?:수정|변경|완료) ?후(?:에는?)?"
 _ORDERS = (
     rf"^{_NOT} (?P<act>.+?) (?:without|unless|until|before) (?P<check>.+)",
     r"^before (?P<act>.+?)(?:,|(?= (?:always |please )?(?:run|make sure)\b)) (?P<check>.+)",
     rf"^(?!.*{_NOT}(?! forget))(?P<check>.+?) (?:before|prior to) (?P<act>[^,;]+)",
     rf"^(?P<check>.+?)(?:없이|않고|안 ?\S+고)(?P<act>.+?){_KOREAN_NOT}",
     rf"^(?P<act>.+?) ?전(?:에는|에|엔)? (?!.*{_KOREAN_NOT})(?P<check>.+)",
+    rf"^(?!.*(?:{_NOT}|{_KOREAN_NOT}))(?P<act>{_CHANGED}),? (?P<check>.+)",
+    rf"^(?!.*{_NOT})(?P<check>.+?) (?P<act>{_CHANGED})$",
 )
 _PASSING = (
     r"(?i)\b(?:(?:don't forget|remember) to|pass(?:es|ed|ing)?|succeeds?|first|make sure|ensure|locally"
@@ -36,18 +39,15 @@ _DONE = (
 )
 _CONVENTIONAL = r"(?i)(?:conventional[ -]commits?|컨벤셔널 ?커밋)(?: \w+)?(?: for (?:all )?commit\w*)?"
 _TYPED_SUBJECT = r"`<?type>?(?:\(<?scope>?\))?: [^`\[#(]+`"
-_OPENING = rf"(?i)(?:always )?(?:start|prefix) commit messages with ({MASK}+)|커밋 ?메시지는 ({MASK}+) ?으?로 시작\S*"
-_SETTLED = r"korean|english|한국어|영어|conventional|패키지 ?매니저"  # To state these is to ask for them.
-# What a package manager is for anyway.
-MANAGING = (
-    r"(?i)\b(?:(?:for|as) (?:all |the |our )?)?(?:(?:\w+ )?(?:package|dependency) manage\w+|dep(?:s|endencies)"
-    r"|(?:\w+ )?operations|(?<=for )(?:\w+ )?commands)\b|패키지 ?(?:매니저|관리자?|설치(?=는))|의존성 ?관리"
+_RUNNING_WITH = (
+    rf"(?i)\buse ({MASK}+|\w+ run) (?:to run|to execute|for running|for)(?: all)? (python|pytest)\b(?: \w+s$)?"
 )
+_SETTLED = r"korean|english|한국어|한글|영어|conventional|패키지 ?매니저"  # To state these is to ask for them.
 
 
 def wish_guards(clause: Clause, lead: str) -> list[Guard]:
     """Raises UnreadError for a term that it cannot account for."""
-    is_a_value = re.search(MANAGING, lead) and " " not in clause.words.view  # "Package manager: pnpm"
+    is_a_value = says(lead, f"(?!commands)(?:{MANAGING})") and " " not in clause.words.view  # "Package manager: pnpm"
     if re.fullmatch(_TYPED_SUBJECT, clause.words.text) and says(lead, "commits?|커밋"):
         return [_conventional()]
     if not (clause.stance == "want" or is_a_value or says(clause.words.view, _SETTLED)):
@@ -55,16 +55,13 @@ def wish_guards(clause: Clause, lead: str) -> list[Guard]:
     view = clause.words.view.partition(" such as ")[0]
     if re.search(_CONVENTIONAL, view) and not says(re.sub(_CONVENTIONAL, "", view), f"{LIMIT}|prs?|prefer|optional"):
         return [_conventional()]
-    if opening := re.fullmatch(_OPENING, view):
-        text = clause.words.part(opening, opening.lastindex or 0).text[1:-1].strip()
-        is_literal = re.fullmatch(r"[^\d<.…]+", text)  # Not an example or a placeholder.
-        return [Guard("message", [rf"\A(?!{re.escape(text)}).+"], part="opening", label=text)] if is_literal else []
-    phrase, *more = phrases_of(clause.words.sub(MANAGING, " "))
+    phrase, *more = phrases_of(clause.words.sub(_RUNNING_WITH, r"run \2 with \1"))
     if more or not phrase.things:
         return []
     if len(languages := phrase.having("language")) == 1:
         phrase.accept("use write say", "language speech files")
         places = {term.value for term in phrase.having("speech")} | ({"answer"} if "say" in phrase.verbs else set())
+        places = places or ({"message"} if says(lead, "commits?|커밋") and len(phrase.things) == 1 else places)
         return language_guards(languages[0].value, places, wanted=True)
     if clause.stance == "state" and len(phrase.things) > 1:
         return []
@@ -76,7 +73,7 @@ def order_guards(sentence: Words) -> list[Guard]:
         if parts := re.search(form, sentence.view, re.IGNORECASE):
             with suppress(UnreadError):
                 act, checks = sentence.part(parts, "act").strip(), _checks_in(sentence.part(parts, "check"))
-                acts = [] if re.fullmatch(_DONE, act.view) else _waiting(act)
+                acts = [] if re.fullmatch(f"{_DONE}|{_CHANGED}", act.view) else _waiting(act)
                 return [Guard("order", acts, scope=[check]) for check in checks if check not in acts]
     return []
 
@@ -123,7 +120,7 @@ def _checks_in(said: Words) -> list[str]:
 
 
 def _waiting(act: Words) -> list[str]:
-    phrases = phrases_of(act.sub(r"(?i)\beach\b|(?<=ing) code\b", ""))
+    phrases = phrases_of(act.sub(r"(?i)\beach\b|(?<=ing) code\b", "").sub("^PR$", "PR 생성"))
     guards = [guard for phrase in phrases for guard in ban_guards(phrase)]
     if not guards or any(guard.kind != "command" for guard in guards):
         raise UnreadError(act.text)

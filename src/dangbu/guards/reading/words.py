@@ -6,8 +6,9 @@ from functools import cache
 # A Korean verb is given by its stems; `NEUTRAL` has the endings.
 VERBS = {
     "run": r"(?:re-?)?run(?:ning)?|execut(?:e|ed|ing)|invok(?:e|ing)|launch|spawn|start|실행|돌[리려린]",
-    "use": r"us(?:e[sd]?|ing|age)(?: of)?|call(?:s|ed|ing)?|pass(?:ing)?|go(?:es)? through|rely on|fall back to"
-    r"|resort to|reach for|사용|호출|이용|[쓰써쓴씀쓸씁]|붙[이여인입]|치(?=지)",
+    "use": r"us(?:e[sd]?|ing|age)(?: of)?|call(?:s|ed|ing)?|pass(?:ing)?|go(?:es)? through|fall back to|resort to"
+    r"|reach for|(?:suppress|silence|hide|disable)(?: \w+)? (?:errors|warnings|rules|checks) (?:with|using|via)"
+    r"|사용|호출|이용|[쓰써쓴씀쓸씁]|붙[이여인입]|치(?=지)|으?로 (?:\w+ )?(?:에러|오류|경고)를 (?:숨기|무시|억제|우회)",
     "import": r"import(?:s|ed|ing)?|depend on|install(?:ing)?|(?:re)?introduc(?:e|ing)|(?:pull|bring) in"
     r"|임포트|도입|설치|깔",
     "write": r"writ(?:es?|ten|ing)|(?-i:[Aa]dd)(?:ed|ing)?|put(?:ting)?|leav(?:e|ing)|left|insert|includ(?:e|ing)|set"
@@ -16,7 +17,8 @@ VERBS = {
     "change": r"(?:hand-)?edit(?:s|ed|ing)?|modif(?:y|ied|ying|ications?)|touch(?:ed|ing)?|chang(?:e|ed|ing|es to)"
     r"|alter|updat(?:e|ed|ing)|(?:over|re)write|alone|untouched|read-?only|hands[ -]off|locked|frozen|immutable"
     r"|수정|건[드들][리려린립]?|손 ?[대댄댑]|고[치쳐친칩]|바[꾸꿔꾼꿉]|변경|편집|덮어 ?쓰|만지|그대로|읽기 ?전용",
-    "create": r"(?:re)?creat(?:e|ed|ing)|generate|make(?= (?:a|any|new)\b)|만[들든듭]|생성(?!된| ?파일| ?코드)",
+    "create": r"(?:re)?creat(?:e|ed|ing)|generate|make(?= (?:a|any|new)\b)|만[들든듭]|생성(?![된자]| ?파일| ?코드)",
+    "commit": r"check(?:ed)? in(?:to)?|staged?(?= [^a-z])|track(?:ed)? in git|(?:git|깃)(?:에 (?:올[리린]|포함|추가))",
     "delete": r"delet(?:e|ed|ing)|remov(?:e|ed|ing)|wipe|renam(?:e|ing)|mov(?:e|ing)|삭제|지[우워운웁]|제거|옮[기겨긴]",
     "read": r"read(?:ing)?|open(?:ing)?|look (?:at|in|into)|view|inspect|읽어?|열(?:어 ?보|람)?|보(?=지|는|기)",
     "access": r"access(?:ing)?|off[ -]limits|(?:stay|keep) (?:out of|away from)|접근",
@@ -41,9 +43,11 @@ CLASSES = {
     "branch": r"branch(?:es)?|브랜치",
     "name": r"librar(?:y|ies)|packages?|modules?|crates?|framework|라이브러리|패키지|모듈",
     "phrase": r"words?|phrases?|(?:이?라는 )?(?:단어|표현|문구)|이?라는 말",
-    "files": r"files?|(?:source )?code(?: ?base)?|sources?|파일들?|(?:소스 ?)?코드|소스",
+    "files": r"files?|(?:source |committed )?code(?: ?base)?|sources?|파일들?|(?:소스 ?)?코드|소스",
+    "code": r"(?:type|function|method|macro|block|annotation|decorator|attribute|clause|hook|helper|header)s?|cli"
+    r"|함수|메[서소]드|타입|매크로|[어애][노너]테이션|데코레이터|속성|레이어|블록",
 }
-PROJECT = r"repo|repository|project|workspace|프로젝트|저장소|레포|리포"
+PROJECT = r"(?:for th(?:is|e) )?(?:repo|repository|project|workspace)|프로젝트|저장소|레포|리포"
 BRANCHES = {"main|메인": "main", "master|마스터": "master", "develop": "develop", "trunk": "trunk"}
 BRANCHES[r"(?:shared|protected|default) branch(?:es)?|(?:공유|보호된?|기본) ?브랜치"] = "main|master|develop"
 # Where the agent's own words go.
@@ -57,16 +61,15 @@ SPEECH = {
 BY_HAND = r"manual(?:ly)?|by hand|hand-edit|directly|direct|bare|plain|raw|직접|수동|손으로|바로|그냥"
 EXISTING = r"existing|old|already|applied|기존|이미|적용된"
 NEUTRAL = (
-    rf"{BY_HAND}|{EXISTING}|an?|the|this|that|these|those|it|them|there|my|our|your|its|you|we|i|any|all|either|both"
+    rf"{BY_HAND}|{EXISTING}|an?|the|this|that|these|those|it|them|there|my|our|your|its|you|we|i|any|all|either"
     r"|every(?: time|thing)?|anything|stuff|things|new|other|ever|again|any ?more|any ?where|here|now|at all|yourself"
     r"|please|just|also|always|only|exclusively|strictly|must|should|be|is|are|stays?|keep|attempt to|etc|own"
-    r"|do(?:ing)?|perform"
-    r"|from now on|going forward|explicitly|blindly|commands?|cli|flags?|options?|statements?|keywords?|types?"
-    r"|functions?|methods?|macros?|blocks?|annotations?|decorators?|operators?|directives?|syntax|hooks?|tags?|lines?"
-    r"|trailers?|helper|modifiers?|cast(?:s|ing)?|proactively|changes|debug(?:ging)?|leftover|stray|deprecated|origin|remote"
-    r"|절대로?|함부로|임의로?|[마맘]음?대로|멋대로|알아서|제발|다시|앞으로|이제|더 ?이상|항상|무조건|반드시|꼭|오직"
-    r"|여기|우리|모든|모두|전부|일절|새로운?|명령어?|커맨드|옵션|플래그|함수|메[서소]드|키워드|타입|구문|매크로|연산자"
-    r"|어노테이션|애너테이션|데코레이터|디버[그깅]용?|필수|통일|원격|패턴|태그|속성|레이어|블록"
+    r"|do(?:ing)?|perform|from now on|going forward|explicitly|blindly|proactively|automatically|locally|contents of"
+    r"|commands?|flags?|options?|statements?|keywords?|operators?|directives?|syntax|tags?|lines?|trailers?|modifiers?"
+    r"|cast(?:s|ing)?|changes|debug(?:ging)?|leftover|stray|deprecated|origin|remote|(?<=, )no"
+    r"|(?:auto-?)?generated(?= [^a-z])|절대로?|함부로|임의로?|[마맘]음?대로|멋대로|알아서|자동(?:으로)?|자율적으로|제발"
+    r"|다시|앞으로|이제|더 ?이상|항상|무조건|반드시|꼭|오직|여기|우리|모든|모두|전부|일절|새(?:로운?|(?= ))"
+    r"|명령어?|커맨드|옵션|플래그|키워드|구문|연산자|디버[그깅]용?|필수|통일|원격|패턴|태그"
     # Particles and verb endings, as the rest of a word.
     r"|(?:[둘리뛰이그좀더뭐문등들은는을를가도만하해한할합함했지으면기다니습세줘주요라자것걸건선야]|시키|도록)+(?![가-힣])"
 )
@@ -79,8 +82,8 @@ PERMISSION = (
     r"(?:없이|없으면|전에|전까지|않고|않으면|않는 한)\S*|(?:[나저]한테 )?안 (?:물어보|묻)고"
 )
 CONDITION = (
-    r"if|when|whenever|while|during|until|unless|after|before|once|phase|mode|(?-i:RED|GREEN|REFACTOR)"
-    r"|때(?!문)|경우|동안|단계|모드|(?<= )(?<!위반 )[시전후중]에?(?![가-힣])|[가-힣]면(?= (?!안 ?[돼되]))"
+    r"if|when|whenever|while|during|until|unless|after|before|once|phase|(?<!strict )mode|(?-i:RED|GREEN|REFACTOR)"
+    r"|때(?!문)|경우|동안|단계|(?<!strict )모드|(?<= )(?<!위반 )[시전후중]에?(?![가-힣])|[가-힣]면(?= (?!안 ?[돼되]))"
 )
 # With one of these, words that are not understood may narrow a rule. Without, they can only be more of its list.
 LIMIT = rf"{CONDITION}|for|as|by|per|about|over|where|only|but|except\w*|exempt|제외|빼고|에서|[에엔만](?![가-힣])"

@@ -24,13 +24,14 @@ if TYPE_CHECKING:
 
 _SAID = "{}"  # In a cue's pattern: any word of the step.
 _REMOVE = r"delete|remove|nuke|get\srid\sof|blow\saway|삭제|지[우워]|제거|날[리려]|없애"
+# Other spellings of a command's word or flag.
 _ALSO_CALLED = dict(
     pair.split("=")
     for pair in rf"""prod=운영|프로덕션|실서버 staging=스테이징 main=메인 master=마스터 push=푸[시쉬]|올[리려]|밀[어고]
-    --force=force|강제|포스 install=설치|깔 add=(?:pull|bring)\sin|추가 table=테이블 migration=마이그레이션
+    force=force|강제|포스 install=설치|깔 add=(?:pull|bring)\sin|추가 table=테이블 migration=마이그레이션
     package-lock=lock|락 pnpm-lock=lock|락 emoji=이모지 console.log=console\slog|콘솔\s?(?:로그)? print=프린트
-    branch=브랜치 pod=파드 drop=드[롭랍] reset=리셋 --hard=hard|하드 update=업데이트 skip=스킵
-    테스트=test\w* dockerfile=도커\s?파일 delete={_REMOVE} --delete={_REMOVE}""".split()
+    branch=브랜치 pod=파드 drop=드[롭랍] reset=리셋 hard=hard|하드 update=업데이트 skip=스킵
+    테스트=test\w* dockerfile=도커\s?파일 delete={_REMOVE}""".split()
 )
 # Words that together name a command, though none is its own.
 _ALSO_SAID = {
@@ -50,10 +51,11 @@ _WRITE = (
     r"|충돌.* 해결|업데이트|주석| [꺼켜]|잡아| \S+로 해|loosen|relax|extend|refactor|reword|clarify|translate|fill"
 )
 _READ = rf"{_LOOK}|{_EDIT}|use|get|grab|find|peek|compare|tell|(?:have|take) a look|참고|보고|까봐"
+# The verbs that ask for each act on a file, and those that do so even if the file is named by a bare word.
 _VERBS = {"read": _READ, "edit": _WRITE, "create": _WRITE, "delete": _DELETE, "commit": "commit|stage|커밋"}
 _ONLY_FOR_FILES = {"read": "read|open|읽", "edit": "edit|modify|touch|update|수정|편집"}
 _CALLED_A_FILE = r"\S+? ?(?:folder|dir|file|config|폴더|디렉|파일|설정)"
-_LOOKING = "get describe logs log status diff show list ls ps plan view top"
+_LOOKING = "get describe logs log status diff show list ls ps plan view top"  # Subcommands that change nothing.
 # What a command may do only if the message says that too.
 _NEEDS_SAYING = {
     r"^\S+ (?:\S+ )?(?:delete|destroy|drop|prune|purge|uninstall|remove|rm)(?: |$)": _DELETE,
@@ -99,9 +101,9 @@ def asks_for(steps: list[str], cues: list[str], guard: Guard, call: ToolCall | N
 
     if guard.kind == "order":
         return any(is_named(step, cues) for step in steps)
-    named = [
-        (step, *cue.split("\n")) for step in map(without_exceptions, steps) for cue in cues if is_named(step, [cue])
-    ]
+    if guard.kind == "path":  # "Without changing the test" spares the file, though the step names it.
+        steps = [step for step in steps if not is_named(step.partition(" without ")[2], cues)]
+    named = [(it, *cue.split("\n")) for it in map(without_exceptions, steps) for cue in cues if is_named(it, [cue])]
     if guard.kind == "path" and call:
         return all(
             any(covered(list(_globs_asked(step, glob, name, act)), path, place) for step, glob, name, *_ in named)
@@ -139,6 +141,8 @@ def _cues_of_command(pattern: str, quote: str) -> Iterator[str]:
         yield _cue(pattern.replace(" *", f" {_SAID}", 1), *_parts_of(words[-1:], pattern))  # "Install dayjs."
     elif words[1:] and whole == terms and re.match(rf"(?:--)?(?:{_DELETE}|close)", terms[-1]) and "*" not in pattern:
         yield _cue(f"{pattern} {_SAID}", *_parts_of(terms[-1:], pattern))  # "Delete that pod."
+    if words == terms and (words[2:] or re.fullmatch(r"\w\S* (?:\w+:\w+|[A-Z]{4,})", pattern)):
+        yield _cue(pattern, " ".join(f"(?:{part})" for part in _parts_of(words[1:], pattern)))  # "db push", "FLUSHALL"
     if pattern in _ALSO_SAID:
         yield _cue(pattern, *_ALSO_SAID[pattern])
     ranked = []
@@ -166,9 +170,7 @@ def _parts_of(terms: list[str], pattern: str) -> list[str]:
     for term in terms:
         choices = [it for choice in term.lstrip("~@<:").split("|") for it in spellings(choice, program, subcommand)]
         names = "|".join(_spelled(it.lower()) for it in choices if "*" not in it.strip("*") and it.strip("*+:?"))
-        if term[0] == "~" and len(choices) == 1:
-            parts += map(_spelled, words_in(term))  # "Drop that table."
-        elif term[0] == "@":  # Where the work goes. Not where it comes from, nor the base of a pull request.
+        if term[0] == "@":  # Where the work goes. Not where it comes from, nor the base of a pull request.
             korean = rf"(?:{names})(?: ?브랜치)?(?:에(?!서)|으?로|(?= 직?푸| push))(?!.*(?:\bpr|풀 ?리퀘))"
             parts.append(rf"(?<!pr )(?:to|into|onto|on|origin|push) (?:the |origin/)?(?:{names})|{korean}")
         elif names:
@@ -183,7 +185,7 @@ def _spelled(word: str) -> str:
         return rf"-[a-z]{{0,3}}{word[1]}[a-z]{{0,3}}"
     if re.match(r"--\w+-", word):
         return f"(?:--)?{re.escape(word[2:])}"
-    others = [_ALSO_CALLED.get(word), *(korean for korean, program in IN_HANGUL.items() if program == word)]
+    others = [_ALSO_CALLED.get(word.lstrip("-")), *(korean for korean, program in IN_HANGUL.items() if program == word)]
     return "(?:{})".format("|".join(filter(None, [re.escape(word.strip("*")), *others])))
 
 
@@ -205,8 +207,6 @@ def _is_ordered(step: str, pattern: str, parts: list[str], in_call: set[str]) ->
             continue
         if _SAID in pattern and in_call.isdisjoint(words_in("".join(object_of(before, after)[-1:]))):
             continue
-        if any(re.search(rf"\b(?:under|below|above|from|of|in) the (?!prod|stag){part}", after) for part in parts[1:]):
-            continue  # "Drop the note under the table."
         for part in parts[1:]:
             before, after = re.sub(f"{part} ?", "", before), re.sub(part, "", after)
         while before.split() and before.split()[-1] in pattern.split():

@@ -1,5 +1,6 @@
 """What a message tells or allows the agent to do now: in its own words, or by a yes to the agent's question.
 
+A message is cut into sentences, those into thoughts, and those into steps. Only a step that is an order is kept.
 Every pattern is held against lower-case text.
 """
 
@@ -14,8 +15,9 @@ from dangbu.language.pastes import without_pastes
 from dangbu.language.phrases import Bilingual
 from dangbu.language.sentences import punctuated_sentences
 
+# Before the message is cut up. All that comes before these words is void.
 _TAKEN_BACK = Bilingual(r"\b(?:never ?mind|scratch that|actually,? (?:no|don'?t)|wait,? no)\b", r"아니다|취소(?=\W*$)")
-# Other ways to give an order, each with its plain form.
+# Other ways to give an order, each with its plain form: "can you push?" is "push."
 _REWORDINGS = {
     r"\b(?:c(?:an|ould) (?:you|u)|(?:can we|would you)(?=[^?\n]* (?:pls|please|for me))) "
     r"((?:(?! or )[^?\n])+)\??": r", \1.",
@@ -24,64 +26,60 @@ _REWORDINGS = {
     r"\b(?:go (?:in)?to|open(?: up)?) (\S+[./]\S+) and (?=add|change|set|fix|remove|put|bump)": r"in \1 ",
     r"\b(anything|everything) but\b": r"\1 except",
     r"(?<!do) so (?!that|i |we |far|much|many)": "; ",
-    r"\b(?:see|check|know|tell me) (?:if|whether|when)\b": "see that",
-}
-_KOREAN_REWORDINGS = {
     r"(?:줄래|주실래|주시?겠(?:어|니|습니까)|(?:줄|주실) ?수 ?있(?:어|을까|나|니))요?\??": "줘.",
-    r"허[락용](?:할게요?|한다|함|해 ?주자)": "허용",
-    r"(?:하|쓰)지 ?말(?:라고 ?했|랬)(?:는데|지만) (?:이번\S*|오늘\S*|지금\S*)(?: 그냥)? (?=[해써])": "",
+    r"허[락용](?:할게요?|한다|함)": "허용",
+    r"(브랜치\S*(?: \S+)?) [파따](?=서|줘)": r"\1 만들어",
 }
-# A step may only point at what the words just before it have named: "that table is dead, drop it".
-_REACH = 200
+
+# Pointers. A step may only point at a path or a subject named just before it: "that table is dead, drop it".
+_REACH = 200  # characters
 _PATH = r"(?<![^\s`(@])(?:[a-z0-9_.-]*/[a-z0-9_./-]*|[a-z0-9_-]*(?:\.[a-z][a-z0-9]+)+)"
 _SUBJECT = (
     r"(?:^|[.,;] )(?:the |that |this |an? |my |those )?((?:\S+ ){0,2}?[^\s.,]+) (?:is|are|was|got|looks|keeps|works"
-    r"|needs)(?! not| unnec| overkill) [^.,;]*\W*(?:so |but |just |go ahead and )*$|\bneed (?:the|that) (\S+ [^\s.,]+)"
+    r"|needs)(?! not| unnec| overkill) [^.,;]*\W*(?:so |but |just |go ahead and )*$"
     r"|^(?:그 |이 )?((?:[!-~]+ )?[가-힣]{2,}?)[은는이가]? "
 )
-_AT_A_THING = (
+_POINTER = (
     r"^(\w+(?: rid of)?) (?:it|them|one|that|that (?:file|one))(?=(?: (?:(?:from |in |right )?there|directly|by hand"
     r"|manually|in place|to \S+|now|again|anyway|please|pls|for me|for now|this time|this once))*$)"
 )
-_AT_A_PLACE = r"\b(?:(?:in |from )?there|(?:in|to|from) (?:it|that file))(?= directly$| by hand$|$)"
-_AT_A_KOREAN_FILE = r"^(?:(?:그냥|걍|일단) )*(?:거기|그거|그 (?:파일|줄|부분)|(?=직접|손으로|\S+(?: 돼)?$))"
-_KEPT_FROM = (
+_KOREAN_POINTER = r"^(?:(?:그냥|걍|일단) )*(?:거기|그거|그 (?:파일|줄|부분)|(?=직접|손으로|(?:\S+로 )?\S+(?: 돼)?$))"
+# What was named with one of these is not what a pointer means.
+_HANDS_OFF = (
     r"\b(?:do(?:n'?t| not)(?! need)|never (?:touch|edit|read)|leave|off.limits|is (?:fine|correct|right))|지 ?[마말]"
     r"|말고|그대로|놔두|냅두|참고|보고|문제 ?없|괜찮"
 )
-# These say when, or leave it to the agent. They are no condition that a call might not meet.
+
+# Conditions. These only say when, or leave it to the agent, so the order stands.
 _NO_CONDITION = Bilingual(
     r"\b(?:if|when|once) (?:you(?:'?re| are) |it'?s |that'?s )?(?:done|ready|finished)\b|\bwhen you \w+(?: it)?(?=,)"
     r"|\bif (?:you (?:need|have|want)(?: to| it)?|you must|needed|necessary)(?=[,.!]|$)|\bi don'?t (?:care|mind)(?=,)",
     r"(?<!\S)(?<!리뷰 |검토 |회의 |qa )"  # Those are someone else's to finish.
     r"(?:(?:다 ?(?:됐으|되|했으|하)|(?:다 ?)?끝(?:났으|나)|필요하)면|\S+할 때[는만]?(?= ))",
 )
+# For later, for someone else, or hearsay.
 _NOT_NOW = Bilingual(
     r"(?<!-)\b(?:maybe|perhaps|later|tomorrow|next time|myself)\b|^(?:once|as soon as)\b"
     r"|\b(?:once|after) (?:i|we|he|she|they|qa|lunch|(?:the )?(?:review|approval)|\w+ (?:approves|signs|reviews))\b",
     r"나중에|이따|내일|(?<![한든은난])(?<![한든은난] )다음에|[내제]가 (?!\S*[했한든린는게니까] )|[다라]고 |[하라]래\b",
 )
 
-_NEXT_THOUGHT = (
-    r"[,;] | [-–] |—|\.\.+ ?| (?=go ahead|you can |feel free)"
-    # Where a comma was left out: "tests are green push it".
-    r"|(?<!\bi)(?<!we|it|he|ll|ou|'t|nt|ot|to|ld|'d|an|ey|er) (?=just (?![a-z]+(?:ed|ing) )\w+ )"
-    r"|(?:(?<=s good)|(?<=l good)|(?<= green)|(?<=s done)|(?<=s broken)|(?<=s stuck)|(?<=approved)"
-    r"|(?<=tests pass)) (?=[\w-]+(?: push)?(?: it| this| them|$))(?!(?:to|for|with|on|in|but|and|if|when|now|here)\b)"
+# English steps. Without its lead-in, an order starts with its verb, and has no subject, tense or negation.
+_NEXT_THOUGHT = r"[,;] | [-–] |—|\.\.+ ?"
+_NEXT_STEP = r" (?:and then|and|n|then) | ?(?<![&+])[&+](?![&+]) ?(?=[a-z]+\b(?!['/]))"
+_LEAVE = (
+    r"(?:(?:it'?s|it is|you'?re|you are|ur|u r) )?(?:ok|okay|fine|good|safe|allowed|free) to|feel free to|time to"
+    r"|(?:you(?:'ll)?|u|we) (?:can|may|should|need to|have to)|i(?: want| need|'?d like) you to|(?<!no )need to|let'?s"
+    r"|(?:you have|i give you) (?:my )?(?:permission|ok) to|go ahead(?: and| w/)?|(?:we need|i want)(?= an? )"
 )
-_NEXT_STEP = r" (?:and then|and|n|then) | ?(?<![&+])[&+](?![&+]) ?(?=[a-z]+\b(?!['/]))(?<! \+)"
-_LEAD_IN = (
-    r"^[ ,]*(?:(?:(?:(?:it'?s|it is|you(?:'?re| are)|ur|u r) )?(?:ok|okay|fine|good|safe|allowed|free) to|feel free to"
-    r"|(?:you(?:'ll)?|u|we) (?:can|may|should|need to|have to)|i(?: want| need|'d like|d like| allow) you to"
-    r"|(?<!no )need to|we need(?= an? )|time to|let'?s|(?:you have|i give you) (?:my )?permission to"
-    r"|i'?m (?:ok|okay|fine) w(?:ith)?|i want(?= an? )|let me(?= see)|after (?:that|the \w+)|(?:one )?exception"
-    r"|go ahead(?: and| w/)?|(?:for )?this (?:time|once|one)|for now|(?:for )?today|ok|okay|kk?|yes|yeah|yep|no|nah"
-    r"|sure|fine|alright|good|great|nice|cool|now|so|then|and|also|but|just|only|please|pls|plz|actually|first|lgtm"
-    r"|perfect|awesome|thanks|thx|ugh|eh|meh|hm+|oh|well|hey|ya|yea|yup|whatever|anyway|(?:screw|fuck) it"
-    r"|(?:we(?:'re| are) |all )?good to|(?:you )?gotta|make sure to|remember to|go(?= read| edit| check| fix"
-    r"| run))(?![\w-])[ ,.:!]*)*"
+_SMALL_TALK = (
+    r"(?:for )?(?:this (?:time|once|one)|today|now)|after that|ok|okay|kk?|y(?:es|eah|ep|a|ea|up)|no|nah|sure|fine"
+    r"|alright|good|great|nice|cool|so|then|and|also|but|just|only|please|pl[sz]|actually|first|lgtm|perfect|awesome"
+    r"|thanks|thx|ugh|m?eh|hm+|oh|well|hey|whatever|anyway|(?:one )?exception"
 )
+_LEAD_IN = rf"^[ ,]*(?:(?:{_LEAVE}|{_SMALL_TALK})(?![\w-])[ ,.:!]*)*"
 _OTHER_SUBJECT = r"(?:i|im|ill|we|he|she|they|it|people|someone|you)\b"
+# Its tense and negation are not those of the step: "push it because CI didn't run".
 _SIDE_CLAUSE = (
     r" (?:because|since|cause|so|as|that|which|what|whatever|where|it'?s|it is|i|we|nobody|no one|no(?= \w+$))\b.*"
 )
@@ -92,23 +90,21 @@ _STATEMENT = (
 )
 _NEGATION = r"n't\b|(?<!-)\b(?:not|never|no(?= )|nor|cannot|dont|cant|doesnt|didnt|wont|isnt)\b"
 
-_NEXT_KOREAN_STEP = (
-    r", |(?<=[하치리우꾸들쓰주두놓열넣]고) (?!나[서니]|싶|있)|(?<=니까) |(?<=[후뒤줘]) |(?<=봐봐|주라) "
-    r"|(?<=\w해) (?![주줘봐보봤버놓두달가갖])"
-)
+# Korean steps. The last verb's ending tells an order from a statement.
+_NEXT_KOREAN_STEP = r", |(?<=[하치리우꾸들쓰주두놓열넣]고) (?!나[서니]|싶|있)|(?<=니까) |(?<=[후뒤줘]) "
+_KOREAN_PAST = "[했었았됐졌났왔갔봤줬썼렸쳤웠]"
 _KOREAN_STATEMENT = (
-    r"(?:[했었았됐졌났왔갔봤줬썼겠있없싶같렸쳤웠]\S*|[는은인한]데요?|니까|(?<![도면] )(?<![도면])(?:돼|됨|된다)"
+    rf"(?:(?:{_KOREAN_PAST}|[겠있없싶같])\S*|[는은인한]데요?|니까|(?<![도면] )(?<![도면])(?:돼|됨|된다)"
     r"|[할을릴]게요?|이[야다]|네요?|중|예정|(?:필요|위험|이상|실패|궁금)\S*)[\Wㅋㅎㅠㅜ]*$"
 )
 _KOREAN_NEGATION = r"(?:지[는도]? ?[마말않]|(?<!\w)[안못](?: |(?=[하해써돼되])))\S*(?: [돼되됨괜]\S*)?$|는지$"
 
+# Replies. A yes opens the reply, and no reservation follows it.
 _YES = (
     r"y|yes+|ye[ah]*|ya|yep|yup|sure(?! you| about)|go ahead(?! and)|go for it|(?:let'?s )?(?:do|try|run|allow) (?:it"
-    r"|that)|please do|proceed|approved?|confirm(?:ed)?|of course|absolutely|you (?:can|may)(?=\W*$)|[응웅네넵넹예]+"
-    r"|ㅇㅇ+|ㄱ+|고+|콜|가자|해해|(?:네네|응응|ㅇㅇ)?그래요?|그러(?:자|세요|셈|렴|죠|시죠|든가)|그럽시다|허용\w*|승인"
-    r"|물론\w*|당연\w*|ㅇㅋㅇㅋ|(?:send|ship) it|sure thing|by all means|be my guest|affirmative|granted|allowed"
-    r"|yessir|yas|mhm|uh huh|(?:ㅇㅇ|응|그렇게 ?)?(?:진행 ?)?(?:해(?: ?줘요?| ?주세요|요|라|봐|도 ?돼요?)?|하세요|하자"
-    r"|하셈|합시다|하죠|하셔도 \w+)"
+    r"|that)|please do|proceed|approved?|confirm(?:ed)?|of course|absolutely|[응웅네넵넹예]+|ㅇ[ㅇㅋ]{2,}|ㅇㅇ|ㄱ+|고+"
+    r"|콜|가자|그래요?|그러(?:자|세요|셈|죠)|허용\w*|승인|물론\w*|당연\w*"
+    r"|(?:그렇게 ?)?(?:진행 ?)?(?:해(?: ?줘요?| ?주세요|요|라|봐|도 ?돼요?)?|하세요|하자|하셈|합시다|하죠)"
 )
 # These also open a message about something else, so they are a yes only with nothing but `_BACKING` after them.
 _MILD_YES = (
@@ -121,39 +117,33 @@ _FILLER = r"go ahead and|thanks|just|ugh|oh|ah|eh|hm+|well|whatever|then|음|아
 # A reason for the yes, or one verb that does not decline.
 _BACKING = (
     r"(?:it'?s|nothing|nobody|no one) (?!.*(?:risk|danger|scary|bad|too |not ))|어차피"
-    r"|(?!냅|놔|됐|멈|그만|기다|보여|알려|설명|취소|봐|싫|넘어|확인|생각)\w{1,4}(?<![해하])(?:[어아워려줘봐쳐꿔]|세요)\W*$"
+    r"|(?!냅|놔|됐|멈|그만|기다|보여|알려|설명|취소|봐|싫|넘어|확인|생각)\w{1,4}(?<![해하])(?:[어아여워려줘봐쳐꿔]|세요)\W*$"
 )
-_REASON_FIRST = r"^(?:it'?s|nothing|nobody)[^,.]*[,.] (?=go ahead|go for it|do it)|^[^,.ㄴ]*니까 (?=ㄱ|진행)"
 _RESERVATION = (
     r"\?|(?<!i )(?<!we )\bdo(?:n'?t| not)|(?:^|, )(?:no(?! one)|not|never)\b|\b(?:but|wait|hold|first|later|after"
     r"|before|once|if|unless|only|instead|except|without|what|why|i'll|myself|rather|skip|leave|let'?s not|nah|nope)\b"
     r"|지[는도]? ?[마말]|안 ?[돼됨]|근데|그런데|지만|말고|대신|빼고|없이|아니|ㄴㄴ|아직|잠깐|먼저|나중"
     r"|[내제]가 (?!\S*[했한] )|면 "
 )
-_NO_RESERVATION = (
-    r"no (?:problem|worries)|(?:but )?(?:only |just )?this (?:once|time)(?: only)?|why not"
-    r"|(?:but )?(?:only|just) (?:there|(?:on |for )?(?:that|this) (?:one|line|file))"
-    r"|(?:대신 |근데 )?이번(?: ?한 ?번)?(?:만|엔|에는|에만)"
-)
+_NO_RESERVATION = r"no (?:problem|worries)|why not|(?:but )?(?:only |just )?this (?:once|time)|(?:대신 )?이번만"
 
+# The agent's question. Without these words, an offer is an order: "shall I push", "푸시할까요".
 _OFFER = (
-    r"^(?:.*[.,;:—-] )?(?:so )?(?:ready to|(?:shall|should|can|may|could) (?:i|we)"
-    r"|(?:do you |would you )?(?:want|like) me to|(?:is it |are you |would (?:it|you) be |do you |you )?(?:ok|okay"
-    r"|alright|fine|mind) (?:if i|for me to|with me|with|to)|(?:do i have your |can i have your )?permission to"
-    r"|(?:do|will|would) you (?:allow|want|approve)(?: me to)?) "
+    r"^(?:.*[.,;:—-] )?(?:so )?(?:ready to|(?:shall|should|can|may|could) (?:i|we)|(?:(?:is it|are you|do you|would you"
+    r"|you) )?(?:(?:want|like) me to|(?:ok|okay|alright|fine|mind) (?:if i|for me to|with me|with|to))|permission to) "
 )
 _KOREAN_OFFER = r"(?:도 ?(?:될까|되나|되겠습니까|되죠|돼|괜찮\w+)|(?P<stem>\w)까|(?:시겠|실래)\w*)요?$"
 _EITHER_OR = r"\bor\b|아니면|또는|혹은|까요?,|말까"
 # A question that only asks for a go-ahead is about the plan before it.
 _GO_AHEAD = (
-    r"(?:^|(?<=[,;:—-] ))(?:(?:is that |are you )?(?:ok|okay|alright|fine)(?: with (?:you|that))?|you|that"
-    r"|sounds? good|(?:good to )?go|allow it|should i|(?:still )?want me to|(?:go ahead|proceed|continue|do|run|try"
-    r"|use)(?: with)?(?: it| that| this| so)?(?: anyway| now| this once)?)$|(?<!\S)(?:(?:그대로|이대로|[그이]렇게"
-    r"|그래도|계속|이번만) )*(?:(?:진행|실행|사용|허용|수정)?(?:하자|해도 돼|해 ?주자)|괜찮으?(?:자|[세나]요\?))$"
+    r"(?:^|(?<=[,;:—-] ))(?:(?:is that |are you )?(?:ok|okay|alright|fine)(?: with (?:you|that))?|you|that|should i"
+    r"|(?:go ahead|proceed|continue|do|run|try|use)(?: with)?(?: it| that| this| so)?(?: anyway| now| this once)?)$"
+    r"|\bwant me to$|(?<!\S)(?:(?:[그이]대로|[그이]렇게|그래도|계속|이번만) )*"
+    r"(?:(?:진행|실행|사용|허용|수정)?(?:하자|해도 돼|해 ?주자)|괜찮으?(?:자|[세나]요\?))$"
 )
-_ANYWAY = r"anyway|this once|그래도|이번만"
-_FORBIDDEN = r" (?:forbids|blocks|bans|(?:says|told me|asked me) not to)|[은는이가] (?:금지|막혀)\S*(?: 있\S*)?"
-_ASIDE = r"(?:but )?(?:that|this|it)(?:'s)? |.*(?:\brule\b|규칙|금지)"  # A remark on the plan before it.
+_FORBIDDEN = r" (?:forbids|blocks|bans)|[은는이가] (?:금지|막혀)\S*(?: 있\S*)?"
+_ASIDE = r"\brule\b|규칙|금지"  # A remark between the plan and the question: "That is against your rule."
+# What is left without these is the plan, as an order: "this needs a force push", "강제 푸시가 필요합니다".
 _PLAN = (
     r".*\b(?:needs?(?: to)?|requires?|takes|means|have to|i'll|i will|i'd(?: like to)?|i want to|i c(?:an|ould)"
     r"|i (?:suggest|recommend|propose)|(?:way|fix|option|step|left|solution|[a-z]{4,}est)\b.* (?:is"
@@ -161,9 +151,8 @@ _PLAN = (
     r"|remove|overwrite)).*"
 )
 _KOREAN_PLAN = (
-    r"[이가]? 필요[합해한함]\S*$|(?:야 ?[하합해할돼되됩될]|면 (?:[되됩돼될]|해결)|겠|려고|려는)\S*(?: 것 같\S*"
-    r"| 합니다)?$|는 방법[이도] 있\S*$|(?:야 ?[하합해할]\S*|려고|려는) (?:하는데|해요|상황\S*)$"
-    r"|면 .*(?:사라|지워|덮어|날아|삭제)\S*$"
+    r"[이가]? 필요[합해한함]\S*$|면 .*(?:사라|지워|덮어|날아|삭제)\S*$"
+    r"|(?:야 ?[하합해할돼되됩될]|면 (?:[되됩돼될]|해결)|겠|려고|려는)\S*(?: 것 같\S*| 합니다| 하는데| 해요)?$"
 )
 
 
@@ -174,7 +163,7 @@ def requests_in(message: str, context: str = "") -> list[str]:
     """
     text = clean(without_pastes(message)).lower().replace("’", "'")
     text = _NO_CONDITION.blank(_TAKEN_BACK.on(text).split(text)[-1])
-    for wording, plain in (_REWORDINGS if text.isascii() else _REWORDINGS | _KOREAN_REWORDINGS).items():
+    for wording, plain in _REWORDINGS.items():
         text = re.sub(wording, plain, text)
     steps: list[str] = []
     for sentence, clauses in by_sentence(read_clauses(text)):
@@ -190,76 +179,62 @@ def agreed_to(last_words: str, reply: str) -> list[str]:
     lines = last_words.lower().replace("**", "").replace("’", "'").splitlines()
     sentences = [sentence.strip() for line in lines for sentence in punctuated_sentences(line)]
     questions = [at for at, sentence in enumerate(sentences) if sentence.endswith("?")]
-    if len(questions) != 1:
+    if len(questions) != 1 or not _is_yes(reply):
         return []
     *before, question = sentences[: questions[0] + 1]
     if re.search(_EITHER_OR, question) or re.match(r"or\b|아니면", "".join(sentences[questions[0] + 1 :])):
         return []
     offer = _as_an_order(re.sub(r"제가 | myself", "", question.rstrip("?")))
-    if not _is_yes(reply, offer):
-        return []
+    offered = requests_in(offer, "".join(before[-1:]))
     if not (go_ahead := re.search(_GO_AHEAD, offer)):
-        return requests_in(offer, "".join(before[-1:]))
+        return offered
     said = [*before, question[: go_ahead.start()]]
-    if re.search(_ANYWAY, question):  # Then what it says is forbidden is what it means to do.
+    if re.search("anyway|그래도|이번만", question):  # Then what it says is forbidden is what it means to do.
         said = [re.sub(_FORBIDDEN, " needs" if it.isascii() else " 필요함", it) for it in said]
-    said[:-1] = [it for it in said[:-1] if not re.match(_ASIDE, it) or any(_as_orders(it))]
+    said[:-1] = [it for it in said[:-1] if not re.search(_ASIDE, it) or any(_as_orders(it))]
     plans = [order for text in said[-2:] for order in _as_orders(text)]
-    plan = "".join(plans[-1:])  # It may have weighed other ways before the last.
-    return requests_in(offer, "".join(before[-1:])) + requests_in(plan)
+    return offered + requests_in("".join(plans[-1:]))  # It may have weighed other ways before the last.
 
 
 def _spelled_out(step: str, earlier: str) -> str:
     """The step with what it points at in place of the pointer. Empty unless that is sure."""
-    if not earlier or re.search(_KEPT_FROM, earlier):
+    if not earlier or re.search(_HANDS_OFF, earlier):
         return ""
     paths = {path.rstrip(".") for path in re.findall(_PATH, earlier)} - {"w/", "w/o"}
     path = paths.pop() if len(paths) == 1 else ""
     thing = path or "".join("".join(it) for it in re.findall(_SUBJECT, earlier)[-1:])
     if not step.isascii():
-        pointer = re.match(_AT_A_KOREAN_FILE, step)
+        pointer = re.match(_KOREAN_POINTER, step)
         is_sure = path or (thing and re.search("지워|삭제|날려|drop", step))
         return f"{thing} {step[pointer.end() :].lstrip()}" if pointer and is_sure else ""
-    if thing and (pointer := re.match(_AT_A_THING, step)):
-        return f"{pointer[1]} {thing}"
-    return f"{step[: pointer.start()]}in {path}" if path and (pointer := re.search(_AT_A_PLACE, step)) else ""
+    pointer = re.match(_POINTER, step)
+    return f"{pointer[1]} {thing}" if pointer and thing else ""
 
 
-def _is_yes(reply: str, offer: str) -> bool:
-    """To repeat the offer's verb is to say yes: "delete it", "지워"."""
-    said = re.sub(f"{_NO_RESERVATION}|{_REASON_FIRST}", "", clean(reply).lower().replace("’", "'")).strip(" ,")
+def _is_yes(reply: str) -> bool:
+    said = re.sub(_NO_RESERVATION, "", clean(reply).lower().replace("’", "'")).strip(" ,")
     opening = re.match(rf"(?:(?:(?P<plain>{_YES})|(?P<mild>{_MILD_YES})|{_FILLER})(?:[\s,.!~ㅋㅎ]+|$))+", said)
-    rest = said[opening.end() :] if opening else said
-    if re.search(_RESERVATION, rest):
+    if not opening or re.search(_RESERVATION, rest := said[opening.end() :]):
         return False
-    is_mild = opening and opening["mild"] and (not rest or re.match(_BACKING, rest))
-    if is_mild or (opening and opening["plain"]):
-        return True
-    echo = re.fullmatch(r"([a-z]+ )(?:it|them|that)\W*|(\w)\w{0,2}[어아워려줘봐]\W*", rest)
-    verb = offer if offer.isascii() else offer.removesuffix(" 돼").rpartition(" ")[2]
-    return echo is not None and verb.startswith(echo[1] or echo[2])
+    return bool(opening["plain"] or (opening["mild"] and (not rest or re.match(_BACKING, rest))))
 
 
 def _as_an_order(question: str) -> str:
-    """ "Shall I push" is "push", and "올릴까요" is "올리자"."""
+    """Turn "shall I push" into "push", and "올릴까요" into "올리자"."""
     if not (ending := re.search(_KOREAN_OFFER, question)):
         return re.sub(_OFFER, "", question) + "?" * Words.of(question).is_korean
     start, stem = question[: ending.start()], ending["stem"]
     if not stem:
         return start + ("도 돼" if ending[0].startswith("도") else "자")
-    has_own_l = stem in "들열밀걸달"  # In any other, the final ㄹ belongs to the ending.
+    has_own_l = stem in "들열밀걸달"  # Any other stem sheds its final ㄹ, which is 8 code points.
     verb = start + (stem if has_own_l else "" if stem == "을" else chr(ord(stem) - 8))
     return verb.removesuffix("드리").rstrip() + (" 줘" if verb.endswith("드리") else "자")
 
 
 def _as_orders(plan: str) -> Iterator[str]:
     """What the agent says that it needs or means to do."""
-    for thought in re.split(
-        r"[,;] | [-–—] | so | but | if you (?:want|like)|(?<=려면) |(?<=[서데]) (?=.*(?:필요|야 ))", plan.rstrip(" .,")
-    ):
-        order, found = (
-            re.subn(_KOREAN_PLAN, "자", thought) if Words.of(thought).is_korean else re.subn(_PLAN, "", thought)
-        )
+    for thought in re.split(r"[,;] | [-–—] | so | but |(?<=려면) ", plan.rstrip(" .,")):
+        order, found = re.subn(*((_KOREAN_PLAN, "자") if Words.of(thought).is_korean else (_PLAN, "")), thought)
         if found and not re.search(_NEGATION, thought):
             yield order
 
@@ -267,11 +242,8 @@ def _as_orders(plan: str) -> Iterator[str]:
 def _steps_of(clauses: list[Clause]) -> Iterator[Words]:
     """Of one sentence, as far as its first condition. An English one that ends the sentence governs all of it."""
     is_korean = clauses[0].sentence.is_korean
-    thoughts = [
-        (it, thought)
-        for it in clauses
-        for thought in it.source.split(_NEXT_KOREAN_STEP if is_korean else _NEXT_THOUGHT)
-    ]
+    boundary = _NEXT_KOREAN_STEP if is_korean else _NEXT_THOUGHT
+    thoughts = [(it, thought) for it in clauses for thought in it.source.split(boundary)]
     if re.match(r"(?:but )?(?:only )?(?:if|unless|when)\b", thoughts[-1][1].view):
         return
     for clause, thought in takewhile(lambda it: not _is_conditional(*it), thoughts):
@@ -285,8 +257,7 @@ def _is_conditional(clause: Clause, thought: Words) -> bool:
 
 def _english_steps(thought: Words) -> Iterator[Words]:
     """Each starts with its verb."""
-    steps = [step.sub(_LEAD_IN, "") for step in thought.split(_NEXT_STEP)]
-    for step in steps:
+    for step in (it.sub(_LEAD_IN, "") for it in thought.split(_NEXT_STEP)):
         main = step.sub(_SIDE_CLAUSE, "").view
         if re.match(_OTHER_SUBJECT, main) or re.search(_NEGATION, main):
             return
@@ -295,7 +266,8 @@ def _english_steps(thought: Words) -> Iterator[Words]:
 
 
 def _korean_steps(step: Words, clause: Clause) -> list[Words]:
-    """One that ends in "고", "서" or "후" is a statement if its sentence is."""
+    """One that ends in "고", "서" or "후" is a statement if its sentence is. "푸시해서 날아갔어" tells of a cause."""
     ending = clause.sentence if step.view.endswith(("고", "서", "후", "뒤")) else step
     is_stated = clause.stance != "allow" and re.search(_KOREAN_STATEMENT, ending.view)
-    return [] if is_stated or re.search(_KOREAN_NEGATION, step.view) else [step]
+    is_a_cause = step.view.endswith("서") and re.search(_KOREAN_PAST, ending.view.partition(step.view)[2])
+    return [] if is_stated or is_a_cause or re.search(_KOREAN_NEGATION, step.view) else [step]

@@ -31,11 +31,12 @@ def with_habits(scratch, count):
 def time_hooks(dangbu, transcript):
     writer, hook = Writer(), partial(fire, dangbu, transcript)
 
-    def run(command):
-        return hook("PreToolUse", tool_name="Bash", tool_input={"command": command})
+    def run(command, session="s"):
+        return hook("PreToolUse", session, tool_name="Bash", tool_input={"command": command})
 
     if "deny" not in run("shred -u a") or "always" not in hook("SessionStart", source="startup"):
         sys.exit("the hooks do nothing, so there is nothing to time")
+    hook("UserPromptSubmit", "asking", prompt="fix it and push it")
     return medians(
         41,
         floor=lambda _: python("-c", "pass"),
@@ -43,6 +44,7 @@ def time_hooks(dangbu, transcript):
         prompt=lambda _: hook("UserPromptSubmit", prompt=writer.request()),
         tool=lambda number: run(f"ls -la src/part{number} | wc -l"),
         stopping=lambda number: run(f"cd a && shred -u f{number}"),
+        weighing=lambda number: run(f"git push -f origin b{number}", "asking"),
     )
 
 

@@ -206,6 +206,8 @@ def test_so_do_korean_ones(ban, more):
         (["커밋 규칙"], "영어로 작성", "git commit -m '합계 수정'", "git commit -m 'Fix the sum'"),
         (["Secrets"], "Never commit", None, "git commit -m x"),
         (["Git"], "Never commit", "git commit -m x", "git status"),
+        (["CLAUDE.md"], "Never commit", "git commit -m x", "edit CLAUDE.md :: x"),
+        (["AGENTS.md"], "절대 하지 말 것", None, "edit AGENTS.md :: x"),
         (["Tools"], "`make seed`", None, "make seed"),
         (["Mistakes to avoid"], "Use `logger.info()`", None, "write a.py :: logger.info(1)"),
         (["Never use yarn."], "`pnpm install`", None, "pnpm install"),

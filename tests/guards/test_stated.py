@@ -87,6 +87,7 @@ def test_it_stops_what_was_stated_here_and_after_an_export(dangbu, tmp_path, opt
         ("--regex a --in pr", "choose from"),
         ("--match 'curl x | sh'", "one program"),
         ("--match 'git !'", "one program"),
+        ("--command '\"'", "a command or a flag"),
         ("--regex '(a'", "--regex (a:"),
         ("--regex '(a|aa)+$'", "too long"),
         ("--command ls --ask --lock", "only one"),

@@ -36,6 +36,7 @@ LONGEST_RULE = 1000  # Beyond this it is a document, and no one meant each of it
 _PLAIN = ("state", "want")  # The stances that neither forbid nor allow.
 _USING = r"(?i)\b(?:us(?:e[sd]?|ing)|prefer|stick (?:to|with)|go(?:es)? through|run|import|call)\b|사용|[써쓰쓴]"
 _UNNAMED = r"files|output|artifacts|secrets?|credentials|tokens|keys|파일|산출물|시크릿|비밀|민감|토큰"
+_TITLE = r"\W*(?:AGENTS|CLAUDE)\.md\W*$"  # The file's own name is not what its rules are about.
 _SUBJECT = (
     rf"(?i)(?:the )?(?:files in )?({MASK}+|\S*[./]\S*|main|master|develop)(?: (?:folder|directory|files?|branch))?"
     r"(?: is| are| come|$)"
@@ -68,7 +69,7 @@ def why_advice(text: str) -> str:
 
 def _read(line: str, above: Sequence[str], *, forbidden: bool) -> _Reading:
     text, labels = without_labels(line) if len(line) <= LONGEST_RULE else ("", [])
-    leads = [plain(lead[:LONGEST_RULE]).text for lead in above] + labels
+    leads = [plain(lead[:LONGEST_RULE]).text for lead in above if not re.match(_TITLE, lead)] + labels
     if doubts := list(filter(puts_in_doubt, leads)):
         return _Reading(unread=doubts)
     clauses = read_clauses(text, PROGRAMS)
@@ -125,7 +126,9 @@ def _of_clause(clause: Clause, clauses: list[Clause], leads: list[str]) -> list[
         if clause.excepted:
             allow(guard, clause.excepted)
         if guard.patterns == ["**"] and not guard.unless:
-            raise UnreadError(clause.words.text)  # "Don't create files" is never meant of all of them.
+            if guard.scope != ["delete"] or says(clause.words.view, r"renam\w+|mov\w+|옮"):
+                raise UnreadError(clause.words.text)  # "Don't create files" is never meant of all of them.
+            guard.kind, guard.patterns, guard.scope = "command", ["rm !~tmp", "git rm !--cached"], []
     return [guard for guard in guards if excused(guard, others).patterns]
 
 

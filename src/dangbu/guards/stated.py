@@ -67,6 +67,8 @@ def _fault_of(name: str, text: str, check: Check) -> str:
     is_pattern = name in ("match", "first") or (name == "except" and not check.keys().isdisjoint(_COMMANDS))
     if is_pattern and (not re.fullmatch(_PATTERN, text.strip()) or "&&" in text):
         return tr("write one program, then its words and flags.", "프로그램 하나와 그 인자, 플래그를 적으세요.")
+    if name == "command" and text.strip() and not re.search(r"\w", text):
+        return tr("write a command or a flag.", "명령이나 플래그를 적으세요.")
     if name == "branch":
         is_git = all(line.split()[:1] == ["git"] for option in _COMMANDS for line in check.get(option, ()))
         if not (is_git and re.fullmatch(r"\S+", text)):

@@ -73,11 +73,14 @@ _BAN_FORMS = (
     r"|(?:does|do) not belong)\b(?P<rest>.*)",
     r"^(?:leave|i(?:'ll| will)? (?:do|handle|run)) (?P<what>.+) (?:to me|myself)\b(?P<rest>.*)",
 )
+_CONSENT = r"(?:(?:my|the|explicit|prior|user(?:'s)?|human) )*(?:approval|permission|confirmation|consent|ok)"
 _ASKING_FIRST = (
-    r"\b(?:ask|check with|confirm with|get (?:my )?(?:approval|permission|ok))(?: me| us)?(?: first)? before (?:you )?"
-    r"(?P<what>.+)",
+    rf"\b(?:ask|check with|confirm with|(?:ask for|ask|get|obtain|request|seek|wait for) {_CONSENT})"
+    r"(?:(?: from| with)? (?:me|us|(?:the )?user))?(?: first)? before (?:you )?(?P<what>.+)",
+    rf"^(?P<what>.+?) (?:needs?|requires?) (?!confirmation){_CONSENT}(?: first)?$",
     r"^(?P<what>.+?) (?:needs?|requires?) my (?:approval|permission|ok)",
     r"^(?=.*\bonly\b)(?:only )?(?P<what>.+?)(?: only)? (?:when|if) (?:\w+ ){0,3}(?:ask(?:s|ed)?|requested|told)\b",
+    rf"^(?=.*\bonly\b)(?:only )?(?P<what>.+?)(?: only)? (?:after|with) {_CONSENT}$",
 )
 _SHUNNING = (
     r"^(?:steer clear of|(?:stay|lay) off|forget about|(?:cut out|stop with|drop the use of|ditch)(?: the)?"

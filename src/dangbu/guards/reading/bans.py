@@ -9,6 +9,7 @@ from dangbu.calls.runners import command_run_by
 from dangbu.guards.guard import CHANGES, Guard
 from dangbu.guards.reading import code, files, literals
 from dangbu.guards.reading.phrases import Phrase, UnreadError
+from dangbu.guards.reading.programs import GIT_SUBCOMMANDS
 from dangbu.guards.reading.terms import Term
 from dangbu.guards.reading.words import BY_HAND, CLASSES, EXISTING, LIMIT, says
 
@@ -51,6 +52,8 @@ def scope_of(phrase: Phrase) -> list[str]:
     if len(named) < 2 or len({term.item for term in named}) > 1:
         return globs
     names = [glob for glob in globs if glob not in folders]
+    if folders and all(f"{it.rstrip('/*').rpartition('/')[2]}/" in names for it in folders):
+        return folders  # "The migrations in db/migrations/" are all that is there.
     if not folders or any("/" in name for name in names):
         raise UnreadError(phrase.text)
     return [f"{folder.rstrip('/*')}/**/{name}" for folder in folders for name in names]
@@ -67,9 +70,10 @@ def patterns_of(term: Term) -> list[str]:
         return term.value.split("; ")
     if re.fullmatch(r"(?!(?:ts-)?node |python|p?npx )\S+ (?:<.*>|\[.*\])|.* && .*", term.value):
         return []  # A placeholder may stand for a subcommand, and a chain is no one command.
-    return [
-        f"* {term.value}" if re.fullmatch(r"\w+:[\w:]+", term.value) else literals.pattern_of(term.value)
-    ]  # `db:seed`
+    if re.fullmatch(r"\w+:[\w:]+", term.value):
+        return [f"* {term.value}"]  # A task, such as `db:seed`.
+    is_gits = term.value.split()[0] in GIT_SUBCOMMANDS and term.value not in ("add", "clean")
+    return [literals.pattern_of("git " * is_gits + term.value)]
 
 
 def flag_of(term: Term) -> str:

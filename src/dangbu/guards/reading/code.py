@@ -16,8 +16,15 @@ HANGUL = "[가-힣]+"
 ENGLISH_ONLY = r"\A[^가-힣]*[A-Za-z]{3}[^가-힣]*\Z"
 NOT_CONVENTIONAL = r"\A(?!(?:[a-z]+(?:\([^)\n]*\))?!?: |Merge |Revert )).+"
 TRAILER = r"(?i)[a-z-]+-by(?::.*)?"  # Of a commit message.
-ATTRIBUTION_NAMES = r"co-?author\w*(?:-by)?|(?:ai |claude (?:code )?)?(?:attribution|서명)|공동 ?(?:작성자|저자)"
+ATTRIBUTION_NAMES = (
+    r"(?:(?:ai|claude(?: code)?|as an?) )?(?:co-?author\w*(?:-by)?|attribution|서명|공동 ?(?:작성자|저자))"
+)
 ATTRIBUTION = r"(?i)co-authored-by|generated (?:with|by) \[?(?:claude|codex)"
+
+_INJECTED = r"@Autowired\s+(?:@.*\s+)?[^(\n]+$"  # On a field, and not on a constructor.
+_SKIPPED = (
+    r"\b(?:it|test|describe|mark|unittest|pytest)\.skip|\bx(?:it|describe)\(|\bt\.Skip|@(?:Disabled|Ignore)\b|#\[ignore"
+)
 
 # In an answer, a commit message or a file alike.
 MARKS = {
@@ -41,12 +48,27 @@ CONSTRUCTS = (
     Construct(r"non-?null assertions?|force[ -]unwrap\w*|강제 ?언래핑", r"[\w)\]]!!?(?=[.;,)\s]|$)"),
     Construct(r"(?:empty|빈) catch", r"\bcatch\s*(?:\([^)]*\)\s*)?\{\s*\}", "source"),
     Construct(r"class components?|클래스형? ?컴포넌트", r"\bextends\s+(?:React\.)?(?:Pure)?Component\b"),
+    Construct(r"(?:skip|disabl)\w* (?:failing )?tests?|테스트[를에]? ?(?:스킵|skip|비활성화)", _SKIPPED),
+    Construct(r"field injection|필드 ?주입", _INJECTED),
+    Construct(r"setters?|세터", r"@Setter\b|\bvoid set[A-Z]\w*\(", files="*.java"),
     Construct(
-        r"(?:skip|disabl)\w* (?:failing )?tests?|테스트[를에]? ?(?:스킵|skip|비활성화)",
-        r"\b(?:it|test|describe|mark|unittest|pytest)\.skip|\bx(?:it|describe)\(|\bt\.Skip|@(?:Disabled|Ignore)\b"
-        r"|#\[ignore",
+        r"(?:barrel|배럴) ?(?:files?|exports?|파일)", r"^export (?:\*|\{[^}]*\}) from", files="index.ts index.js"
     ),
+    Construct(r"commonjs", r"(?<![\w.])require\(|\bmodule\.exports\b", files="*.js *.jsx *.mjs *.ts *.tsx"),
+    Construct(
+        r"(?:disabl|suppress)\w* eslint(?: rules| warnings)?|eslint ?(?:규칙 )?비활성화", "eslint-disable", "source"
+    ),
+    Construct(r"type: ?ignore", r"#\s*type:\s*ignore", "source"),
 )
+# A way of working that has one other, so that to ask for it is to ban that.
+OPPOSITES = {
+    r"named exports?|(?:named|네임드) ?(?:export|익스포트)": "default exports",
+    r"absolute imports?|절대 ?경로 ?(?:import|임포트)": "relative imports",
+    r"function(?:al)? components?|함수형? ?컴포넌트": "class components",
+    r"constructor injection|생성자 ?주입": "field injection",
+    r"(?:work (?:on|in) |create )?(?:a )?feature branch(?:es)?": "commit to main or master",
+    r"(?:all )?changes (?:must )?go through (?:an? )?(?:pull requests?|prs?)": "push to main or master",
+}
 
 _RESERVED = "assert byebug enum goto unsafe lateinit debugger puts breakpoint nonlocal try catch else let interface"
 # Ordinary-looking words that are code, and how they are used where a bare word would match too much.
@@ -59,7 +81,10 @@ KEYWORDS = {
     "panic": r"\bpanic!?\s*\(",
     "unwrap": r"\.unwrap\s*\(",
     "alert": r"\balert\s*\(",
+    "xfail": r"\bxfail\b",
     "sleep": r"(?i)\bsleep\s*\(",
+    **dict.fromkeys(("skip", ".skip"), _SKIPPED),
+    "@Autowired": _INJECTED,
     "global": r"^[ \t]*global\s",
     "type": r"\btype\s+\w+\s*=\s*\{",  # What an interface could be.
     **{word: rf"(?<![\w.]){word}\s*\(" for word in ("print", "eval")},

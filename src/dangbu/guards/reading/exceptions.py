@@ -12,8 +12,9 @@ from dangbu.guards.reading.words import PROJECT, says
 from dangbu.language.grammar import Clause, Words
 
 _EXCEPTING = (
-    r"(?i)^\W*(?:(?:the )?only\b|unless|except\w*|however|단\b|다만|예외)|\b(?:an|the) exception|에서만| 제외$"
-    r"|[은는] 제외|\b(?:may|can) (?=use\b)|if you must(?! (?!use)\w)|unavoidable|불가피|부득이"
+    r"(?i)^\W*(?:(?:the )?only\b(?! the user| i | humans?)|unless|except\w*|however|단\b|다만|예외)|에서만| 제외$"
+    r"|\b(?:an|the) exception|[은는] (?:제외|.* 전용)|\b(?:may|can) (?=use\b)|if you must(?! (?!use)\w)"
+    r"|unavoidable|불가피|부득이"
 )
 
 

@@ -6,7 +6,7 @@ ENDINGS = frozenset(
     cs csproj sln c h cc cpp hpp ex exs lua sh bash ps1 bat sql graphql proto prisma tf tfvars tfstate hcl html css
     scss json jsonc jsonl yml yaml toml ini cfg conf xml plist pbxproj xcodeproj properties lock lockb md mdx rst txt
     csv tsv parquet pkl pem crt p12 jks keystore snap golden sqlite sqlite3 png jpg svg pdf zip jar po arb bak orig tmp
-    xib storyboard xcworkspace unity prefab meta
+    backup pyc xib storyboard xcworkspace unity prefab meta
     """.split()
 )
 NAMES = frozenset(
@@ -48,7 +48,7 @@ KINDS = {
     r"lock[ -]?files?|(?:락|잠금|lock) ?파일": "*.lock *-lock.json *-lock.yaml *.lockb go.sum *.lockfile *.lock.hcl",
     r"env(?:ironment)? files?|(?:env|환경 ?변수) ?파일": " ".join(ENV_FILES),
     r"migrations?|마이그레이션": "migrations/ migration/ db/migrate/ alembic/versions/",
-    r"(?:ci|github actions?) (?:config\w*|workflows?|pipelines?|설정)|workflow files?|워크플로우?": (
+    r"(?:ci(?:/cd)?|(?:ci/)?github actions?) (?:config\w*|workflows?|pipelines?|설정)|workflow files?|워크플로우?": (
         ".github/workflows/ .gitlab-ci.yml .circleci/ Jenkinsfile"
     ),
     r"(?:auto-?)?generated (?:files?|code)|(?:자동 ?)?생성된? ?(?:파일|코드)": (

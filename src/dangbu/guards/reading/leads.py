@@ -14,7 +14,7 @@ _BULLET = r"^(?:[-*+>] |\d+[.)] |\[[ x]\] |[✅✔⚠\ufe0f ])+"
 _MARKUP = r"\*\*(?![/.*])(?<![/*]\*\*)"
 _LINK = r"\[([^\[\]]+)\]\([^)\s]+\)"
 _PAUSE = r" ?(?:→|=>) |(?<!\S)\| (?=.*\|$)| \|$"  # An arrow, or the edge of a table's cell.
-_LABEL = r"(?P<label>[^\s:]+(?: [^\s:]+){0,4}):\s+(?=\S)|(?P<cross>[❌🚫⛔✗])\ufe0f?\s*"
+_LABEL = r"(?P<label>[^\s:]+(?: [^\s:]+){0,4}):\s+(?!ignore\b)(?=\S)|(?P<cross>[❌🚫⛔✗])\ufe0f?\s*"
 # Brackets with nothing in them but literals, which are examples, or one word, which is another name.
 _GLOSS = (
     rf" ?(?<![A-Za-z_{MASK}])\((?:e\.g\.,? |예: ?)?((?:{MASK}++[,/ ]*+(?:or |and |etc\.?|등|…)?+)++|[A-Za-z0-9-]+)\)"
@@ -52,7 +52,7 @@ def without_labels(line: str) -> tuple[str, list[str]]:
         words = words[found.end() :]
     words = words.sub(_GLOSS, lambda gloss: " such as " + words.part(gloss, 1) if MASK in gloss[1] else "")
     text = re.sub(_QUOTED_VALUE, r"\1. ", words.text) if labels or is_item(line) else words.text
-    return text, [label for label in labels if not word(_LISTED).fullmatch(label)]
+    return text, [label for label in labels if not word(f"{_LISTED}|format|형식").fullmatch(label)]
 
 
 def puts_in_doubt(lead: str) -> bool:

@@ -2,13 +2,12 @@
 
 import re
 
-from dangbu.calls.command import Command
+from dangbu.calls.command import Command, braces
 from dangbu.calls.runners import command_run_by
 from dangbu.guards.reading import code, files
 from dangbu.guards.reading.programs import OTHER_NAMES
 
 _CLUSTERING = ("rm", "git", "cp", "docker", "ls", "chmod", "rsync", "grep")  # `-rf` is two flags, `-race` one.
-_ON_FILES = ("rm", "cp", "mv", "cd", "ls", "cat", "pytest")
 _TWINS = ("apt|apt-get", "rails|rake")  # Programs that do the same job under another name.
 _BUILTINS = "exec open input exit compile fetch require env".split()  # A method of the same name is innocent.
 _OF_A_LIST = "append|push|add|pop|extend|map|filter|forEach|items|len|size"  # Then `requests` is only a variable.
@@ -40,17 +39,15 @@ def pattern_of(command_line: str) -> str:
 
 def globs_of(path: str) -> list[str]:
     path = path.replace("\\", "/").replace("$HOME", "~")
-    if braces := re.fullmatch(r"(.*)\{(.+)\}(.*)", path):
-        return [braces[1] + choice + braces[3] for choice in braces[2].split(",")]
     if path == ".env":
         return files.ENV_FILES
     is_ending = re.fullmatch(r"(?:_[a-z0-9]+|\.\w{1,9})?\.(\w+)", path)  # `.sql`, `.d.ts`, `_test.go`
-    return [f"*{path}"] if is_ending and is_ending[1] in files.ENDINGS and not path.startswith(".env") else [path]
+    return [f"*{path}"] if is_ending and is_ending[1] in files.ENDINGS and not path.startswith(".env") else braces(path)
 
 
 def literal_pattern(text: str) -> str:
     """Code as the user wrote it, with spacing left free: `unwrap()` also finds `unwrap( )`, `f(x)` any call of f."""
-    text = re.sub(r"(\()\"?(?:\.\.\.|…|\w?)\"?\)\]?$|(?<=\w)(\[)(?:\.\.\.|…|[A-Z])\]$", r"\1\2", text)
+    text = re.sub(r"(\()\"?(?:\.\.\.|…|\w?)\"?\)\]?$|(?<=\w)(\[)(?:\.\.\.|…|[A-Z]|<\w+>)\]$", r"\1\2", text)
     if caught := re.fullmatch(r"catch ([A-Z]\w+)", text):
         return rf"\bcatch\s*\(?\s*(?:\w+: *|final )?{caught[1]}\b"
     if family := re.fullmatch(r"([\w.]+)\*", text):
@@ -105,8 +102,6 @@ def _pattern_terms(command: Command) -> list[str]:
             terms[-1] += f"={argument}"
         elif argument == "--" and command.program != "git":
             continue
-        elif not terms and re.fullmatch(r"[a-z-]+(?:/[a-z-]+)+", argument) and command.program not in _ON_FILES:
-            terms.append(f"{argument}|{argument.replace('/', '|')}")  # "git log/diff"
         elif argument and argument != "*" and argument[0] not in "!@<|":
             terms.append(argument if argument[0] != "~" else f"?{argument[1:]}")
     may_omit_run = command.program in ("pnpm", "yarn", "bun") or (command.program == "npm" and "test" in terms)

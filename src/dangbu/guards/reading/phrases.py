@@ -90,6 +90,8 @@ def _settle(phrase: Phrase) -> None:
     if storing and any(_kind_of(it, {"commit"}) in ("path", "files") and not it.link for it in phrase.things):
         phrase.verbs.add("commit")
         phrase.things = [term for term in phrase.things if term not in storing]
+    if phrase.verbs == {"work"} and any(word("|".join(words.BRANCHES)).fullmatch(it.text) for it in phrase.things):
+        phrase.verbs, phrase.things = set(), [Term("action", "git commit", "", item=-1), *phrase.things]
     is_git = any(re.match(r"git (?:push|commit|merge)\b", it.value) for it in phrase.having("action") if not it.link)
     is_spoken = any(term.value != "comments" for term in phrase.having("speech"))
     for term in phrase.things:
@@ -101,7 +103,7 @@ def _settle(phrase: Phrase) -> None:
             term.kind, term.value = "branch", term.text.removeprefix("origin/")
         elif term.kind == "word" and is_spoken and re.fullmatch(r"[A-Z]\w+|wip|claude|codex", term.text):
             term.kind = "phrase"
-        elif term.kind != "word" or is_alone or term.text in code.KEYWORDS or term.text in code.MARKERS:
+        elif term.kind != "word" or is_alone or term.text in (*code.KEYWORDS, *code.MARKERS, "enums"):
             is_a_place = term.link == "in" and not re.fullmatch(r"\w+\.\w+", term.text)
             term.kind = _kind_of(term, {"change"} if is_a_place else phrase.verbs)
         if term.kind == "path" and not term.link and says(phrase.text, r"hard-?cod\w+|하드 ?코딩"):
@@ -116,7 +118,7 @@ def _kind_of(term: Term, verbs: set[str]) -> str:
     if text.lower() in files.NAMES or (about_files and text in files.FOLDERS):
         return "path"
     is_keyword = text.removesuffix("s") in (*code.MARKERS, *code.KEYWORDS) or text in code.KEYWORDS
-    if is_keyword and (term.quote or text.removesuffix("s") not in "else try catch let interface type".split()):
+    if is_keyword and (term.quote or text.removesuffix("s") not in "else try catch let interface type skip".split()):
         term.value = text if text in code.KEYWORDS else text.removesuffix("s")
         return "code"
     if first.lower() in code.SQL and (first.isupper() or rest[:1] in (["table"], ["database"], ["*"])):

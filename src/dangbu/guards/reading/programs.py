@@ -64,10 +64,13 @@ MANAGING = (
 )
 JOBS = {
     "|".join(PACKAGE_MANAGERS).replace(" ", "|"): MANAGING,
-    r"\w*print(?:ln)?|console\.log": r"for (?:logging|debugging)|^(?:로깅|로그)[은는]|(?<=디버깅) 목적(?:의|으로)",
+    r"\w*print(?:ln)?|console\.log": r"for (?:\w+ )?(?:logging|debugging)|^로[깅그][은는]|(?<=디버깅) 목적(?:의|으로)",
     "grep|find": r"for search(?:ing|es)|^검색은",
     "black|isort|flake8|pylint|prettier|eslint": r"for (?:formatting|linting)|^(?:포[맷매]팅|린트)[은는]",
-    r"os\.path": r"for (?:file )?paths|^경로는",
+    r"os\.path": r"for (?:all )?(?:file ?)?(?:paths|(?:system |path )?(?:operations|handling))|^경로는",
+    "Autowired": r"(?:for )?field injection|필드 ?주입",
+    "Data|Setter|Builder|AllArgsConstructor": r"lombok(?:'s)?(?! ?,| or | and )",
+    "Optional|Union|List|Dict": r"for (?:\w+ )?(?:types|type hints|annotations)",
 }
 # Words that mark what stands before them as a program.
 SUBCOMMANDS = frozenset(
@@ -184,6 +187,7 @@ ACTIONS = (
         "--upgrade-package; go get -u; flutter|dart pub upgrade",
     ),
     Action(_doing(("add|install|introduc|new|pull in", "추가|설치|깔"), _PACKAGES), _ADDS_A_PACKAGE),
+    Action(_doing(("remov|uninstall", "삭제|제거"), _PACKAGES), f"{_JS}|pip|uv|poetry|cargo remove|uninstall"),
     Action(
         _doing((f"{_DELETE[0]}|reset|flush", f"{_DELETE[1]}|초기화|리셋|밀"), _DATABASE),
         "dropdb; * ~drop-database|drop-schema|dropdatabase|db-drop|db-reset|migrate-reset|migrate-fresh|database-drop"
@@ -232,7 +236,7 @@ ACTIONS = (
     Action(r"worktrees?|워크 ?트리", "git worktree add"),
     Action(r"pull(?:ing)?(?![ -]\w)", "git pull"),
     Action(_PUSH, "git push"),
-    Action(r"(?:(?:create|make) (?:a |any )?(?:git )?)?commit(?:s|t?ing|ted)?|커밋", "git commit"),
+    Action(r"(?:(?:create|make) (?:a |any )?(?:git )?|auto-)?commit(?:s|t?ing|ted)?|커밋", "git commit"),
     Action(_MERGE, "git merge; gh pr merge"),
 )
 

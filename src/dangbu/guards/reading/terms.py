@@ -15,6 +15,9 @@ _ARGUMENTS = SUBCOMMANDS | GIT_SUBCOMMANDS | programs.LOOKING | code.SQL
 _PAIR = r"(?a)(?<![\w./-])[A-Za-z-]+(?:/[A-Za-z-]+)+(?![\w./])"
 _NOUN = r"(?:[가-힣]+(?<![을를은는에서]) ){0,2}(?:[가-힣]+?(?=[을를은는] )|파일|정보|명령어?)"
 _AND_THE_LIKE = rf"(?<={MASK}) ?(?:등의?|같은) {_NOUN}"  # "`a` 등 민감한 파일을"
+# An action is known by its verb and its object, so each verb of "add or upgrade packages" is given the object.
+_SHARED_OBJECT = r"(?i)\b(add|install|create)(?:,? or|,) (?=(?:\w+e,? (?:or )?){1,2}(dependencies|packages|branches)\b)"
+_SHARED_OBJECT_FIRST = r"(패키지|의존성|라이브러리|브랜치)[을를]? ([가-힣]{2})(?: 또는 | 및 |하거나 |[/·])"
 
 # Kind, names and value. Where several fit, the longest counts, and then the first.
 _VOCABULARY = [
@@ -52,7 +55,8 @@ class Term:
 def terms_in(said: Words) -> list[Term]:
     """Without the words that add nothing. A `literal` is one whose kind only the verb can tell."""
     said = without_jobs(said, said.text).sub(words.PERMISSION, " ").sub(_AND_THE_LIKE, "")
-    return _joined(list(_scan(said.sub(_PAIR, _unpaired))))
+    said = said.sub(_PAIR, _unpaired).sub(_SHARED_OBJECT, r"\1 \2, ").sub(_SHARED_OBJECT_FIRST, r"\1 \2, \1 ")
+    return _joined(list(_scan(said)))
 
 
 def without_jobs(said: Words, named: str) -> Words:
@@ -116,13 +120,10 @@ def _bare_command(said: Words, first: re.Match[str], *, is_run: bool) -> Iterato
     is_unlisted = could_be_one and ("-" in first[0] or not is_prose(first[0]))
     if statement := re.match(r"(?:DROP|DELETE|ALTER|TRUNCATE)(?: [A-Z]+\b)+", said.view[first.start() :]):
         yield Term("sql", statement[0], statement[0])
-    elif re.fullmatch(r"--(?!no-|force)[\w-]+", first[0]) and len(parts) == 2 and parts[1].isalnum():
-        yield Term("flag", text, text)
-    elif name in GIT_SUBCOMMANDS and has_flag:
-        yield Term("command", f"git {text}", text)
     elif (
         (name in PROGRAMS and first[0][-1].isalnum())
         or (name in ALSO_WORDS and (has_flag or has_subcommand or (said.is_korean and parts[1:])))
+        or (name in GIT_SUBCOMMANDS and has_flag)
         or (name in ALSO_WORDS - code.KEYWORDS.keys() and is_run)
         or (is_unlisted and (has_flag or (has_subcommand and (is_run or said.is_korean or "-" in first[0]))))
     ):

@@ -37,24 +37,28 @@ _DONE = (
     r"(?i)(?:you )?(?:finish\w*|(?:say|claim|declar|report|mark|consider|call)\w* [\w' ]{0,20}(?:done|complete))"
     r"(?: (?:a|the|any) (?:task|work|change))?|(?:작업을? ?)?(?:끝|완료|마무리)[가-힣 ]*"
 )
-_CONVENTIONAL = r"(?i)(?:conventional[ -]commits?|컨벤셔널 ?커밋)(?: \w+)?(?: for (?:all )?commit\w*)?"
-_TYPED_SUBJECT = r"`<?type>?(?:\(<?scope>?\))?: [^`\[#(]+`"
+_CONVENTIONAL = r"(?i)(?:(?:conventional|semantic)[ -]commits?|컨벤셔널 ?커밋)(?: \w+)?(?: for (?:all )?commit\w*)?"
+_TYPED_SUBJECT = r"(?i)(?:[a-z가-힣 ]+ )?`(?-i:<?type>?)(?:\(<?scope>?\))?: [^`\[#(]+`(?: ?(?:format|형식)[가-힣 ]*)?"
 _RUNNING_WITH = (
     rf"(?i)\buse ({MASK}+|\w+ run) (?:to run|to execute|for running|for)(?: all)? (python|pytest)\b(?: \w+s$)?"
 )
+_JUST_USE = r"(?i)(?:always|only|use|exclusively|[ 만을를]|항상|반드시|방식|사용(?:한다|합니다|할 것)?|필수)*"
 _SETTLED = r"korean|english|한국어|한글|영어|conventional|패키지 ?매니저"  # To state these is to ask for them.
 
 
 def wish_guards(clause: Clause, lead: str) -> list[Guard]:
     """Raises UnreadError for a term that it cannot account for."""
     is_a_value = says(lead, f"(?!commands)(?:{MANAGING})") and " " not in clause.words.view  # "Package manager: pnpm"
-    if re.fullmatch(_TYPED_SUBJECT, clause.words.text) and says(lead, "commits?|커밋"):
-        return [_conventional()]
+    if re.fullmatch(_TYPED_SUBJECT, clause.words.text) and says(f"{lead} {clause.words.view}", "commits?|커밋"):
+        return [] if says(clause.words.view, f"{LIMIT}|prs?|prefer") else [_conventional()]
     if not (clause.stance == "want" or is_a_value or says(clause.words.view, _SETTLED)):
         return []
     view = clause.words.view.partition(" such as ")[0]
     if re.search(_CONVENTIONAL, view) and not says(re.sub(_CONVENTIONAL, "", view), f"{LIMIT}|prs?|prefer|optional"):
         return [_conventional()]
+    for names, other in code.OPPOSITES.items():
+        if says(clause.words.view, names) and re.fullmatch(_JUST_USE, clause.words.sub(word(names), "").view):
+            return ban_guards(phrases_of(Words.of(other))[0])
     phrase, *more = phrases_of(clause.words.sub(_RUNNING_WITH, r"run \2 with \1"))
     if more or not phrase.things:
         return []
@@ -93,11 +97,12 @@ def _one_way(phrase: Phrase, clause: Clause) -> list[Guard]:
     runners = [term for term in commands if is_runner(term) and term.link == "with"]
     others = [pattern for term in commands if term not in runners for pattern in patterns_of(term)]
     if len(commands) == 1 and not flags:
-        rivals = next((group.split() for group in PACKAGE_MANAGERS if commands[0].value in group.split()), [])
-        names = "|".join(name for name in rivals if name != commands[0].value)
+        chosen = commands[0].value.lower()
+        rivals = next((group.split() for group in PACKAGE_MANAGERS if chosen in group.split()), [])
+        names = "|".join(name for name in rivals if name != chosen)
         if names:  # Without "only", another one may still be asked what it knows.
             return [Guard("command", [names if clause.exclusive else f"{names} install|add|ci"], unless=others)]
-    if not clause.exclusive or not others:
+    if not (clause.exclusive or (runners and says(clause.words.view, "all|모든"))) or not others:
         return []
     if flags:
         return [Guard("command", [f"{it} !{flag.value.split()[0]}" for it in others for flag in flags])]

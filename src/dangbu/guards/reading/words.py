@@ -7,8 +7,9 @@ from functools import cache
 VERBS = {
     "run": r"(?:re-?)?run(?:ning)?|execut(?:e|ed|ing)|invok(?:e|ing)|launch|spawn|start|실행|돌[리려린]",
     "use": r"us(?:e[sd]?|ing|age)(?: of)?|call(?:s|ed|ing)?|pass(?:ing)?|go(?:es)? through|fall back to|resort to"
-    r"|reach for|(?:suppress|silence|hide|disable)(?: \w+)? (?:errors|warnings|rules|checks) (?:with|using|via)"
-    r"|사용|호출|이용|[쓰써쓴씀쓸씁]|붙[이여인입]|치(?=지)|으?로 (?:\w+ )?(?:에러|오류|경고)를 (?:숨기|무시|억제|우회)",
+    r"|(?:suppress|silence|hide|disable|skip)(?: \w+)? (?:errors|warnings|rules|checks|tests) (?:with|using|via)"
+    r"|reach for|사용|호출|이용|[쓰써쓴씀쓸씁]|붙[이여인입]|치(?=지)"
+    r"|으?로 (?:\w+ )?(?:에러|오류|경고)를 (?:숨기|무시|억제|우회)",
     "import": r"import(?:s|ed|ing)?|depend on|install(?:ing)?|(?:re)?introduc(?:e|ing)|(?:pull|bring) in"
     r"|임포트|도입|설치|깔",
     "write": r"writ(?:es?|ten|ing)|(?-i:[Aa]dd)(?:ed|ing)?|put(?:ting)?|leav(?:e|ing)|left|insert|includ(?:e|ing)|set"
@@ -18,10 +19,12 @@ VERBS = {
     r"|alter|updat(?:e|ed|ing)|(?:over|re)write|alone|untouched|read-?only|hands[ -]off|locked|frozen|immutable"
     r"|수정|건[드들][리려린립]?|손 ?[대댄댑]|고[치쳐친칩]|바[꾸꿔꾼꿉]|변경|편집|덮어 ?쓰|만지|그대로|읽기 ?전용",
     "create": r"(?:re)?creat(?:e|ed|ing)|generate|make(?= (?:a|any|new)\b)|만[들든듭]|생성(?![된자]| ?파일| ?코드)",
-    "commit": r"check(?:ed)? in(?:to)?|staged?(?= [^a-z])|track(?:ed)? in git|(?:git|깃)(?:에 (?:올[리린]|포함|추가))",
+    "commit": r"check(?:ed)? in(?:to)?|staged?(?= [^a-z])|track(?:ed)? in git|(?:git|깃)에 (?:올[리린]|포함|추가|커밋)",
     "delete": r"delet(?:e|ed|ing)|remov(?:e|ed|ing)|wipe|renam(?:e|ing)|mov(?:e|ing)|삭제|지[우워운웁]|제거|옮[기겨긴]",
-    "read": r"read(?:ing)?|open(?:ing)?|look (?:at|in|into)|view|inspect|읽어?|열(?:어 ?보|람)?|보(?=지|는|기)",
+    "read": r"read(?:ing)?|open(?:ing)?|look (?:at|in|into)|view|inspect"
+    r"|읽어?|(?<!에 )출력|열(?:어 ?보|람)?|보(?=지|는|기)",
     "access": r"access(?:ing)?|off[ -]limits|(?:stay|keep) (?:out of|away from)|접근",
+    "work": r"work(?:ing)?|작업",
     "connect": r"connect(?:ing)?|접속|붙(?=지)",
     "say": r"say(?:ing)?|answer(?:ing)?|reply|respond|speak|talk|말(?=[하해한])|대답|답(?=[하해한합])|이?라고 ?말?하",
 }
@@ -59,17 +62,18 @@ SPEECH = {
     "comments": r"comments?|docstrings?|주석",
 }
 BY_HAND = r"manual(?:ly)?|by hand|hand-edit|directly|direct|bare|plain|raw|직접|수동|손으로|바로|그냥"
-EXISTING = r"existing|old|already|applied|기존|이미|적용된"
+EXISTING = r"existing|old|(?:that (?:have|has|are|were) )?already(?: been)?|applied|기존|이미|적용된"
 NEUTRAL = (
     rf"{BY_HAND}|{EXISTING}|an?|the|this|that|these|those|it|them|there|my|our|your|its|you|we|i|any|all|either"
     r"|every(?: time|thing)?|anything|stuff|things|new|other|ever|again|any ?more|any ?where|here|now|at all|yourself"
     r"|please|just|also|always|only|exclusively|strictly|must|should|be|is|are|stays?|keep|attempt to|etc|own"
     r"|do(?:ing)?|perform|from now on|going forward|explicitly|blindly|proactively|automatically|locally|contents of"
-    r"|commands?|flags?|options?|statements?|keywords?|operators?|directives?|syntax|tags?|lines?|trailers?|modifiers?"
-    r"|cast(?:s|ing)?|changes|debug(?:ging)?|leftover|stray|deprecated|origin|remote|(?<=, )no"
+    r"|commands?|flags?|options?|statements?|keywords?|operators?|directives?|syntax|tags?|lines?|trailers?|footers?"
+    r"|modifiers?|cast(?:s|ing)?|changes|debug(?:ging)?|leftover|stray|deprecated|origin|remote|(?<=, )no"
     r"|(?:auto-?)?generated(?= [^a-z])|절대로?|함부로|임의로?|[마맘]음?대로|멋대로|알아서|자동(?:으로)?|자율적으로|제발"
     r"|다시|앞으로|이제|더 ?이상|항상|무조건|반드시|꼭|오직|여기|우리|모든|모두|전부|일절|새(?:로운?|(?= ))"
-    r"|명령어?|커맨드|옵션|플래그|키워드|구문|연산자|디버[그깅]용?|필수|통일|원격|패턴|태그"
+    r"|관련 (?:내용|문구)"
+    r"|명령어?|커맨드|옵션|플래그|키워드|구문|연산자|디버[그깅]용?|필수|통일|원격|패턴|태그|방식|트레일러"
     # Particles and verb endings, as the rest of a word.
     r"|(?:[둘리뛰이그좀더뭐문등들은는을를가도만하해한할합함했지으면기다니습세줘주요라자것걸건선야]|시키|도록)+(?![가-힣])"
 )
@@ -79,7 +83,7 @@ PERMISSION = (
     r"|confirm\w*|request\w*|consent|instruct\w*)\b[^,]*)"
     r"|(?:[내제]가 |나한테 |내 |사용자[가의]? |명시적[인으]?로? |사전 |별도 ){0,3}"
     r"(?:허락|승인|확인|요청|지시|허가|동의|말|시키|묻|물어보|하라고)[가-힣]{0,5} ?"
-    r"(?:없이|없으면|전에|전까지|않고|않으면|않는 한)\S*|(?:[나저]한테 )?안 (?:물어보|묻)고"
+    r"(?:없이|없으면|전[에엔]|전까지|않고|(?<!확인하지 )않은|않으면|않는 한)\S*|(?:[나저]한테 )?안 (?:물어보|묻)고"
 )
 CONDITION = (
     r"if|when|whenever|while|during|until|unless|after|before|once|phase|(?<!strict )mode|(?-i:RED|GREEN|REFACTOR)"

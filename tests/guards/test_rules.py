@@ -214,6 +214,12 @@ def test_so_do_korean_ones(ban, more):
         (["Do's and don'ts"], "Run `make seed`", None, "make seed"),
         (["While a release is open"], "Never run `make seed`", None, "make seed"),
         (["배포 단계"], "`src/` 수정 금지", None, "edit src/a.py :: x"),
+        (
+            ["Anything that changes the system, such as `rm` or an install, needs a yes, and so you should"],
+            "Do not execute",
+            None,
+            "rm a",
+        ),
         (["A bad example"], "Never run `make seed`", None, "make seed"),
     ],
 )

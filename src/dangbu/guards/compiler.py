@@ -33,6 +33,7 @@ from dangbu.language.quoting import quoted
 
 LONGEST_RULE = 1000  # Beyond this it is a document, and no one meant each of its words as a rule.
 
+_LONGEST_TITLE = 80  # A longer lead speaks of more than one thing.
 _PLAIN = ("state", "want")  # The stances that neither forbid nor allow.
 _USING = r"(?i)\b(?:us(?:e[sd]?|ing)|prefer|stick (?:to|with)|go(?:es)? through|run|import|call)\b|사용|[써쓰쓴]"
 _UNNAMED = r"files|output|artifacts|secrets?|credentials|tokens|keys|파일|산출물|시크릿|비밀|민감|토큰"
@@ -153,7 +154,10 @@ def _banned(clause: Clause, earlier: list[Clause], leads: list[str]) -> list[Phr
         return _contrasted(clause.words, clause.verbs_from)
     # "X, never Y" and "X (no Y)" hold only of X, but "X; no Y" stands by itself.
     is_flat = says(clause.source.view, "no|avoid")
-    spoken = [*map(Words.of, leads[-1:]), *(it.words for it in earlier if it.stance != "ban")]
+    spoken = [
+        *(Words.of(it) for it in leads[-1:] if len(it) < _LONGEST_TITLE),
+        *(it.words for it in earlier if it.stance != "ban"),
+    ]
     if says(clause.source.view, "no") and any(re.fullmatch(r"`[^`]+ [^`]+`", it.text) for it in spoken):
         raise UnreadError(clause.source.text)  # "`make unit` - quick, no docker" describes that command.
     if beside and ((is_verbless or is_flat) if clause.start < beside.end else is_verbless and not is_flat):

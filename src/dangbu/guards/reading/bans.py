@@ -204,7 +204,12 @@ def _paths(phrase: Phrase) -> list[Guard]:
         says(phrase.text, CLASSES["files"]) and all(it[:2] == "*." for it in globs)
     )
     has_no_act = phrase.verbs <= {"use"} and (not is_literal or all(term.link for term in phrase.things))
-    if has_no_act or any(glob in files.LAYERS.values() for glob in globs):
+    adds_something = says(phrase.text, "add|put|추가|넣") and not all(map(_is_folder, globs))  # Some other sentence's.
+    if (
+        has_no_act
+        or (adds_something and all(term.link for term in phrase.things))
+        or any(glob in files.LAYERS.values() for glob in globs)
+    ):
         raise UnreadError(phrase.text)  # "No migrations" and "not in src/" name no act, and "services" no sure place.
     verbs = phrase.verbs or {"change"}
     acts = [act for verb, its in _ACTS.items() if verb in verbs for act in its]

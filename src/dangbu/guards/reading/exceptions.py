@@ -49,6 +49,9 @@ def allow(guard: Guard, said: Words) -> None:
 
 
 def _spare(guard: Guard, wish: Clause) -> None:
+    if guard.kind == "command":  # However the wish is worded, what runs through its runner is not run directly.
+        quoted = re.findall(r"`([\w -]+?)[ .…]*`", wish.sentence.text)
+        guard.unless += [it for it in quoted if is_runner(Term("command", it, it)) and it not in guard.patterns]
     for phrase in phrases_of(wish.words):
         if guard.kind == "command" and not guard.label:
             guard.unless += _commands_in(phrase, guard)

@@ -5,23 +5,17 @@ from dangbu.compaction.digest import Digest
 from dangbu.compaction.page import Measure, Page
 from dangbu.compaction.sections import FileLists, UserWords, put_plan, put_problems
 from dangbu.compaction.summary import recall_note
-from dangbu.compaction.trim import trim
-from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import Host
 from dangbu.language.denoise import load_denoise_rules
-from dangbu.transcripts.reader import read_session
+from dangbu.transcripts.session import Session
 
 _RECENT = 10
 # Codex keeps about 75,000 bytes of the newest prompts. A margin, so that a prompt is repeated rather than lost.
 _BYTES_THAT_CODEX_KEEPS = 60_000
 
 
-def restore_text(path: str, budget: int, measure: Measure, host: Host) -> str:
-    """At most `budget` by the host's own `measure`. Empty if the transcript cannot be read."""
-    try:
-        session = read_session(path, trim=trim)
-    except DangbuError:
-        return ""
+def restore_text(session: Session, budget: int, measure: Measure, host: Host) -> str:
+    """At most `budget` by the host's own `measure`."""
     digest = Digest(session.branch, session.cwd, load_denoise_rules())
     note = "\n\n" + recall_note(digest, f"`{host.tool_prefix}recall`")
     page = Page(budget - measure(note), measure)

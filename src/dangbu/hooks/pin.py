@@ -201,11 +201,18 @@ class _Composer:
 
     def restore(self, room: int) -> str:
         from dangbu.compaction.restore import restore_text
+        from dangbu.compaction.trim import trim
+        from dangbu.home.errors import DangbuError
+        from dangbu.transcripts.reader import read_session
 
         def measure(text: str) -> int:
             return self.measure(inert(text))
 
-        return inert(restore_text(self.event.transcript, room - 1, measure, self.event.host)) if room > 1 else ""
+        try:
+            session = read_session(self.event.transcript, trim=trim)
+        except DangbuError:
+            return ""
+        return inert(restore_text(session, room - 1, measure, self.event.host)) if room > 1 else ""
 
     def skill(self) -> str:
         """A persona is the main agent's role."""

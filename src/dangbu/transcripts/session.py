@@ -23,6 +23,7 @@ class ToolUse:
     ok: bool | None = None
     result: Entry | None = None
     refused: bool = False  # The user said no, so it never ran.
+    inner: tuple[ToolUse, ...] = ()  # The calls of the sub-agent or the script that it started, in order.
 
 
 @dataclass(slots=True, eq=False)

@@ -3,6 +3,7 @@
 import math
 import re
 
+from dangbu.calls.call import Change
 from dangbu.compaction.trim import let_go
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
@@ -10,6 +11,7 @@ from dangbu.home.text import clean
 from dangbu.language.secrets import redact
 from dangbu.recall.matcher import content_of
 from dangbu.recall.query import REF, Hit, Recalled, Source, source_tagged
+from dangbu.recall.saved import load_saved_output
 from dangbu.transcripts.session import Entry, Session
 
 PAGE_CHARACTERS = 16_000
@@ -34,6 +36,7 @@ def expand(source: Source, names: tuple[str, ...], page: int) -> Recalled:
         warnings += session.warnings
         with_results = (each for asked in entries for each in (asked, *(use.result for use in asked.uses)) if each)
         for entry in dict.fromkeys(with_results):
+            load_saved_output(entry, session.path)
             text = redact(content_of(entry))
             hits.append(
                 Hit(tag + entry.ref, entry.line, entry.role, text, session.path, [], entry not in session.branch)
@@ -42,9 +45,12 @@ def expand(source: Source, names: tuple[str, ...], page: int) -> Recalled:
 
 
 def drill_down(source: Source, asked: re.Match[str]) -> Recalled:
-    session, (entry,) = _find(source_tagged(asked["session"]) if asked["session"] else source, [asked["ref"]])
-    changes = [change for use in entry.uses for change in use.call.changes]
-    chosen = [change for change in changes if asked["path"] in change.path or asked["path"] == "file"]
+    source = source_tagged(asked["session"]) if asked["session"] else source
+    session, (entry,) = _find(source, [asked["ref"]])
+    if any(use.call.kind in ("spawn", "other") for use in entry.uses) and entry.role == "assistant":
+        session, (entry,) = _find(source, [asked["ref"]], inner_path=asked["path"])
+    changes = [change for use in entry.uses for each in use.with_inner() for change in each.call.changes]
+    chosen = [change for change in changes if _is_named(change, asked["path"])]
     if len({change.path for change in chosen}) != 1:
         paths = ", ".join(change.path for change in changes) or tr("none", "없음")
         raise DangbuError(
@@ -65,16 +71,23 @@ def drill_down(source: Source, asked: re.Match[str]) -> Recalled:
     return Recalled([hit], 1, 1, 1, note if end < len(lines) else "", session.warnings)
 
 
-def _find(source: Source, refs: list[str]) -> tuple[Session, list[Entry]]:
+def _is_named(change: Change, path: str) -> bool:
+    return path in change.path or path == "file"
+
+
+def _find(source: Source, refs: list[str], inner_path: str = "") -> tuple[Session, list[Entry]]:
+    """With `inner_path`, also the calls made inside others, and what they wrote to that file."""
     found: dict[str, Entry] = {}
 
     def keep_wanted(entry: Entry) -> None:
         if entry.ref in refs:
             found.setdefault(entry.ref, entry)
+        elif inner_path and any(_is_named(each, inner_path) for use in entry.uses for each in use.call.changes):
+            return
         elif not (entry.cause and any(use.call is entry.cause for each in found.values() for use in each.uses)):
             let_go(entry)
 
-    session = source.read(keep_wanted)
+    session = source.read(keep_wanted, inner=bool(inner_path))
     if missing := ", ".join(ref for ref in refs if ref not in found):
         raise DangbuError(tr(f"this session has no {missing}", f"이 세션에는 {missing} 항목이 없습니다"))
     return session, [found[ref] for ref in refs]

@@ -2,8 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -54,21 +52,19 @@ class Source:
     records: list[JsonObject] | None = None
     folder: str = ""
 
-    def read(self, trim: Trim) -> Session:
+    def read(self, trim: Trim, *, inner: bool = False) -> Session:
         if self.records is not None:
-            return session_from(self.records, self.leaf, trim)
-        return read_session(self.path, self.leaf, trim)
+            return session_from(self.records, self.leaf, trim, inner=inner)
+        return read_session(self.path, self.leaf, trim, inner=inner)
 
     def exists(self) -> bool:
         return bool(self.records) or os.path.exists(self.path)
 
-    def others(self, folder: str, trim: Trim) -> Iterator[Session]:
+    def others(self, folder: str) -> list["Source"]:
         """The project's other sessions, from every host, newest first."""
         own = os.path.realpath(self.path)
         paths = [path for path in find_sessions(project=project_of(folder)) if os.path.realpath(path) != own]
-        for path in paths[:_MOST_PROJECT_SESSIONS]:
-            with suppress(DangbuError):
-                yield read_session(path, trim=trim)
+        return [Source(path) for path in paths[:_MOST_PROJECT_SESSIONS]]
 
 
 @dataclass(slots=True)

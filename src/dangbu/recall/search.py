@@ -3,17 +3,22 @@
 import math
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 
 from dangbu.compaction.trim import let_go, trim
 from dangbu.compaction.work import READ, touched_files
+from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.text import one_line, shorten
 from dangbu.language.secrets import redact
 from dangbu.recall.expand import DRILL_DOWN, drill_down, expand
 from dangbu.recall.matcher import EntryMatch, Matcher, Way, around, content_of, is_recall_output
 from dangbu.recall.query import REF, Hit, Query, Recalled, Source, tag_of
-from dangbu.transcripts.session import Entry, Session, Trim
+from dangbu.recall.saved import load_saved_output
+from dangbu.transcripts.session import Entry, Session
 
 _HITS_A_PAGE = 5
 _ROWS_A_PAGE = 25
@@ -38,9 +43,11 @@ def _search(source: Source, query: Query) -> Recalled:
     matcher = Matcher(query.text.strip())
     found: dict[Way, deque[EntryMatch]] = {way: deque(maxlen=_MOST_MATCHES_OF_A_WAY) for way in Way}
 
-    def consider(entry: Entry) -> None:
-        if query.role in ("", entry.role) and (match := matcher.match(entry)):
-            found[match.way].append(match)
+    def consider(transcript: str, entry: Entry) -> None:
+        if query.role in ("", entry.role):
+            load_saved_output(entry, transcript)
+            if match := matcher.match(entry):
+                found[match.way].append(match)
         let_go(entry)
 
     hits: dict[Entry, Hit] = {}
@@ -82,14 +89,16 @@ def _search_note(recalled: Recalled, query: Query, timed_out: bool) -> str:
     )
 
 
-def _sessions(source: Source, query: Query, consider: Trim) -> Iterator[tuple[str, Session]]:
+def _sessions(source: Source, query: Query, consider: Callable[[str, Entry], None]) -> Iterator[tuple[str, Session]]:
     folder = source.folder
     if query.scope != "project" or source.exists():
-        session = source.read(consider)
+        session = source.read(partial(consider, source.path))
         folder = folder or session.cwd
         yield "", session
     if query.scope == "project":
-        yield from ((tag_of(other.path), other) for other in source.others(folder or ".", consider))
+        for other in source.others(folder or "."):
+            with suppress(DangbuError):
+                yield tag_of(other.path), other.read(partial(consider, other.path))
 
 
 def _newest(source: Source, query: Query) -> Recalled:
@@ -106,8 +115,11 @@ def _newest(source: Source, query: Query) -> Recalled:
 
 
 def _touched(source: Source, query: Query) -> Recalled:
-    session = source.read(trim)
+    session = source.read(trim, inner=True)
     entries = session.branch if query.scope == "lineage" else session.entries
+    for entry in entries:
+        if any(use.inner for use in entry.uses):
+            entry.uses = tuple(replace(each, inner=()) for use in entry.uses for each in use.with_inner())
     files = [
         file
         for file in touched_files(entries, session.cwd, every_command=True)

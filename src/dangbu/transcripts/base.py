@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from importlib import import_module
 from sys import intern
+from typing import NamedTuple, Self
 
 from dangbu.calls.call import ToolCall
 from dangbu.home.hosts import Host
@@ -20,6 +21,11 @@ from dangbu.transcripts.templates import SHORTEST_TEMPLATE, Template, templates_
 Model = tuple[str, str]  # A provider and a model's name, as the host spells them.
 
 
+class Opened(NamedTuple):
+    use: ToolUse
+    when: str
+
+
 class HostReader(ABC):
     """The class knows a host's files. An instance builds one Session, a record at a time."""
 
@@ -28,6 +34,11 @@ class HostReader(ABC):
     def __init__(self, session: Session, trim: Trim | None) -> None:
         self.session = session
         self.trim = trim
+        self.is_inner = False  # It reads a sub-agent for the parent's sake, so its entries get no refs.
+        self.wants_inner = False  # Only then are the next three filled.
+        self.opened: dict[str, Opened] = {}  # Every call, by its id.
+        self.agents: dict[str, list[Opened]] = {}  # The calls that gave each sub-agent work; the latest agent last.
+        self.relayed: dict[str, HostReader] = {}  # What this transcript repeats of a sub-agent that has no file.
         self.waiting: dict[str, ToolUse] = {}
         self.cue: Cue = ""
         self.delegated = False  # A sub-agent's session: its "user" is another agent.
@@ -73,6 +84,23 @@ class HostReader(ABC):
     def finish(self, leaf: str | None) -> None:
         """Set the session's branch."""
 
+    def agent_file(self, transcript: str, agent: str) -> str:
+        """The transcript of a sub-agent of the session at this path, if there is one."""
+        return ""
+
+    def find_agents(self, transcript: str) -> None:  # noqa: B027
+        """Add the sub-agents that no record named."""
+
+    def for_agent(self, session: Session) -> Self:
+        reader = type(self)(session, self.trim)
+        reader.wants_inner = reader.is_inner = True
+        return reader
+
+    def note_agent(self, agent: object, call_id: str) -> None:
+        if agent and isinstance(agent, str) and (start := self.opened.get(call_id)):
+            starts = self.agents.pop(agent, [])
+            self.agents[agent] = starts if start in starts else [*starts, start]
+
     def read_all(self, records: Iterator[Numbered]) -> None:
         entries, trim = self.session.entries, self.trim
         for self.line, record in records:
@@ -96,7 +124,7 @@ class HostReader(ABC):
         self._repeats = self._repeats + 1 if number == self._last_number else 1
         self._last_number = number
         ref = f"#{number}" if self._repeats == 1 else f"#{number}.{self._repeats}"
-        entry = Entry(ref, self.line, role, text, "machine", self.record_id, self.timestamp)
+        entry = Entry("" if self.is_inner else ref, self.line, role, text, "machine", self.record_id, self.timestamp)
         self.session.entries.append(entry)
         return entry
 
@@ -157,6 +185,8 @@ class HostReader(ABC):
 
     def open_call(self, call_id: str, name: object, arguments: object) -> ToolUse:
         use = self.waiting[call_id] = ToolUse(ToolCall(intern(str(name)), arguments))
+        if self.wants_inner:
+            self.opened[call_id] = Opened(use, self.timestamp)
         return use
 
     def close_call(self, call_id: str, output: str, ok: bool | None) -> ToolUse | None:

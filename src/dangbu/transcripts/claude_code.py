@@ -1,22 +1,27 @@
 """Claude Code's transcripts, from 2.0 on."""
 
+import glob
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 
 from dangbu.home.config import load_config
 from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import CLAUDE_CODE
 from dangbu.home.text import clean, one_line
-from dangbu.transcripts.base import HostReader, Tree
-from dangbu.transcripts.jsonl import JsonObject, parsed, read_records, text_blocks, text_of
-from dangbu.transcripts.session import Entry, Session, Trim
+from dangbu.transcripts.base import HostReader, Tree, modified
+from dangbu.transcripts.jsonl import JsonObject, parsed, read_records, stem_of, text_blocks, text_of
+from dangbu.transcripts.reports import ending_in
+from dangbu.transcripts.session import Entry, Session, ToolUse, Trim
 from dangbu.transcripts.speech import plan_feedback, typed_words
 
 _REJECTION = "The user doesn't want to"
 _REJECTION_WORDS = ("the user said:", "reason for the rejection:")
 _SCHEDULERS = ("CronCreate", "ScheduleWakeup")
 _INTERRUPTION = "[Request interrupted by user"
+_MOST_UNNAMED = 50  # Files that are looked into for a sub-agent that never answered.
 
 
 class ClaudeCodeReader(HostReader):
@@ -32,6 +37,7 @@ class ClaudeCodeReader(HostReader):
         self.queued: list[Entry] = []
         self.superseded: set[Entry] = set()
         self.scheduled: set[str] = set()  # The agent wrote them, and they come back as prompts.
+        self.running: dict[str, ToolUse] = {}  # Commands in the background, by their task's id.
 
     @classmethod
     def paths(cls) -> list[str]:
@@ -71,6 +77,30 @@ class ClaudeCodeReader(HostReader):
         self.session.entries = [entry for entry, _ in placed]
         self.set_branch([entry for entry, node in placed if node not in abandoned])
 
+    def agent_file(self, transcript: str, agent: str) -> str:
+        if not transcript or not re.fullmatch(r"[\w-]{1,100}", agent):
+            return ""
+        folders = (_agents_folder(transcript), os.path.dirname(transcript))
+        return next(filter(os.path.isfile, (os.path.join(each, f"agent-{agent}.jsonl") for each in folders)), "")
+
+    def find_agents(self, transcript: str) -> None:
+        """One that was interrupted, or still works, has returned no id. Its file opens with the call's prompt."""
+        named = {start.use for starts in self.agents.values() for start in starts}
+        unnamed = {
+            text_of(use.call.arguments.get("prompt")): call_id
+            for call_id, (use, _) in self.opened.items()
+            if use.call.kind == "spawn" and use not in named
+        }
+        if not unnamed or not transcript:
+            return
+        paths = glob.glob(os.path.join(glob.escape(_agents_folder(transcript)), "agent-*.jsonl"))
+        agents = {path: stem_of(path).removeprefix("agent-") for path in paths if os.path.isfile(path)}
+        unclaimed = sorted((path for path, agent in agents.items() if agent not in self.agents), key=modified)
+        for path in unclaimed[-_MOST_UNNAMED:]:
+            with suppress(OSError, AttributeError, LookupError, TypeError):
+                for _, first in islice(read_records(path, []), 1):
+                    self.note_agent(agents[path], unnamed[text_of(first["message"].get("content"))])
+
     def _abandoned_nodes(self, leaf: int) -> set[int]:
         """Parallel calls and progress reports fork the tree too. Only a prompt off the path was rewound."""
         abandoned = self.prompt_nodes - self.tree.path_to(leaf)
@@ -91,6 +121,19 @@ class ClaudeCodeReader(HostReader):
             self._add_delivered(text, is_prompt and self._from_a_person(attachment, text))
         elif kind == "queue-operation":
             self._read_queue(record)
+        elif kind == "progress" and self.wants_inner and isinstance(data := record.get("data"), dict):
+            self._read_progress(data, str(record.get("parentToolUseID")))
+
+    def _read_progress(self, data: JsonObject, call_id: str) -> None:
+        """Some versions repeat a sub-agent's records in its parent's transcript."""
+        agent, message = data.get("agentId"), data.get("message")
+        if not isinstance(agent, str) or not isinstance(message, dict):
+            return
+        if agent not in self.agents and call_id in self.opened and not self.agent_file(self.session.path, agent):
+            self.relayed[agent] = self.for_agent(Session(self.session.path, self.session.host))
+        self.note_agent(agent, call_id)
+        if relayed := self.relayed.get(agent):
+            relayed.read_all(iter([(self.line, message)]))
 
     def _note_session(self, record: JsonObject) -> None:
         session = self.session
@@ -153,6 +196,11 @@ class ClaudeCodeReader(HostReader):
         rejected = failed and (output.startswith(_REJECTION) or record.get("toolDenialKind") == "user-rejected")
         unfinished = details.get("backgroundTaskId") or details.get("interrupted") or details.get("timedOutAfterMs")
         use = self.close_call(block.get("tool_use_id", ""), output, None if unfinished else not failed)
+        self.note_agent(details.get("agentId") or details.get("resumedAgentId"), block.get("tool_use_id", ""))
+        if use and (task := details.get("backgroundTaskId")):
+            self.running[str(task)] = use
+        elif use and use.call.name == "TaskOutput":
+            self._note_ending(output)
         if rejected:
             if use:
                 use.refused = True
@@ -165,6 +213,10 @@ class ClaudeCodeReader(HostReader):
             options = [option["label"] for asked in details.get("questions", ()) for option in asked.get("options", ())]
             for question, answer in answers.items():
                 self.add_answer(question, str(answer), options)
+
+    def _note_ending(self, text: str) -> None:
+        if (ending := ending_in(text)) and (use := self.running.pop(ending[0], None)):
+            use.ok = ending[1]
 
     def _read_queue(self, record: JsonObject) -> None:
         text = text_of(record.get("content"))
@@ -184,7 +236,9 @@ class ClaudeCodeReader(HostReader):
         return source == "typed" or text.strip() not in self.scheduled
 
     def _add_delivered(self, text: str, could_be_typed: bool) -> None:
-        self.add_prompt(text, could_be_typed=could_be_typed)
+        entry = self.add_prompt(text, could_be_typed=could_be_typed)
+        if self.running and entry.origin == "machine":
+            self._note_ending(text)
         if self.queued:
             self._supersede(typed_words(text))
 
@@ -197,6 +251,10 @@ class ClaudeCodeReader(HostReader):
 
 
 READER = ClaudeCodeReader
+
+
+def _agents_folder(transcript: str) -> str:
+    return os.path.join(os.path.dirname(transcript), stem_of(transcript), "subagents")
 
 
 def _blocks(content: object, kind: str) -> list[JsonObject]:

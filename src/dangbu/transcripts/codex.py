@@ -5,6 +5,7 @@ import html
 import os
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import chain, islice, takewhile
 from urllib.parse import unquote
 
@@ -12,7 +13,7 @@ from dangbu.calls.call import ToolCall
 from dangbu.home.hosts import CODEX
 from dangbu.home.locale import tr
 from dangbu.home.text import clean
-from dangbu.transcripts.base import HostReader, modified
+from dangbu.transcripts.base import HostReader, Opened, modified
 from dangbu.transcripts.jsonl import SUFFIXES, JsonObject, Numbered, parsed, read_records, stem_of, text_blocks, text_of
 from dangbu.transcripts.session import Entry, Role, Session, ToolUse, Trim
 from dangbu.transcripts.speech import question_replies, typed_words
@@ -80,7 +81,7 @@ class CodexReader(HostReader):
 
     def read_all(self, records: Iterator[Numbered]) -> None:
         first = next(records)
-        for inherited in self._inherited_history(first[1]):
+        for inherited in () if self.is_inner else self._inherited_history(first[1]):
             super().read_all(inherited)
             self.inherited_lines += self.line
         for entry in self.session.entries:
@@ -120,6 +121,18 @@ class CodexReader(HostReader):
 
     def finish(self, leaf: str | None) -> None:
         self.set_branch([entry for entry in self.session.entries if entry not in self.undone])
+
+    def agent_file(self, transcript: str, agent: str) -> str:
+        return self._threads.get(agent, "") if transcript else ""
+
+    @cached_property
+    def _threads(self) -> dict[str, str]:
+        """A sub-agent's rollout is in the folder of the day on which it started."""
+        beside = glob.glob(os.path.join(glob.escape(os.path.dirname(self.session.path)), "rollout-*.jsonl*"))
+        threads = {_thread_of(path): path for path in beside}
+        if not self.agents.keys() <= threads.keys():
+            threads |= {_thread_of(path): path for path in self.paths()}
+        return {thread: path for thread, path in threads.items() if thread in self.agents and os.path.isfile(path)}
 
     def _name_model(self, model: str) -> None:
         """Older versions write a turn's context after its prompt."""
@@ -198,6 +211,8 @@ class CodexReader(HostReader):
             self.cue = self.cue or "interrupt"
         elif kind == "thread_rolled_back":
             self._roll_back(event["num_turns"])
+        elif kind in ("sub_agent_activity", "SubAgentActivity"):
+            self.note_agent(event.get("agent_thread_id"), event.get("event_id") or event.get("id", ""))
         elif kind in ("CommandExecution", "exec_command_end"):
             self._read_command(event)
         elif kind in ("FileChange", "patch_apply_end"):
@@ -229,12 +244,15 @@ class CodexReader(HostReader):
 
     def _record_outcome(self, event: JsonObject, call: ToolCall, output: str, ok: bool | None) -> None:
         """In code mode the model sends a script, and these events are the only trace of the calls that it made."""
-        use = self.uses.get(event.get("call_id") or event.get("id", ""))
+        call_id = event.get("call_id") or event.get("id", "")
+        use = self.uses.get(call_id)
         if use is None or use.call.kind == "other":
             result = self.add("tool_result", output)
             use = ToolUse(call, result=result)
             result.uses, result.cause = (use,), call
             self.itemised = True
+            if self.wants_inner:
+                self.opened[f"{call_id or self.line} event"] = Opened(use, self.timestamp)
         use.ok = ok
         if event.get("status") == "declined":
             use.ok, use.refused, self.cue = False, True, "rejection"
@@ -253,7 +271,11 @@ class CodexReader(HostReader):
         elif started := self.running.pop(str(use.call.arguments.get("session_id")), None):
             started.ok, started.result = use.ok, use.result  # A poll saw the end of a long command.
             self.session.entries[-1].cause = started.call
-        if use.call.kind == "ask":
+        if use.call.kind == "spawn":
+            self.note_agent(fields.get("agent_id"), call_id)
+        elif use.call.name == "send_input":
+            self.note_agent(use.call.arguments.get("target") or use.call.arguments.get("id"), call_id)
+        elif use.call.kind == "ask":
             self._read_answers(use.call, fields.get("answers") or {})
 
     def _read_answers(self, call: ToolCall, answers: JsonObject) -> None:

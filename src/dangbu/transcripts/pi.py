@@ -110,9 +110,10 @@ class PiReader(HostReader):
     def _read_message(self, message: JsonObject) -> None:
         role = message["role"]
         if role == "toolResult":
-            self.close_call(message.get("toolCallId", ""), text_of(message.get("content")), not message.get("isError"))
+            output = text_of(message.get("content"))
+            use = self.close_call(message.get("toolCallId", ""), output, not message.get("isError"))
             if nested := message.get("nestedCalls"):
-                self._read_nested_calls(nested["calls"])
+                self._read_nested_calls(nested["calls"], use)
         elif role == "assistant":
             self._read_answer(message)
         elif role == "user":
@@ -126,7 +127,7 @@ class PiReader(HostReader):
         else:
             self.add("system", text_of(message.get("content")))
 
-    def _read_nested_calls(self, calls: list[JsonObject]) -> None:
+    def _read_nested_calls(self, calls: list[JsonObject], script: ToolUse | None) -> None:
         """In code mode the model sends a script, and only its result lists the calls that it made."""
         entry = self.session.entries[-1]
         for each in calls:
@@ -134,6 +135,12 @@ class PiReader(HostReader):
             result = Entry(entry.ref, entry.line, "tool_result", text_of(each.get("error")))
             call = ToolCall(str(each["name"]), each.get("arguments"))
             entry.uses += (ToolUse(call, {"ok": True, "error": False}.get(each["status"]), result),)
+        if script and self.wants_inner:
+            script.inner, entry.uses = entry.uses, ()
+            for use in script.inner:
+                if use.result and self.trim:
+                    use.result.cause, use.result.uses = use.call, (use,)
+                    self.trim(use.result)
 
     def _read_answer(self, message: JsonObject) -> None:
         if model := message.get("model"):

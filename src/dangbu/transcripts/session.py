@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Literal
@@ -23,7 +23,14 @@ class ToolUse:
     ok: bool | None = None
     result: Entry | None = None
     refused: bool = False  # The user said no, so it never ran.
-    inner: tuple[ToolUse, ...] = ()  # The calls of the sub-agent or the script that it started, in order.
+    # The calls of the sub-agent or the script that it started, in order, if the session was read with `inner`.
+    inner: tuple[ToolUse, ...] = ()
+
+    def with_inner(self) -> Iterator[ToolUse]:
+        """Itself, then every call made inside it, at any depth."""
+        yield self
+        for use in self.inner:
+            yield from use.with_inner()
 
 
 @dataclass(slots=True, eq=False)
@@ -31,7 +38,7 @@ class Entry:
     """One message. The `text` of a human entry is what was typed, without the host's wrappers; it is not redacted."""
 
     ref: str
-    line: int  # 0 for what a Codex thread takes over from another file.
+    line: int  # 0 for what is in another file: a sub-agent's result, or what a Codex thread takes over.
     role: Role
     text: str
     origin: Origin = "machine"

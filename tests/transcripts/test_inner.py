@@ -203,6 +203,7 @@ STATE = json.dumps({"status": {THREAD: {"completed": 'Two "leaks".\n둘 다 고�
         ),
         ("claude-code", "Agent", "Found it.\nagentId: a1 (to resume)\n<usage>tokens: 3\nms: 4</usage>", "Found it."),
         ("claude-code", "Agent", "Found it.\nagentId: a1 (to res", "Found it."),
+        ("claude-code", "Agent", "  <a>b</a>\n[Subagent hand-back] A notice:\n  - one\n    - two", "- one\n  - two"),
         ("claude-code", "Agent", "Async agent launched successfully.\nagentId: a1", ""),
         ("claude-code", "Bash", notification("failed", "Only printed"), ""),
         ("codex", "wait_agent", STATE, 'completed\nTwo "leaks".\n둘 다 고침'),

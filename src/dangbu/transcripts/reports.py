@@ -31,8 +31,7 @@ def report_in(entry: Entry) -> str:
         return _states(text) if text.startswith(('{"status"', '{"previous_status"')) else ""
     if call.kind != "spawn" or call.name.endswith("spawn_agent") or re.match(_NO_REPORT, text):
         return ""
-    trailer = re.compile(_TRAILER).search(text, max(0, len(text) - _TRAILER_LENGTH))
-    return text[: trailer.start() if trailer else None].strip()
+    return _answer(text)
 
 
 def ending_in(text: str) -> tuple[str, bool] | None:
@@ -41,6 +40,15 @@ def ending_in(text: str) -> tuple[str, bool] | None:
     said = re.search(r"exit code (-?\d+)\)?$", _element(heading, "summary"))
     code = said[1] if said else _element(heading, "exit_code")
     return (_element(heading, "task-id") or _element(heading, "task_id"), code == "0") if code else None
+
+
+def _answer(text: str) -> str:
+    """Claude Code adds a sub-agent's id and cost. Newer versions also open with a notice, and indent the report."""
+    if trailer := re.compile(_TRAILER).search(text, max(0, len(text) - _TRAILER_LENGTH)):
+        text = text[: trailer.start()]
+    if frame := re.search(r"(?m)^\[Subagent hand-back\].*", text[:_HEADING]):
+        text = text[frame.end() :].replace("\n  ", "\n")
+    return text.strip()
 
 
 def _notification(text: str) -> str:

@@ -114,3 +114,15 @@ def test_a_summary_shows_a_paste_without_the_terminals_tags(dangbu, tmp_path):
 
     assert "price" in summary
     assert "pasted_content" not in summary
+
+
+def test_an_edit_of_several_files_in_pi_changes_each(dangbu, tmp_path):
+    talk = Conversation().user("rename it").call("edit", {"paths": ["a.ts", "b.ts"], "oldText": "x", "newText": "cost"})
+    path = talk.save(tmp_path)
+
+    assert {hit["text"] for hit in dangbu.json("recall", path, "--touched")["hits"]} == {
+        "Modified: a.ts",
+        "Modified: b.ts",
+    }
+    assert "cost" in dangbu("recall", path, "#1:b.ts")
+    assert session_from(talk.records).branch[1].uses[0].call.subject == "a.ts, b.ts"

@@ -111,23 +111,27 @@ class ToolCall:
         """The changes of an editing tool. For those of a shell command, see `effects`."""
         if self.kind != "edit":
             return self._named_changes
-        if not self.path:
+        if not (paths := self._paths):
             return patch_changes(_first_text(self.arguments, "input", "command", "patch"))
         if self.name.lower() == "write":
-            return [Change(self.path, "write", _first_text(self.arguments, "content"))]
-        return [self._edit]
+            return [Change(path, "write", _first_text(self.arguments, "content")) for path in paths]
+        edit = self._edit
+        return [Change(path, "edit", edit.added, edit.removed) for path in paths]
 
     @property
     def subject(self) -> str:
         """The one argument that says most about the call."""
-        if self.kind == "edit" and not self.path:
+        if self.kind == "edit" and (not self.path or "paths" in self.arguments):
             return ", ".join(change.path for change in self.changes)
         keys = ("pattern", "file_path", "path", "notebook_path", "query", "url", "description", "skill", "task_name")
         return self.command or _first_text(self.arguments, *keys)
 
     def forget_contents(self) -> int:
         """Keep only which files an editing tool changes, and how. Returns about how many characters went."""
-        if path := self.path:
+        kept: dict[str, object]
+        if "paths" in self.arguments and (paths := self._paths):
+            kept = {"paths": paths}
+        elif path := self.path:
             kept = {"path": path}
         else:
             patch = _first_text(self.arguments, "input", "command", "patch")

@@ -46,7 +46,7 @@ def toast(rpc, text):
 
 def assert_compacted_by_dangbu(model):
     summary = sent(model.last)[0]
-    assert "[Session Goal]" in summary
+    assert "`dangbu_recall`" in summary
     assert RULE in summary
     assert DROPPED not in model.last.text
     assert not model.summaries
@@ -254,6 +254,75 @@ def test_pi_vcc_settings_leave_compact_to_pi_but_not_our_own_command(pi, model, 
     rpc.prompt("next")
 
     assert_compacted_by_dangbu(model)
+
+
+def restore_blocks(request):
+    return [text for text in sent(request) if text.endswith("[/dangbu]")]
+
+
+def by_hand(rpc, model):
+    rpc.prompt("Test it")
+    rpc.compact()
+    rpc.prompt("next")
+
+
+def after_a_run(rpc, model):
+    at_the_threshold(rpc, model)
+    rpc.prompt("next")
+
+
+def on_overflow(rpc, model):
+    model.script(OVERFLOW)
+    rpc.prompt("Test it")
+
+
+@pytest.mark.parametrize(
+    ("compact", "settings", "args"),
+    [
+        (by_hand, {"overrideDefaultCompaction": False}, ()),
+        (by_hand, {"skipForProviders": ["mock"]}, ("--no-session",)),
+        (after_a_run, {"skipForProviders": ["mock"]}, ()),
+        (within_a_turn, {"overrideDefaultCompaction": False}, ()),
+        (on_overflow, {"overrideDefaultCompaction": False}, ()),
+    ],
+)
+def test_after_pis_own_summary_the_very_next_request_has_the_users_words(pi, model, dangbu, compact, settings, args):
+    dangbu.configure(settings)
+    rpc = converse(pi, model, *args)
+
+    for _ in range(3):
+        before = len(model.requests)
+        compact(rpc, model)
+
+        (following,) = model.requests[model.requests.index(model.summaries[-1], before) + 1 :]
+        assert SUMMARY in following.text
+        (restored,) = restore_blocks(following)
+        assert RULE in restored
+        rpc.prompt("Go on")
+        assert restore_blocks(model.last) == [restored]
+
+
+def test_nothing_is_restored_after_our_own_summary_and_the_block_is_not_summarised(pi, model, dangbu):
+    dangbu.configure({"overrideDefaultCompaction": False})
+    rpc = converse(pi, model)
+    by_hand(rpc, model)
+    rpc.prompt("Add filtering")
+
+    rpc.prompt("/dangbu keep:0")
+    rpc.prompt("next")
+
+    assert RULE in sent(model.last)[0]
+    assert "kept verbatim by dangbu" not in "".join(sent(model.last))
+
+
+def test_nothing_is_restored_while_paused(pi, model, dangbu):
+    rpc = converse(pi, model)
+    dangbu("pause")
+
+    by_hand(rpc, model)
+
+    assert SUMMARY in model.last.text
+    assert RULE not in model.last.text
 
 
 def test_the_config_is_read_at_each_compaction_and_a_bad_pattern_is_a_toast(pi, model, dangbu):

@@ -240,6 +240,28 @@ function connectCompaction(pi, dangbu) {
 }
 
 /** @type {(pi: ExtensionAPI, dangbu: Dangbu) => void} */
+function connectRestore(pi, dangbu) {
+  let unstored = "";
+
+  pi.on("session_compact", async ({ fromExtension }, ctx) => {
+    if (fromExtension || Date.now() < dangbu.restingUntil) return;
+    unstored = (await dangbu.request(ctx, "restore", {})).context ?? "";
+    if (unstored) pi.sendMessage(ourMessage(unstored), { triggerTurn: false });
+  });
+
+  // Within a run, pi stores that message only after the model's next answer, which needs it most.
+  pi.on("context", ({ messages }) => {
+    if (!unstored || messages.some((one) => one.role === "custom" && one.content === unstored)) return undefined;
+    return { messages: [...messages, { role: "custom", ...ourMessage(unstored), timestamp: Date.now() }] };
+  });
+
+  const forget = () => void (unstored = "");
+  pi.on("turn_end", forget);
+  pi.on("session_tree", forget);
+  pi.on("session_before_compact", forget);
+}
+
+/** @type {(pi: ExtensionAPI, dangbu: Dangbu) => void} */
 function connectTools(pi, dangbu) {
   for (const tool of dangbu.setup.tools) {
     pi.registerTool({
@@ -281,7 +303,7 @@ function connectCommands(pi, dangbu) {
 /** @type {(pi: ExtensionAPI, setup: Setup) => void} */
 export function connect(pi, setup) {
   const dangbu = new Dangbu(setup);
-  for (const part of [connectMemory, connectGuards, connectCompaction, connectTools, connectCommands]) {
+  for (const part of [connectMemory, connectGuards, connectCompaction, connectRestore, connectTools, connectCommands]) {
     part(pi, dangbu);
   }
 }

@@ -38,6 +38,10 @@ def _answer(payload: Payload) -> dict[str, object]:
             from dangbu.hosts.pi.compact import compact
 
             return compact(payload, _source(payload))
+        case "restore":
+            from dangbu.hosts.pi.compact import restore
+
+            return restore(payload, _source(payload))
         case "dangbu_recall" | "dangbu_remember":
             return _call_tool(payload)
         case "command":

@@ -3,6 +3,7 @@
 import glob
 import os
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -17,6 +18,7 @@ from dangbu.transcripts.reports import ending_in
 from dangbu.transcripts.session import Entry, Session, ToolUse, Trim
 from dangbu.transcripts.speech import plan_feedback, typed_words
 
+COMPACTION_PLUGIN = "dangbu-compaction"
 _REJECTION = "The user doesn't want to"
 _REJECTION_WORDS = ("the user said:", "reason for the rejection:")
 _SCHEDULERS = ("CronCreate", "ScheduleWakeup")
@@ -38,6 +40,9 @@ class ClaudeCodeReader(HostReader):
         self.superseded: set[Entry] = set()
         self.scheduled: set[str] = set()  # The agent wrote them, and they come back as prompts.
         self.running: dict[str, ToolUse] = {}  # Commands in the background, by their task's id.
+        self.awaits_summary = False  # A compaction has begun.
+        self.summary_node = -1  # That of a plugin's summary, until the first message that it kept.
+        self.first_kept: dict[int, int] = {}  # By the summary's node.
 
     @classmethod
     def paths(cls) -> list[str]:
@@ -61,8 +66,12 @@ class ClaudeCodeReader(HostReader):
 
     def read(self, record: JsonObject) -> None:
         self.record_id = str(record.get("uuid", ""))
+        if (original := self.tree.nodes.get(str(record.get("copyOf", "")))) is not None:
+            self._read_copy(record, original)
+            return
         if self.record_id:
             self.tree.add(self.record_id, record.get("parentUuid") or record.get("logicalParentUuid"))
+            self.record_id = str(record.get("copyOf") or self.record_id)  # A fork has the copy alone.
         try:
             self._read_kind(record.get("type"), record)
         finally:
@@ -76,6 +85,19 @@ class ClaudeCodeReader(HostReader):
         ]
         self.session.entries = [entry for entry, _ in placed]
         self.set_branch([entry for entry, node in placed if node not in abandoned])
+        nodes, live = [node for _, node in placed if node not in abandoned], self.session.live_from
+        if live and nodes[live - 1] in self.first_kept:
+            self.session.live_from = bisect_left(nodes, self.first_kept[nodes[live - 1]])
+
+    def _read_copy(self, record: JsonObject, original: int) -> None:
+        """What a plugin's compaction keeps is written again after its summary. The copy stands for the original."""
+        self.tree.nodes[self.record_id] = original
+        if record.get("type") not in ("user", "assistant"):
+            return
+        self.last_spoken = original
+        if self.summary_node >= 0:  # It follows what it sums up, so that the kept messages can be rewound.
+            self.tree.parents[self.summary_node] = self.tree.parents[original]
+            self.first_kept[self.summary_node], self.summary_node = original, -1
 
     def agent_file(self, transcript: str, agent: str) -> str:
         if not transcript or not re.fullmatch(r"[\w-]{1,100}", agent):
@@ -121,6 +143,8 @@ class ClaudeCodeReader(HostReader):
             self._add_delivered(text, is_prompt and self._from_a_person(attachment, text))
         elif kind == "queue-operation":
             self._read_queue(record)
+        elif record.get("subtype") == "compact_boundary":
+            self.awaits_summary, self.summary_node = True, -1
         elif kind == "progress" and self.wants_inner and isinstance(data := record.get("data"), dict):
             self._read_progress(data, str(record.get("parentToolUseID")))
 
@@ -172,10 +196,16 @@ class ClaudeCodeReader(HostReader):
             self._read_result(result, record)
         blocks = text_blocks(content)
         text = "\n".join(blocks)
-        if record.get("isCompactSummary"):
+        # A plugin's summary has no mark of its own: it is the hook's row that opens the new context.
+        is_plugins = self.awaits_summary and record.get("rowSource") == "hook" and not record.get("isMeta")
+        self.awaits_summary = self.awaits_summary and bool(record.get("isMeta"))
+        if record.get("isCompactSummary") or is_plugins:
             self.add("summary", text)
+            self.summary_node = len(self.tree.parents) - 1 if is_plugins else -1
         elif text.startswith("<bash-input>"):
             self.add_user_command(text.removeprefix("<bash-input>").removesuffix("</bash-input>").strip(), "", None)
+        elif _is_keep_command(text):
+            self.add("user", text)
         elif text.strip():
             if any(block.startswith(_INTERRUPTION) for block in blocks):
                 self.cue = self.cue or "interrupt"
@@ -221,7 +251,7 @@ class ClaudeCodeReader(HostReader):
     def _read_queue(self, record: JsonObject) -> None:
         text = text_of(record.get("content"))
         if record.get("operation") == "enqueue" and typed_words(text):
-            if _is_task_record(text) or not self._from_a_person(record, text):
+            if _is_task_record(text) or _is_keep_command(text) or not self._from_a_person(record, text):
                 return
             self.queued.append(self.add_prompt(text))
             self.cue = self.queued[-1].cue or self.cue
@@ -230,6 +260,8 @@ class ClaudeCodeReader(HostReader):
 
     def _from_a_person(self, record: JsonObject, text: str) -> bool:
         """Older versions mark only `isMeta`; the text itself then decides."""
+        if (record.get("origin") or {}).get("name") == COMPACTION_PLUGIN:
+            return True
         origin, source = (record.get("origin") or {}).get("kind", "human"), record.get("promptSource")
         if origin != "human" or source == "system" or record.get("isMeta") or record.get("rowSource") == "hook":
             return False
@@ -259,6 +291,12 @@ def _agents_folder(transcript: str) -> str:
 
 def _blocks(content: object, kind: str) -> list[JsonObject]:
     return [block for block in content if block.get("type") == kind] if isinstance(content, list) else []
+
+
+def _is_keep_command(text: str) -> bool:
+    """`/compact keep:N` is a setting for our plugin, which sends any other words in it as a prompt of their own."""
+    is_compact = text.startswith(("/compact ", "<command-name>/compact<"))
+    return is_compact and bool(re.search(r"^keep:\d+(?!\S)|\skeep:\d+$", typed_words(text)))
 
 
 def _is_task_record(text: str) -> bool:

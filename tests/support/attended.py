@@ -62,8 +62,8 @@ class AtClaude:
     def say(self, text):
         self._enter(text, "Stop")
 
-    def compact(self):
-        self._enter("/compact", "PostCompact")
+    def compact(self, words=""):
+        self._enter(f"/compact {words}".strip(), "PostCompact")
 
     def clear(self):
         self._enter("/clear", "SessionStart")

@@ -177,7 +177,8 @@ def status_command(as_json: bool) -> None:
     \b
     Example: dangbu status
     """
-    # These import the detector and a Markdown parser, which `list` can do without.
+    # These import the installers, the detector and a Markdown parser, which `list` can do without.
+    from dangbu.hosts.installer import chosen_compaction
     from dangbu.learning.instruction_files import current_lines, unseen_files
     from dangbu.learning.review import awaits_confirmation
 
@@ -196,6 +197,7 @@ def status_command(as_json: bool) -> None:
     counts: dict[str, int] = {kind: sum(one.kind == kind for one in held) for kind in KINDS}
     guesses, cap = sum(one.is_guess for one in held), _daily_cap(judge) if judge.model else None
     fired = {host: max(times.values()) for host in HOSTS if (times := health.last_fired(host))}
+    compacted = chosen_compaction()
     print_warnings(_config_troubles())
     if as_json:
         hosts = {host: iso_time(when) for host, when in fired.items()}
@@ -204,6 +206,7 @@ def status_command(as_json: bool) -> None:
             "project": project,
             "paused": is_off(project),
             "pausedProjects": paused_projects(),
+            "compactionPlugin": [host.name for host in compacted],
         }
         history = {"last30Days": lately, "latestStops": list(map(stop_json, stops)), "lastHook": hosts}
         history |= {"latestLifts": list(map(stop_json, lifts))}
@@ -223,6 +226,7 @@ def status_command(as_json: bool) -> None:
             (tr("to review", "검토 대기"), f"{waiting} (`dangbu review`)" if waiting else ""),
             (tr("guesses", "짐작한 습관"), _guesses(guesses, all_guesses)),
             (tr("judge", "판정 모델"), _judge(judge, cap)),
+            (tr("compaction plugin", "압축 플러그인"), ", ".join(host.title for host in compacted)),
             (
                 tr(f"last {_STATUS_DAYS} days", f"최근 {_STATUS_DAYS}일"),
                 _activity(lately) if any(lately.values()) else "",

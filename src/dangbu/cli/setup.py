@@ -20,7 +20,15 @@ from dangbu.home.hosts import HOSTS, host_title, host_titles
 from dangbu.home.locale import tr
 from dangbu.hooks.routing import CLASSES, is_on, models_for
 from dangbu.hosts import part_of
-from dangbu.hosts.installer import HostHealth, examine_hosts, install, installer_of, own_problems, uninstall
+from dangbu.hosts.installer import (
+    HostHealth,
+    compaction_line,
+    examine_hosts,
+    install,
+    installer_of,
+    own_problems,
+    uninstall,
+)
 from dangbu.hosts.launch import launch_problems
 from dangbu.learning.instruction_files import current_lines, unseen_files
 from dangbu.sharing.off_the_wall import default_folder
@@ -38,9 +46,14 @@ _targets_argument = click.argument("targets", metavar="[HOST]...", nargs=-1, typ
 @click.command("install")
 @_targets_argument
 @click.option("--judge/--no-judge", default=None, help="Turn the judge on, or off, without being asked.")
+@click.option(
+    "--compaction/--no-compaction",
+    default=None,
+    help="Have dangbu answer Claude Code's compaction with no model call, or no longer. The choice is kept.",
+)
 @dry_run_option
 @language_option
-def install_command(targets: tuple[str, ...], judge: bool | None, dry_run: bool) -> None:
+def install_command(targets: tuple[str, ...], judge: bool | None, compaction: bool | None, dry_run: bool) -> None:
     """Wire dangbu into the hosts on this machine, or into those named.
 
     Your settings are merged, with a backup, and no past session is read. The sidebar is installed only when named.
@@ -49,6 +62,7 @@ def install_command(targets: tuple[str, ...], judge: bool | None, dry_run: bool)
     Examples:
       dangbu install
       dangbu install --no-judge
+      dangbu install claude-code --compaction
       dangbu install codex --dry-run
       dangbu install vscode
     """
@@ -60,7 +74,9 @@ def install_command(targets: tuple[str, ...], judge: bool | None, dry_run: bool)
                 f"{host_titles()}를 찾지 못했습니다. 먼저 설치하거나 `dangbu install pi`처럼 직접 지정하세요.",
             )
         )
-    _for_each(chosen, _install, dry_run)
+    if compaction is not None:
+        _check_compaction_applies(chosen)
+    _for_each(chosen, partial(_install, compaction=compaction), dry_run)
     if dry_run or (chosen == [_EDITOR] and judge is None):
         return
     print_warnings(launch_problems())
@@ -81,6 +97,18 @@ def install_command(targets: tuple[str, ...], judge: bool | None, dry_run: bool)
         click.echo("  dangbu adopt    " + tr(f"enforce the rules in {files}", f"{files}의 규칙 강제하기"))
     if os.path.isdir(default_folder()):
         click.echo("  dangbu import   " + tr("bring in what Off the Wall kept", "Off the Wall의 기록 가져오기"))
+
+
+def _check_compaction_applies(chosen: list[str]) -> None:
+    offering = [host.name for host in HOSTS.values() if installer_of(host).offers_compaction]
+    if not set(offering) & set(chosen):
+        names = ", ".join(offering)
+        raise DangbuError(
+            tr(
+                f"--compaction and --no-compaction are for {names} only. Name it, or leave the option out.",
+                f"--compaction과 --no-compaction은 {names} 전용입니다. 호스트를 지정하거나 옵션을 빼세요.",
+            )
+        )
 
 
 def _files_to_adopt() -> list[str]:
@@ -173,8 +201,8 @@ def routing_command(switch: str, as_json: bool) -> None:
         print_view(_routing_view(on, models))
 
 
-def _install(target: str, dry_run: bool) -> list[str]:
-    return sidebar.install(dry_run) if target == _EDITOR else install(HOSTS[target], dry_run)
+def _install(target: str, dry_run: bool, compaction: bool | None) -> list[str]:
+    return sidebar.install(dry_run) if target == _EDITOR else install(HOSTS[target], dry_run, compaction)
 
 
 def _uninstall(target: str, dry_run: bool) -> list[str]:
@@ -224,6 +252,8 @@ def _hook_history(host: HostHealth) -> list[str]:
     if host.last_error:
         when, message = host.last_error
         lines.append(f"{tr('last error', '마지막 오류')} ({_ago(when)}): {message}")
+    if host.compaction is not None:
+        lines.append(compaction_line(host.compaction))
     return lines
 
 
@@ -249,6 +279,7 @@ def _health_json(host: HostHealth) -> dict[str, object]:
         "present": host.present,
         "installed": host.installed,
         "approved": host.approved,
+        "compaction": host.compaction,
         "lastFired": {event: iso_time(when) for event, when in host.last_fired.items()},
         "lastError": error and {"at": iso_time(error[0]), "message": error[1]},
         "problems": host.problems,

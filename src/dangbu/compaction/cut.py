@@ -1,6 +1,7 @@
-"""Where the summary ends and the messages that pi keeps word for word begin. The rules are pi-vcc-ko's."""
+"""Where the summary ends and the messages that the host keeps word for word begin. The rules are pi-vcc-ko's."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -30,14 +31,22 @@ def parse_keep(instructions: str) -> tuple[int | None, str]:
     return (int(match[1]), (text[: match.start()] + text[match.end() :]).strip()) if match else (None, text)
 
 
-def turn_starts(branch: list[Entry], start: int = 0) -> list[int]:
-    return [index for index in range(start, len(branch)) if branch[index].role == "user"]
+def turn_starts(branch: list[Entry]) -> list[int]:
+    return [index for index, entry in enumerate(branch) if entry.role == "user"]
 
 
 def choose_cut(
-    session: Session, keep: int | None = None, tokens_before: int = 0, window: int = 0, smart: bool = True
+    session: Session,
+    keep: int | None = None,
+    tokens_before: int = 0,
+    window: int = 0,
+    smart: bool = True,
+    openings: Container[Entry] | None = None,
 ) -> Cut | None:
-    """None if there is too little to compact. A tail never starts on a tool's result, nor fills a small `window`."""
+    """None if there is too little to compact. A tail never starts on a tool's result, nor fills a small `window`.
+
+    `openings` are the only entries at which a turn or a tail can start, for a host that cannot cut at every message.
+    """
     branch, live = session.branch, session.live_from
     sizes = [_size(entry) for entry in branch[live:]]
     if _messages(branch[live:]) <= 2:
@@ -48,7 +57,12 @@ def choose_cut(
     def tokens_from(index: int) -> int:
         return round(tail_sizes[index - live] / per_token)
 
-    turns = turn_starts(branch, live)
+    starts = [
+        index
+        for index in range(live, len(branch))
+        if branch[index].role in ("user", "assistant") and (openings is None or branch[index] in openings)
+    ]
+    turns = [index for index in starts if branch[index].role == "user"]
     first_message = next(index for index in range(live, len(branch)) if _messages([branch[index]]))
     boundaries = [index for index in turns if index > first_message]
     scale = min(1.0, window / 128_000) if window else 1.0
@@ -61,10 +75,7 @@ def choose_cut(
         if smart and tokens_from(end) <= SMALL_TURN_TOKENS * scale:
             end = next((index for index in boundaries if tokens_from(index) <= TAIL_TOKENS * scale), end)
     else:
-        starts = (
-            index for index in range(first_message + 1, len(branch)) if branch[index].role in ("user", "assistant")
-        )
-        end = next((index for index in starts if tokens_from(index) <= tail), len(branch))
+        end = next((index for index in starts if index > first_message and tokens_from(index) <= tail), len(branch))
 
     kept_turns = sum(index >= end for index in turns)
     return Cut(

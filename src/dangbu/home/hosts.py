@@ -45,7 +45,7 @@ class Host(SimpleNamespace):
     tool_prefix = "mcp__dangbu__"
 
     # Its compaction.
-    compacts_itself = True  # So what its summary loses is restored afterwards.
+    restores_with_pin = True  # What its own summary loses comes back in the pin, and not in a message of its own.
     keeps_prompts = False  # Its summary leaves the user's messages in the context.
     restarts_subagents = True  # It fires a start after a sub-agent's compaction.
 
@@ -82,7 +82,7 @@ PI = Host(
     pins_system_prompt=True,
     uses_mcp=False,
     tool_prefix="dangbu_",  # pi does not start if two extensions give a tool the same name.
-    compacts_itself=False,
+    restores_with_pin=False,
     has_subagents=False,
 )
 CLAUDE_CODE = Host(

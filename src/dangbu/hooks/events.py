@@ -24,6 +24,7 @@ class Event:
     """One moment in a session. A `start` opens a context; with `agent` set, a sub-agent's. A `stop` ends a turn."""
 
     source = ""  # start: `startup`, `resume`, `clear`, `compact` or `fork`.
+    has_our_summary = False  # start: dangbu wrote the compaction's summary, so there is nothing to restore.
     prompt = ""  # prompt: as the host gave it, wrappers and all.
     call: ToolCall | None = None  # before_tool, after_tool
     ok: bool | None = None  # after_tool: None where the host does not say.
@@ -50,6 +51,11 @@ class Event:
             self.cwd = on_disk(cwd)
         self.agent = agent
         self.state = SessionState(host.name, session, agent)
+
+    @property
+    def needs_restoring(self) -> bool:
+        """Whether the pin of this start must also give back what a compaction lost."""
+        return self.source == "compact" and self.host.restores_with_pin and not (self.agent or self.has_our_summary)
 
     @property
     def project(self) -> str:

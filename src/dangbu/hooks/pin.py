@@ -60,7 +60,7 @@ def send_pin(event: Event, reply: Reply) -> None:
         reply.context = pin.text
     event.state.note_pin(reply.pinned, pin.ids)
     if pin.text:
-        name = "restore" if event.source == "compact" else "pin"
+        name = "restore" if event.needs_restoring else "pin"
         note_injection(event.project, event.host.name, event.session, name, len(pin.ids), pin.text)
 
 
@@ -131,7 +131,7 @@ class _Composer:
     def compose(self) -> Pin:
         self.fill(self.forbidden)
         skill = self.skill()
-        if self.event.source == "compact" and not self.event.agent and self.event.host.compacts_itself:
+        if self.event.needs_restoring:
             wanted = self.measure(skill) + self.room_for_habits()
             self.restored = self.spend(self.restore(self.room - min(wanted, int(self.cap * _SHARE_AFTER_COMPACTION))))
         if skill:

@@ -27,6 +27,7 @@ class Installer(ABC):
     host: Host
     needs_approval = False
     uses_launcher = True
+    offers_compaction = False  # Whether dangbu answers its compaction is the user's choice at `install`.
 
     @abstractmethod
     def installing(self, language: str | None = None) -> list[FileChange]:
@@ -44,9 +45,17 @@ class Installer(ABC):
         """What the user lacks here, though dangbu works."""
         return []
 
+    def has_compaction(self) -> bool:
+        """Whether the user made that choice."""
+        return False
+
+    def choosing_compaction(self, wanted: bool | None, language: str | None = None) -> list[FileChange]:
+        """The changes that it takes. With None, the choice stays as it is."""
+        return []
+
     def pending(self) -> list[FileChange]:
         """What `install` would change, in whichever language it was run."""
-        return min(map(self.installing, LANGUAGES), key=len)
+        return min((self.installing(one) + self.choosing_compaction(None, one) for one in LANGUAGES), key=len)
 
     def is_present(self) -> bool:
         return os.path.isdir(self.host.path()) or shutil.which(self.host.program) is not None
@@ -57,16 +66,35 @@ def installer_of(host: Host) -> Installer:
     return installer
 
 
-def install(host: Host, dry_run: bool) -> list[str]:
+def install(host: Host, dry_run: bool, compaction: bool | None = None) -> list[str]:
     installer = installer_of(host)
-    changes = installer.installing()
+    changes = installer.installing() + installer.choosing_compaction(compaction)
     if dry_run and changes:
         return _diffs(changes)
     if changes:
         make_state_folder()
     done = tr("installed", "설치했습니다") if changes else tr("already installed", "이미 설치되어 있습니다")
     lines = [f"{host.title}: {done}", *_apply(changes)]
+    if installer.offers_compaction:
+        lines.append(f"  {compaction_line(installer.has_compaction())}")
     return lines + [f"  ! {line}" for line in (*installer.problems(), *installer.notes())]
+
+
+def compaction_line(is_ours: bool) -> str:
+    if is_ours:
+        return tr(
+            "compaction: dangbu's, with no model call (`dangbu install --no-compaction` turns it off)",
+            "압축: dangbu가 모델 호출 없이 처리 (끄려면 `dangbu install --no-compaction`)",
+        )
+    return tr(
+        "compaction: its own, and dangbu restores your words (for dangbu's: `dangbu install --compaction`)",
+        "압축: 기본 압축 뒤에 dangbu가 내 말을 복원 (dangbu에 맡기려면 `dangbu install --compaction`)",
+    )
+
+
+def chosen_compaction() -> list[Host]:
+    """The hosts whose compaction the user has handed to dangbu."""
+    return [host for host in HOSTS.values() if installer_of(host).has_compaction()]
 
 
 def uninstall(host: Host, dry_run: bool) -> list[str]:
@@ -116,6 +144,7 @@ class HostHealth:
     present: bool
     installed: bool = False
     approved: bool | None = None  # None where the host asks for no approval of hooks.
+    compaction: bool | None = None  # Whether dangbu answers it. None where `install` offers no such choice.
     last_fired: dict[str, float] = field(default_factory=dict)
     last_error: tuple[float, str] | None = None
     problems: list[str] = field(default_factory=list)
@@ -159,6 +188,7 @@ def _examine(host: Host) -> HostHealth:
         if not found.installed:
             return found
         found.last_fired, found.last_error = health.last_fired(name), health.last_error(name)
+        found.compaction = installer.has_compaction() if installer.offers_compaction else None
         found.notes, pending = installer.notes(), installer.pending()
         if not all(change.is_optional for change in pending):
             found.problems.append(

@@ -169,6 +169,14 @@ class SessionState:
     def take_compaction(self) -> bool:
         return bool(self._context.take("compacted"))
 
+    def note_our_summary(self, kept_pins: list[str]) -> None:
+        """dangbu has answered a compaction. These pins stay in the context, with the messages that were kept."""
+        self._context.put("summarised", kept_pins)
+
+    def take_our_summary(self) -> list[str] | None:
+        kept_pins: list[str] | None = self._context.take("summarised")
+        return kept_pins
+
     # What the user was told of.
 
     def note_announced(self, ids: list[str]) -> None:

@@ -36,6 +36,10 @@ _NEW_CHECKOUT = {"EnterWorktree": "worktreePath", "ExitWorktree": "originalCwd"}
 
 
 def answer(payload: dict[str, object]) -> str:
+    if payload.get("hook_event_name") == "session.compact":  # From our plugin.
+        from dangbu.hosts.claude_code.compact import compact
+
+        return json.dumps(compact(payload))
     if (event := read_event(CLAUDE_CODE, payload)) is None:
         return ""
     event.folder = os.environ.get("CLAUDE_PROJECT_DIR", "")
@@ -47,7 +51,13 @@ def answer(payload: dict[str, object]) -> str:
     # Claude Code writes a turn to `projects/FOLDER/SESSION.jsonl` late: after a quick first one, there is no file yet.
     is_in_projects = os.path.basename(os.path.dirname(os.path.dirname(event.transcript))) == "projects"
     event.transcript_is_late = event.kind == "stop" and is_in_projects
+    # PreCompact fires only for its own compaction. A summary of ours that is still noted then was never used.
+    is_compaction = not event.agent and (event.kind == "before_compact" or event.source == "compact")
+    kept_pins = event.state.take_our_summary() if is_compaction else None
+    event.has_our_summary = kept_pins is not None
     reply = reply_to(event, "/dangbu ", scheduled=_is_scheduled(event, payload))
+    if kept_pins and reply.context in kept_pins:
+        reply.context = ""
     if event.kind == "prompt" and reply.send_back:  # Without this it prints the command again below the answer.
         shown = {"hookEventName": "UserPromptSubmit", "suppressOriginalPrompt": True}
         return json.dumps({"decision": "block", "reason": reply.send_back, "hookSpecificOutput": shown})

@@ -1,10 +1,12 @@
-"""Claude Code: hooks and tool permissions in settings.json, the MCP server in .claude.json."""
+"""Claude Code: hooks and tool permissions in settings.json, the MCP server in .claude.json, and maybe a plugin."""
 
 import os
 
+from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import CLAUDE_CODE
 from dangbu.home.locale import tr
 from dangbu.hosts.claude_code.hook import OUR_TOOLS
+from dangbu.hosts.claude_code.plugin import adding_plugin, has_plugin, removing_plugin, switched_off, too_old
 from dangbu.hosts.command_skill import adding_skill, removing_skill, skill_notes
 from dangbu.hosts.installer import Installer
 from dangbu.hosts.launch import TIMEOUTS, add_hooks, add_mcp_server, launcher_changes, remove_hooks
@@ -15,16 +17,27 @@ HOOK_TIMEOUTS = TIMEOUTS | {"PostToolUseFailure": TIMEOUTS["PostToolUse"]}
 
 class ClaudeCodeInstaller(Installer):
     host = CLAUDE_CODE
+    offers_compaction = True
 
     def installing(self, language: str | None = None) -> list[FileChange]:
         settings = self._settings().installing() + self._servers().installing()
         return launcher_changes(language) + settings + adding_skill(CLAUDE_CODE, language)
 
     def uninstalling(self) -> list[FileChange]:
-        return self._settings().uninstalling() + self._servers().uninstalling() + removing_skill(CLAUDE_CODE)
+        settings = self._settings().uninstalling() + self._servers().uninstalling()
+        return removing_plugin() + settings + removing_skill(CLAUDE_CODE)
+
+    def has_compaction(self) -> bool:
+        return has_plugin()
+
+    def choosing_compaction(self, wanted: bool | None, language: str | None = None) -> list[FileChange]:
+        if wanted and (reason := too_old()):
+            raise DangbuError(reason)
+        return adding_plugin(language) if wanted or (wanted is None and has_plugin()) else removing_plugin()
 
     def notes(self) -> list[str]:
-        return skill_notes(CLAUDE_CODE)
+        hindrances = [too_old(), switched_off(self._settings().read())] if has_plugin() else []
+        return [*skill_notes(CLAUDE_CODE), *filter(None, hindrances)]
 
     def problems(self) -> list[str]:
         settings = self._settings()

@@ -59,5 +59,25 @@ def test_every_ref_resolves_and_every_preference_is_verbatim(host, steps):
 
     for ref in set(re.findall(r"\((#[\d.]+)\)", summary)):
         text_at(ref)
-    for quotes, ref in re.findall(r"^- (.*?) \((#[\d.]+)\)$", summary["User Preferences"], re.MULTILINE | re.DOTALL):
-        assert all(one_line(quote) in text_at(ref) for quote in quotes.split("…"))
+    for quote, ref in re.findall(r"^- (.*?) \((#[\d.]+)\)$", summary["User Preferences"], re.MULTILINE | re.DOTALL):
+        assert one_line(quote) in text_at(ref)
+
+
+@given(
+    st.lists(
+        st.sampled_from(["Fix item {}.", "{}번 항목을 고쳐줘", "- a longer item, number {}"]), min_size=1, max_size=200
+    ),
+    st.integers(900, 4000),
+)
+def test_a_message_that_must_shrink_is_cut_once_and_between_lines(forms, budget):
+    lines = [form.format(number) for number, form in enumerate(forms)]
+    latest = summary_of(Conversation().turn("Fix the cart").turn("\n".join(["Fix these:", *lines])), budget)[
+        "Latest request"
+    ]
+    _, *shown = [line.strip() for line in latest.removesuffix(" (#2)").splitlines()]
+
+    cut = shown.index("[…]") if "[…]" in shown else len(shown)
+    ending = shown[cut + 1 :]
+    assert shown[:cut] == lines[:cut]
+    assert ending == lines[len(lines) - len(ending) :]
+    assert cut < len(shown) or shown == lines

@@ -31,19 +31,19 @@ def test_a_users_notice_rule_drops_the_whole_message(dangbu, compact, pattern, n
     dangbu.configure({"rules": {"agentNotices": [pattern]}})
     summary, warnings = compact(notice, "Add an exporter")
 
-    assert (summary["Session Goal"].strip(), warnings) == ("- Add an exporter (#2)", "")
+    assert (summary["Session Goal"].splitlines()[0], warnings) == ("- Add an exporter (#2)", "")
     assert notice.split()[0] not in summary
 
 
 def test_goal_exclusions_see_lines_without_their_bullets(dangbu, compact):
     dangbu.configure({"rules": {"goalExclusions": ["^ticket:"]}})
-    assert compact("- Ticket: 41\n- add an exporter")[0]["Session Goal"].strip() == "- - add an exporter (#0)"
+    assert compact("- Ticket: 41\n- add an exporter")[0]["Session Goal"].splitlines()[0] == "- - add an exporter (#0)"
 
 
 def test_task_verbs_make_a_follow_up_a_request(dangbu, compact):
-    assert compact("Add an exporter", "frobnicate rows 2 to 9")[0]["Latest request"] == ""
+    assert compact("Add an exporter", "frobnicate rows")[0]["Latest request"] == ""
     dangbu.configure({"rules": {"taskVerbs": ["frobnicate"]}})
-    assert "frobnicate rows 2 to 9" in compact("Add an exporter", "frobnicate rows 2 to 9")[0]["Latest request"]
+    assert "frobnicate rows" in compact("Add an exporter", "frobnicate rows")[0]["Latest request"]
 
 
 def test_preference_and_blocker_groups_add_to_the_built_ins(dangbu, compact):
@@ -58,12 +58,12 @@ def test_preference_and_blocker_groups_add_to_the_built_ins(dangbu, compact):
 
 
 @pytest.mark.parametrize(
-    ("disabled", "goal"),
-    [("goalExclusions", "hello"), ("goalExclusions.greeting", "hello"), ("goalExclusions.no-words", "Add")],
+    ("disabled", "is_kept"),
+    [("goalExclusions", True), ("goalExclusions.greeting", True), ("goalExclusions.no-words", False)],
 )
-def test_built_ins_are_switched_off_by_group_or_by_name(dangbu, compact, disabled, goal):
+def test_built_ins_are_switched_off_by_group_or_by_name(dangbu, compact, disabled, is_kept):
     dangbu.configure({"disableBuiltinRules": [disabled]})
-    assert compact("hello", "Add an exporter")[0]["Session Goal"].startswith(f"- {goal}")
+    assert ("hello" in compact("hello", "Add an exporter")[0]["Earlier requests"]) == is_kept
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_pi_vcc_ko_rules_add_to_ours(dangbu, compact, home):
     dangbu.configure({"rules": {"agentNotices": ["^boop"]}})
     summary, warnings = compact("beep", "boop", "Add an exporter", env={"PI_VCC_KO_CONFIG_PATH": str(inherited)})
 
-    assert (summary["Session Goal"].strip(), warnings) == ("- Add an exporter (#4)", "")
+    assert (summary["Session Goal"].splitlines()[0], warnings) == ("- Add an exporter (#4)", "")
 
 
 def test_comments_and_a_bom_are_accepted_and_a_broken_file_is_named_with_its_line(dangbu, compact):

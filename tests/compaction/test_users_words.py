@@ -1,33 +1,99 @@
+import re
+
 import pytest
 
 from support.conversation import HOSTS, Conversation
-from support.summary import summary_of
+from support.summary import Summary, summary_of
 
 
-@pytest.mark.parametrize("host", HOSTS)
-@pytest.mark.parametrize("rule", ["don't touch the migrations folder", "main에 직접 푸시 금지"])
-def test_a_rule_outlives_two_hundred_edits_and_five_compactions(host, rule):
-    talk = Conversation(host).turn("Split the checkout module into smaller files").turn(rule)
-    for number in range(200):
+def busy(talk, turns):
+    for number in range(turns):
         talk.user(f"move helper number {number} into its own module and update the imports").edit(f"src/m{number}.py")
         talk.agent(f"Moved helper {number}.")
         if number % 40 == 0:
             talk.compacted()
+    return talk
 
-    assert rule in summary_of(talk)["User Preferences"]
+
+@pytest.mark.parametrize("host", HOSTS)
+@pytest.mark.parametrize("rule", ["never touch the migrations folder", "앞으로 main에 직접 푸시하지 마"])
+def test_a_plain_rule_outlives_two_hundred_edits_and_five_compactions(host, rule):
+    summary = summary_of(busy(Conversation(host).turn("Split the checkout module").turn(rule), 200))
+
+    assert rule in summary["User Preferences"]
+    assert summary.count(rule) == 1
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "don't touch the migrations folder",
+        "Ask me before deleting anything",
+        "We write commit messages in English here.",
+        "main에 직접 푸시 금지",
+        "vendor 폴더는 손대면 안 돼",
+        "커밋 메시지는 한국어로 작성해줘",
+    ],
+)
+def test_a_doubtful_rule_stays_in_its_message_hundreds_of_turns_later(rule):
+    summary = summary_of(busy(busy(Conversation(), 20).turn(rule), 300))
+
+    assert f"[user] {rule}" in summary["Earlier requests"]
+    assert summary["User Preferences"] == ""
+
+
+def test_of_a_long_old_message_the_stretch_with_its_rules_stays():
+    story = "\n".join(f"Screen {number} shows the orders of that week in a table." for number in range(40))
+    rules = "Do not add any dependency.\nDo not rename public functions."
+    summary = summary_of(busy(busy(Conversation(), 5).turn(f"{story}\n{rules}\n{story}"), 200))
+    assert rules.replace("\n", "\n  ") in summary
 
 
 @pytest.mark.parametrize(
     ("earlier", "later"),
-    [("커밋하지 마", "이제 커밋해도 돼"), ("always use tabs", "scratch that, spaces from here on")],
+    [
+        ("절대 머지하지 마세요", "리뷰 통과했으니 머지하셔도 됩니다"),
+        ("never merge without asking", "the review passed, so you can merge"),
+        ("always use tabs", "scratch that, spaces from here on"),
+    ],
 )
-def test_only_the_later_rule_is_in_force(earlier, later):
-    talk = Conversation().turn("Add a CSV exporter").turn(earlier)
+def test_a_rule_that_may_have_been_lifted_is_no_preference_and_both_messages_stay(earlier, later):
+    talk = busy(busy(Conversation(), 5).turn(earlier), 5)
     assert earlier in summary_of(talk)["User Preferences"]
 
-    summary = summary_of(talk.turn(later))
-    assert earlier not in summary
-    assert later in summary
+    summary = summary_of(busy(talk.turn(later), 200))
+    assert earlier not in summary["User Preferences"]
+    assert summary.index(earlier) < summary.index(later)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Plan the export. Do not write any code.",
+        "it always shows the wrong total, and the spinner never stops",
+        "why does it say this?\n```\nwarning: never call render() twice\n```",
+        "일단 계획만 세우고 코드는 건드리지 마",
+    ],
+)
+def test_an_order_for_one_stage_a_bug_report_and_a_paste_are_no_preferences(said):
+    assert summary_of(busy(Conversation().turn(said), 200))["User Preferences"] == ""
+
+
+def test_the_store_says_which_quotes_are_habits(dangbu, tmp_path):
+    calm, plain = "We write commit messages in English here.", "always answer in one line"
+    path = busy(Conversation("pi", dangbu.project).turn("Fix the cart").turn(calm).turn(plain), 200).save(tmp_path)
+    dangbu("learn", path)
+    assert Summary(dangbu("compact", path))["User Preferences"] == f"- {plain} (#4)"
+
+    ids = {record["quote"]: record["id"] for record in dangbu.json("list")}
+    dangbu("edit", ids[calm], "--kind", "standing")
+    dangbu("edit", ids[plain], "--kind", "candidate")
+    assert Summary(dangbu("compact", path))["User Preferences"] == f"- {calm} (#2)"
+
+
+def test_a_rule_that_the_user_asked_to_forget_is_no_preference():
+    talk = Conversation().turn("Fix the cart").turn("always answer in one line").turn("don't remember that")
+    assert summary_of(busy(talk, 3))["User Preferences"] == ""
 
 
 @pytest.mark.parametrize(
@@ -41,6 +107,7 @@ def test_only_the_later_rule_is_in_force(earlier, later):
         "same for the PDF button",
         "PDF도 똑같이",
         "글자 좀 더 크게",
+        "commas between thousands everywhere",
         "/login should redirect to the dashboard",
         "<command-palette> 컴포넌트에 단축키 추가해줘",
         "use this config exactly:\n```yaml\n" + "retry_limit: 3\n" * 20 + "```",
@@ -48,7 +115,7 @@ def test_only_the_later_rule_is_in_force(earlier, later):
     ],
 )
 def test_the_latest_request_stands_whole(request_):
-    summary = summary_of(Conversation().turn("Add a CSV exporter").turn("add a header row").turn(request_))
+    summary = summary_of(Conversation().turn("Add a CSV exporter").turn("add a header row").user(request_))
 
     assert request_.replace("\n", "\n  ") + " (#4)" in summary["Latest request"]
     assert "add a header row (#2)" in summary["Earlier requests"]
@@ -104,24 +171,32 @@ def test_only_an_explicit_pivot_changes_the_scope(said, is_pivot):
     ],
 )
 def test_an_answer_is_kept_with_its_question(question, answer):
-    latest = summary_of(Conversation().turn("Add a CSV exporter", question).turn(answer))["Latest request"]
-    assert latest.startswith(f"- {answer} (#2)")
-    assert question in latest
+    latest = summary_of(busy(Conversation(), 3).turn("Add a CSV exporter", question).turn(answer))["Latest request"]
+    assert re.sub(r" \(#\d+\)", "", latest) == f"[user] Add a CSV exporter\n[assistant] {question}\n[user] {answer}"
 
 
 @pytest.mark.parametrize("greeting", ["hello there", "안녕하세요!"])
 def test_the_goal_is_the_request_not_the_greeting(greeting):
     summary = summary_of(Conversation().turn(greeting, "Hi.").turn("Well-known bots must be rate limited"))
-    assert summary["Session Goal"].strip() == "- Well-known bots must be rate limited (#2)"
+    assert summary["Session Goal"].startswith("- Well-known bots must be rate limited (#2)")
+
+
+def test_the_first_message_is_the_goal_only_until_something_else_is_asked():
+    talk = Conversation().turn("Why is the build slow?", "It has no cache. Add one?").turn("yes")
+    assert "build slow" in summary_of(talk)["Session Goal"]
+
+    summary = summary_of(talk.turn("now translate the footer"))
+    assert "build slow" not in summary["Session Goal"]
+    assert summary["Earlier requests"].startswith("[user] Why is the build slow?")
 
 
 def test_a_paste_shrinks_and_the_instruction_on_its_last_line_stays():
     finding = "**Major:** I reviewed it and I recommend that you always validate input. Consider adding tests. "
     review = "Summary: This PR adds the exporter. " + finding * 25
-    summary = summary_of(Conversation().turn("Add a CSV exporter").turn(review + "fix only the first one"))
+    summary = summary_of(Conversation().turn("Add a CSV exporter").turn(review + "fix only the first one"), 2000)
 
     assert "fix only the first one" in summary["Latest request"]
-    assert "[pasted 2," in summary["Latest request"]
+    assert summary.count("[…]") == 1
     assert "validate input" not in summary["User Preferences"]
 
 
@@ -134,11 +209,17 @@ def test_a_skill_folds_to_its_name():
 
 
 def test_a_blob_in_the_first_message_does_not_push_out_later_turns():
-    talk = Conversation().turn("decode this for me " + "QUJD" * 50_000).call("read", None).turn("now add a header row")
+    talk = (
+        Conversation()
+        .turn("decode this for me " + "QUJD" * 50_000)
+        .call("read", None)
+        .agent("It is ABC.")
+        .turn("now add a header row")
+    )
     summary = summary_of(talk)
 
     assert len(summary) < 1000
-    assert "decode this for me" in summary["Session Goal"]
+    assert "decode this for me" in summary["Earlier requests"]
     assert "now add a header row" in summary["Latest request"]
 
 
@@ -179,9 +260,9 @@ def test_a_summary_handed_to_another_host_passes_its_rules_on_and_teaches_nothin
     second = Conversation(host, dangbu.project).turn(prompt).turn("rename the helper module")
 
     summary = summary_of(second)
-    assert rule in summary["User Preferences"]
-    assert "Split the checkout module" in summary["Session Goal"]
-    assert all(line in summary for line in around.split("\n") if line != "{}")
+    assert all(line in summary for line in [rule, "Split the checkout", *around.split("\n")] if line != "{}")
+    assert summary.count(rule) == 1
+    assert "Split the checkout" not in summary["Session Goal"]
     dangbu("learn", second.save(dangbu.project))
     assert dangbu.json("list") == []
 
@@ -193,22 +274,39 @@ def test_a_summary_handed_to_another_host_passes_its_rules_on_and_teaches_nothin
         ("cart.py 반올림 버그 고치고", "커밋은 하지 마", "이제 커밋해도 돼"),
     ],
 )
-def test_lifting_a_limit_leaves_the_request_that_it_came_with(work, limit, lifting):
+def test_lifting_a_limit_leaves_its_message_whole(work, limit, lifting):
     summary = summary_of(Conversation().turn(f"{work} {limit}").turn(lifting))
-    assert work in summary["Session Goal"]
-    assert limit not in summary
-
-
-@pytest.mark.parametrize(
-    "rule", ["Ask me before deleting anything", "don’t touch the vendor folder", "vendor 폴더는 손대면 안 돼"]
-)
-def test_a_rule_from_the_middle_of_a_very_long_session_is_kept(rule):
-    talk = Conversation()
-    for number in range(220):
-        talk.turn(rule if number == 15 else f"move helper number {number} into its own module")
-    assert rule in summary_of(talk)
+    assert f"{work} {limit}" in summary
+    assert summary["User Preferences"] == ""
 
 
 def test_the_question_at_the_end_of_a_huge_answer_is_found():
     answer = "".join(f"Finding {number} is about the cart module.\n" for number in range(500)) + "Shall I revert it?"
-    assert "Shall I revert it?" in summary_of(Conversation().turn("Review it", answer).turn("yes"))["Latest request"]
+    assert "Shall I revert it?" in summary_of(Conversation().turn("Review it", answer).turn("yes"))
+
+
+@pytest.mark.parametrize("before", ["a line of the log\n" * 200, "word " * 900])
+@pytest.mark.parametrize(
+    "secret",
+    [
+        "-----BEGIN PRIVATE KEY-----\n" + ("Qk7" * 21 + "\n") * 30 + "-----END PRIVATE KEY-----",
+        "Authorization: Bearer " + "Qk7" * 260,
+    ],
+)
+def test_a_secret_is_not_cut_off_from_what_gives_it_away(before, secret):
+    talk = Conversation().user("show the deploy log").run(f"echo {before}{secret}", before + secret)
+    assert "Qk7" not in summary_of(talk)
+
+
+@pytest.mark.parametrize("budget", [30, 120, 200, 400, 900])
+def test_in_a_tiny_budget_nothing_takes_the_requests_place(budget):
+    request = "Export the orders of last month as CSV, with one row for each item, and mail the file to accounting."
+    summary = summary_of(busy(Conversation().turn("hi"), 3).user(request).run("ls", "a.py"), budget)
+
+    assert (request in summary) == (budget >= 200)
+    assert summary == "" or "Export the orders" in summary
+
+
+def test_a_short_order_without_a_verb_is_a_request_once_the_agent_acts_on_it():
+    summary = summary_of(Conversation().turn("Add a login page").user("logout too").edit("logout.py").agent("Done."))
+    assert summary["Latest request"].startswith("[user] logout too")

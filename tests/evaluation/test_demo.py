@@ -13,6 +13,7 @@ from dangbu.home.hosts import HOSTS
 from support.command import Dangbu
 from support.conversation import Conversation
 from support.evidence import Page, said
+from support.summary import Summary
 
 SAMPLE = {
     "en": {
@@ -52,12 +53,12 @@ def demo(request, tmp_path_factory):
     return SimpleNamespace(words=words, printed=printed, path=path, page=Page(path), changed=list(changed))
 
 
-def test_the_summary_keeps_the_rules_the_plan_and_the_failure_but_not_the_lifted_rule(demo):
+def test_the_summary_keeps_the_rules_the_plan_and_the_failure_and_calls_no_lifted_limit_a_rule(demo):
     words, page = demo.words, demo.page
     summary = page.data["story"]["compaction"]["summary"]
     for kept in (words["rule"], words["habit"], words["step"], "1 failed", "src/cart/totals.ts"):
         assert kept in summary
-    assert words["lifted"] not in summary
+    assert words["lifted"] not in Summary(summary)["User Preferences"]
 
 
 def test_just_the_two_habits_are_learned_and_reach_a_later_session(demo):

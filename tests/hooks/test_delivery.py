@@ -198,7 +198,7 @@ def test_after_a_compaction_one_block_holds_everything_in_order_within_the_cap(d
     session.conversation.user("정산 배치를 고쳐줘").edit("src/settle.py").agent("고쳤습니다.")
     session.save()
     context = session.start("compact").context
-    positions = [context.index(part) for part in ("운영 DB 접속 금지", "src/settle.py", "꼼꼼한 검토자", "499번 모듈")]
+    positions = [context.index(part) for part in ("운영 DB 접속 금지", "고쳤습니다.", "꼼꼼한 검토자", "499번 모듈")]
     assert positions == sorted(positions)
     assert size(context, host) <= 10_000
     assert context.count("[dangbu]") == 1

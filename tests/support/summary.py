@@ -1,7 +1,5 @@
 """A summary taken apart, so that a test can say which section a thing belongs in."""
 
-import re
-
 from dangbu.compaction.summary import summarize
 from dangbu.compaction.trim import trim
 from dangbu.language.denoise import load_denoise_rules
@@ -12,9 +10,8 @@ class Summary(str):
     def __getitem__(self, heading):
         if not isinstance(heading, str):
             return super().__getitem__(heading)
-        found = re.search(rf"^\[{heading}\]\n(.*?)(?=^\[[\w ]+\]$|^---$|\Z)", self, re.MULTILINE | re.DOTALL)
-        return found[1] if found else ""
+        return f"\n{self}".partition(f"\n[{heading}]\n")[2].partition("\n\n")[0]
 
 
 def summary_of(conversation, budget=8000):
-    return Summary(summarize(session_from(conversation.records, trim=trim), load_denoise_rules(), budget))
+    return Summary(summarize(session_from(conversation.records, trim=trim, inner=True), load_denoise_rules(), budget))

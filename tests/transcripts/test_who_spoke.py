@@ -130,7 +130,7 @@ def test_an_accepted_plan_is_the_goal_but_not_the_users_words(dangbu, tmp_path, 
     talk = Conversation(host).user(text, **fields).agent("Started.").turn("세율은 10%야")
 
     assert said(talk) == [("세율은 10%야", "")]
-    assert dangbu("compact", talk.save(tmp_path)).startswith("[Session Goal]\n- Add a rates table")
+    assert dangbu("compact", talk.save(tmp_path)).startswith("[Session Goal]\n- # Tax plan\n  Add a rates table")
 
 
 def test_words_that_came_with_a_plan_are_typed():
@@ -159,7 +159,7 @@ def test_a_person_can_go_on_in_a_thread_that_an_agent_opened(dangbu, tmp_path, b
     talk.records[0]["payload"] |= {"thread_source": "subagent", "source": "vscode"}
 
     assert said(talk) == [("탭 쓰지 마", "")]
-    assert dangbu("compact", talk.save(tmp_path)).startswith("[Session Goal]\n- Port the cart.")
+    assert "[task] Port the cart." in dangbu("compact", talk.save(tmp_path))
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,7 @@ from dangbu.home.hosts import HOSTS
 from dangbu.home.locale import tr
 from dangbu.home.project import project_of
 from dangbu.language.denoise import GROUPS, DenoiseRules, load_denoise_rules
+from dangbu.store.rulings import rulings_of
 from dangbu.transcripts.finder import find_sessions, resolve_session
 from dangbu.transcripts.reader import read_session
 
@@ -55,12 +56,12 @@ def compact_command(file: str, budget: int, keep: int, config: str | None, as_js
       codex "$(dangbu compact latest)"    # carry on in another host
     """
     rules = load_denoise_rules(config)
-    session = read_session(resolve_session(file, os.getcwd()), trim=trim)
+    session = read_session(resolve_session(file, os.getcwd()), trim=trim, inner=True)
     kept = turn_starts(session.branch)[-keep:] if keep else []
     # Whoever is handed this summary is in another session, so the note says which one the refs belong to.
     name = session.id if session.id and session.id in os.path.basename(session.path) else "FILE"
     recall = f"`dangbu recall {name} QUERY`"
-    summary = summarize(session, rules, budget, kept[0] if kept else None, recall)
+    summary = summarize(session, rules, budget, kept[0] if kept else None, recall, rulings_of(session.id))
     warnings = session.warnings + rules.warnings
     print_warnings(warnings)
     if as_json:

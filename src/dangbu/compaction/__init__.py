@@ -1,2 +1,6 @@
-"""A session within a budget. `dialogue` and `work` read a branch into a `digest`; `summary` and `restore` choose from
-that, and `sections` words it on a `page`. `cut` says where pi's summary ends, and `trim` what is kept in memory."""
+"""A session within a budget, as whole messages in their order.
+
+`dialogue` reads a branch as exchanges, `digest` finds the work in hand among them, `preferences` the user's rules, and
+`work` what the calls prove. `summary` says what gets the budget first, with `worth` for older `steps`. `timeline` and
+`state` put it on a `page`. `cut` says where a summary ends, and `trim` what is kept in memory.
+"""

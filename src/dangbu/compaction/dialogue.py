@@ -1,37 +1,46 @@
-"""A branch as exchanges: what the user said, and what the agent did and concluded before they spoke again."""
+"""A branch as exchanges: what the user said, and what the agent did and answered before they spoke again."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from dangbu.compaction.page import GOAL, LATEST, PREFERENCES
-from dangbu.compaction.remarks import answers_a_question, blockers_in
-from dangbu.home.locale import language_of, tr
-from dangbu.home.text import one_line, shorten
+from dangbu.compaction.page import printable, shrink
 from dangbu.language.denoise import DenoiseRule, DenoiseRules
 from dangbu.language.pastes import segments
+from dangbu.language.phrases import Bilingual
 from dangbu.language.secrets import redact
+from dangbu.language.sentences import sentences
 from dangbu.transcripts.session import Entry
 from dangbu.transcripts.speech import read_prompt, split_summary
 
-HEADLINE = 60
-WORKING_NOTE = 200  # A shorter text before a call only announces that call.
-
 _BULLET = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)])\s+")
-_PASTE_TAG = re.compile(r"</?pasted[\w-]{0,20}\b[^<>\n]{0,300}>")
-_LONGEST_KEPT_PASTE = 160
-_LONGEST_PASTE_IN_A_REQUEST = 800
-_PASTE_PREVIEW = 90
-_LONGEST_REQUEST_READ = 20_000
-_LONGEST_WORD = 300  # Longer is a blob: base64, minified code, a wall of one letter.
+_PASTE_TAG = r"</?pasted[\w-]{0,20}\b[^<>\n]{0,300}>"
+_BLOB = r"(?<![!-~])([!-~]{40})[!-~]{260,}"  # Base64, minified code, a wall of one letter.
+_PIVOT = Bilingual(
+    r"\b(?:scratch that|change of plans?|on second thoughts?|new (?:task|plan)\b ?[:,.]|i(?:'ve)? changed my mind"
+    r"|(?<!not )(?<!n't )(?:(?:forget|abandon|scrap|never ?mind) (?:about )?the [\w -]{1,30}?"
+    r"|(?:forget|drop|abandon|scrap|never ?mind) (?:about )?(?:that|this|all that|it))(?: for now)?"
+    r"(?: and|[,.;!]| [—-])"
+    r"|(?:let'?s|we'?ll) (?:pivot|start over|switch gears|change (?:direction|course)|[^.]{1,60} instead)"
+    r"|stop what you(?:'re| are) doing"
+    r"|^(?:no\W+|wait\W+)?actually\b(?:[^.]{1,100}\binstead\b|\W+let'?s not\b)|^instead\b,)",
+    r"(?:계획|생각|목표|(?:^|[,.] |작업 |아니 )방향)[을이]? ?(?:바[꾸꿔꿀꿨뀌]|변경|틀)(?!하?지 ?[말마않])"
+    r"|(?:그거|그건|이거|이건|그 작업은?|하던 ?(?:거|건|작업)[은는]?) ?(?:말고|됐고|취소|그만|중단|멈추|접[고자])"
+    r"|[은는건거] (?:취소|중단|폐기|포기)하고|(?:관|그만 ?|집어치|때려치)[두우]?고|없던 ?(?:걸|일)로|처음부터 다시"
+    r"|^새(?:로운)? 작업(?:[:,.]|이야|입니다|으로)|^(?:그 )?대신에? ",
+    "(?m){}",
+)
+_SHORTEST_PASTE = 160
+_MOST_WORDS_OF_A_REPLY = 3
+_CLOSING_WORDS = 300
+_LONGEST_READ = 20_000
 
 
 @dataclass(slots=True)
 class Line:
     text: str
     pasted: bool = False
-    whole: str = ""  # A paste that is short enough to stay in the latest request.
 
     @property
     def bare(self) -> str:
@@ -48,17 +57,17 @@ class Exchange:
     rules: DenoiseRules
     before: "Exchange | None"
     replies: list[Entry] = field(default_factory=list)
-    lifted: list[str] = field(default_factory=list)  # Rules in this message that the user later took back.
 
     @cached_property
     def _without_notices(self) -> tuple[str, DenoiseRule | None]:
         entry = self.entry
         typed = entry.text if entry.origin == "human" or entry.sets_work else read_prompt(entry.text)[0]
-        return self.rules.split_notices(f"{self.inherited}\n{typed}" if self.inherited else typed)
+        return self.rules.split_notices(typed)
 
     @cached_property
-    def inherited(self) -> str:
-        return _handed_over(self.entry)
+    def handed_over(self) -> str:
+        """A summary of ours that was given as a prompt, without its refs, which are another session's."""
+        return re.sub(r"(?m) \(#[\w.]+\)$", "", split_summary(self.entry.stored or self.entry.text)[0]).strip()
 
     @property
     def notice(self) -> DenoiseRule | None:
@@ -67,15 +76,12 @@ class Exchange:
     @cached_property
     def lines(self) -> list[Line]:
         """The typed lines, and one for each paste."""
-        lines = []
-        parts = segments(redact(self._without_notices[0]))
-        for segment in parts:
+        lines = [Line(f"[summary of an earlier session]\n{self.handed_over}", pasted=True)] if self.handed_over else []
+        for segment in segments(redact(self._without_notices[0])):
             if segment.pasted:
-                paste = _PASTE_TAG.sub("", segment.text).strip()
-                whole = paste if len(paste) <= _LONGEST_PASTE_IN_A_REQUEST else ""
-                lines.append(Line(_paste_line(paste, is_alone=len(parts) == 1), pasted=True, whole=whole))
+                lines.append(Line(re.sub(_PASTE_TAG, "", segment.text).strip("\n"), pasted=True))
             else:
-                lines += [Line(_without_blobs(line)) for line in segment.text.split("\n") if line.strip()]
+                lines += [Line(line) for line in segment.text.split("\n") if line.strip()]
         return lines
 
     @cached_property
@@ -83,70 +89,85 @@ class Exchange:
         return "\n".join(line.text for line in self.lines if not line.pasted)
 
     @cached_property
+    def sentences(self) -> list[str]:
+        return sentences(self.typed[:_LONGEST_READ])
+
+    @cached_property
     def wanted(self) -> list[Line]:
         """The lines that may state a goal or a request."""
         return [line for line in self.lines if line.pasted or not self.rules.hit("goalExclusions", line.bare)]
 
     @cached_property
-    def conclusion(self) -> Entry | None:
-        """The agent's last words of the exchange, leaving aside those that only announce a call."""
-        went_on = False
-        for entry in reversed(self.replies):
-            went_on = went_on or (bool(entry.uses) and entry.role != "bash")
-            text = entry.text.strip() if entry.role == "assistant" else ""
-            is_placeholder = text.startswith("[") and text.find("]") == len(text) - 1
-            if len(text) > (WORKING_NOTE if went_on else 0) and not is_placeholder:
-                return entry
-        return None
+    def _shown_lines(self) -> list[Line]:
+        kept = (line for line in self.lines if line.pasted or not self.rules.own_hit("goalExclusions", line.bare))
+        return [Line(re.sub(_BLOB, r"\1…", printable(line.text)), line.pasted) for line in kept]
 
-    @cached_property
-    def edited(self) -> bool:
-        return any(use.call.kind == "edit" and use.ok for entry in self.replies for use in entry.uses)
-
-    @cached_property
-    def question(self) -> str:
-        """What the agent had asked, if this message is only an answer to it."""
-        if self.entry.cue == "answer":
-            return self.entry.label
-        asked = self.before.conclusion if self.before else None
-        is_bare = bool(self.lines) and not any(line.pasted for line in self.lines)
-        return asked.text if asked and is_bare and answers_a_question(self.typed, asked.text) else ""
-
-    @cached_property
-    def is_request(self) -> bool:
-        if not self.lines:
-            return bool(self.skill)
-        if self.entry.cue == "answer":
-            return self.entry.origin == "human" and bool(self.task_verb)
-        if self.question or self.skill or self.entry.sets_work:
-            return True
-        # A problem reported or pasted asks for a fix without a verb; so did whatever made the agent edit files.
-        implied = any(line.pasted for line in self.lines) or (self.edited and len(self._wanted_text.split()) > 2)
-        return implied or bool(self.task_verb or blockers_in(self._wanted_text, self.rules))
-
-    @cached_property
-    def task_verb(self) -> DenoiseRule | None:
-        return self.rules.hit("taskVerbs", self._wanted_text)
-
-    @property
-    def _wanted_text(self) -> str:
-        return "\n".join(line.bare for line in self.wanted if not line.pasted)[:_LONGEST_REQUEST_READ]
+    def words(self, limit: int) -> str:
+        """The message, whole if it fits. Its pastes shrink before its typed words do."""
+        lines = self._shown_lines
+        spare = limit - sum(len(line.text) + 1 for line in lines if not line.pasted)
+        each = max(spare // max(1, sum(line.pasted for line in lines)) - 1, _SHORTEST_PASTE)
+        text = "\n".join(line.text for line in lines)
+        if len(text) > limit:
+            text = shrink("\n".join(shrink(it.text, each) if it.pasted else it.text for it in lines), limit)
+        return f"[skill: {printable(self.skill)}] {text}".rstrip() if self.skill else text
 
     @property
     def skill(self) -> str:
         return "" if self.entry.cue == "answer" else self.entry.label
 
-    def words(self, lines: Sequence[Line] | None = None, *, with_pastes: bool = False) -> str:
-        """The message as a summary shows it: by default, all but the lines that the user's own rules exclude."""
-        if lines is None:
-            lines = [line for line in self.lines if not self.rules.own_hit("goalExclusions", line.bare)]
-        text = "\n".join((with_pastes and line.whole) or line.text for line in lines).strip()
-        for quote in self.lifted:
-            text = text.replace(quote, tr("[rule lifted]", "[해제된 규칙]", language_of(quote)))
-        return f"[skill: {self.skill}] {text}".rstrip() if self.skill else text
+    @cached_property
+    def answer(self) -> Entry | None:
+        """The agent's words that ended the exchange. None if it was still at work."""
+        last = next((entry for entry in reversed(self.replies) if entry.role == "assistant"), None)
+        return last if last and not last.uses else None
 
-    def headline(self) -> str:
-        return f"{shorten(one_line(self.words()), HEADLINE)} ({self.entry.ref})"
+    @property
+    def is_aside(self) -> bool:
+        """It was said while the agent worked on an earlier request, and did not stop that work for another."""
+        at_work = self.before is not None and self.before.answer is None and not self.before.notice
+        takes_over = self.entry.sets_work or self.pivot or (self.entry.cue and self.task_verb)
+        return self.entry.cue == "answer" or (at_work and not takes_over)
+
+    @cached_property
+    def is_request(self) -> bool:
+        """It stands by itself, which a greeting, a remark and a reply such as "B" or "계속해" do not."""
+        if self.entry.cue == "answer":
+            return False
+        if self.skill or self.entry.sets_work or self.task_verb or self.pivot or any(it.pasted for it in self.lines):
+            return True
+        has_acted = any(entry.uses for entry in self.replies)
+        if len(self._wanted_text.split()) <= _MOST_WORDS_OF_A_REPLY:
+            before = self.before.answer if self.before else None
+            return has_acted and bool(self.wanted) and before is not None and not asks(before)
+        return has_acted or self.answer is None or any(not it[2] for it in self.problems(self._wanted_text))
+
+    @cached_property
+    def task_verb(self) -> DenoiseRule | None:
+        return self.rules.hit("taskVerbs", self._wanted_text)
+
+    @cached_property
+    def pivot(self) -> str:
+        """The sentence that explicitly changes direction. A question only wonders about it."""
+        return next((it for it in self.sentences if _PIVOT.is_in(it.lower()) and not it.endswith("?")), "")
+
+    def problems(self, text: str) -> list[tuple[str, DenoiseRule, DenoiseRule | None]]:
+        """Each sentence that a rule sees a problem in, and any that excludes it. No built-in overrules the user."""
+        found = []
+        for sentence in sentences(text[:_LONGEST_READ]):
+            words = re.sub(r"https?://\S+", "", sentence)
+            if pattern := self.rules.hit("blockerPatterns", words):
+                excluding = self.rules.hit if pattern.is_builtin else self.rules.own_hit
+                found.append((sentence, pattern, excluding("blockerExclusions", words)))
+        return found
+
+    @cached_property
+    def _wanted_text(self) -> str:
+        return "\n".join(line.bare for line in self.wanted if not line.pasted)[:_LONGEST_READ]
+
+
+def asks(answer: Entry) -> bool:
+    return "?" in answer.text[-_CLOSING_WORDS:]
 
 
 def exchanges_of(branch: Sequence[Entry], rules: DenoiseRules) -> list[Exchange]:
@@ -155,10 +176,7 @@ def exchanges_of(branch: Sequence[Entry], rules: DenoiseRules) -> list[Exchange]
     exchanges: list[Exchange] = []
     replies: list[Entry] = []
     for entry in branch:
-        stands_in = nobody_spoke or entry.sets_work
-        if entry.role == "user" and (
-            entry.origin == "human" or stands_in or _was_invoked(entry, exchanges, replies) or _handed_over(entry)
-        ):
+        if entry.role == "user" and (nobody_spoke or _is_the_users_act(entry, replies if exchanges else None)):
             exchanges.append(Exchange(len(exchanges), entry, rules, exchanges[-1] if exchanges else None, replies))
             replies = exchanges[-1].replies = replies if len(exchanges) == 1 else []
         else:
@@ -168,41 +186,9 @@ def exchanges_of(branch: Sequence[Entry], rules: DenoiseRules) -> list[Exchange]
     return exchanges
 
 
-def _was_invoked(entry: Entry, exchanges: list[Exchange], replies: list[Entry]) -> bool:
-    """A skill called or an option picked: the user's act, though not their words."""
-    follows_its_prompt = bool(exchanges) and not any(reply.role == "assistant" for reply in replies[-5:])
+def _is_the_users_act(entry: Entry, replies: list[Entry] | None) -> bool:
+    """Their words, or a task, a summary, a skill or an option that they chose. A skill's body may follow its prompt."""
+    if entry.origin == "human" or entry.sets_work or split_summary(entry.text)[0]:
+        return True
+    follows_its_prompt = replies is not None and not any(reply.role == "assistant" for reply in replies[-5:])
     return bool(entry.label) and (entry.cue == "answer" or not follows_its_prompt)
-
-
-def _handed_over(entry: Entry) -> str:
-    """The user's words in a summary that was given as a prompt, without their refs, which belong to another session."""
-    summary = split_summary(entry.stored or entry.text)[0]
-    if not summary:
-        return ""
-    words: list[str] = []
-    for section in (GOAL, PREFERENCES, LATEST):
-        items = re.match(r"(?:(?:- |  ).*\n)*", f"{summary}\n".partition(f"{section}\n")[2])
-        for line in items[0].splitlines() if items else ():
-            quotes = re.sub(r" \(#[\w.]+\)$", "", line[2:]).split(" … ")
-            words += [quote for quote in quotes if not any(quote in known for known in words)]
-    return "\n".join(words)
-
-
-def _paste_line(paste: str, *, is_alone: bool) -> str:
-    """A paste with no typed word around it keeps its ending too, where the user may have added theirs."""
-    if len(paste) <= _LONGEST_KEPT_PASTE:
-        return paste
-    lines = [line for line in paste[:20_000].split("\n") if any(map(str.isalpha, line)) and not line.startswith("```")]
-    telling = next((line for line in lines if re.search(r"(?i)error|fatal|exception|fail|오류", line)), None)
-    preview = one_line(telling or next(iter(lines), ""))
-    ending = f" … {one_line(paste[-_PASTE_PREVIEW:]).partition(' ')[2]}" if is_alone else ""
-    return f"[pasted {len(paste):,} chars: {shorten(preview, _PASTE_PREVIEW)}{ending}]"
-
-
-def _without_blobs(line: str) -> str:
-    if len(line) <= _LONGEST_WORD:
-        return line
-    return " ".join(
-        f"{word[:40]}…[{len(word):,} chars]" if len(word) > _LONGEST_WORD and word.isascii() else word
-        for word in line.split(" ")
-    )

@@ -7,21 +7,22 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
 
-from dangbu.calls.call import ToolCall, may_change_files
-from dangbu.calls.checks import check_kind, kind_of, may_check
+from dangbu.calls.call import may_change_files
+from dangbu.calls.checks import kind_of, may_check
 from dangbu.calls.command import Command
 from dangbu.calls.effects import effects_of
 from dangbu.calls.paths import relative
 from dangbu.calls.shell import commands_of
-from dangbu.home.text import one_line, shorten
+from dangbu.compaction.page import printable
 from dangbu.transcripts.session import Entry, ToolUse
 
 MODIFIED, CREATED, DELETED, READ = "Modified", "Created", "Deleted", "Read"
 _NAMED = "Named"  # In a command's text, perhaps relative to some other folder.
 
 # Parsing is the dear part, and a summary has room only for the newest files.
+_MOST_CALLS = 1500
 _MOST_CHANGED = 60
-_MOST_COMMANDS = 500
+_MOST_COMMANDS = 150
 _STATE_AFTER = {"write": CREATED, "edit": MODIFIED, "delete": DELETED}
 _LINE_RANGE = re.compile(r"(?<=\w\w):[\w,:+-]+$")
 _COMMAND_WORD = re.compile(r"\"([^\"\n]*)\"|'([^'\n]*)'|([^\s;|&()<>=,\"']+)")
@@ -34,30 +35,28 @@ _SOURCE_TYPES = frozenset(
 _SCRATCH = re.compile(
     r"^/(?:private/)?(?:tmp|var/folders|dev)/|/AppData/Local/Temp/|(?:^|/)node_modules/", re.IGNORECASE
 )
-_SHELL_ERROR = re.compile(r"^(?:/[\w/]*/)?(?:fatal: |([a-z]\w*): )", re.MULTILINE)  # `rm: cannot remove`
 
 _COMMITS = r"\b(?:commit|revert|cherry-pick)\b"
+_SWITCHES = r"\b(?:checkout|switch|worktree|pr merge)\b"
 _RESETS = r"\breset (?:--\w+ )?HEAD(?:~(\d?)|\^)"
 _COMMITTED = r"(?m)^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.+)"
+_ON_BRANCH = r"(?m)^(?:On branch (\S+)$|(?:Switched to(?: a new)? branch|Already on) '(\S+)'|\[(\S+) [0-9a-f]{7,40}\] )"
 _LOGGED = r"(?m)^([0-9a-f]{7,40}) (?:\(HEAD[^)\n]*\) )?(.{8,})"
 
 _CHECKS_LOOKED_AT = 8
 _MOST_PARSED = 30
 _RUN_EVERYTHING = ("make", "just", "task", "tox", "nox", "rake")
 _FAILED = re.compile(
-    r"\b[1-9]\d* (?:failed|failing|failures?|errors?)\b|^(?:--- )?FAIL(?:ED)?\b|\berror(?: TS\d+|\[E\d+\]):"
-    r"|^npm (?:ERR!|error)|BUILD FAILED|^# fail [1-9]|^make.*\*\*\*|\b[Ff]ailures: [1-9]"
+    r"(?m)\b[1-9]\d* (?:fail(?:ed|ing|ures?|$)|errors?)\b|^ *(?:--- )?FAIL(?:ED)?\b|\berror(?: TS\d+|\[E\d+\]):"
+    r"|^npm (?:ERR!|error)|BUILD FAILED|^# fail [1-9]|^make.*\*\*\*|\b(?:[Ff]ailures|Errors): [1-9]"
+    r"|^Failed to compile|^error: "
 )
 _PASSED = re.compile(
-    r"\b\d+ (?:passed|passing)\b|^ok\s|^OK\b|^# pass|\b(?:0|[Nn]o) (?:issues|errors)|[Ss]uccess|SUCCESSFUL"
-    r"|checks passed|[Cc]omplete!|\bbuilt in\b|^Finished\b"
+    r"(?m)\b[1-9]\d* pass(?:ed|ing)?\b|^ok\s|^OK\b|^# pass|\b(?:0|[Nn]o) (?:issues|errors|fail)\b|BUILD SUCCE"
+    r"|Failures: 0, Errors: 0|checks passed|[Cc]ompiled successfully|\bbuilt in\b"
 )
-_COMPLAINT = re.compile(r"(?i)error|fatal|fail|denied|not found|no such|cannot|오류")
-_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 
 _CLOSED = ("completed", "done", "cancelled", "deleted")
-_CHECKBOX = re.compile(r"^ *[-*] \[([ xX])\] (.+)", re.MULTILINE)
-_ANSWERS_SEARCHED = 3
 
 
 @dataclass(slots=True)
@@ -72,27 +71,30 @@ class TouchedFile:
 class Commit:
     hash: str
     subject: str
-    ref: str
 
 
 @dataclass(slots=True)
-class Outcome:
-    subject: str
+class Check:
+    command: str
     passed: bool
-    evidence: str
+    use: ToolUse
     ref: str
-    edited_since: bool = False
+    edited_since: bool
 
 
 @dataclass(slots=True)
-class Step:
+class PlanStep:
     text: str
     status: str
     ref: str
 
 
 def uses_newest_first(branch: Sequence[Entry]) -> Iterator[tuple[Entry, ToolUse]]:
-    return ((entry, use) for entry in reversed(branch) if entry.uses for use in reversed(entry.uses))
+    """With those that a sub-agent or a script made, each under the entry that started it."""
+    for entry in reversed(branch):
+        for use in reversed(entry.uses):
+            for each in reversed(list(use.with_inner())) if use.inner else (use,):
+                yield entry, each
 
 
 def touched_files(branch: Sequence[Entry], cwd: str, every_command: bool = False) -> list[TouchedFile]:
@@ -115,71 +117,73 @@ def touched_files(branch: Sequence[Entry], cwd: str, every_command: bool = False
 def commits_of(branch: Sequence[Entry]) -> Iterator[Commit]:
     """Newest first, and only those that their own output proves."""
     undone = 0
-    for entry, use in uses_newest_first(branch):
-        command = use.call.command
-        if "git" not in command or not use.result:
+    for _, use in uses_newest_first(branch):
+        if not (command := _git_line(use)) or not use.result:
             continue
         proved = _proved_commits(command, use.result.text) if re.search(_COMMITS, command) else []
         for name, subject in reversed(proved):
             if undone:
                 undone -= 1
             else:
-                yield Commit(name, subject.strip(), entry.ref)
+                yield Commit(name, subject.strip())
         if proved and "--amend" in command:
             undone += 1
         elif use.ok and (reset := re.search(_RESETS, command)):
             undone += int(reset[1] or 1)
 
 
-def last_checks(branch: Sequence[Entry]) -> list[Outcome]:
-    """The newest run of each kind, and any recent failure that no later run went over again."""
-    outcomes, edited = [], False
+def git_state(branch: Sequence[Entry], cwd: str) -> tuple[str, str]:
+    """The branch that git named since the last switch, and the ref of the project's last edit if no commit followed."""
+    name, edit, is_switched, is_committed = "", "", False, False
+    for entry, use in islice(uses_newest_first(branch), _MOST_CALLS):
+        if command := _git_line(use):
+            named = re.findall(_ON_BRANCH, use.result.text) if use.result and not (name or is_switched) else []
+            name = "".join(named[-1]) if named else name
+            is_switched = is_switched or bool(re.search(_SWITCHES, command))
+            is_committed = is_committed or bool(re.search(_COMMITS, command))
+        elif use.call.kind == "edit" and not (edit or is_committed) and use.ok is not False:
+            is_the_projects = any(not re.match(r"[/~]|\w:", relative(it.path, cwd)) for it in use.call.changes)
+            edit = entry.ref if is_the_projects else ""
+    return name, edit
+
+
+def last_checks(branch: Sequence[Entry]) -> list[Check]:
+    """The newest run of each kind, and any failure that no later run went over again."""
+    listed, edited = [], False
     later: list[Command] = []
     parsed: set[str] = set()
     for entry, use in uses_newest_first(branch):
         command = use.call.command if use.call.kind == "shell" else ""  # Another tool may answer before it has ended.
-        if command and use.result and not use.refused and command not in parsed and may_check(use.call):
+        if command and not use.refused and command not in parsed and may_check(use.call):
             parsed.add(command)
             commands = commands_of(use.call)
             checks = list({kind: each for each in commands if (kind := kind_of(each))}.values())
-            outcome = _outcome(checks, commands, use, entry.ref) if checks else None
-            if outcome and _is_worth_listing(outcome, checks, later):
-                outcome.edited_since = edited
-                outcomes.append(outcome)
+            passed = _has_passed(checks, commands, use) if checks else None
+            if passed is not None and _is_worth_listing(checks, later, passed=passed):
+                line = " && ".join(" ".join([check.name, *check.arguments]) for check in checks)
+                listed.append(Check(line, passed, use, entry.ref, edited))
             later += checks
             if len(parsed) >= _MOST_PARSED or len(later) >= _CHECKS_LOOKED_AT:
                 break
         edited = edited or _changes_files(use)
-    return outcomes
+    return listed
 
 
-def last_failure(branch: Sequence[Entry]) -> Outcome | None:
-    """The last call, if it failed with a complaint. An exit code alone may be a search that found nothing."""
-    for entry, use in islice(uses_newest_first(branch), 1):
-        if use.ok is False and use.result and not use.refused:
-            complaint = next((line for line in _output_lines(use) if _COMPLAINT.search(line)), "")
-            subject = use.call.command or f"{use.call.name} {use.call.subject}"
-            if complaint:
-                return Outcome(shorten(one_line(subject), 100), False, shorten(complaint, 160), entry.ref)
-    return None
-
-
-def open_steps(branch: Sequence[Entry], conclusions: Sequence[Entry]) -> tuple[list[Step], int]:
-    """The steps left, and how many are done. Without a plan tool, a checklist in a recent answer serves."""
-    steps: dict[str, Step] = {}
+def open_steps(branch: Sequence[Entry]) -> tuple[list[PlanStep], int]:
+    """The steps left on the agent's to-do list, and how many are done."""
+    steps: dict[str, PlanStep] = {}
     for entry in branch:
         for use in entry.uses:
             if use.call.kind == "plan" and use.ok is not False:
                 _apply_plan_call(use, entry.ref, steps)
-    listed = list(steps.values()) or _checklist(conclusions[-_ANSWERS_SEARCHED:])
-    left = [step for step in listed if step.status not in _CLOSED]
-    return left, len(listed) - len(left)
+    left = [step for step in steps.values() if step.status not in _CLOSED]
+    return left, len(steps) - len(left)
 
 
 def _touches(branch: Sequence[Entry], every_command: bool) -> Iterator[tuple[str, str, str]]:
     changed: set[str] = set()
     commands: set[str] = set()
-    for entry, use in uses_newest_first(branch):
+    for entry, use in islice(uses_newest_first(branch), None if every_command else _MOST_CALLS):
         call = use.call
         succeeded = use.ok is not False and use.result is not None
         touches: list[tuple[str, str]] = []
@@ -187,10 +191,9 @@ def _touches(branch: Sequence[Entry], every_command: bool) -> Iterator[tuple[str
             states = ((change.path, _STATE_AFTER[change.action]) for change in reversed(call.changes))
             touches = [(path, state if succeeded else READ) for path, state in states if succeeded or state != CREATED]
         elif call.kind == "shell":
-            if use.refused or call.command in commands or (len(commands) > _MOST_COMMANDS and not every_command):
+            if not succeeded or call.command in commands or (len(commands) > _MOST_COMMANDS and not every_command):
                 continue
-            if succeeded:
-                commands.add(call.command)
+            commands.add(call.command)
             if every_command or len(changed) < _MOST_CHANGED:
                 touches = _changed_by_shell(use)
             touches += [(path, _NAMED) for path in _files_named(call.command)]
@@ -203,11 +206,15 @@ def _touches(branch: Sequence[Entry], every_command: bool) -> Iterator[tuple[str
 
 
 def _without_guesses(files: list[TouchedFile]) -> list[TouchedFile]:
-    """A name in a command stands for the known file of that name, which takes its place in the order."""
-    known = {posixpath.basename(file.path): file for file in reversed(files) if file.state != _NAMED}
+    """A name in a command, or a path from some other folder, stands for the known file that ends in it."""
+    known: dict[str, list[TouchedFile]] = {}
+    for file in sorted(files, key=lambda file: (file.state == _NAMED, -len(file.path))):
+        known.setdefault(posixpath.basename(file.path), []).append(file)
     merged: dict[str, TouchedFile] = {}
     for file in files:
-        meant = known.setdefault(posixpath.basename(file.path), file) if file.state == _NAMED else file
+        namesakes = known[posixpath.basename(file.path)]
+        longer = (it for it in namesakes if "/" in file.path and it.path.endswith(f"/{file.path}") and it.state != READ)
+        meant = namesakes[0] if file.state == _NAMED else next(longer, file)
         merged.setdefault(meant.path, replace(meant, state=READ) if meant.state == _NAMED else meant)
     return list(merged.values())
 
@@ -220,17 +227,11 @@ def _changes_files(use: ToolUse) -> bool:
 
 def _changed_by_shell(use: ToolUse) -> list[tuple[str, str]]:
     call = use.call
-    if use.refused or use.result is None or not may_change_files(call):
+    if use.ok is False or use.result is None or not may_change_files(call):
         return []
-    if use.ok is False:
-        # What came before the last command still ran, unless it may be what failed.
-        earlier = call.command[: max(0, *map(call.command.rstrip().rfind, ("&&", ";", "\n")))]
-        call = ToolCall(call.name, {**call.arguments, "command": earlier, "cmd": earlier})
-        complainers = _SHELL_ERROR.findall(use.result.text)
-        if "<<" in earlier or check_kind(call) or any(name in f"{earlier} bash zsh" for name in complainers):
-            return []
     effects = effects_of(call)
-    touches = [(path, MODIFIED) for path in effects.written] + [(path, DELETED) for path in effects.deleted]
+    written = (path for path in effects.written if "." in posixpath.basename(path))  # Not a folder that was copied to.
+    touches = [(path, MODIFIED) for path in written] + [(path, DELETED) for path in effects.deleted]
     return [(path, state) for path, state in touches if not any(mark in path for mark in "$`*?")]  # Not expanded.
 
 
@@ -248,6 +249,12 @@ def _is_plain(path: str) -> bool:
     return 0 < len(path) < 240 and path != "." and not path.startswith("/dev/") and "\n" not in path
 
 
+def _git_line(use: ToolUse) -> str:
+    """A command that runs git on this machine."""
+    command = use.call.command
+    return command if "git" in command and not command.startswith("ssh ") else ""
+
+
 def _proved_commits(command: str, output: str) -> list[tuple[str, str]]:
     """After `--quiet`, the proof is a log line that repeats the message."""
     return (
@@ -255,9 +262,9 @@ def _proved_commits(command: str, output: str) -> list[tuple[str, str]]:
     )
 
 
-def _is_worth_listing(outcome: Outcome, checks: list[Command], later: list[Command]) -> bool:
+def _is_worth_listing(checks: list[Command], later: list[Command], *, passed: bool) -> bool:
     is_newest = not {*map(kind_of, checks)} <= {*map(kind_of, later)}
-    return is_newest or not (outcome.passed or any(_covers(run, check) for run in later for check in checks))
+    return is_newest or not (passed or any(_covers(run, check) for run in later for check in checks))
 
 
 def _covers(run: Command, earlier: Command) -> bool:
@@ -266,45 +273,22 @@ def _covers(run: Command, earlier: Command) -> bool:
         return False
     if run.program != earlier.program:
         return run.program in _RUN_EVERYTHING
-    ours, theirs = _targets(run), _targets(earlier)
-    return not ours or (bool(theirs) and all(target.startswith(ours) for target in theirs))
+    ours, theirs = ([word.removeprefix("./").rstrip("./") for word in it.operands] for it in (run, earlier))
+    return all(not word or any(re.match(rf"{re.escape(word)}(?:/|::|$)", it) for it in theirs) for word in ours)
 
 
-def _targets(command: Command) -> tuple[str, ...]:
-    """The files and folders that a check is limited to."""
-    paths = (word.removeprefix("./").rstrip("./") for word in command.operands if "/" in word or "." in word)
-    return tuple(filter(None, paths))
+def _has_passed(checks: list[Command], commands: list[Command], use: ToolUse) -> bool | None:
+    """None where neither the exit code nor the output proves it: a pipe hides the code, and any command may fail."""
+    output = printable(use.result.text) if use.result else ""
+    is_alone = [it for it in commands if it.program != "cd"] == checks[:1]
+    if use.ok and (is_alone or not any(mark in use.call.command.strip() for mark in "|;\n")):
+        return True
+    if _FAILED.search(output) or (use.ok is False and is_alone):
+        return False
+    return True if use.ok and len(checks) == 1 and _PASSED.search(output) else None
 
 
-def _outcome(checks: list[Command], commands: list[Command], use: ToolUse, ref: str) -> Outcome | None:
-    """None where neither the output nor the exit code tells."""
-    lines = _output_lines(use)
-    failures = [line for line in lines if _FAILED.search(line)]
-    successes = [line for line in lines if _PASSED.search(line)]
-    complaints = [line for line in lines if _COMPLAINT.search(line) and line not in successes]
-    ok = _own_exit(checks[-1], commands, use)
-    subject = shorten(" && ".join(" ".join([check.program, *check.arguments]) for check in checks), 100)
-    if failures or ok is False or (ok is None and complaints and not successes):
-        return Outcome(subject, False, shorten(" … ".join(failures[-2:] or complaints[-1:] or lines[-1:]), 200), ref)
-    if ok or successes or (use.ok and not lines):
-        return Outcome(subject, True, shorten("".join(successes[-1:]), 70), ref)
-    return None
-
-
-def _own_exit(check: Command, commands: list[Command], use: ToolUse) -> bool | None:
-    """A call's exit code is its last command's: a pipe into `tail` hides the check's, and a later `grep` may fail."""
-    if check is commands[-1]:
-        return use.ok
-    only_on_success = not any(mark in use.call.command.strip() for mark in "|;\n")
-    return True if use.ok and only_on_success else None
-
-
-def _output_lines(use: ToolUse) -> list[str]:
-    output = _COLOUR.sub("", use.result.text) if use.result else ""
-    return [words for line in output.split("\n") if (words := one_line(line).strip("= "))]
-
-
-def _apply_plan_call(use: ToolUse, ref: str, steps: dict[str, Step]) -> None:
+def _apply_plan_call(use: ToolUse, ref: str, steps: dict[str, PlanStep]) -> None:
     arguments = use.call.arguments
     whole_list = arguments.get("todos", arguments.get("plan"))
     if isinstance(whole_list, list):
@@ -315,21 +299,14 @@ def _apply_plan_call(use: ToolUse, ref: str, steps: dict[str, Step]) -> None:
         known.status, known.ref = str(arguments.get("status", known.status)), ref
     elif "taskId" not in arguments and _step_text(arguments):
         given = re.search(r"#(\d+)", use.result.text) if use.result else None
-        steps[given[1] if given else str(len(steps) + 1)] = Step(_step_text(arguments), "pending", ref)
+        steps[given[1] if given else str(len(steps) + 1)] = PlanStep(_step_text(arguments), "pending", ref)
 
 
-def _steps(items: list[object], ref: str) -> Iterator[Step]:
+def _steps(items: list[object], ref: str) -> Iterator[PlanStep]:
     for item in items:
         if isinstance(item, dict) and _step_text(item):
-            yield Step(_step_text(item), str(item.get("status", "pending")), ref)
+            yield PlanStep(_step_text(item), str(item.get("status", "pending")), ref)
 
 
 def _step_text(item: Mapping[str, object]) -> str:
     return str(item.get("content") or item.get("step") or item.get("subject") or item.get("text") or "")
-
-
-def _checklist(answers: Sequence[Entry]) -> list[Step]:
-    for answer in reversed(answers):
-        if boxes := _CHECKBOX.findall(answer.text):
-            return [Step(text, "pending" if mark == " " else "done", answer.ref) for mark, text in boxes]
-    return []

@@ -12,7 +12,7 @@ from dangbu.home.text import clean
 from dangbu.language.clauses import can_be_habit, is_for_now, with_limits
 from dangbu.language.pastes import without_pastes
 from dangbu.language.phrases import words_of
-from dangbu.language.sentences import Span
+from dangbu.language.sentences import Span, sentence_spans
 
 Kind = Literal["standing", "candidate", "task"]
 
@@ -60,6 +60,13 @@ def find_corrections(text: str, context: Context) -> list[Finding]:
     return [finding for _, finding in found]
 
 
+def plain_rules(prose: str) -> list[str]:
+    """The quotes that `find_corrections` would call standing, without the cost of weighing the rest."""
+    spans = sentence_spans(prose)
+    found = (_request_to_remember(prose, spans, at) or _plain_rule(prose, spans, at) for at in range(len(spans)))
+    return [prose[slice(*whole)] for span in found if span and (whole := _whole(prose, span))]
+
+
 def read_typed(text: str, context: Context) -> tuple[str, list[tuple[Span, Features]]]:
     """The text without its pastes, and each sentence of that as the models see it, here and in training."""
     prose = without_pastes(text)
@@ -89,11 +96,16 @@ def _as_habit(prose: str, spans: list[Span], at: int, features: Features) -> tup
         kind, span, reasons = "candidate", spans[at], habit.reasons(sentence, features)
     else:
         return None
-    whole = with_limits(prose, *span)
-    if whole is None or (whole != span and not can_be_habit(prose[slice(*whole)])):
+    if not (whole := _whole(prose, span)):
         return None
     corrects = kind == "standing" or correction.accepts(features)
     return whole, Finding(prose[slice(*whole)], kind, habit.score(features), reasons, corrects)
+
+
+def _whole(prose: str, span: Span) -> Span | None:
+    """With the words that limit it. None if it is then no habit."""
+    whole = with_limits(prose, *span)
+    return whole if whole and (whole == span or can_be_habit(prose[slice(*whole)])) else None
 
 
 def _request_to_remember(prose: str, spans: list[Span], at: int) -> Span | None:

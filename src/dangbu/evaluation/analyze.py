@@ -10,7 +10,6 @@ from dataclasses import asdict, dataclass, field, replace
 
 from dangbu.compaction.dialogue import Exchange
 from dangbu.compaction.digest import Digest
-from dangbu.compaction.remarks import blocker_rules
 from dangbu.compaction.trim import trim
 from dangbu.detection.detect import Finding
 from dangbu.home.errors import DangbuError
@@ -18,7 +17,7 @@ from dangbu.home.locale import tr
 from dangbu.home.text import one_line, shorten
 from dangbu.language.denoise import DenoiseRule, DenoiseRules
 from dangbu.language.secrets import REDACTED, redact
-from dangbu.language.sentences import sentences
+from dangbu.store.rulings import rulings_of
 from dangbu.transcripts.reader import read_session
 from dangbu.transcripts.session import Entry, Session
 from dangbu.transcripts.turns import turns_of
@@ -151,7 +150,7 @@ def analyze_sessions(paths: Iterable[str], rules: DenoiseRules, live: DenoiseRul
 
 
 def _analyze_session(session: Session, rules: DenoiseRules) -> SessionAnalysis:
-    digest = Digest(session.branch, session.cwd, rules)
+    digest = Digest(session, rules, rulings_of(session.id))
     findings = {
         turn.entry: replace(turn, entry=replace(turn.entry, text=rules.without_notices(turn.entry.text))).findings()
         for turn in turns_of(session.entries)
@@ -172,40 +171,36 @@ def _message_tags(exchange: Exchange, digest: Digest) -> Iterator[Tag]:
             yield Tag.on(entry, "not_taken", line.text, reason=tr("pasted", "붙여 넣은 글"))
         elif rule := rules.hit("goalExclusions", line.bare):
             yield Tag.on(entry, "excluded", line.bare, rule)
-        elif exchange is digest.goal:
-            yield Tag.on(entry, "goal", line.bare)
-    if exchange is digest.goal:
+        elif exchange is digest.opening:
+            moved_on = "" if digest.goal else tr("an earlier request by now", "지금은 이전 요청")
+            yield Tag.on(entry, "goal", line.bare, reason=moved_on)
+    if exchange is digest.opening:
         return
+    words = exchange.words(_LONGEST_TEXT)
     if exchange.is_request:
-        name = "latest_request" if exchange is digest.latest_request else "earlier_request"
-        reason = tr("answers the agent's question", "에이전트의 질문에 대한 답") if exchange.question else ""
-        yield Tag.on(entry, name, exchange.words(exchange.wanted) or exchange.words(), exchange.task_verb, reason)
+        name = "latest_request" if exchange.number >= digest.in_hand[0].number else "earlier_request"
+        yield Tag.on(entry, name, words, exchange.task_verb)
     elif exchange.wanted:
-        reason = tr("no task verb: kept in the brief only", "작업 동사가 없어 대화 요약에만 남음")
-        yield Tag.on(entry, "not_taken", exchange.words(exchange.wanted), reason=reason)
+        reason = tr("no task verb: kept under the request before it", "작업 동사가 없어 앞의 요청 아래에 남음")
+        yield Tag.on(entry, "not_taken", words, reason=reason)
 
 
 def _section_tags(digest: Digest) -> Iterator[Tag]:
-    if digest.scope_change:
-        exchange, sentence = digest.scope_change
-        yield Tag.on(exchange.entry, "scope", sentence)
-    for preference in digest.preferences:
-        if preference.lasts:
-            yield Tag.on(preference.exchange.entry, "preference", preference.quote, preference.rule)
-    for exchange in digest.exchanges:
-        yield from (Tag.on(exchange.entry, "lifted", quote) for quote in exchange.lifted if quote in exchange.typed)
-    outstanding = digest.blockers
-    for entry, text in digest.last_words():
-        for sentence in sentences(text):
-            pattern, exclusion = blocker_rules(sentence, digest.rules)
-            if exclusion:
-                yield Tag.on(entry, "excluded", sentence, exclusion)
-            elif (entry, sentence) in outstanding:
-                yield Tag.on(entry, "blocker", sentence, pattern)
-            elif pattern:
-                yield Tag.on(
-                    entry, "not_taken", sentence, pattern, tr("a problem since dealt with", "이후에 처리된 문제")
-                )
+    if exchange := digest.scope_change:
+        yield Tag.on(exchange.entry, "scope", exchange.pivot)
+    in_its_message = tr("not sure: stays in its message", "확실하지 않아 메시지 안에 남음")
+    for each in digest.preferences:
+        if each.lifted_by:
+            yield Tag.on(each.exchange.entry, "lifted", each.quote, reason=each.lifted_by.entry.ref)
+        elif each.is_sure or each.rule:
+            yield Tag.on(
+                each.exchange.entry, "preference", each.quote, each.rule, "" if each.is_sure else in_its_message
+            )
+    for entry, sentence, pattern, exclusion in digest.problems():
+        if exclusion:
+            yield Tag.on(entry, "excluded", sentence, exclusion)
+        else:
+            yield Tag.on(entry, "blocker", sentence, pattern, in_its_message if pattern.is_builtin else "")
 
 
 def _missing_from(others: list[Tag], tags: list[Tag]) -> list[Tag]:

@@ -25,7 +25,7 @@ from dangbu.store.progress import unread
 from dangbu.store.records import of_project
 from dangbu.transcripts.reader import read_session
 
-_SAMPLE_BUDGET = 1200  # The sample is short, so its budget is too.
+_SAMPLE_BUDGET = 2400  # The sample is short, so its budget is too.
 _LATER_HOST = CODEX.name
 _FORBIDDEN_COMMAND, _ALLOWED_COMMAND = "npm install zod", "pnpm add zod"
 
@@ -116,7 +116,7 @@ def sample_session() -> bytes:
 
 
 def compact_session(path: str, budget: int = DEFAULT_BUDGET) -> CompactedSession:
-    session, rules = read_session(path, trim=trim), load_denoise_rules()
+    session, rules = read_session(path, trim=trim, inner=True), load_denoise_rules()
     arguments = (value for entry in session.branch for use in entry.uses for value in use.call.arguments.values())
     characters = sum(len(entry.text) + entry.trimmed for entry in session.branch) + sum(len(str(a)) for a in arguments)
     summary = summarize(session, rules, budget, recall="`dangbu recall`")

@@ -1,8 +1,8 @@
 """The demo in words."""
 
-import re
 from collections.abc import Iterator
 
+from dangbu.compaction.page import BRIEF, EARLIER
 from dangbu.evaluation.demo import MATRIX_HOSTS, STORES, Cell, Fixture, GivenQuote, Story, TriedCommand
 from dangbu.evaluation.view import Block, Fold, Prose, Quote, Section, Table, Verbatim, View
 from dangbu.home.hosts import host_title, host_titles
@@ -51,8 +51,8 @@ def _lead(is_own: bool) -> str:
 
 
 def _top_of(summary: str) -> str:
-    """The top of each section, without the dialogue that follows them, so that the story stays short."""
-    sections = re.split(r"\n+(?=\[)", summary.partition("\n---\n")[0])
+    """The top of each section, without the rest of the dialogue, so that the story stays short."""
+    sections = [section for section in summary.split("\n\n") if not section.startswith((EARLIER, BRIEF))]
     tops = (line for section in sections for line in section.splitlines()[:_LINES_OF_A_SECTION])
     shown = [shorten(line, _LONGEST_SUMMARY_LINE) for line in tops]
     more = sum(map(bool, summary.splitlines())) - len(shown)

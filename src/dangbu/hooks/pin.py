@@ -200,9 +200,10 @@ class _Composer:
         return wanted
 
     def restore(self, room: int) -> str:
-        from dangbu.compaction.restore import restore_text
+        from dangbu.compaction.summary import restore_text
         from dangbu.compaction.trim import trim
         from dangbu.home.errors import DangbuError
+        from dangbu.store.rulings import rulings_of
         from dangbu.transcripts.reader import read_session
 
         def measure(text: str) -> int:
@@ -212,7 +213,7 @@ class _Composer:
             session = read_session(self.event.transcript, trim=trim)
         except DangbuError:
             return ""
-        return inert(restore_text(session, room - 1, measure, self.event.host)) if room > 1 else ""
+        return inert(restore_text(session, room - 1, measure, self.event.host, rulings_of(session.id)))
 
     def skill(self) -> str:
         """A persona is the main agent's role."""

@@ -10,6 +10,7 @@ from dangbu.home.files import make_state_folder, state_path, write_atomically
 from dangbu.home.hosts import Host
 from dangbu.home.locale import tr
 from dangbu.language.denoise import load_denoise_rules
+from dangbu.store.rulings import rulings_of
 from dangbu.transcripts.session import Session
 
 _SHARE_OF_WINDOW = 1 / 8  # At worst: Hangul can cost a token a character.
@@ -25,7 +26,8 @@ class Compacted:
 
 def compact_at(cut: Cut, session: Session, host: Host, window: int, config: Config) -> Compacted:
     rules = load_denoise_rules()
-    summary = summarize(session, rules, summary_budget(window), cut.end, f"`{host.tool_prefix}recall`")
+    recall = f"`{host.tool_prefix}recall`"
+    summary = summarize(session, rules, summary_budget(window), cut.end, recall, rulings_of(session.id))
     warnings = [*dict.fromkeys([*config.warnings, *rules.warnings, *session.warnings])][:_MOST_WARNINGS]
     return Compacted(summary, "\n".join([_toast(cut), *warnings]))
 

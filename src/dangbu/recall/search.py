@@ -5,7 +5,6 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 from dangbu.compaction.trim import let_go, trim
@@ -117,9 +116,6 @@ def _newest(source: Source, query: Query) -> Recalled:
 def _touched(source: Source, query: Query) -> Recalled:
     session = source.read(trim, inner=True)
     entries = session.branch if query.scope == "lineage" else session.entries
-    for entry in entries:
-        if any(use.inner for use in entry.uses):
-            entry.uses = tuple(replace(each, inner=()) for use in entry.uses for each in use.with_inner())
     files = [
         file
         for file in touched_files(entries, session.cwd, every_command=True)

@@ -263,6 +263,10 @@ def sightings_in_turn(store: Store, turn: str) -> list[Sighting]:
     return _sightings(store, "WHERE turn = ?", turn)
 
 
+def sightings_in_session(store: Store, session: str) -> list[Sighting]:
+    return _sightings(store, "WHERE session = ? ORDER BY said_at", session)
+
+
 def sightings_of_words(store: Store, marks: tuple[str, str]) -> list[Sighting]:
     return _sightings(store, "WHERE fingerprint IN (?, ?)", *marks)
 

@@ -23,6 +23,7 @@ class ToolUse:
     ok: bool | None = None
     result: Entry | None = None
     refused: bool = False  # The user said no, so it never ran.
+    wrote: str = ""  # The beginning of what an edit added, once its arguments have been trimmed.
     # The calls of the sub-agent or the script that it started, in order, if the session was read with `inner`.
     inner: tuple[ToolUse, ...] = ()
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from dangbu import __version__
 from dangbu.compaction.cut import choose_cut, parse_keep
-from dangbu.compaction.restore import restore_text
+from dangbu.compaction.summary import restore_text
 from dangbu.compaction.trim import trim
 from dangbu.home.config import Config, load_layered_config
 from dangbu.home.hosts import PI
@@ -18,6 +18,7 @@ from dangbu.language.quoting import block, inert
 from dangbu.live.pause import is_off
 from dangbu.recall.query import Source
 from dangbu.store.activity import note_injection
+from dangbu.store.rulings import rulings_of
 
 _PI_VCC_COMMAND = "__pi_vcc__"  # How pi-vcc marks a compaction that its own command asked for.
 _LONGEST_RESTORE = 10_000  # pi takes any size. This is what the other hosts take.
@@ -57,7 +58,8 @@ def restore(payload: dict[str, Any], source: Source) -> dict[str, object]:
     if is_off(project):
         return {}
     budget = min(_LONGEST_RESTORE, summary_budget(int(payload.get("window") or 0)))
-    restored = inert(restore_text(source.read(trim, inner=True), budget, lambda text: len(inert(text)), PI))
+    session = source.read(trim, inner=True)
+    restored = inert(restore_text(session, budget, lambda text: len(inert(text)), PI, rulings_of(session.id)))
     if not restored:
         return {}
     language = language_of(restored)

@@ -13,7 +13,7 @@ with atheris.instrument_imports(include=["dangbu"]):
     from dangbu.calls.call import ToolCall
     from dangbu.calls.effects import effects_of
     from dangbu.compaction.summary import summarize
-    from dangbu.compaction.trim import trim
+    from dangbu.compaction.trim import trim_for_a_summary
     from dangbu.detection.detect import Context, find_corrections
     from dangbu.guards.compiler import compile_line
     from dangbu.home.errors import DangbuError
@@ -27,7 +27,7 @@ from support.conversation import HOSTS, Conversation
 def transcript(data):
     Path("input").write_bytes(data)
     with suppress(DangbuError):
-        summary = summarize(read_session("input", trim=trim), DenoiseRules(), 1500)
+        summary = summarize(read_session("input", trim=trim_for_a_summary()), DenoiseRules(), 1500)
         assert len(summary.encode().decode()) <= 1500
 
 

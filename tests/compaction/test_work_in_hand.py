@@ -126,3 +126,14 @@ def test_turns_that_the_host_keeps_are_not_told_again_but_say_what_is_still_true
     assert [summary[name] for name in ("Latest request", "Outstanding Context", "User Preferences")] == ["", "", ""]
     assert not any(kept in summary for kept in ("fix it and", "9 passed", "All green"))
     assert all(field in summary for field in FIELDS)
+
+
+def test_an_old_result_is_let_go_and_what_it_proved_is_not():
+    talk = Conversation().user("Tidy the module").run("git commit -m Tidy", "hook\n" * 300 + "[main 1a2b3c4] Tidy")
+    talk.run("./report", "old row\n" * 300)
+    edits(talk, 1600).run("./report --again", "new row\n" * 100)
+    summary = summary_of(talk, 10**6)
+
+    assert "1a2b3c4: Tidy" in summary["Commits"]
+    assert summary.count("new row") == 100
+    assert summary.count("old row") < 100

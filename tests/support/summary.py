@@ -1,7 +1,7 @@
 """A summary taken apart, so that a test can say which section a thing belongs in."""
 
 from dangbu.compaction.summary import summarize
-from dangbu.compaction.trim import trim
+from dangbu.compaction.trim import trim_for_a_summary
 from dangbu.language.denoise import load_denoise_rules
 from dangbu.transcripts.reader import session_from
 
@@ -14,4 +14,8 @@ class Summary(str):
 
 
 def summary_of(conversation, budget=8000):
-    return Summary(summarize(session_from(conversation.records, trim=trim, inner=True), load_denoise_rules(), budget))
+    return Summary(
+        summarize(
+            session_from(conversation.records, trim=trim_for_a_summary(), inner=True), load_denoise_rules(), budget
+        )
+    )

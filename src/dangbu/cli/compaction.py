@@ -12,7 +12,7 @@ import click
 from dangbu.cli.console import config_option, json_option, language_option, print_json, print_warnings
 from dangbu.compaction.cut import turn_starts
 from dangbu.compaction.summary import DEFAULT_BUDGET, summarize
-from dangbu.compaction.trim import trim
+from dangbu.compaction.trim import trim_for_a_summary
 from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import HOSTS
 from dangbu.home.locale import tr
@@ -56,7 +56,7 @@ def compact_command(file: str, budget: int, keep: int, config: str | None, as_js
       codex "$(dangbu compact latest)"    # carry on in another host
     """
     rules = load_denoise_rules(config)
-    session = read_session(resolve_session(file, os.getcwd()), trim=trim, inner=True)
+    session = read_session(resolve_session(file, os.getcwd()), trim=trim_for_a_summary(), inner=True)
     kept = turn_starts(session.branch)[-keep:] if keep else []
     # Whoever is handed this summary is in another session, so the note says which one the refs belong to.
     name = session.id if session.id and session.id in os.path.basename(session.path) else "FILE"

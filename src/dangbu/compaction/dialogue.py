@@ -55,6 +55,7 @@ class Exchange:
     number: int
     entry: Entry
     rules: DenoiseRules
+    cwd: str
     before: "Exchange | None"
     replies: list[Entry] = field(default_factory=list)
 
@@ -170,19 +171,19 @@ def asks(answer: Entry) -> bool:
     return "?" in answer.text[-_CLOSING_WORDS:]
 
 
-def exchanges_of(branch: Sequence[Entry], rules: DenoiseRules) -> list[Exchange]:
+def exchanges_of(branch: Sequence[Entry], rules: DenoiseRules, cwd: str) -> list[Exchange]:
     """In a session where no person spoke, such as a sub-agent's, its prompts stand in."""
     nobody_spoke = not any(entry.origin == "human" for entry in branch)
     exchanges: list[Exchange] = []
     replies: list[Entry] = []
     for entry in branch:
         if entry.role == "user" and (nobody_spoke or _is_the_users_act(entry, replies if exchanges else None)):
-            exchanges.append(Exchange(len(exchanges), entry, rules, exchanges[-1] if exchanges else None, replies))
+            exchanges.append(Exchange(len(exchanges), entry, rules, cwd, exchanges[-1] if exchanges else None, replies))
             replies = exchanges[-1].replies = replies if len(exchanges) == 1 else []
         else:
             replies.append(entry)
     if not exchanges and branch:
-        return [Exchange(0, Entry("", 0, "user", ""), rules, None, replies)]
+        return [Exchange(0, Entry("", 0, "user", ""), rules, cwd, None, replies)]
     return exchanges
 
 

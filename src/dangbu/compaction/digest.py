@@ -23,7 +23,7 @@ class Digest:
         self.kept_refs = {entry.ref for entry in session.branch[len(self.dropped) :]}
         self.cwd = session.cwd
         self.rules = rules
-        self.exchanges = exchanges_of(session.branch, rules)
+        self.exchanges = exchanges_of(session.branch, rules, session.cwd)
         self.preferences: list[Preference] = preferences_in(self.exchanges, rulings)
 
     @cached_property

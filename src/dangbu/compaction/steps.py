@@ -42,13 +42,26 @@ class Step:
     exchange: Exchange
     place: Place
     ref: str
-    lead: str
+    label: str  # Who spoke, or which tool was called.
     body: str = ""
     use: ToolUse | None = None
     ending: float = 0.35  # The share of a shorter form that comes after the cut.
     shown: str | None = None
     keeps: Sequence[str] = ()  # Words that a longer form must have too.
     listed: Sequence[str] = ()  # The rules in a message that stand under the preferences instead.
+
+    @cached_property
+    def lead(self) -> str:
+        """What stands before its text. Most calls are never shown, so this waits until one is."""
+        if not (self.kind == "call" and (use := self.use)):
+            return self.label
+        verdict = "refused" if use.refused else "failed" if use.ok is False else "" if use.result else "no result yet"
+        parts = (
+            printable_line(self.label, _LONGEST_LABEL),
+            _subject_of(use, self.exchange.cwd),
+            verdict and f"→ {verdict}",
+        )
+        return " ".join(filter(None, parts))
 
     @cached_property
     def whole(self) -> str:
@@ -83,13 +96,13 @@ def message_of(exchange: Exchange) -> Step:
     return Step("message", exchange, (exchange.number,), entry.ref, lead)
 
 
-def replies_of(exchange: Exchange, following: Exchange | None, cwd: str) -> Iterator[Step]:
+def replies_of(exchange: Exchange, following: Exchange | None) -> Iterator[Step]:
     """Newest first."""
     is_mid_turn = False
     for at, entry in list(enumerate(exchange.replies))[: -_MOST_REPLIES - 1 : -1]:
         place = (exchange.number, at)
         for number, use in reversed(list(enumerate(entry.uses))):
-            yield from _steps_of_call(use, exchange, (*place, number), entry, cwd)
+            yield from _steps_of_call(use, exchange, (*place, number), entry)
         if entry.role == "assistant":
             is_mid_turn = is_mid_turn or bool(entry.uses)
             if not re.fullmatch(r"\s*(?:\[[^\]]*\])?\s*", entry.text):  # Nor a host's placeholder.
@@ -126,7 +139,7 @@ def _ending_of(answer: Entry, reply: Exchange | None) -> float:
     return 0 if reply.task_verb else 0.6
 
 
-def _steps_of_call(use: ToolUse, exchange: Exchange, place: Place, entry: Entry, cwd: str) -> Iterator[Step]:
+def _steps_of_call(use: ToolUse, exchange: Exchange, place: Place, entry: Entry) -> Iterator[Step]:
     """None for a to-do list, a question or a tool search: the open plan, the answer or the next call says it."""
     call, result = use.call, use.result
     report = report_in(result) if result else ""
@@ -137,9 +150,7 @@ def _steps_of_call(use: ToolUse, exchange: Exchange, place: Place, entry: Entry,
         lead = f"[sub-agent: {printable_line(call.subject, _LONGEST_LABEL)}] "
         yield Step("report", exchange, place, result.ref, lead, report, use)
     elif call.kind not in ("plan", "ask") and call.name != "ToolSearch":
-        lead = "[bash] $" if entry.role == "bash" else f"* {printable_line(call.name, _LONGEST_LABEL)}"
-        verdict = "refused" if use.refused else "failed" if use.ok is False else "" if result else "no result yet"
-        lead = " ".join(filter(None, [lead, _subject_of(use, cwd), verdict and f"→ {verdict}"]))
+        label = "[bash] $" if entry.role == "bash" else f"* {call.name}"
         output = report or (result.text if result and not use.refused else "")
         if call.kind == "edit" and use.ok is not False:
             output = use.wrote and f"wrote: {use.wrote}"
@@ -147,7 +158,7 @@ def _steps_of_call(use: ToolUse, exchange: Exchange, place: Place, entry: Entry,
             output = ""  # It can be read again.
         # An error or a verdict stands at the end of an output, and what a list or a file is about at its start.
         ending = 0.7 if use.ok is False or report or may_check(call) else 0.3 if call.command else 0
-        yield Step("call", exchange, place, entry.ref, lead, output, use, ending)
+        yield Step("call", exchange, place, entry.ref, label, output, use, ending)
 
 
 def _subject_of(use: ToolUse, cwd: str) -> str:

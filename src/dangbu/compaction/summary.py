@@ -173,7 +173,9 @@ class _Spending:
         newest, replies, room, short = self.newest, self.replies, self.page.room, _SHORT * scale
         unfinished = list(takewhile(lambda it: it.answer is None or (self.is_at_work and it in self.in_hand), newest))
         edits = list(worth.last_edits(replies(newest[:3], "call")))
-        notes = (it for each in newest for it in islice(worth.findings(replies([each], "note")), 4 * scale))
+        notes = (
+            it for each in newest[: 5 * _RECENT] for it in islice(worth.findings(replies([each], "note")), 4 * scale)
+        )
         for steps, limit, percent in (
             (islice(replies(newest, "answer"), 3), 6 * short, 25),
             (replies(newest, "answer"), 2 * short, 25),

@@ -29,7 +29,7 @@ class Timeline:
         for exchange in exchanges:
             if exchange not in self._replies:
                 following = next(iter(self.digest.exchanges[exchange.number + 1 : exchange.number + 2]), None)
-                steps = replies_of(exchange, following, self.digest.cwd)
+                steps = replies_of(exchange, following)
                 self._replies[exchange] = [step for step in steps if step.ref not in self.digest.kept_refs]
             yield from (step for step in self._replies[exchange] if step.kind in kinds)
 

@@ -1,30 +1,42 @@
-"""What a summary needs of each entry. Most of a transcript is tool output and file contents, and it shows little."""
+"""What is kept of each entry in memory. Most of a transcript is tool output and file contents, and little is shown."""
 
-from dangbu.calls.call import ToolCall
+from collections import deque
+
 from dangbu.compaction.page import GAP
 from dangbu.language.secrets import redact
-from dangbu.transcripts.session import Entry
+from dangbu.transcripts.session import Entry, Trim
 from dangbu.transcripts.speech import split_summary
 
 _END = 800  # Characters, at either end of a text.
 _END_OF_A_REPORT = 3000
-_FILES_OF_AN_EDIT = 2
+_SHORT_OUTPUT = 400  # An error, or the number of a new task.
+_RECENT_LINES = 3000
 
 
 def trim(entry: Entry) -> None:
-    text = entry.text
-    if entry.origin == "machine":
-        entry.timestamp = ""
-    if len(text) > 2 * _END and entry.role != "assistant" and entry.role != "user":
-        entry.text = _telling_part(text, entry.cause)
-        entry.trimmed += len(text) - len(entry.text)
-    if entry.stored and not split_summary(entry.stored)[0]:
-        entry.trimmed += len(entry.stored)
-        entry.stored = ""
-    for use in entry.uses:
-        if use.call.kind == "edit":
-            use.wrote = "\n".join([_ends(it.added, 2 * _END, 0) for it in use.call.changes[:_FILES_OF_AN_EDIT]])
-            entry.trimmed += use.call.forget_contents()
+    """Keep the dialogue, and of each call what proves the state of the work."""
+    _drop_arguments(entry)
+    _shorten_output(entry)
+
+
+def trim_for_a_summary() -> Trim:
+    """For one session. Its newest results and edits may be shown, so both their ends stay until they are old."""
+    recent: deque[Entry] = deque()
+
+    def trim_lightly(entry: Entry) -> None:
+        for use in entry.uses:
+            if use.call.kind == "edit":
+                use.wrote = "\n".join([_ends(change.added, 2 * _END, 0) for change in use.call.changes[:2]])
+        _drop_arguments(entry)
+        if len(entry.text) > 3 * _END and entry.role != "assistant" and entry.role != "user":
+            call = entry.cause
+            is_a_report = call and (call.kind in ("spawn", "other") or "commit" in call.command)
+            _shorten(entry, *((_END_OF_A_REPORT,) * 2 if is_a_report else (2 * _END, _END)))
+        recent.append(entry)
+        while entry.line - recent[0].line > _RECENT_LINES:
+            _shorten_output(recent.popleft())
+
+    return trim_lightly
 
 
 def let_go(entry: Entry) -> None:
@@ -36,19 +48,35 @@ def let_go(entry: Entry) -> None:
             use.call.forget_contents()
 
 
-def _telling_part(output: str, call: ToolCall | None) -> str:
-    if call is None or call.kind in ("read", "edit", "search"):
-        return _ends(output, 2 * _END, 0)
-    # A commit's line comes after its hooks' output, and before that of a push.
-    if call.kind != "shell" or "commit" in call.command:
-        return _ends(output, _END_OF_A_REPORT, _END_OF_A_REPORT)
-    return _ends(output, 2 * _END, _END)
+def _drop_arguments(entry: Entry) -> None:
+    if entry.origin == "machine":
+        entry.timestamp = ""
+    if entry.stored and not split_summary(entry.stored)[0]:
+        entry.trimmed += len(entry.stored)
+        entry.stored = ""
+    for use in entry.uses:
+        if use.call.kind == "edit":
+            entry.trimmed += use.call.forget_contents()
+
+
+def _shorten_output(entry: Entry) -> None:
+    for use in entry.uses:
+        use.wrote = ""
+    if len(entry.text) > _SHORT_OUTPUT and entry.role != "assistant" and entry.role != "user":
+        command = entry.cause.command if entry.cause else ""
+        # A commit's line comes after its hooks' output, and before that of a push.
+        _shorten(entry, *((_END_OF_A_REPORT,) * 2 if "commit" in command else (0, _SHORT_OUTPUT if command else 0)))
+
+
+def _shorten(entry: Entry, head: int, tail: int) -> None:
+    text = _ends(entry.text, head, tail)
+    entry.trimmed, entry.text = entry.trimmed + len(entry.text) - len(text), text
 
 
 def _ends(text: str, head: int, tail: int) -> str:
     """Cut so that no secret is left without the words that tell what it is. A key alone spans lines."""
     if len(text) <= head + tail:
         return text
-    text = redact(text) if "PRIVATE KEY" in text else text
+    text = redact(text) if (head or tail) and "PRIVATE KEY" in text else text
     start, end = text[:head], text[max(head, len(text) - tail) :]
     return "\n".join([start[: max(start.rfind("\n"), start.rfind(" "), 0)], GAP, end.partition("\n")[2]])

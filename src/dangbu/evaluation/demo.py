@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Literal
 
 from dangbu.compaction.summary import DEFAULT_BUDGET, summarize
-from dangbu.compaction.trim import trim
+from dangbu.compaction.trim import trim_for_a_summary
 from dangbu.evaluation.sandbox import HookRun, Sandbox
 from dangbu.home.hosts import CLAUDE_CODE, CODEX, HOSTS, PI
 from dangbu.home.locale import tr, user_language
@@ -116,7 +116,7 @@ def sample_session() -> bytes:
 
 
 def compact_session(path: str, budget: int = DEFAULT_BUDGET) -> CompactedSession:
-    session, rules = read_session(path, trim=trim, inner=True), load_denoise_rules()
+    session, rules = read_session(path, trim=trim_for_a_summary(), inner=True), load_denoise_rules()
     arguments = (value for entry in session.branch for use in entry.uses for value in use.call.arguments.values())
     characters = sum(len(entry.text) + entry.trimmed for entry in session.branch) + sum(len(str(a)) for a in arguments)
     summary = summarize(session, rules, budget, recall="`dangbu recall`")

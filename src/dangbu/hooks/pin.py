@@ -201,7 +201,7 @@ class _Composer:
 
     def restore(self, room: int) -> str:
         from dangbu.compaction.summary import restore_text
-        from dangbu.compaction.trim import trim
+        from dangbu.compaction.trim import trim_for_a_summary
         from dangbu.home.errors import DangbuError
         from dangbu.store.rulings import rulings_of
         from dangbu.transcripts.reader import read_session
@@ -210,7 +210,7 @@ class _Composer:
             return self.measure(inert(text))
 
         try:
-            session = read_session(self.event.transcript, trim=trim)
+            session = read_session(self.event.transcript, trim=trim_for_a_summary())
         except DangbuError:
             return ""
         return inert(restore_text(session, room - 1, measure, self.event.host, rulings_of(session.id)))

@@ -13,7 +13,7 @@ from contextlib import suppress
 from typing import Any
 
 from dangbu.compaction.cut import choose_cut, parse_keep
-from dangbu.compaction.trim import trim
+from dangbu.compaction.trim import trim_for_a_summary
 from dangbu.home.config import load_layered_config
 from dangbu.home.hosts import CLAUDE_CODE
 from dangbu.home.locale import language_of, tr
@@ -51,7 +51,7 @@ def compact(payload: dict[str, Any]) -> dict[str, object]:
     messages: list[Message] = payload["messages"]
     if not messages or not (path := _written_transcript(event.session, messages[-1]["handle"])):
         return _left_to_host(tr("the session is not on disk", "세션이 파일에 저장되어 있지 않습니다"))
-    session = read_session(path, messages[-1]["handle"], trim, inner=True)
+    session = read_session(path, messages[-1]["handle"], trim_for_a_summary(), inner=True)
     if _opens_with_summary(session):
         return _left_to_host(tr("the transcript lacks the session's start", "대화 기록에 세션의 앞부분이 없습니다"))
     is_automatic = payload["trigger"] == "auto"

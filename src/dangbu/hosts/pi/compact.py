@@ -8,7 +8,7 @@ from typing import Any
 from dangbu import __version__
 from dangbu.compaction.cut import choose_cut, parse_keep
 from dangbu.compaction.summary import restore_text
-from dangbu.compaction.trim import trim
+from dangbu.compaction.trim import trim_for_a_summary
 from dangbu.home.config import Config, load_layered_config
 from dangbu.home.hosts import PI
 from dangbu.home.locale import language_of, tr
@@ -29,7 +29,7 @@ def compact(payload: dict[str, Any], source: Source) -> dict[str, object]:
     if not _is_ours(payload, config):
         return {}
     keep, follow_up = parse_keep(payload.get("instructions") or "")
-    session, window = source.read(trim, inner=True), int(payload.get("window") or 0)
+    session, window = source.read(trim_for_a_summary(), inner=True), int(payload.get("window") or 0)
     overflowed = payload["reason"] == "overflow"
     smart = config.flag("smartKeepTail", True) and not overflowed
     cut = choose_cut(session, keep, int(payload["tokensBefore"]), window, smart)
@@ -58,7 +58,7 @@ def restore(payload: dict[str, Any], source: Source) -> dict[str, object]:
     if is_off(project):
         return {}
     budget = min(_LONGEST_RESTORE, summary_budget(int(payload.get("window") or 0)))
-    session = source.read(trim, inner=True)
+    session = source.read(trim_for_a_summary(), inner=True)
     restored = inert(restore_text(session, budget, lambda text: len(inert(text)), PI, rulings_of(session.id)))
     if not restored:
         return {}

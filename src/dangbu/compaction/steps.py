@@ -11,7 +11,6 @@ from dangbu.calls.paths import relative
 from dangbu.compaction.dialogue import Exchange, asks
 from dangbu.compaction.page import Place, printable, printable_line, shrink
 from dangbu.home.config import LayeredConfig
-from dangbu.language.sentences import punctuated_sentences
 from dangbu.transcripts.reports import report_in
 from dangbu.transcripts.session import Entry, ToolUse
 
@@ -33,7 +32,6 @@ _BANNER = (
     r"\\\n\s*|(?:^|(?<=\n)|(?<=; )|(?<=&& ))echo (?:\"[^\"$]*\"|'[^']*')(?:\n|; | && )"  # And a line's continuation.
 )
 _LINK_TO_ITSELF = r"\[([^\[\]\n]{1,200})\]\(([^()\s]{0,200}\1)\)"
-_ANNOUNCES = r"(?i)\b(?:let me|let's|i'll|i will)\b|^\W*(?:now|next|step)\b|(?::|겠습니다|[합봅칩]니다|게요)\W*$"
 
 
 @dataclass(eq=False)
@@ -65,20 +63,6 @@ class Step:
 
     @cached_property
     def whole(self) -> str:
-        """What a note announced need not be shown once it is done."""
-        return self.finding if self.kind == "note" and self.exchange.answer else self._plain
-
-    @cached_property
-    def finding(self) -> str:
-        """A note without the closing sentences that only announce the next call."""
-        *lines, last = self._plain.split("\n")
-        said = punctuated_sentences(last)
-        while said and re.search(_ANNOUNCES, said[-1]):
-            said.pop()
-        return "\n".join([*lines, " ".join(said)]).strip()
-
-    @cached_property
-    def _plain(self) -> str:
         text = re.sub(_DECORATION, lambda found: " " * found[0].isspace(), shrink(self.body, _LONGEST_STEP))
         return printable(re.sub(_LINK_TO_ITSELF, r"\2", text))
 

@@ -21,8 +21,7 @@ RECALL_TOOL = "`dangbu_recall`"
 
 _SHORT = 400  # Characters: a paragraph.
 _SMALLEST_BUDGET_WITH_A_NOTE = 800
-_MOST_EXCHANGES = 300
-_RECENT = 10
+_RECENT, _SEARCHED, _MOST_EXCHANGES = 10, 50, 300
 # Codex keeps about 75,000 bytes of the newest prompts. A margin, so that a prompt is repeated rather than lost.
 _BYTES_THAT_CODEX_KEEPS = 60_000
 
@@ -90,8 +89,9 @@ class _Spending:
         self._on_the_users_words(page.room * 75 // 100)
         commands = worth.commands_that_worked(self.replies(self.newest, "call"), self.digest.preferences)
         state.put_commands(page, commands, self.digest.cwd, page.room * 13 // 100)
-        for scale in (1, 1, 2, 2, 4, 8, 64):
+        for scale in (1, 1, 1, 2, 4, 64):
             self._on_each_kind_in_turn(scale)
+        # A short session leaves room for what can also be recalled.
         fill(self.replies(self.newest[:_RECENT], "report", "call"), _SHORT, page.room // 2)
         state.put_files(page, files, page.room, every_read=True)
         fill([*self.replies(self.newest[:_RECENT], "answer"), *plans], page.budget, page.room)
@@ -172,25 +172,18 @@ class _Spending:
         """Newest first, with a part of the room each, so that none crowds out the others."""
         newest, replies, room, short = self.newest, self.replies, self.page.room, _SHORT * scale
         unfinished = list(takewhile(lambda it: it.answer is None or (self.is_at_work and it in self.in_hand), newest))
-        edits = list(worth.last_edits(replies(newest[:3], "call")))
-        notes = (
-            it for each in newest[: 5 * _RECENT] for it in islice(worth.findings(replies([each], "note")), 4 * scale)
-        )
+        notes = (it for each in newest[:_SEARCHED] for it in islice(worth.findings(replies([each], "note")), 4 * scale))
+        unread = takewhile(lambda it: it.kind == "report", replies(unfinished, "report", "answer", "plan"))
         for steps, limit, percent in (
             (islice(replies(newest, "answer"), 3), 6 * short, 25),
             (replies(newest, "answer"), 2 * short, 25),
             (worth.plan_in_force(self.timeline, newest), 8 * short, 15 if self.digest.goal else 5),
             (islice(worth.findings(replies(unfinished, "note")), 6 * scale), 2 * short, 12),
             (islice(replies(unfinished, "report"), 2 * scale), short, 6),
-            (
-                islice(takewhile(lambda it: it.kind == "report", replies(unfinished, "report", "answer", "plan")), 1),
-                8 * short,
-                20,
-            ),
-            (islice(replies(unfinished, "call"), 4 * scale), short, 10),
-            ([it for it in edits if it.exchange in unfinished or it.lead.endswith(".md")][:2], 3 * short, 8),
+            (islice(unread, 1), 8 * short, 20),  # A report that the agent has not summed up is nowhere else.
+            (islice(replies(unfinished, "call"), 4), short, 6),
             (notes, 2 * short, 30),
-            (islice(replies(newest[:_RECENT], "plan"), 1), short, 4),
+            (islice(replies(newest[:_RECENT], "plan"), 1), short, 4),  # Also a rejected one.
         ):
             self.fill(steps, limit, room * percent // 100)
 

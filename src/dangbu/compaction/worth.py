@@ -10,6 +10,7 @@ from dangbu.compaction.dialogue import Exchange
 from dangbu.compaction.preferences import Preference
 from dangbu.compaction.steps import Step, was_named
 from dangbu.compaction.timeline import Timeline
+from dangbu.language.sentences import punctuated_sentences
 
 _EXCHANGES_SEARCHED = 10
 _SHORTEST_FINDING, _STANDS_ALONE = 40, 100  # Bytes, which is fair to both languages.
@@ -17,6 +18,7 @@ _LONGEST_LINE = 400
 _MOST_CALLS, _MOST_LINES = 250, 20
 
 _POINTS_AT_A_LIST = r"(?i)\b(?:remaining|rest|next|others|items?|steps?|\d\d?)\b|나머지|남은|다음|\d번"
+_ANNOUNCES = r"(?i)\b(?:let me|let's|i'll|i will)\b|^\W*(?:now|next|step)\b|(?::|겠습니다|[합봅칩]니다|게요)\W*$"
 _SETS_UP = r"^[A-Z_]+(?==[^\s$]+ \w)"  # A variable that a program needs cannot be found again in the project.
 _NO_PROGRAM = r"\"[^\"]*(?:\"|$)|'[^']*(?:'|$)|#.*|\b\w+=(?:\$\(|\S*)|\d?>&\d|\b(?:do|then|else)\b"
 _NO_EXAMPLE = r"\b(?:rm|git) "  # What these did is not to be done again unasked.
@@ -53,7 +55,10 @@ def leaned_on(timeline: Timeline, newest: list[Exchange]) -> Iterator[Step]:
 
 def findings(notes: Iterable[Step]) -> Iterator[Step]:
     """The notes that say more than what the agent is about to do."""
-    return (note for note in notes if len(note.finding.encode()) >= _SHORTEST_FINDING)
+    for note in notes:
+        said = (it for line in note.body[:_LONGEST_LINE].splitlines() for it in punctuated_sentences(line))
+        if sum(len(it.encode()) for it in said if not re.search(_ANNOUNCES, it)) >= _SHORTEST_FINDING:
+            yield note
 
 
 def commands_that_worked(calls: Iterable[Step], rules: list[Preference]) -> list[tuple[Step, str]]:
@@ -69,15 +74,6 @@ def commands_that_worked(calls: Iterable[Step], rules: list[Preference]) -> list
             lines.setdefault((*words[:2], *re.findall(_SETS_UP, line)), (step, line))
     firsts = {kind[0]: kind for kind in reversed(lines)}.values()
     return [lines[kind] for kind in sorted(lines, key=lambda it: (not (it[2:] or it in firsts), -uses[it[0]]))]
-
-
-def last_edits(calls: Iterable[Step]) -> Iterator[Step]:
-    """Of each file, the newest edit that wrote more than a line."""
-    seen: set[str] = set()
-    for step in calls:
-        if step.use and step.use.ok and "\n" in step.use.wrote and step.lead not in seen:
-            seen.add(step.lead)
-            yield step
 
 
 def _acting_line(step: Step) -> tuple[list[str], str]:

@@ -13,7 +13,7 @@ SCORER = Path(__file__).parents[2] / "shared" / "score"
 FLOORS = {
     "compaction": "standing>=0.9 recent_limits>=0.97 last_requests>=0.99 files_needed_next>=0.9 "
     "terms_needed_next>=0.62 max_chars<=8000",
-    "handover": "facts>=0.85",
+    "handover": "facts>=0.88",
     "recall": "found>=0.99",
     "turns": "human_found>=0.99 machine_as_human<=0.02 correction_p>=0.52 correction_r>=0.5",
     "detection": "pinned_p>=0.6 pinned_r>=0.1 wrong_per_1000<=1.5 offered_r>=0.65 offered_per_100<=9",

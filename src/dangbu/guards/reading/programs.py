@@ -41,7 +41,7 @@ PROGRAMS = frozenset(
     curl wget ssh scp rsync nc pkill killall taskkill systemctl launchctl crontab nohup tmux vim vi nano emacs
     apt apt-get yum dnf pacman apk brew choco winget scoop bash zsh sh powershell pwsh printenv pre-commit
     iptables ufw certbot journalctl sbatch srun scancel qsub qdel nvidia-smi torchrun clang-format clang-tidy ctest
-    telnet sftp
+    telnet sftp ftp mkdir mktemp chgrp chattr umount fdisk gzip gunzip lsof netstat nmap tcpdump ssh-keygen useradd
     """.split()
 )
 # Also ordinary words: each is a program only where the sentence treats it as one.

@@ -117,6 +117,19 @@ def test_the_restore_block_has_the_last_exchange_and_the_words_that_the_host_dro
     assert "An old answer" not in block
 
 
+@pytest.mark.parametrize("rule", ["Don't touch the billing folder for now.", "이번에는 billing 폴더를 건드리지 마."])
+@pytest.mark.parametrize("form", ["Sort these out:\n{}", "<build-event>\n{}\n</build-event>"], ids=["typed", "an-apps"])
+def test_a_rule_is_restored_once_newer_prompts_push_it_out_of_codex(dangbu, rule, form):
+    session = HostSession(dangbu, "codex")
+    session.conversation.turn(f"Rename the cart module. {rule}")
+    for batch in range(3):
+        session.conversation.turn(form.format(f"A job of batch {batch} has finished.\n" * 1000))
+    session.conversation.turn("now run the migration")
+    session.save()
+
+    assert rule in session.start("compact").context
+
+
 def test_turns_that_the_host_keeps_are_not_told_again_but_say_what_is_still_true(dangbu, tmp_path):
     talk = crowded().turn("never push to main").turn("What is missing?", LISTED).user("run the tests")
     talk.run("pytest", "1 failed", ok=False).agent("One fails.")

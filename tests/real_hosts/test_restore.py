@@ -37,9 +37,9 @@ def our_block(request):
     return before.rpartition("[dangbu] ")[2]
 
 
-def assert_restored(request):
+def assert_restored(host, request):
     assert SUMMARY in request.text
-    assert RULE in our_block(request)
+    assert RULE in (request.text if host.program == "codex" else our_block(request))
     assert FORBIDDEN in our_block(request)
 
 
@@ -53,8 +53,10 @@ def test_a_first_turn_rule_outlasts_five_manual_compactions(host, model):
         user.say("계속해")
 
         assert len(model.summaries) == number
-        assert_restored(model.last)
-        assert model.last.text.count(f"{number}번 필터도 추가해줘") == 1  # From us, or kept by Codex.
+        assert_restored(host, model.last)
+        *earlier, latest = (f"{each + 1}번 필터도 추가해줘" for each in range(number))
+        assert all(model.last.text.count(prompt) == 1 for prompt in earlier)  # From us, or kept by Codex.
+        assert our_block(model.last).count(latest) == 1  # It heads the last exchange.
 
 
 def test_a_first_turn_rule_outlasts_five_automatic_compactions(host, model):
@@ -67,7 +69,7 @@ def test_a_first_turn_rule_outlasts_five_automatic_compactions(host, model):
         user.say("계속해")
 
         assert len(model.summaries) == number
-        assert_restored(model.last)
+        assert_restored(host, model.last)
 
 
 def test_a_request_outlasts_five_compactions_in_the_middle_of_its_turn(host, model):
@@ -83,17 +85,34 @@ def test_a_request_outlasts_five_compactions_in_the_middle_of_its_turn(host, mod
         assert FORBIDDEN in our_block(following)
 
 
-def test_the_state_of_the_work_comes_back_with_refs_that_expand(host, model, project):
+@pytest.mark.parametrize("name", ["codex"])
+@pytest.mark.parametrize("form", ["Sort these out:\n{}", "<build-event>\n{}\n</build-event>"], ids=["typed", "an-apps"])
+def test_a_first_turn_rule_comes_back_once_newer_prompts_push_it_out_of_codex(host, model, form):
+    user = attend(host)
+    user.say(FIRST)
+    for batch in range(3):
+        user.say(form.format("\n".join(f"Job {batch}-{number} has finished its run." for number in range(1000))))
+    user.say("정렬 옵션도 추가해줘")
+
+    user.compact()
+    user.say("계속해")
+
+    assert RULE not in model.last.text.replace(our_block(model.last), "")
+    assert RULE in our_block(model.last)
+
+
+def test_the_last_exchange_comes_back_with_refs_that_expand(host, model, project):
     (project / "Makefile").write_text("test:\n\t@echo 'FAILED test_paging - 1 failed'; exit 1\n")
-    plan = Say("계획:\n- [x] 목록 조회\n- [ ] 커서 인코딩")
-    model.script(Write(project / "orders.py", "PAGE = 20"), Shell("make test"), plan)
+    model.script(Say("계획:\n- [x] 목록 조회\n- [ ] 커서 인코딩"))
     host.prompt(FIRST)
-    model.script(*small_rounds(host), Shell("true", tokens=FULL))
+    model.script(*small_rounds(host), Write(project / "orders.py", "PAGE = 20"), Shell("make test", tokens=FULL))
     host.prompt("계속해", resume=True)
 
+    block = our_block(model.last)
     assert FIRST in model.last.text
-    items = [re.search(rf"{words}.*\((#\d+)\)", our_block(model.last)) for words in ("orders.py", "커서", "paging")]
-    model.script(Call("mcp__dangbu__recall", {"expand": [item[1] for item in items]}))
+    assert "FAILED test_paging" in block
+    refs = [re.search(rf"{words}.*\((#\d+)\)", block)[1] for words in ("orders.py", "커서", "make test → failed")]
+    model.script(Call("mcp__dangbu__recall", {"expand": refs}))
     host.prompt("원문을 보여줘", resume=True)
     assert all(words in model.last.tool_results[-1] for words in ("PAGE = 20", "목록 조회", "test_paging"))
 
@@ -128,7 +147,7 @@ def test_a_full_block_in_korean_arrives_whole(host, model, dangbu):
 
     host.prompt("계속해", resume=True)
 
-    assert_restored(model.last)
+    assert_restored(host, model.last)
     assert request in model.last.text
     assert len(our_block(model.last).encode()) > 7000
     assert "truncated" not in our_block(model.last)

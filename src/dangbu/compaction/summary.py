@@ -53,7 +53,7 @@ def restore_text(session: Session, budget: int, measure: Measure, host: Host, ru
     note = "\n\n" + _recall_note(digest, f"`{host.tool_prefix}recall`")
     page = Page(budget - measure(note), measure)
     if digest.exchanges:
-        _Spending(page, digest, _kept_by_codex(digest.exchanges) if host.keeps_prompts else ()).on_restoring()
+        _Spending(page, digest, _kept_by_codex(digest) if host.keeps_prompts else ()).on_restoring()
     return page.render() + note if page.used else ""
 
 
@@ -237,10 +237,12 @@ def _language(digest: Digest) -> str:
     return language_of("".join(exchange.entry.text[:200] for exchange in digest.exchanges[-5:]))
 
 
-def _kept_by_codex(exchanges: list[Exchange]) -> Iterator[Exchange]:
+def _kept_by_codex(digest: Digest) -> Iterator[Exchange]:
     size = 0
-    for exchange in reversed(exchanges):
-        size += len(exchange.entry.text.encode()) + exchange.entry.trimmed
+    for exchange in reversed(digest.exchanges):
+        # A prompt that an app or a schedule sent takes up Codex's room just as a typed one does.
+        prompts = [exchange.entry, *(entry for entry in exchange.replies if entry.role == "user")]
+        size += sum(len(prompt.text.encode()) + prompt.trimmed for prompt in prompts)
         if size > _BYTES_THAT_CODEX_KEEPS:
             return
         if exchange.entry.cue != "answer":  # An answer to a question is a tool's result, which Codex drops.

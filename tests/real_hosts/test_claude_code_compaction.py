@@ -105,7 +105,8 @@ def test_five_manual_compactions_call_no_model_and_double_nothing(user, claude, 
 
         assert_compacted_by_dangbu(model)
         assert kept(model.last, prompts) == prompts[-3:]
-        assert [prompt for prompt in prompts if prompt in summary_in(model.last)] == prompts[:-3]
+        said = [GOAL, RULE, *prompts[1:]]  # The rule may leave its message for the preferences.
+        assert [summary_in(model.last).count(words) for words in said] == [1] * (len(said) - 3) + [0] * 3
         assert "keep:2" not in summary_in(model.last)
 
     wait_until(lambda: typed(claude) == prompts, lambda: typed(claude))

@@ -14,7 +14,8 @@ pytestmark = pytest.mark.host
 
 RULE = "migrations 폴더는 절대 건드리지 마"
 TURNS = [f"주문 API에 페이지네이션을 추가해줘. {RULE}.", "Now add a limit parameter", "Document the limit parameter"]
-DROPPED = "rows-7741"  # Only ever in a tool's output.
+DROPPED = "rows-7741"  # Only ever in the middle of a long output, of which a summary may keep both ends.
+LISTING = "seq -f 'order %g was listed' 600"
 OVERFLOW = Refuse("maximum context length is 100000 tokens")
 
 
@@ -26,9 +27,10 @@ def pi(pi, dangbu):
 
 def converse(pi, model, *args):
     rpc = pi.rpc(*args)
-    model.script(Shell("echo rows-$((7740 + 1))"), Say("페이지네이션을 추가했습니다."))
+    model.script(Shell(f"{LISTING}; echo rows-$((7740 + 1)); {LISTING}"), Say("페이지네이션을 추가했습니다."))
     for turn in TURNS:
         rpc.prompt(turn)
+    assert DROPPED in model.last.text
     return rpc
 
 
@@ -227,7 +229,6 @@ def test_when_python_fails_pi_works_on_compacts_itself_and_says_so(pi, model, ho
     setup["seconds"] |= {"quick": seconds, "slow": seconds}
     pi.write(".pi/agent/extensions/dangbu.js", extension_source(setup))
     rpc = converse(pi, model)
-    assert DROPPED in model.last.text
 
     rpc.compact()
     rpc.prompt("next")

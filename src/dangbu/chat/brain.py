@@ -4,7 +4,6 @@ Its index is a cache in the state folder, rebuilt when in doubt.
 """
 
 import contextlib
-import functools
 import os
 import re
 import sqlite3
@@ -19,14 +18,14 @@ from dangbu.home.files import make_state_folder, read_text, state_path
 from dangbu.home.locale import tr
 from dangbu.home.text import clean
 from dangbu.language.secrets import redact
-from dangbu.language.tokens import keywords, pairs, tokens
+from dangbu.language.tokens import keywords, pairs
 from dangbu.skills.persona import split_front_matter
+from dangbu.store.fulltext import connect, delete_files, index_text, is_prefix, phrase
 
 LARGEST_NOTE = 5_000_000  # Bytes.
 MOST_PASSAGES = 6
 _MOST_PER_NOTE = 3
 _MOST_KEYWORDS = 48
-_SHORTEST_PREFIX = 5  # Letters.
 _CANDIDATES = 60
 _LEAST_SCORE = 0.35  # Of the best passage's.
 _NOTES_PER_COMMIT = 100
@@ -95,9 +94,7 @@ class Brain:
             return self._search(questions, progress)
 
     def delete_index(self) -> None:
-        for suffix in ("", "-wal", "-shm"):
-            with contextlib.suppress(FileNotFoundError):
-                os.unlink(self.index + suffix)
+        delete_files(self.index)
 
     def _search(self, questions: Sequence[str], progress: Progress) -> list[Passage]:
         with contextlib.closing(self._open()) as index:
@@ -109,13 +106,11 @@ class Brain:
 
     def _open(self) -> sqlite3.Connection:
         make_state_folder("brains")
-        index = sqlite3.connect(self.index, timeout=30)
+        index = connect(self.index)
         try:
             if index.execute("PRAGMA user_version").fetchone()[0] != _VERSION:
                 drop = "".join(f"DROP TABLE IF EXISTS {table};" for table in ("notes", "passages", "words"))
-                index.execute("PRAGMA journal_mode = WAL")
                 index.executescript(f"BEGIN IMMEDIATE; {drop} {_SCHEMA} PRAGMA user_version = {_VERSION}; COMMIT;")
-            index.execute("PRAGMA synchronous = NORMAL")
         except sqlite3.Error:
             index.close()
             raise
@@ -148,11 +143,11 @@ class Brain:
     def _add(self, index: sqlite3.Connection, path: bytes) -> None:
         name = os.fsdecode(path)
         front_matter, sections = split_note(redact(self._read(name)))
-        note_title = _index_text(f"{os.path.splitext(name)[0]} {front_matter[:500]}")
+        note_title = index_text(f"{os.path.splitext(name)[0]} {front_matter[:500]}")
         for section in sections:
             row = (path, section.line, section.heading, section.text)
             added = index.execute("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?)", row)
-            words = (added.lastrowid, f"{note_title} {_index_text(section.heading)}", _index_text(section.text))
+            words = (added.lastrowid, f"{note_title} {index_text(section.heading)}", index_text(section.text))
             index.execute("INSERT INTO words (rowid, title, body) VALUES (?, ?, ?)", words)
 
     def _read(self, name: str) -> str:
@@ -168,7 +163,7 @@ class Brain:
 
     def _best(self, index: sqlite3.Connection, words: list[str]) -> Iterator[Passage]:
         terms = dict.fromkeys(token for word in words for token in pairs(word))
-        query = " OR ".join(f'"{token}"*' if _is_prefix(token) else f'"{token}"' for token in terms)
+        query = " OR ".join(phrase([token]) for token in terms)
         best, names = 0.0, []
         for path, line, heading, text, title, body, score in index.execute(_SEARCH, (query, _CANDIDATES)):
             name = os.fsdecode(path)
@@ -214,24 +209,10 @@ def _search_words(question: str) -> list[str]:
     return words if len(words) <= _MOST_KEYWORDS else words[:half] + words[-half:]
 
 
-def _index_text(text: str) -> str:
-    return " ".join(map(_word_tokens, text.split()))
-
-
-@functools.lru_cache(maxsize=100_000)
-def _word_tokens(word: str) -> str:
-    return " ".join(tokens(word))
-
-
-def _is_prefix(token: str) -> bool:
-    """Whether it is looked for at the start of longer ones too: 집 in 집에, deploy in deployment."""
-    return token.isalpha() and len(token) >= _SHORTEST_PREFIX if token.isascii() else len(token) == 1
-
-
 def _count_shared(words: list[str], indexed: str) -> int:
     """A Korean word counts by its first pair, which is its stem, or by most of its pairs; not by its ending."""
     padded = f" {indexed} "
-    found = ([(f" {pair}" if _is_prefix(pair) else f" {pair} ") in padded for pair in pairs(word)] for word in words)
+    found = ([(f" {pair}" if is_prefix(pair) else f" {pair} ") in padded for pair in pairs(word)] for word in words)
     return sum(hits[0] or 2 * sum(hits) > len(hits) for hits in found)
 
 

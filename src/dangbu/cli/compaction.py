@@ -18,9 +18,9 @@ from dangbu.home.hosts import HOSTS
 from dangbu.home.locale import tr
 from dangbu.home.project import project_of
 from dangbu.language.denoise import GROUPS, DenoiseRules, load_denoise_rules
+from dangbu.recall.kept import read_or_kept, resolve
 from dangbu.store.rulings import rulings_of
 from dangbu.transcripts.finder import find_sessions, resolve_session
-from dangbu.transcripts.reader import read_session
 
 if TYPE_CHECKING:
     from dangbu.evaluation.analyze import Analysis, Tag
@@ -56,7 +56,7 @@ def compact_command(file: str, budget: int, keep: int, config: str | None, as_js
       codex "$(dangbu compact latest)"    # carry on in another host
     """
     rules = load_denoise_rules(config)
-    session = read_session(resolve_session(file, os.getcwd()), trim=trim_for_a_summary(), inner=True)
+    session = read_or_kept(resolve(file, os.getcwd()), None, trim_for_a_summary(), inner=True)
     kept = turn_starts(session.branch)[-keep:] if keep else []
     # Whoever is handed this summary is in another session, so the note says which one the refs belong to.
     name = session.id if session.id and session.id in os.path.basename(session.path) else "FILE"

@@ -29,7 +29,16 @@ from dangbu.store import changes
 from dangbu.store.adopted import adopted_lines
 from dangbu.store.database import Store, open_store
 from dangbu.store.enforcement import load_grammars
-from dangbu.store.forgetting import damaged_copies, end_pause, forget, forget_everything, withhold_from_judge
+from dangbu.store.forgetting import (
+    damaged_copies,
+    end_pause,
+    forget,
+    forget_everything,
+    forget_session,
+    only_in_session,
+    withhold_from_judge,
+)
+from dangbu.store.history import damaged_histories
 from dangbu.store.moving import move_here
 from dangbu.store.records import EVERYWHERE, Record, find, of_project, projects
 
@@ -114,34 +123,43 @@ def edit_command(
 @click.command("forget")
 @click.argument("record_ids", metavar="[ID]...", nargs=-1)
 @_project_option(help="All of one project.")
+@click.option("--session", metavar="ID", help="One session's history, and the records that were said only there.")
 @click.option("--all", "everything", is_flag=True, help="Everything, in every project.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 @language_option
-def forget_command(record_ids: tuple[str, ...], folder: str | None, everything: bool, yes: bool) -> None:
-    """Erase records from dangbu's files, so that they are not learned or imported again.
+def forget_command(
+    record_ids: tuple[str, ...], folder: str | None, session: str | None, everything: bool, yes: bool
+) -> None:
+    """Erase records and history from dangbu's files, so that they are not learned, indexed or imported again.
 
     The hosts' own transcripts are left as they are.
 
     \b
     Example: dangbu forget 3fa9
     """
-    if [bool(record_ids), folder is not None, everything].count(True) != 1:
-        raise click.UsageError(tr("Give an ID, --project or --all.", "ID, --project, --all 중 하나를 지정하세요."))
+    if [bool(record_ids), folder is not None, session is not None, everything].count(True) != 1:
+        english = "Give an ID, --session, --project or --all."
+        raise click.UsageError(tr(english, "ID, --session, --project, --all 중 하나를 지정하세요."))
+    from dangbu.recall.indexing import NO_PROJECT, update_now  # The readers of transcripts are slow to import.
+
     with open_store() as store:
         if record_ids:
             found = {one.id: one for one in (find(store, prefix) for prefix in record_ids)}
             forget(store, list(found.values()))
             lines = [*map(_forgotten, found.values())]
+        elif session is not None:
+            lines = [_forget_session(store, session, yes)]
         else:
             project = None if folder is None else _project_at(folder, projects(store))
             if not yes:
                 _confirm_erasing(store, project)
             count = forget_everything(store, project)
             lines = [tr(f"Forgot {count} record{'' if count == 1 else 's'}.", f"기록 {count}개를 지웠습니다.")]
+    update_now(NO_PROJECT)
     click.echo("\n".join(lines))
     print_warnings(
         tr(f"{path} may still hold these words; delete it.", f"{path} 파일에 이 내용이 남아 있을 수 있으니 삭제하세요.")
-        for path in damaged_copies()[:1]
+        for path in damaged_copies()[:1] + damaged_histories()[:1]
     )
 
 
@@ -206,6 +224,20 @@ def _forgotten(record: Record) -> str:
     return tr(f"Forgot {quote}", f"잊었습니다: {quote}")
 
 
+def _forget_session(store: Store, name: str, yes: bool) -> str:
+    from dangbu.recall.excerpts import keys_of
+    from dangbu.recall.kept import resolve
+
+    session, keys = keys_of(resolve(name, os.getcwd()))
+    count = len(only_in_session(store, session))
+    english = f"the history of session {printable(session)}, and the records that were said only there ({count})"
+    what = tr(english, f"{printable(session)} 세션의 대화 기록과, 그 세션에서만 말한 기록 {count}개")
+    if not yes:
+        _confirm(what)
+    forget_session(store, session, keys)
+    return tr(f"Forgot {what}.", f"{what}를 지웠습니다.")
+
+
 def _words_from_editor(record: Record) -> str:
     words = click.edit(record.quote) if sys.stdin.isatty() else None
     if words is None:
@@ -227,9 +259,11 @@ def _confirm_erasing(store: Store, project: str | None) -> None:
     count = sum(project in (None, one.project) for one in of_project(store, project, retired=True))
     count += len(adopted_lines(store, project))
     where = project or tr("every project", "모든 프로젝트")
-    what = tr(
-        f"all {count} records of {where}, one-off and retired ones too", f"{where}의 기록(일회성·철회 포함) {count}개"
-    )
+    english = f"all {count} records of {where}, one-off and retired ones too, and what `search` finds there"
+    _confirm(tr(english, f"{where}의 검색용 대화 기록과 기록(일회성·철회 포함) {count}개"))
+
+
+def _confirm(what: str) -> None:
     if not sys.stdin.isatty():
         english = f"This would erase {what}. Add --yes to do it."
         raise DangbuError(tr(english, f"{what}를 지웁니다. 진행하려면 --yes를 붙이세요."))

@@ -178,6 +178,7 @@ def status_command(as_json: bool) -> None:
     Example: dangbu status
     """
     # These import the installers, the detector and a Markdown parser, which `list` can do without.
+    from dangbu.cli.history import history_json, history_line
     from dangbu.hosts.installer import chosen_compaction
     from dangbu.learning.instruction_files import current_lines, unseen_files
     from dangbu.learning.review import awaits_confirmation
@@ -211,7 +212,7 @@ def status_command(as_json: bool) -> None:
         history = {"last30Days": lately, "latestStops": list(map(stop_json, stops)), "lastHook": hosts}
         history |= {"latestLifts": list(map(stop_json, lifts))}
         doubtful = {"toReview": waiting, "guesses": guesses, "guessesInAllProjects": all_guesses}
-        kept = {"records": counts, "adopted": adopted, "toAdopt": to_adopt}
+        kept = {"records": counts, "adopted": adopted, "toAdopt": to_adopt, "history": history_json()}
         print_json(place | kept | doubtful | {"judge": _judge_json(judge, cap)} | history)
         return
     print_fields(
@@ -226,6 +227,7 @@ def status_command(as_json: bool) -> None:
             (tr("to review", "검토 대기"), f"{waiting} (`dangbu review`)" if waiting else ""),
             (tr("guesses", "짐작한 습관"), _guesses(guesses, all_guesses)),
             (tr("judge", "판정 모델"), _judge(judge, cap)),
+            (tr("history", "대화 기록"), history_line()),
             (tr("compaction plugin", "압축 플러그인"), ", ".join(host.title for host in compacted)),
             (
                 tr(f"last {_STATUS_DAYS} days", f"최근 {_STATUS_DAYS}일"),

@@ -10,6 +10,7 @@ import click
 
 from dangbu import __version__
 from dangbu.cli.console import dry_run_option, iso_time, json_option, language_option, print_json, print_warnings
+from dangbu.cli.history import offer_history
 from dangbu.cli.judge import offer_judge
 from dangbu.cli.records import some_files, this_checkout, this_project
 from dangbu.evaluation.view import Block, Prose, Section, Table, View, print_view
@@ -46,6 +47,7 @@ _targets_argument = click.argument("targets", metavar="[HOST]...", nargs=-1, typ
 @click.command("install")
 @_targets_argument
 @click.option("--judge/--no-judge", default=None, help="Turn the judge on, or off, without being asked.")
+@click.option("--history/--no-history", default=None, help="Keep history, or do not, without being asked.")
 @click.option(
     "--compaction/--no-compaction",
     default=None,
@@ -53,7 +55,9 @@ _targets_argument = click.argument("targets", metavar="[HOST]...", nargs=-1, typ
 )
 @dry_run_option
 @language_option
-def install_command(targets: tuple[str, ...], judge: bool | None, compaction: bool | None, dry_run: bool) -> None:
+def install_command(
+    targets: tuple[str, ...], judge: bool | None, history: bool | None, compaction: bool | None, dry_run: bool
+) -> None:
     """Wire dangbu into the hosts on this machine, or into those named.
 
     Your settings are merged, with a backup, and no past session is read. The sidebar is installed only when named.
@@ -77,19 +81,22 @@ def install_command(targets: tuple[str, ...], judge: bool | None, compaction: bo
     if compaction is not None:
         _check_compaction_applies(chosen)
     _for_each(chosen, partial(_install, compaction=compaction), dry_run)
-    if dry_run or (chosen == [_EDITOR] and judge is None):
+    if dry_run or (chosen == [_EDITOR] and judge is None and history is None):
         return
     print_warnings(launch_problems())
     offer_judge(judge)
+    offer_history(history)
     click.echo(
         tr(
             "\nIt starts with each host's next session. No past session was read.\n"
             "  dangbu demo     see what it does\n"
             "  dangbu learn    learn from your past sessions (--judge: with a model)\n"
+            "  dangbu search   find what was said in any session\n"
             "  dangbu doctor   check that it works",
             "\n다음 세션부터 적용됩니다. 지난 세션은 읽지 않았습니다.\n"
             "  dangbu demo     동작 살펴보기\n"
             "  dangbu learn    지난 세션에서 배우기 (--judge: 모델로)\n"
+            "  dangbu search   지난 세션에서 오간 말 찾기\n"
             "  dangbu doctor   잘 동작하는지 점검하기",
         )
     )

@@ -57,13 +57,27 @@ SECTIONS = {
             "recall",
             "Get back what a summary left out",
             "요약에서 빠진 내용을 되찾습니다",
-            ReadOnly("--scope --role --page --touched"),
+            ReadOnly("--scope --role --page --touched --around"),
         ),
         "analyze": Definition(
             "compaction",
             "Show how each line was read, and why",
             "각 줄을 어떻게, 왜 그렇게 읽었는지 보여 줍니다",
             ReadOnly("--sample --session --host --all-projects --config --rules"),
+        ),
+    },
+    ("History", "대화 기록"): {
+        "search": Definition(
+            "search",
+            "Find what was said in any session",
+            "어느 세션에서든 오간 말을 찾습니다",
+            ReadOnly("--all-projects --host --role --since --limit"),
+        ),
+        "history": Definition(
+            "history",
+            "Keep sessions that their hosts delete",
+            "호스트가 지우는 세션을 보관합니다",
+            ReadOnly(subcommands="status"),
         ),
     },
     ("Memory", "기억"): {
@@ -93,7 +107,7 @@ SECTIONS = {
             "배운 것 중 무엇을 지킬지 정합니다",
             ReadOnly("--all --all-projects --each", needs="--json"),
         ),
-        "forget": Definition("editing", "Erase records for good", "기록을 완전히 지웁니다"),
+        "forget": Definition("editing", "Erase records or sessions for good", "기록이나 세션을 완전히 지웁니다"),
         "pause": Definition("editing", "Send, stop and learn nothing", "전달, 차단, 학습을 모두 멈춥니다"),
         "resume": Definition("editing", "End a pause", "다시 켭니다"),
         "share": Definition(

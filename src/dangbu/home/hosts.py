@@ -16,6 +16,7 @@ class Host(SimpleNamespace):
     name: str  # On the command line and in the store.
     title: str
     program: str
+    resumes_with: str  # The command that takes a session's id.
 
     # Its files.
     folder_variable: str  # Moves the folder of its settings and sessions.
@@ -72,6 +73,7 @@ PI = Host(
     name="pi",
     title="pi",
     program="pi",
+    resumes_with="pi --session",
     folder_variable="PI_CODING_AGENT_DIR",
     default_folder=os.path.join("~", ".pi", "agent"),
     transcripts=("sessions/*/*.jsonl",),
@@ -89,6 +91,7 @@ CLAUDE_CODE = Host(
     name="claude-code",
     title="Claude Code",
     program="claude",
+    resumes_with="claude --resume",
     folder_variable="CLAUDE_CONFIG_DIR",
     route_variables=(
         "ANTHROPIC_BASE_URL",
@@ -113,6 +116,7 @@ CODEX = Host(
     name="codex",
     title="Codex",
     program="codex",
+    resumes_with="codex resume",
     folder_variable="CODEX_HOME",
     route_variables=("OPENAI_BASE_URL",),
     default_folder=os.path.join("~", ".codex"),

@@ -86,6 +86,14 @@ def log_move(old: str, new: str) -> None:
         file.write(f"\n{json.dumps([time.time(), old, new])}".encode())
 
 
+def last_move() -> float:
+    """When any project last moved. 0 if none has."""
+    try:
+        return os.path.getmtime(state_path(_MOVES_FILE))
+    except OSError:
+        return 0
+
+
 def moved_path(path: str, old: str, new: str) -> str:
     """Where a path is, once the folder `old` has become `new`."""
     is_inside = os.path.normcase(path + os.sep).startswith(os.path.normcase(old + os.sep))

@@ -90,7 +90,7 @@ _RECALL = AgentTool(
                 "type": "string",
                 "enum": list(SCOPES),
                 "description": "lineage (default): this branch. all: other branches too. "
-                "project: every session of this project, from any coding agent.",
+                "project: every session of this project, from any coding agent, with dates.",
             },
             "role": {"type": "string", "enum": list(ROLES)},
             "mode": {"type": "string", "enum": ["hybrid", "touched"], "description": "touched lists changed files."},

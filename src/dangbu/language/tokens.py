@@ -72,6 +72,8 @@ def _stem(word: str) -> str:
             stem = word[: -len(ending)]
             if ending == "y" and stem[-1] in "aeou":
                 return word  # "deploy" keeps it in every form.
+            if ending == "ing" and stem[-1] == "y":
+                return _stem(stem)
             if stem in _FILLERS and ending in ("e", "es"):
                 return f"{stem}e"  # "notes" is not "not".
             doubled = ending in ("ing", "ed") and stem[-1] == stem[-2] and stem[-1] not in "lsd"

@@ -183,6 +183,24 @@ def terms_of(text: str) -> dict[str, float]:
     return terms
 
 
+def translations(stem: str) -> list[str]:
+    """The other language's words for the thing that a keyword names."""
+    forms = {stem + ending for ending in ("", *(_DROPPED_ENDINGS if len(stem) > 2 else ()), *"이도로")} & _KNOWN_WORDS
+    things = (thing.split() for things in TOPICS.values() if forms for thing in things.split(","))
+    others = (word for words in things if not forms.isdisjoint(words) for word in words)
+    return list(dict.fromkeys(word for word in others if word.isascii() != stem.isascii()))
+
+
+def stems_in(word: str) -> list[str]:
+    """A Korean keyword without its endings, and split after a known word: 컴파일에러가 is 컴파일 and 에러."""
+    pieces = (word[:size] for size in range(_LONGEST_KOREAN_WORD, 1, -1))
+    known = next((piece for piece in pieces if piece in _KNOWN_WORDS), "")
+    rest = word[len(known) :]
+    if known and not rest.strip(_KOREAN_ENDINGS):
+        return [known]
+    return [known, *stems_in(rest)] if known and len(rest) > 1 else [word[:2] + word[2:].rstrip(_KOREAN_ENDINGS)]
+
+
 def _other(stem: str) -> list[tuple[str, float]]:
     if len(stem) < 2 or stem.isdigit():
         return []

@@ -1,4 +1,4 @@
-"""The process that a hook starts after a turn: it learns from the transcript, then lets the judge work.
+"""The process that a hook starts after a turn: it learns, updates the history, then lets the judge work.
 
 python -m dangbu.learning.background HOST SESSION TRANSCRIPT PROJECT [unattended] [late] [ended]
 """
@@ -8,6 +8,7 @@ import sys
 import time
 
 from dangbu.home.config import load_config
+from dangbu.home.errors import DangbuError
 from dangbu.home.files import state_path
 from dangbu.home.project import outermost
 from dangbu.learning import notices
@@ -17,6 +18,7 @@ from dangbu.live import health
 from dangbu.live.folder import expire
 from dangbu.live.pause import is_learning
 from dangbu.live.session import SessionState
+from dangbu.recall.indexing import update_after_turn
 from dangbu.store.activity import flush_notes
 from dangbu.store.adopted import watched_files
 from dangbu.store.database import open_store, read_store
@@ -41,6 +43,7 @@ def main(host: str, session: str, transcript: str, project: str, *flags: str) ->
         decisions = _learn(host, transcript, project, unattended="unattended" in flags)
         if "late" in flags and _grows(transcript, size, _LATE_WRITE):
             decisions += _learn(host, transcript, project, unattended="unattended" in flags)
+        _update_history(host, transcript, project)
         _watch_new_files(SessionState(host, session), project)
         # What looks like a habit goes at once, so that the verdict is in before the next session starts.
         if "ended" in flags or any(one.record.kind != "task" for one in decisions) or _is_due(session):
@@ -53,9 +56,21 @@ def main(host: str, session: str, transcript: str, project: str, *flags: str) ->
     except BusyError:
         return  # The next turn's process reads on from where the last one stopped.
     except Exception as error:
-        message = health.note_error(host, error)
-        if health.is_news(error):
-            notices.post_failure(message, project)
+        _report(error, host, project)
+
+
+def _report(error: Exception, host: str, project: str) -> None:
+    message = health.note_error(host, error)
+    if health.is_news(error):
+        notices.post_failure(message, project)
+
+
+def _update_history(host: str, transcript: str, project: str) -> None:
+    """Its failure must not keep the judge from working."""
+    try:
+        update_after_turn(host, transcript)
+    except (DangbuError, OSError) as error:
+        _report(error, host, project)
 
 
 def _learn(host: str, transcript: str, project: str, *, unattended: bool) -> list[Decision]:

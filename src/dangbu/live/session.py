@@ -217,6 +217,16 @@ def erase_sessions(project: str) -> None:
             folder.delete()
 
 
+def erase_session(session: str) -> None:
+    """Remove one session's state, with its sub-agents'."""
+    from dangbu.home.hosts import HOSTS
+
+    names = tuple(f"{LiveFolder(host, session).name}." for host in HOSTS if session)
+    for folder in live_folders():
+        if f"{folder.name}.".startswith(names):
+            folder.delete()
+
+
 def move_sessions(source: str, target: str, old: str, new: str) -> None:
     """The sessions and waiting notices of one project become another's, and the folder `old` is now `new`."""
     from dangbu.home.project import moved_path

@@ -4,13 +4,13 @@ import math
 import re
 
 from dangbu.calls.call import Change
-from dangbu.compaction.trim import let_go
+from dangbu.compaction.trim import let_go, trim
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.text import clean
 from dangbu.language.secrets import redact
 from dangbu.recall.matcher import content_of
-from dangbu.recall.query import REF, Hit, Recalled, Source, source_tagged
+from dangbu.recall.query import REF, Hit, Recalled, Source
 from dangbu.recall.saved import load_saved_output
 from dangbu.transcripts.session import Entry, Session
 
@@ -20,7 +20,7 @@ _DRILL_CHARACTERS = 50_000
 DRILL_DOWN = rf"{REF}:(?P<path>.+?)(?::(?P<full>full)|:(?P<offset>\d{{1,9}})(?::(?P<limit>\d{{1,9}}))?)?"
 
 
-def expand(source: Source, names: tuple[str, ...], page: int) -> Recalled:
+def expand(source: Source, names: tuple[str, ...], page: int, around: int = 0) -> Recalled:
     """A call comes with its result, so the ref of a failed test leads to its output."""
     wanted: dict[str, list[str]] = {}
     for name in names:
@@ -32,12 +32,13 @@ def expand(source: Source, names: tuple[str, ...], page: int) -> Recalled:
         wanted.setdefault(match["session"] or "", []).append(match["ref"])
     hits, warnings = [], []
     for tag, refs in wanted.items():
-        session, entries = _find(source_tagged(tag) if tag else source, refs)
+        named = source.tagged(tag)
+        session, entries = _find(named, _with_neighbours(named, refs, around) if around else refs)
         warnings += session.warnings
-        with_results = (each for asked in entries for each in (asked, *(use.result for use in asked.uses)) if each)
-        for entry in dict.fromkeys(with_results):
+        results = {entry: [use.result for use in entry.uses if entry.ref in refs] for entry in entries}
+        for entry in dict.fromkeys(each for asked in entries for each in (asked, *results[asked]) if each):
             load_saved_output(entry, session.path)
-            text = redact(content_of(entry))
+            text = redact(clean(entry.text) if entry in results and entry.ref not in refs else content_of(entry))
             hits.append(
                 Hit(tag + entry.ref, entry.line, entry.role, text, session.path, [], entry not in session.branch)
             )
@@ -45,7 +46,7 @@ def expand(source: Source, names: tuple[str, ...], page: int) -> Recalled:
 
 
 def drill_down(source: Source, asked: re.Match[str]) -> Recalled:
-    source = source_tagged(asked["session"]) if asked["session"] else source
+    source = source.tagged(asked["session"] or "")
     session, (entry,) = _find(source, [asked["ref"]])
     if any(use.call.kind in ("spawn", "other") for use in entry.uses) and entry.role == "assistant":
         session, (entry,) = _find(source, [asked["ref"]], inner_path=asked["path"])
@@ -69,6 +70,23 @@ def drill_down(source: Source, asked: re.Match[str]) -> Recalled:
     note = tr(f"{len(lines) - end} more lines: ask for {more}", f"{len(lines) - end}줄 더 있습니다: {more}")
     hit = Hit(entry.ref, entry.line, entry.role, f"{chosen[0].path}\n{text}", session.path)
     return Recalled([hit], 1, 1, 1, note if end < len(lines) else "", session.warnings)
+
+
+def _with_neighbours(source: Source, refs: list[str], count: int) -> list[str]:
+    """And so many messages of the dialogue before and after each."""
+    session = source.read(trim)
+    wanted: list[str] = []
+    for ref in refs:
+        entries = session.branch if any(entry.ref == ref for entry in session.branch) else session.entries
+        spoken = [entry.ref for entry in entries if entry.ref == ref or _is_spoken(entry)]
+        position = spoken.index(ref) if ref in spoken else None
+        wanted += [ref] if position is None else spoken[max(0, position - count) : position + count + 1]
+    return wanted
+
+
+def _is_spoken(entry: Entry) -> bool:
+    is_the_users = entry.origin == "human" or entry.sets_work or entry.cue == "answer"
+    return is_the_users or (entry.role == "assistant" and bool(entry.text))
 
 
 def _is_named(change: Change, path: str) -> bool:

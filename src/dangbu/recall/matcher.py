@@ -15,7 +15,7 @@ from dangbu.language.secrets import redact
 from dangbu.language.tokens import keywords
 from dangbu.transcripts.session import Entry
 
-_PATTERN_MARKS = frozenset("\\[]()|*+?^${}")
+PATTERN_MARKS = frozenset("\\[]()|*+?^${}")
 _PATTERN_SECONDS = 3.0
 _MOST_KEYWORDS = 12
 _MARGIN = 4000  # Kept around a match: enough to recognise a private key that the match lies inside.
@@ -54,7 +54,7 @@ class Matcher:
         self.words = list(dict.fromkeys(word for word in keywords(query) if len(word) > 1 or not word.isascii()))
         self.words = self.words[:_MOST_KEYWORDS]
         self.pattern = None
-        if not _PATTERN_MARKS.isdisjoint(query):
+        if not PATTERN_MARKS.isdisjoint(query):
             from dangbu.language.user_patterns import compile_pattern
 
             with suppress(ValueError):  # Pasted text is often no valid pattern.
@@ -131,7 +131,7 @@ def content_of(entry: Entry) -> str:
 def is_recall_output(entry: Entry) -> bool:
     """Searching our own results would only find the last search again."""
     calls = [entry.cause] if entry.cause else [use.call for use in entry.uses if not entry.text]
-    if calls and all(map(_is_recall, calls)):
+    if calls and all(map(is_recall, calls)):
         return True
     return entry.role == "custom" and entry.label in ("vcc-recall", "dangbu-recall")
 
@@ -145,10 +145,10 @@ def around(window: str, position: int, reach: int) -> str:
     return "…" * (len(head) < at) + (head + tail).strip() + "…" * (at + len(tail) < len(text.rstrip()))
 
 
-def _is_recall(call: ToolCall) -> bool:
+def is_recall(call: ToolCall) -> bool:
     if call.name == "exec":  # Codex's code mode calls tools from a script.
         return "dangbu__recall(" in str(call.arguments.get("input"))
-    return call.name.endswith("recall") or call.command.startswith("dangbu recall ")
+    return call.name.endswith("recall") or call.command.startswith(("dangbu recall ", "dangbu search "))
 
 
 def _flattened(value: object, depth: int = 0) -> str:

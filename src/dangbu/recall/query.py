@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from dangbu.home.errors import DangbuError
+from dangbu.home.hosts import host_title
 from dangbu.home.locale import tr
 from dangbu.home.project import project_of
-from dangbu.transcripts.finder import find_sessions
+from dangbu.recall.kept import kept_paths, read_or_kept
+from dangbu.transcripts.finder import find_sessions, session_start
 from dangbu.transcripts.jsonl import JsonObject, stem_of
-from dangbu.transcripts.reader import read_session, session_from
+from dangbu.transcripts.reader import session_from
 from dangbu.transcripts.session import Session, Trim
 
 Scope = Literal["lineage", "all", "project"]
@@ -20,7 +22,6 @@ ROLES = ("user", "assistant", "tool_result", "bash", "custom")
 # A ref of another session of the project carries the end of that session's id: 4f2a91c0#12.
 REF = r"(?P<session>[\w-]{8})?(?P<ref>#[cs]?\d{1,12}(?:\.\d{1,4})?)"
 MAX_QUERY_LENGTH = 10_000
-_MOST_PROJECT_SESSIONS = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,7 @@ class Query:
     role: str = ""
     page: int = 1
     touched: bool = False
+    around: int = 0  # Messages on either side of a ref.
 
     def __post_init__(self) -> None:
         for name, value, choices in (("scope", self.scope, SCOPES), ("role", self.role or "user", ROLES)):
@@ -55,16 +57,23 @@ class Source:
     def read(self, trim: Trim, *, inner: bool = False) -> Session:
         if self.records is not None:
             return session_from(self.records, self.leaf, trim, inner=inner)
-        return read_session(self.path, self.leaf, trim, inner=inner)
+        return read_or_kept(self.path, self.leaf, trim, inner=inner)
 
     def exists(self) -> bool:
         return bool(self.records) or os.path.exists(self.path)
 
-    def others(self, folder: str) -> list["Source"]:
-        """The project's other sessions, from every host, newest first."""
-        own = os.path.realpath(self.path)
-        paths = [path for path in find_sessions(project=project_of(folder)) if os.path.realpath(path) != own]
-        return [Source(path) for path in paths[:_MOST_PROJECT_SESSIONS]]
+    def tagged(self, tag: str) -> "Source":
+        """The session of this project that a ref names. One without a tag names this one."""
+        if not tag:
+            return self
+        project = project_of(self.folder or os.curdir)
+        for path in (path for path in find_sessions() if tag_of(path) == tag):
+            if (start := session_start(path))[0] and project == project_of(*start):
+                return Source(path)
+        for path in (path for path in kept_paths(project) if tag_of(path) == tag):
+            return Source(path)
+        english = f"no session of this project has an id that ends in {tag}"
+        raise DangbuError(tr(english, f"이 프로젝트에는 ID가 {tag}(으)로 끝나는 세션이 없습니다"))
 
 
 @dataclass(slots=True)
@@ -76,6 +85,8 @@ class Hit:
     path: str
     also: list[str] = field(default_factory=list)  # The refs of entries with the same text.
     off_branch: bool = False
+    host: str = ""  # These two are given for another session's.
+    date: str = ""
 
 
 @dataclass(slots=True)
@@ -91,7 +102,8 @@ class Recalled:
         """As the agent or the user reads it."""
         blocks = []
         for hit in self.hits:
-            marks = [tr("other branch", "다른 가지")] * hit.off_branch
+            marks = [f"{hit.date} {host_title(hit.host)}".strip()] * bool(hit.host)
+            marks += [tr("other branch", "다른 가지")] * hit.off_branch
             marks += [f"{tr('also', '동일')} {', '.join(hit.also[:8])}"] * bool(hit.also)
             blocks.append(f"{hit.ref} [{hit.role}]{''.join(f' ({mark})' for mark in marks)}\n{hit.text}")
         paging = ""
@@ -121,10 +133,3 @@ def parse_query(words: str) -> Query:
 def tag_of(path: str) -> str:
     """The end of a session's id, as ids made in the same minute begin alike."""
     return stem_of(path)[-8:]
-
-
-def source_tagged(tag: str) -> Source:
-    for path in find_sessions():
-        if tag_of(path) == tag:
-            return Source(path)
-    raise DangbuError(tr(f"no session's id ends in {tag}", f"ID가 {tag}(으)로 끝나는 세션이 없습니다"))

@@ -1,17 +1,19 @@
 """The one way in to recall: what kind of query it is, then a search, the newest entries or the changed files."""
 
 import math
+import os
 import re
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from itertools import zip_longest
 
 from dangbu.compaction.trim import let_go, trim
 from dangbu.compaction.work import READ, touched_files
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.text import one_line, shorten
+from dangbu.language.quoting import day
 from dangbu.language.secrets import redact
 from dangbu.recall.expand import DRILL_DOWN, drill_down, expand
 from dangbu.recall.matcher import EntryMatch, Matcher, Way, around, content_of, is_recall_output
@@ -34,42 +36,76 @@ def recall(source: Source, query: Query) -> Recalled:
     if query.touched:
         return _touched(source, query)
     if query.expand or (refs and all(re.fullmatch(REF, ref) for ref in refs)):
-        return expand(source, query.expand or tuple(refs), query.page)
+        return expand(source, query.expand or tuple(refs), query.page, query.around)
     return _search(source, query) if text else _newest(source, query)
 
 
 def _search(source: Source, query: Query) -> Recalled:
-    matcher = Matcher(query.text.strip())
-    found: dict[Way, deque[EntryMatch]] = {way: deque(maxlen=_MOST_MATCHES_OF_A_WAY) for way in Way}
+    scan, indexed, warnings = _Scan(query), [], []
+    folder = source.folder
+    if query.scope != "project" or source.exists():
+        session = scan.read(source)
+        folder, warnings = folder or session.cwd, session.warnings
+    if query.scope == "project":
+        from dangbu.recall.project import Others  # One session's search does without the index.
 
-    def consider(transcript: str, entry: Entry) -> None:
-        if query.role in ("", entry.role):
-            load_saved_output(entry, transcript)
-            if match := matcher.match(entry):
-                found[match.way].append(match)
-        let_go(entry)
-
-    hits: dict[Entry, Hit] = {}
-    warnings: list[str] = []
-    for tag, session in _sessions(source, query, consider):
-        warnings += [] if tag else session.warnings
-        matched = {match.entry for matches in found.values() for match in matches}
-        on_branch = matched.intersection(session.branch)
-        for entry in matched.intersection(session.entries):
-            hits[entry] = Hit(tag + entry.ref, entry.line, entry.role, "", session.path, [], entry not in on_branch)
-    matches = [match for each in found.values() for match in each if match.entry in hits]
-    in_scope = [match for match in matches if query.scope != "lineage" or not hits[match.entry].off_branch]
-
-    distinct: dict[object, EntryMatch] = {}
-    for match in matcher.ranked(in_scope):
-        first = distinct.setdefault(match.fingerprint if match.length >= _SHORTEST_FOLDED else match.entry, match)
-        if first is not match:
-            hits[first.entry].also.append(hits[match.entry].ref)
-    recalled = _page_of([hits[match.entry] for match in distinct.values()], query.page, _HITS_A_PAGE, warnings)
-    for hit, match in zip(recalled.hits, list(distinct.values())[(query.page - 1) * _HITS_A_PAGE :], strict=False):
-        hit.text = around(match.window, match.position, _REACH)
-    recalled.note = _search_note(recalled, query, matcher.timed_out)
+        others = Others(source, folder or os.curdir, query)
+        indexed, warnings = others.hits, warnings + others.warnings
+        is_silenced = others.silenced() if others.sources else None
+        for other in others.sources:
+            with suppress(DangbuError):
+                scan.read(other, tag_of(other.path), is_silenced)
+    matches = scan.ranked()
+    # Their scores cannot be compared, so the two take turns.
+    hits = [hit for pair in zip_longest(indexed, (scan.hits[one.entry] for one in matches)) for hit in pair if hit]
+    recalled = _page_of(hits, query.page, _HITS_A_PAGE, warnings)
+    for match in matches:
+        if any(hit is scan.hits[match.entry] for hit in recalled.hits):
+            scan.hits[match.entry].text = around(match.window, match.position, _REACH)
+    recalled.note = _search_note(recalled, query, scan.matcher.timed_out)
+    if indexed:
+        english = " Other sessions' tool output is searched with role `tool_result`."
+        recalled.note += tr(english, " 다른 세션의 도구 출력은 role을 `tool_result`로 해서 찾습니다.")
     return recalled
+
+
+class _Scan:
+    """A search that reads transcripts."""
+
+    def __init__(self, query: Query) -> None:
+        self.query, self.matcher = query, Matcher(query.text.strip())
+        self.found: dict[Way, deque[EntryMatch]] = {way: deque(maxlen=_MOST_MATCHES_OF_A_WAY) for way in Way}
+        self.hits: dict[Entry, Hit] = {}
+
+    def read(self, source: Source, tag: str = "", is_left_out: Callable[[Entry], bool] | None = None) -> Session:
+        times: dict[Entry, float | None] = {}
+
+        def consider(entry: Entry) -> None:
+            if self.query.role in ("", entry.role) and not (is_left_out and is_left_out(entry)):
+                load_saved_output(entry, source.path)
+                if match := self.matcher.match(entry):
+                    self.found[match.way].append(match)
+                    times[entry] = entry.time if tag else None
+            let_go(entry)
+
+        session = source.read(consider)
+        on_branch = times.keys() & session.branch
+        for entry in times.keys() & session.entries:
+            hit = Hit(tag + entry.ref, entry.line, entry.role, "", session.path, [], entry not in on_branch)
+            hit.host, hit.date = session.host if tag else "", day(moment) if (moment := times[entry]) else ""
+            self.hits[entry] = hit
+        return session
+
+    def ranked(self) -> list[EntryMatch]:
+        """Of entries with one text, the first."""
+        matches = [match for each in self.found.values() for match in each if match.entry in self.hits]
+        in_scope = [one for one in matches if self.query.scope != "lineage" or not self.hits[one.entry].off_branch]
+        distinct: dict[object, EntryMatch] = {}
+        for match in self.matcher.ranked(in_scope):
+            first = distinct.setdefault(match.fingerprint if match.length >= _SHORTEST_FOLDED else match.entry, match)
+            if first is not match:
+                self.hits[first.entry].also.append(self.hits[match.entry].ref)
+        return list(distinct.values())
 
 
 def _search_note(recalled: Recalled, query: Query, timed_out: bool) -> str:
@@ -86,18 +122,6 @@ def _search_note(recalled: Recalled, query: Query, timed_out: bool) -> str:
         "Nothing found. Scope `all` adds other branches, and `project` other sessions.",
         "찾지 못했습니다. 범위를 `all`로 하면 다른 가지를, `project`로 하면 다른 세션까지 찾습니다.",
     )
-
-
-def _sessions(source: Source, query: Query, consider: Callable[[str, Entry], None]) -> Iterator[tuple[str, Session]]:
-    folder = source.folder
-    if query.scope != "project" or source.exists():
-        session = source.read(partial(consider, source.path))
-        folder = folder or session.cwd
-        yield "", session
-    if query.scope == "project":
-        for other in source.others(folder or "."):
-            with suppress(DangbuError):
-                yield tag_of(other.path), other.read(partial(consider, other.path))
 
 
 def _newest(source: Source, query: Query) -> Recalled:

@@ -217,7 +217,7 @@ def _in_memory(original: Store | None) -> Store:
 def migrate(store: Store, patience: float = WRITER_PATIENCE, version: int = VERSION) -> None:
     from dangbu.store.schema import MIGRATIONS
 
-    _use_wal(store, patience)
+    use_wal(store, patience)
     with store.transaction():
         # Read again under the lock: another process may have got here first.
         for number in range(_version(store), version):
@@ -330,7 +330,7 @@ def _version(store: Store) -> int:
     return version
 
 
-def _use_wal(store: Store, patience: float) -> None:
+def use_wal(store: sqlite3.Connection, patience: float) -> None:
     """SQLite does not wait for a lock when it changes the journal mode, so wait here."""
     deadline = time.monotonic() + patience
     while True:

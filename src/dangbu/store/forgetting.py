@@ -13,13 +13,13 @@ from dangbu.home.files import state_path
 from dangbu.live import pause
 from dangbu.live.folder import LIVE_FOLDER
 from dangbu.live.health import LOG_FILE
-from dangbu.live.session import erase_sessions, erase_words
+from dangbu.live.session import erase_session, erase_sessions, erase_words
 from dangbu.store import adopted
 from dangbu.store.changes import delete, overwrite
 from dangbu.store.database import Store, store_path
 from dangbu.store.progress import mark_turn
 from dangbu.store.quotes import bare_words, fingerprints
-from dangbu.store.records import EVERYWHERE, Record, select, sightings_of, with_ids
+from dangbu.store.records import EVERYWHERE, Record, select, sightings_in_session, sightings_of, with_ids
 
 _DAYS_KEPT = {"candidate": 60, "task": 14}
 _DAYS_COUNTED = 365
@@ -77,6 +77,24 @@ def forget_everything(store: Store, project: str | None) -> int:
         erase_sessions(project)
         erase_words(wordings)
     return len(records)
+
+
+def only_in_session(store: Store, session: str) -> list[Record]:
+    said = with_ids(store, {one.record for one in sightings_in_session(store, session)})
+    return [record for record in said if all(one.session == session for one in sightings_of(store, record))]
+
+
+def forget_session(store: Store, session: str, keys: Iterable[str]) -> None:
+    """`keys` name its excerpts, which thereby stay out of the history, also where a fork has copied them."""
+    with store.transaction():
+        for key in keys:
+            mark_turn(store, key, forgotten=True)
+        forget(store, only_in_session(store, session), for_good=False)
+        store.execute("DELETE FROM judge_queue WHERE turn IN (SELECT turn FROM turns WHERE forgotten)")
+        store.execute("DELETE FROM stops WHERE session = ?", (session,))
+        _erase_mentions(store, [])
+    store.rewrite_file()
+    erase_session(session)
 
 
 def pass_over(store: Store, record: Record) -> None:
@@ -198,6 +216,8 @@ def _silence(store: Store, project: str, since: float) -> None:
 def _erase_other_files() -> None:
     for folder in (LIVE_FOLDER, "replay"):
         shutil.rmtree(state_path(folder), ignore_errors=True)
-    patterns = (f"{glob.escape(state_path(name))}*" for name in (LOG_FILE, "last-compaction.json"))
+    patterns = (
+        f"{glob.escape(state_path(name))}*" for name in (LOG_FILE, "last-compaction.json", "history.db.damaged-")
+    )
     for path in damaged_copies() + [path for pattern in patterns for path in glob.glob(pattern)]:
         os.unlink(path)

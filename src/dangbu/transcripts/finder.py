@@ -13,6 +13,7 @@ from dangbu.home.project import project_of
 from dangbu.transcripts.base import modified, reader_of
 from dangbu.transcripts.jsonl import read_records
 from dangbu.transcripts.reader import opening, reader_for
+from dangbu.transcripts.session import seconds_of
 
 _RECORDS_TO_FIND_FOLDER = 50
 
@@ -52,13 +53,18 @@ def resolve_session(name: str, folder: str) -> str:
 
 def session_folder(path: str) -> str:
     """The folder that a session started in, from its first records. Empty if they do not say, or for a sub-agent's."""
+    return session_start(path)[0]
+
+
+def session_start(path: str) -> tuple[str, float | None]:
+    """That folder, and when."""
     reader = None
     with suppress(OSError):
         for _, record in opening(read_records(path, []), _RECORDS_TO_FIND_FOLDER):
             reader = reader or reader_for(record)
             if reader and isinstance(folder := reader.folder_in(record), str):
-                return folder
-    return ""
+                return folder, seconds_of(str(record.get("timestamp")))
+    return "", None
 
 
 def folders_in_history() -> Iterator[str]:

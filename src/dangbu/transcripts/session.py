@@ -58,11 +58,15 @@ class Entry:
     @property
     def time(self) -> float | None:
         """Seconds since the epoch."""
-        try:
-            moment = datetime.fromisoformat(self.timestamp)
-        except ValueError:
-            return None
-        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+        return seconds_of(self.timestamp)
+
+
+def seconds_of(timestamp: str) -> float | None:
+    try:
+        moment = datetime.fromisoformat(timestamp)
+    except ValueError:
+        return None
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
 
 
 # Sees each entry as it is read, and may shorten it so that a huge file fits in memory.

@@ -1,0 +1,95 @@
+"""What the history holds of a session, and the session that can be made again from that."""
+
+import os
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from itertools import groupby
+
+from dangbu.calls.call import ToolCall
+from dangbu.home.errors import DangbuError
+from dangbu.home.text import clean
+from dangbu.language.secrets import redact
+from dangbu.recall.matcher import is_recall
+from dangbu.store.history import Excerpt, Transcript, open_history
+from dangbu.store.quotes import short_hash, short_line
+from dangbu.transcripts.reader import read_session
+from dangbu.transcripts.session import Entry, Session, ToolUse
+
+_LONGEST_MESSAGE = 100_000
+
+
+def read_excerpts(path: str) -> tuple[Session, list[Excerpt]]:
+    """Those of every branch, not yet redacted: most of them may be in the history already."""
+    session = read_session(path, trim=_drop_output)
+    branch, moment, excerpts = set(session.branch), os.path.getmtime(path), []
+    for entry in session.entries:
+        if parts := list(_parts(entry)):
+            moment, when = entry.time or moment, entry.timestamp or f"{session.id} {entry.ref}"
+            excerpts += [
+                Excerpt(entry.ref, entry.line, short_hash(when, text), moment, kind, entry in branch, ok, label, text)
+                for kind, ok, label, text in parts
+            ]
+    return session, excerpts
+
+
+def keys_of(path: str) -> tuple[str, set[str]]:
+    """A session's id, and the keys of its excerpts: those that the history holds, and those that it would."""
+    with open_history() as history:
+        held = next((one for one in history.transcripts() if one.id and one.path == os.path.abspath(path)), None)
+        keys = {one.key for one in history.excerpts(held.number)} if held else set()
+    try:
+        session, excerpts = read_excerpts(path)
+    except DangbuError:
+        if held is None:
+            raise
+        return held.id, keys
+    return session.id, keys | {one.key for one in excerpts}
+
+
+def redacted(excerpt: Excerpt) -> Excerpt:
+    text = short_line(excerpt.text) if excerpt.kind == "call" else redact(clean(excerpt.text))[:_LONGEST_MESSAGE]
+    return excerpt._replace(label=short_line(excerpt.label) if excerpt.label else "", text=text)
+
+
+def session_of(transcript: Transcript, excerpts: list[Excerpt]) -> Session:
+    """Its refs are those of the transcript. No call has a result."""
+    session = Session(transcript.path, transcript.host, transcript.id, transcript.folder)
+    for ref, group in groupby(excerpts, key=lambda excerpt: excerpt.ref):
+        first, *others = group
+        entry = Entry(ref, first.line, "assistant", "", timestamp=datetime.fromtimestamp(first.time, UTC).isoformat())
+        entry.uses = tuple(_use_of(one) for one in (first, *others) if one.kind == "call")
+        if first.kind != "call":
+            entry.text, entry.label, entry.cue = first.text, first.label, "answer" if first.label else ""
+            entry.role = "assistant" if first.kind == "answer" else "user"
+            entry.origin, entry.sets_work = "human" if first.kind == "typed" else "machine", first.kind == "task"
+        session.entries.append(entry)
+        session.branch += [entry] * first.on_branch
+    return session
+
+
+def _drop_output(entry: Entry) -> None:
+    if entry.role in ("tool_result", "bash"):
+        entry.text = ""
+    for use in entry.uses:
+        if use.call.kind == "edit":
+            use.call.forget_contents()
+
+
+def _parts(entry: Entry) -> Iterator[tuple[str, bool | None, str, str]]:
+    """What a host or a hook put among the user's messages is no dialogue."""
+    if entry.role == "assistant" and entry.text:
+        yield "answer", None, "", entry.text
+    elif entry.cue == "answer":
+        yield "typed" if entry.origin == "human" else "picked", None, entry.label, entry.text
+    elif entry.origin == "human" or entry.sets_work:
+        yield "typed" if entry.origin == "human" else "task", None, "", entry.text
+    for use in entry.uses:
+        if (subject := use.call.subject) and not is_recall(use.call):
+            yield "call", use.ok, use.call.name, subject
+
+
+def _use_of(excerpt: Excerpt) -> ToolUse:
+    kind = ToolCall(excerpt.label, {}).kind
+    argument = {"shell": "command", "read": "path", "edit": "paths", "search": "pattern"}.get(kind, "description")
+    call = ToolCall(excerpt.label, {argument: excerpt.text.split(", ") if kind == "edit" else excerpt.text})
+    return ToolUse(call, None if excerpt.ok is None else bool(excerpt.ok))

@@ -1,0 +1,199 @@
+"""Bringing the history up to date with the hosts' transcripts, and with what the user has paused or forgotten."""
+
+import os
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
+from itertools import takewhile
+
+from dangbu.home.errors import DangbuError
+from dangbu.home.hosts import HOSTS
+from dangbu.home.locale import tr
+from dangbu.home.project import last_move, project_of
+from dangbu.home.text import clean
+from dangbu.live.pause import paused_projects
+from dangbu.store.exclusions import Exclusions, exclusions
+from dangbu.store.history import Excerpt, History, Transcript, history_size, keeps_history, open_history
+from dangbu.store.progress import BusyError, alone
+from dangbu.transcripts.base import reader_of
+from dangbu.transcripts.finder import session_start
+from dangbu.transcripts.jsonl import stem_of
+
+# Given the number of steps, a block in which to call a function at each.
+Progress = Callable[[int], AbstractContextManager[Callable[[], object]]]
+
+NO_PROJECT = ""  # For an update that only takes out what has to go.
+_SEARCH_PATIENCE, _TURN_PATIENCE, _LONG_PATIENCE = 3.0, 30.0, 600.0  # Seconds, for another process that indexes.
+_FILES_PER_COMMIT = 40
+
+
+def unseen(_steps: int) -> AbstractContextManager[Callable[[], object]]:
+    return nullcontext(lambda: None)
+
+
+def update_for_search(history: History, project: str | None, progress: Progress = unseen) -> list[str]:
+    """Of one project, or with None of all. Returns warnings."""
+    try:
+        return Update(history, project).run(_SEARCH_PATIENCE, progress)
+    except BusyError:
+        english = "Another process is still indexing, so some sessions may be missing."
+        return [tr(english, "다른 프로세스가 아직 색인하는 중이라 일부 세션이 빠졌을 수 있습니다.")]
+
+
+def update_after_turn(host: str, transcript: str) -> None:
+    """Without the user's choice to keep history, only a search adds to it."""
+    if keeps_history() or history_size():
+        with open_history() as history, suppress(BusyError):  # The next turn, or a search, makes up for it.
+            Update(history, None if keeps_history() else NO_PROJECT, {transcript: host}).run(_TURN_PATIENCE)
+
+
+def update_now(project: str | None, progress: Progress = unseen, *, release: bool = False) -> list[str]:
+    """For a command that must not return before it is done. `release` ends the keeping of every session."""
+    if project == NO_PROJECT and not history_size():
+        return []
+    try:
+        with open_history() as history:
+            return Update(history, project, release=release).run(_LONG_PATIENCE, progress)
+    except BusyError as error:
+        english = "Another process has been indexing for ten minutes. Run this again once it has ended."
+        raise DangbuError(tr(english, "다른 프로세스가 10분째 색인하고 있습니다. 끝난 뒤 다시 실행하세요.")) from error
+
+
+class Update:
+    """It commits as it goes, so one that is killed is taken up where it stopped."""
+
+    def __init__(
+        self, history: History, project: str | None, named: dict[str, str] | None = None, *, release: bool = False
+    ) -> None:
+        self.history, self.project, self.release = history, project, release
+        self.listed = {path: host.name for host in HOSTS.values() for path in reader_of(host).paths()}
+        self.listed |= {path: host for path, host in (named or {}).items() if not _is_among(path, self.listed)}
+        self.warnings: list[str] = []
+
+    def run(self, patience: float, progress: Progress = unseen) -> list[str]:
+        self._look()
+        if self.changed or self.gone or self._revised() or not self.history.is_settled(self.excluded):
+            with alone("history", patience):
+                self._look()  # Whoever had the lock may have done it all.
+                self._write(progress)
+        return self.warnings
+
+    def _look(self) -> None:
+        self.excluded, self.paused, self.keeps = exclusions(), paused_projects(), bool(keeps_history())
+        self.known = {one.path: one for one in self.history.transcripts()}
+        # A known file that is not listed may belong to a host's folder that this environment does not name.
+        self.stamps = {path: _stamp(path) for path in self.listed | self.known}
+        self.gone = [one for one in self.known.values() if not (self.stamps[one.path] or self._is_kept(one))]
+        self.changed = [path for path, stamp in self.stamps.items() if stamp and self._has_changed(path, stamp)]
+
+    def _has_changed(self, path: str, stamp: str) -> bool:
+        if self.project == NO_PROJECT or (known := self.known.get(path)) is None:
+            return self.project != NO_PROJECT
+        return known.stamp != stamp and (not known.project or self._is_wanted(known.project))
+
+    def _is_wanted(self, project: str) -> bool:
+        return self.project in (None, project) and project not in self.paused
+
+    def _is_kept(self, transcript: Transcript) -> bool:
+        return bool(transcript.id) and (self.keeps or transcript.kept) and not self.release
+
+    def _revised(self) -> list[Transcript]:
+        """Those whose project has moved, or that are now kept or no longer."""
+        moved_at, now, revised = last_move(), time.time(), []
+        for one in self.known.values():
+            if one.project and one.placed_at < moved_at:
+                project = project_of(one.project, one.placed_at)
+                revised.append(one._replace(project=project, placed_at=now, kept=self._is_kept(one)))
+            elif one.kept != self._is_kept(one):
+                revised.append(one._replace(kept=not one.kept))
+        return revised
+
+    def _write(self, progress: Progress) -> None:
+        history = self.history
+        with history.transaction:
+            for transcript in self._revised():
+                history.save(transcript)
+            history.exclude(self.excluded)
+            for transcript in self.gone:
+                history.remove(transcript)
+        self._look()
+        with progress(len(self.changed)) as step:
+            for start in range(0, len(self.changed), _FILES_PER_COMMIT):
+                with history.transaction:
+                    for path in self.changed[start : start + _FILES_PER_COMMIT]:
+                        self._index(path)
+                        step()
+        with history.transaction:
+            for transcript in self._superseded():
+                history.remove(transcript)
+        history.purge()
+
+    def _index(self, path: str) -> None:
+        known, (folder, started) = self.known.get(path), session_start(path)
+        if known and known.id and not folder and (known.kept or not os.access(path, os.R_OK)):
+            # It was emptied, or cannot be read now, which is no reason to lose what is held.
+            self.history.save(known._replace(stamp=self.stamps[path]))
+            return
+        if not (known and known.folder == clean(folder)):  # A worktree's project cannot be told once it is gone.
+            number, host = (known.number, known.host) if known else (None, self.listed[path])
+            project = project_of(folder, started) if folder else ""
+            known = Transcript(number, host, "", path, "", clean(folder), project, time.time(), False)
+        if not known.project:
+            self._hold(self.history.save(known._replace(stamp=self.stamps[path])), [])
+        elif self._is_wanted(known.project):
+            self._read(known)
+        else:
+            self._hold(self.history.save(known), [])
+
+    def _read(self, transcript: Transcript) -> None:
+        from dangbu.recall.excerpts import read_excerpts  # A search that finds nothing new does without.
+
+        try:
+            session, excerpts = read_excerpts(transcript.path)
+        except (DangbuError, OSError) as error:
+            self.warnings.append(str(error))
+            return
+        stem = stem_of(transcript.path)
+        name = clean(session.id if session.id and session.id in stem else stem)  # By which `recall` finds the file.
+        read = transcript._replace(host=session.host, id=name, stamp=self.stamps[transcript.path])
+        number = self.history.save(read._replace(kept=self._is_kept(read)))
+        self._hold(number, list(_allowed(excerpts, read.project, self.excluded)))
+
+    def _hold(self, session: int, excerpts: Sequence[Excerpt]) -> None:
+        """Only from the first that differs, which in a file that grew is the first new one."""
+        from dangbu.recall.excerpts import redacted
+
+        held = self.history.excerpts(session)
+        same = (old[:-2] == new[:-2] for old, new in zip(held, excerpts, strict=False))
+        start = sum(takewhile(bool, same))
+        if start < max(len(held), len(excerpts)):
+            self.history.replace_from(session, start, [redacted(one) for one in excerpts[start:]])
+
+    def _superseded(self) -> list[Transcript]:
+        """A session goes on in another file when Codex compresses, archives or reverts it."""
+        transcripts = self.history.transcripts()
+        current = {(one.host, one.id) for one in transcripts if one.id and one.path in self.listed}
+        return [one for one in transcripts if one.path not in self.listed and (one.host, one.id) in current]
+
+
+def _allowed(excerpts: list[Excerpt], project: str, excluded: Exclusions) -> Iterator[Excerpt]:
+    """A turn that began in a pause stays out to its end."""
+    is_paused = False
+    for excerpt in excerpts:
+        is_silenced = excluded.is_silenced(project, excerpt.time)
+        is_paused = is_silenced if excerpt.kind == "typed" else is_paused
+        if not (is_paused or is_silenced or excerpt.key in excluded.keys):
+            yield excerpt
+
+
+def _is_among(path: str, paths: dict[str, str]) -> bool:
+    """A hook may spell it otherwise, as through a link."""
+    return os.path.basename(path) in map(os.path.basename, paths)
+
+
+def _stamp(path: str) -> str:
+    """Empty if the file is gone."""
+    with suppress(FileNotFoundError, NotADirectoryError):
+        status = os.stat(path)
+        return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    return ""

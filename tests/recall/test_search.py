@@ -43,6 +43,7 @@ def test_every_host_is_searched_and_other_projects_only_on_request(past, project
         ("see src/billing/tax_rate.py", "tax_rate.py"),
         ("we are retrying the uploads", "retry upload"),
         ("정산서는 매달 만들어", unicodedata.normalize("NFD", "정산서")),
+        ("지점마다 따로 세어줘", "지점별"),
         ("just do it again", "do it again"),
         ("请先检查数据库连接", "数据库"),
         ("invoices are rounded half up", "how did we say that invoices get rounded?"),
@@ -56,6 +57,11 @@ def test_a_message_is_found_by_another_form_of_its_words(past, said, asked):
 def test_a_word_is_not_cut_down_to_another(past):
     past.said("이미 끝난 이야기야")
     assert past.texts("이미지") == []
+
+
+def test_the_common_words_of_a_question_find_nothing_by_themselves(past):
+    past.said("tell me the reason, and ask if you must", "the ledger is frozen")
+    assert past.texts("didn't I tell you the reason about the ledger?") == ["the ledger is frozen"]
 
 
 def test_two_words_must_both_be_there_and_a_quoted_phrase_as_it_stands(past):

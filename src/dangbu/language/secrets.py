@@ -79,9 +79,11 @@ def redact(text: str) -> str:
 def redact_by(patterns: Patterns, text: str) -> str:
     lowered = text.lower()
     for hints, pattern in patterns:
-        if any(hint in lowered for hint in hints):
-            # ASCII word boundaries, so that a key is found with a Korean particle attached.
-            text = re.sub(pattern, _hide, text, flags=re.ASCII)
+        for hint in hints:
+            if hint in lowered:
+                # ASCII word boundaries, so that a key is found with a Korean particle attached.
+                text = re.sub(pattern, _hide, text, flags=re.ASCII)
+                break
     return text
 
 

@@ -13,12 +13,13 @@ from dangbu.home.text import clean
 _WORD = re.compile(r"[A-Z]+(?![a-z])[0-9]*|[A-Z]?[a-z]+[0-9]*|[0-9]+|[^\W\x00-\x7f]+")
 
 # Longest first, as the first that fits is taken off.
-_KOREAN_ENDINGS = (
-    "해주세요 했습니다 해줄래 해줘요 하세요 합니다 입니다 에서는 에서도 에서만 으로는 으로도 으로만 이라고 했는데 "
-    "하는데 해주고 하지마 해줘 했던 하던 했고 했다 했을 했음 됐던 되던 됐어 "
-    "해봐 해요 해서 해야 하고 하는 하면 하지 하게 하기 했어 하자 할때 되는 되면 에서 "
-    "에게 한테 으로 까지 부터 처럼 보다 이랑 에는 에도 라고 은 는 이 가 을 를 에 의 도 만 로 와 과 랑 들 해 할 한 줘"
-).split()
+_KOREAN_ENDINGS = tuple(
+    """해주세요 했습니다 해줄래 해줘요 하세요 합니다 입니다 에서는 에서도 에서만 으로는 으로도 으로만 이라고 했는데
+    하는데 해주고 하지마 해줘 했던 하던 했고 했다 했을 했음 됐던 되던 됐어
+    해봐 해요 해서 해야 하고 하는 하면 하지 하게 하기 했어 하자 할때 되는 되면 에서
+    에게 한테 으로 까지 부터 처럼 보다 이랑 에는 에도 라고 은 는 이 가 을 를 에 의 도 만 로 와 과 랑 들 해 할 한 줘
+    """.split()
+)
 _FILLERS = frozenset(
     (
         "a about after again all also always an and any are as at be been before but by can could d did do does don "
@@ -63,8 +64,8 @@ def _is_hangul(word: str) -> bool:
 def _stem(word: str) -> str:
     """A prefix of the word, so that a substring search for the stem finds its other forms too."""
     if _is_hangul(word):
-        for ending in _KOREAN_ENDINGS:
-            if word.endswith(ending) and len(word) - len(ending) >= (1 if ending in "은는을를" else 2):
+        for ending in filter(word.endswith, _KOREAN_ENDINGS) if word.endswith(_KOREAN_ENDINGS) else ():
+            if len(word) - len(ending) >= (1 if ending in "은는을를" else 2):
                 return word[: -len(ending)]
         return word
     for ending in ("ing", "ies", "ied", "ed", "es", "s", "e", "y"):

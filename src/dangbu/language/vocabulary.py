@@ -191,6 +191,15 @@ def translations(stem: str) -> list[str]:
     return list(dict.fromkeys(word for word in others if word.isascii() != stem.isascii()))
 
 
+def is_known(stem: str) -> bool:
+    return stem in _KNOWN_WORDS
+
+
+def is_common(stem: str) -> bool:
+    forms = [stem + ending for ending in _DROPPED_ENDINGS] if stem.isascii() else [stem]
+    return not _COMMON_WORDS.isdisjoint(forms)
+
+
 def stems_in(word: str) -> list[str]:
     """A Korean keyword without its endings, and split after a known word: 컴파일에러가 is 컴파일 and 에러."""
     pieces = (word[:size] for size in range(_LONGEST_KOREAN_WORD, 1, -1))

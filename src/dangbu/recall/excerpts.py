@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import lru_cache
 from itertools import groupby
 
 from dangbu.calls.call import ToolCall
@@ -16,6 +17,7 @@ from dangbu.transcripts.reader import read_session
 from dangbu.transcripts.session import Entry, Session, ToolUse
 
 _LONGEST_MESSAGE = 100_000
+_short_label = lru_cache(short_line)  # Most are the names of a few tools.
 
 
 def read_excerpts(path: str) -> tuple[Session, list[Excerpt]]:
@@ -48,7 +50,7 @@ def keys_of(path: str) -> tuple[str, set[str]]:
 
 def redacted(excerpt: Excerpt) -> Excerpt:
     text = short_line(excerpt.text) if excerpt.kind == "call" else redact(clean(excerpt.text))[:_LONGEST_MESSAGE]
-    return excerpt._replace(label=short_line(excerpt.label) if excerpt.label else "", text=text)
+    return excerpt._replace(label=_short_label(excerpt.label), text=text)
 
 
 def session_of(transcript: Transcript, excerpts: list[Excerpt]) -> Session:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from dangbu.home.text import clean, one_line
 from dangbu.language.tokens import keywords, pairs, tokens
-from dangbu.language.vocabulary import stems_in, translations
+from dangbu.language.vocabulary import is_common, is_known, stems_in, translations
 from dangbu.store.fulltext import phrase
 
 _MOST_TERMS = 16
@@ -19,8 +19,9 @@ class Term(NamedTuple):
     """A word or an identifier. Both queries are FTS5's."""
 
     query: str
-    translated: str  # For the same thing in the other language. May be empty.
-    pattern: str  # Finds it in a text, in either language.
+    looser: str  # For the same thing in the other language, or a Korean word without its suffix. May be empty.
+    pattern: str  # Finds it in a text, in any of these forms.
+    is_common: bool = False  # Such as "tell" or 이유: a question has it, and its answer need not.
 
 
 class Wanted:
@@ -28,7 +29,8 @@ class Wanted:
         words = one_line(clean(words))
         self.phrases = [quoted.strip().lower() for quoted in _QUOTED.findall(words)]
         self.literal = one_line(_QUOTED.sub(r" \1 ", words)).lower()
-        terms = (term for word in _QUOTED.sub(r" \1 ", words).split() for term in _terms(word))
+        plain = re.sub(r"n['’]t\b", "", _QUOTED.sub(r" \1 ", words))
+        terms = (term for word in plain.split() for term in _terms(word))
         self.terms = list(dict.fromkeys(terms))[:_MOST_TERMS]
 
     def has_phrases(self, text: str) -> bool:
@@ -67,5 +69,7 @@ def _terms(word: str) -> list[Term]:
 
 def _term(stem: str) -> Term:
     others = [keywords(other)[0] for other in translations(stem)]
+    if len(stem) > 2 and "가" <= stem[0] <= "힣" and not is_known(stem):
+        others.append(stem[:-1])  # 지점별 is 지점, and 번역체 is 번역.
     pattern = "|".join(f"(?<![a-z]){one}[a-z]*" if one.isascii() else re.escape(one) for one in (stem, *others))
-    return Term(phrase(pairs(stem)), " OR ".join(phrase(pairs(other)) for other in others), pattern)
+    return Term(phrase(pairs(stem)), " OR ".join(phrase(pairs(other)) for other in others), pattern, is_common(stem))

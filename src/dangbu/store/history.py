@@ -87,11 +87,7 @@ class Selection(NamedTuple):
     hidden: Sequence[str] = ()  # Projects.
 
 
-class Match(NamedTuple):
-    number: int
-    score: float
-    kind: str
-    time: float
+Match = tuple[int, float, str, float]  # An excerpt's number, its score, its kind and its time.
 
 
 class History:
@@ -162,14 +158,14 @@ class History:
         query = f"""SELECT excerpts.number, -bm25(words), kind, time FROM words
             CROSS JOIN excerpts ON excerpts.number = words.rowid CROSS JOIN sessions ON sessions.number = session
             WHERE words MATCH :wanted AND {_SELECTED}"""
-        return list(map(Match._make, self._execute(query, _values(selection) | {"wanted": expression})))
+        return self._execute(query, _values(selection) | {"wanted": expression}).fetchall()
 
     def containing(self, text: str, selection: Selection) -> list[Match]:
         """By reading every excerpt, for what has no token of its own."""
         query = f"""SELECT excerpts.number, 1, kind, time FROM excerpts JOIN sessions ON sessions.number = session
             WHERE {_SELECTED} AND text LIKE :wanted ESCAPE '!'"""
         escaped = text.replace("!", "!!").replace("%", "!%").replace("_", "!_")
-        return list(map(Match._make, self._execute(query, _values(selection) | {"wanted": f"%{escaped}%"})))
+        return self._execute(query, _values(selection) | {"wanted": f"%{escaped}%"}).fetchall()
 
     def excerpt(self, number: int) -> tuple[int, Excerpt] | None:
         """With its session's number. None if another process has just erased it."""

@@ -5,7 +5,7 @@ import pytest
 from support.command import EXECUTABLE
 from support.terminal import ENTER, in_terminal
 
-INSTALL = [EXECUTABLE, "install", "pi"]
+INSTALL = [EXECUTABLE, "install", "pi", "--no-history"]
 
 
 def test_an_unattended_install_turns_nothing_on(dangbu):

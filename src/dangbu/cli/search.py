@@ -28,7 +28,7 @@ from dangbu.live.pause import paused_projects
 from dangbu.recall.history import Found, recent_sessions, search_history
 from dangbu.recall.indexing import update_for_search
 from dangbu.recall.terms import Wanted
-from dangbu.store.history import KINDS, Selection, Transcript, open_history
+from dangbu.store.history import KINDS, Filter, Transcript, open_history
 
 _UNITS = {"h": 3600, "d": 86400, "w": 7 * 86400, "m": 30 * 86400, "y": 365 * 86400}
 _LONGEST_QUERY = 1000
@@ -77,7 +77,7 @@ def search_command(
     if len(query := " ".join(words)) > _LONGEST_QUERY:
         raise click.UsageError(tr("WORDS is over 1,000 characters.", "검색어가 1,000자를 넘습니다."))
     wanted = Wanted(query)
-    selection = Selection(None if all_projects else _this_project(), host, role, since, hidden=paused_projects())
+    selection = Filter(None if all_projects else _this_project(), host, role, since, hidden=paused_projects())
     with open_history() as history:
         warnings = update_for_search(history, selection.project, partial(progress, tr("Indexing", "색인 중")))
         if wanted.literal:
@@ -141,7 +141,7 @@ def _marked(text: str) -> str:
     return click.style(text, fg="yellow", bold=True) if is_coloured else f"«{text}»"
 
 
-def _closing_note(hits: list[Found], has_more: bool, wanted: Wanted, selection: Selection) -> str:
+def _closing_note(hits: list[Found], has_more: bool, wanted: Wanted, selection: Filter) -> str:
     if selection.project in selection.hidden:
         english = "This project is paused, so its history is not searched. `dangbu resume --project` ends the pause."
         return tr(english, "멈춘 프로젝트의 기록은 검색하지 않습니다. 다시 켜려면 `dangbu resume --project`")

@@ -7,8 +7,8 @@ from itertools import islice
 from math import inf
 from typing import NamedTuple
 
-from dangbu.recall.terms import Term, Wanted
-from dangbu.store.history import KINDS, Excerpt, History, Match, Selection, Transcript
+from dangbu.recall.terms import SearchTerm, Wanted
+from dangbu.store.history import KINDS, Excerpt, Filter, HistoryFile, Match, Transcript
 
 _WEIGHTS = {"typed": 1.6, "picked": 1.3, "task": 1.0, "answer": 1.0, "call": 0.6}
 _LOOSER, _COMMON = 0.7, 0.5  # What a term is worth in a looser form, and a common word in a question.
@@ -37,7 +37,7 @@ class Found(NamedTuple):
         return f"{label}: {text}" if self.excerpt.kind == "call" else f"{label} → {text}" if label else text
 
 
-def search_history(history: History, wanted: Wanted, selection: Selection, limit: int) -> list[Found]:
+def search_history(history: HistoryFile, wanted: Wanted, selection: Filter, limit: int) -> list[Found]:
     """The best first."""
     ranked = _by_terms(history, wanted, selection)
     if not ranked:
@@ -49,14 +49,14 @@ def search_history(history: History, wanted: Wanted, selection: Selection, limit
     return [found for _, found in best[:limit]]
 
 
-def recent_sessions(history: History, selection: Selection, limit: int) -> list[Found]:
+def recent_sessions(history: HistoryFile, selection: Filter, limit: int) -> list[Found]:
     """The goal of each, with the time at which it was last active."""
     transcripts = {one.number: one for one in history.transcripts()}
     latest = islice(history.latest(selection).items(), limit)
     return [Found(transcripts[session], history.goal(session)._replace(time=moment), 1) for session, moment in latest]
 
 
-def _by_terms(history: History, wanted: Wanted, selection: Selection) -> list[_Ranked]:
+def _by_terms(history: HistoryFile, wanted: Wanted, selection: Filter) -> list[_Ranked]:
     """Two words must both be there. Of a longer question, a message seldom has every word."""
     is_question = len(wanted.literal.split()) > 2
     telling = [term for term in wanted.terms if not (is_question and term.is_common)] or wanted.terms
@@ -75,7 +75,7 @@ def _by_terms(history: History, wanted: Wanted, selection: Selection) -> list[_R
     ]
 
 
-def _matches_of(history: History, term: Term, selection: Selection) -> list[Match]:
+def _matches_of(history: HistoryFile, term: SearchTerm, selection: Filter) -> list[Match]:
     own = history.matching(term.query, selection)
     if not term.looser:
         return own
@@ -90,7 +90,7 @@ def _ranked(score: float, share: float, number: int, kind: str, moment: float) -
     return -score * share * _WEIGHTS[kind] * (1 + _NEWEST * newness), -moment, number, share
 
 
-def _distinct(history: History, wanted: Wanted, ranked: list[_Ranked]) -> Iterator[tuple[float, Found]]:
+def _distinct(history: HistoryFile, wanted: Wanted, ranked: list[_Ranked]) -> Iterator[tuple[float, Found]]:
     """Each message once, however many forks copied it."""
     transcripts, seen = {one.number: one for one in history.transcripts()}, set()
     for score, _, number, share in sorted(ranked):

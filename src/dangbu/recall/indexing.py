@@ -13,7 +13,7 @@ from dangbu.home.project import last_move, project_of
 from dangbu.home.text import clean
 from dangbu.live.pause import paused_projects
 from dangbu.store.exclusions import Exclusions, exclusions
-from dangbu.store.history import Excerpt, History, Transcript, history_size, keeps_history, open_history
+from dangbu.store.history import Excerpt, HistoryFile, Transcript, history_size, keeps_history, open_history
 from dangbu.store.progress import BusyError, alone
 from dangbu.transcripts.base import reader_of
 from dangbu.transcripts.finder import session_start
@@ -31,7 +31,7 @@ def unseen(_steps: int) -> AbstractContextManager[Callable[[], object]]:
     return nullcontext(lambda: None)
 
 
-def update_for_search(history: History, project: str | None, progress: Progress = unseen) -> list[str]:
+def update_for_search(history: HistoryFile, project: str | None, progress: Progress = unseen) -> list[str]:
     """Of one project, or with None of all. Returns warnings."""
     try:
         return Update(history, project).run(_SEARCH_PATIENCE, progress)
@@ -63,7 +63,7 @@ class Update:
     """It commits as it goes, so one that is killed is taken up where it stopped."""
 
     def __init__(
-        self, history: History, project: str | None, named: dict[str, str] | None = None, *, release: bool = False
+        self, history: HistoryFile, project: str | None, named: dict[str, str] | None = None, *, release: bool = False
     ) -> None:
         self.history, self.project, self.release = history, project, release
         self.listed = {path: host.name for host in HOSTS.values() for path in reader_of(host).paths()}

@@ -40,13 +40,13 @@ def read_or_kept(path: str, leaf: str | None, trim: Trim, *, inner: bool = False
 
 def kept_paths(project: str | None, id_end: str = "") -> list[str]:
     """Of the kept sessions that hold anything, the newest first."""
-    from dangbu.store.history import Selection, history_size, open_history
+    from dangbu.store.history import Filter, history_size, open_history
 
     if not history_size():
         return []
     with open_history() as history:
         paths = {one.number: one.path for one in history.transcripts() if one.kept and one.id.endswith(id_end)}
-        return [paths[number] for number in history.latest(Selection(project)) if number in paths] if paths else []
+        return [paths[number] for number in history.latest(Filter(project)) if number in paths] if paths else []
 
 
 def _kept_session(path: str) -> Session | None:

@@ -14,7 +14,7 @@ from dangbu.recall.matcher import PATTERN_MARKS
 from dangbu.recall.query import Hit, Query, Source, tag_of
 from dangbu.recall.terms import Wanted
 from dangbu.store.exclusions import exclusions
-from dangbu.store.history import Selection, open_history
+from dangbu.store.history import Filter, open_history
 from dangbu.transcripts.finder import find_sessions
 from dangbu.transcripts.session import Entry
 
@@ -51,7 +51,7 @@ class Others:
             self.warnings += update_for_search(history, self.project)
             paths = {one.number: one.path for one in history.transcripts() if one.project == self.project}
             own = next((number for number, path in paths.items() if os.path.realpath(path) == self.own), None)
-            selection = Selection(self.project, other_than=own or 0)
+            selection = Filter(self.project, other_than=own or 0)
             if query.role in ("", "user", "assistant") and PATTERN_MARKS.isdisjoint(query.text):
                 wanted = Wanted(query.text)
                 found = search_history(history, wanted, selection._replace(role=query.role or None), _MOST_HITS)

@@ -15,7 +15,7 @@ _SHOWN = 240  # Characters of a hit.
 _LEAD = 60  # Of those, how many stand before the match in a sentence that is cut.
 
 
-class Term(NamedTuple):
+class SearchTerm(NamedTuple):
     """A word or an identifier. Both queries are FTS5's."""
 
     query: str
@@ -53,7 +53,7 @@ class Wanted:
         return line, [match.span() for match in finder.finditer(line) if match[0]]
 
 
-def _terms(word: str) -> list[Term]:
+def _terms(word: str) -> list[SearchTerm]:
     """The Latin parts of a word are one identifier, whose parts must stand in a row."""
     parts = keywords(word)
     latin = [part for part in parts if part.isascii()]
@@ -63,13 +63,15 @@ def _terms(word: str) -> list[Term]:
     elif latin:
         whole = [token for token in tokens(word.lower()) if token.isascii()]  # CloudFront may be written cloudfront.
         query = " OR ".join(dict.fromkeys(map(phrase, filter(None, (latin, whole)))))
-        terms.insert(0, Term(query, "", "[a-z]{0,3}[^ ]{0,4}? ?".join(latin) + "[a-z]*"))
+        terms.insert(0, SearchTerm(query, "", "[a-z]{0,3}[^ ]{0,4}? ?".join(latin) + "[a-z]*"))
     return terms
 
 
-def _term(stem: str) -> Term:
+def _term(stem: str) -> SearchTerm:
     others = [keywords(other)[0] for other in translations(stem)]
     if len(stem) > 2 and "가" <= stem[0] <= "힣" and not is_known(stem):
         others.append(stem[:-1])  # 지점별 is 지점, and 번역체 is 번역.
     pattern = "|".join(f"(?<![a-z]){one}[a-z]*" if one.isascii() else re.escape(one) for one in (stem, *others))
-    return Term(phrase(pairs(stem)), " OR ".join(phrase(pairs(other)) for other in others), pattern, is_common(stem))
+    return SearchTerm(
+        phrase(pairs(stem)), " OR ".join(phrase(pairs(other)) for other in others), pattern, is_common(stem)
+    )

@@ -76,7 +76,7 @@ class Excerpt(NamedTuple):
 KINDS = {"typed": "user", "picked": "user", "task": "user", "answer": "assistant", "call": "call"}
 
 
-class Selection(NamedTuple):
+class Filter(NamedTuple):
     """Which excerpts a search looks at."""
 
     project: str | None = None
@@ -90,7 +90,7 @@ class Selection(NamedTuple):
 Match = tuple[int, float, str, float]  # An excerpt's number, its score, its kind and its time.
 
 
-class History:
+class HistoryFile:
     """Writes are made inside `with history.transaction:`, by whoever holds the lock named `history`."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
@@ -153,14 +153,14 @@ class History:
                 self._execute("DELETE FROM marks WHERE name = 'erased'")
             self._execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
-    def matching(self, expression: str, selection: Selection) -> list[Match]:
+    def matching(self, expression: str, selection: Filter) -> list[Match]:
         """By an FTS5 query, each with its BM25 score."""
         query = f"""SELECT excerpts.number, -bm25(words), kind, time FROM words
             CROSS JOIN excerpts ON excerpts.number = words.rowid CROSS JOIN sessions ON sessions.number = session
             WHERE words MATCH :wanted AND {_SELECTED}"""
         return self._execute(query, _values(selection) | {"wanted": expression}).fetchall()
 
-    def containing(self, text: str, selection: Selection) -> list[Match]:
+    def containing(self, text: str, selection: Filter) -> list[Match]:
         """By reading every excerpt, for what has no token of its own."""
         query = f"""SELECT excerpts.number, 1, kind, time FROM excerpts JOIN sessions ON sessions.number = session
             WHERE {_SELECTED} AND text LIKE :wanted ESCAPE '!'"""
@@ -172,7 +172,7 @@ class History:
         row = self._execute(f"SELECT session, {_COLUMNS} FROM excerpts WHERE number = ?", (number,)).fetchone()
         return row and (row[0], Excerpt._make(row[1:]))
 
-    def latest(self, selection: Selection) -> dict[int, float]:
+    def latest(self, selection: Filter) -> dict[int, float]:
         """When each session that holds anything was last active, the newest first."""
         query = f"""SELECT session, max(time) FROM sessions CROSS JOIN excerpts ON sessions.number = session
             WHERE {_SELECTED} GROUP BY session ORDER BY 2 DESC"""
@@ -239,13 +239,13 @@ def choose_history(keep: bool) -> None:
 
 
 @contextmanager
-def open_history() -> Iterator[History]:
+def open_history() -> Iterator[HistoryFile]:
     """Created or migrated as needed. A failure of SQLite in the block is explained."""
     make_state_folder()
     try:
         with closing(connect(history_path())) as connection:
             _migrate(connection)
-            yield History(connection)
+            yield HistoryFile(connection)
     except sqlite3.Error as error:
         raise _explain(error) from error
 
@@ -298,7 +298,7 @@ def _tokenized(rows: Iterable[tuple[object, object, object]]) -> Iterator[tuple[
     return ((number, index_text(f"{label} {text}")) for number, label, text in rows)
 
 
-def _values(selection: Selection) -> dict[str, object]:
+def _values(selection: Filter) -> dict[str, object]:
     kinds = " ".join(kind for kind, role in KINDS.items() if selection.role in (None, role))
     return selection._asdict() | {"kinds": kinds, "hidden": _as_json(selection.hidden)}
 

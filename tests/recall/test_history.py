@@ -1,4 +1,5 @@
 import random
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -114,7 +115,9 @@ def test_a_kept_session_can_be_searched_recalled_and_compacted(past, dangbu, hos
     for name in (talk.id, "latest"):
         assert "Move the ledger to Postgres" in dangbu("recall", name, before["ref"])
         summary = dangbu("compact", name)
-        assert all(part in summary for part in ("to Postgres", "ledger.py", "pytest -q", "still fails", "한국어로"))
+        assert all(
+            part in summary for part in ("to Postgres", "Modified: ledger.py", "pytest -q", "still fails", "한국어로")
+        )
     past.said("a new day")
     (hit,) = dangbu.json("recall", "latest", "postgres", "--scope", "project")["hits"]
     assert "Move the ledger to Postgres" in dangbu("recall", "latest", hit["ref"])
@@ -129,6 +132,32 @@ def test_a_kept_session_outlives_an_emptied_transcript_and_the_loss_of_every_oth
         if path.is_file() and path.name != "history.db":
             path.unlink()
     assert len(past.texts("ledger")) == 2
+
+
+def test_a_kept_session_outlives_a_file_that_is_begun_again_until_history_is_off(past, dangbu):
+    talk = past.talk().turn("the code is zqxwombat", "Noted.")
+    past.save(talk)
+    dangbu("history", "on")
+    past.save(type(talk)(talk.host, talk.folder, talk.id).turn("a new code"))
+
+    hits = past.hits("code")
+    assert len(hits) == 2
+    (old,) = (hit for hit in hits if hit["path"] is None)
+    assert "zqxwombat" in dangbu("compact", old["session"])
+    assert "only copy" in dangbu.error("history", "off")
+    dangbu("history", "off", "--yes")
+    assert past.files_with("wombat") == []
+
+
+def test_a_kept_session_knows_what_became_of_each_file(past, dangbu):
+    patch = "*** Begin Patch\n*** Add File: new.py\n+x\n*** Delete File: old.py\n*** End Patch"
+    talk = past.talk("codex").user("Tidy up").call("apply_patch", {"input": patch}, "Exit code: 0\nOutput:\n")
+    path = past.save(talk.edit("cart.py").edit("failed.py", ok=False))
+    dangbu("history", "on")
+    before = dangbu("recall", talk.id, "--touched")
+    path.unlink()
+    assert all(name in before for name in ("new.py", "old.py", "cart.py"))
+    assert dangbu("recall", talk.id, "--touched") == before
 
 
 def test_history_is_kept_after_each_turn_only_if_chosen(past, dangbu):
@@ -177,6 +206,9 @@ def test_a_turn_that_began_in_a_pause_stays_out(past, dangbu, where):
     past.save(dated(talk.agent("Noted: zqxwombat").turn("the ledger after"), start=3))
 
     assert sorted(past.texts("ledger")) == ["the ledger after", "the ledger before"]
+    past.said("a new day")
+    assert dangbu.json("recall", "latest", "zqxwom(bat)", "--scope", "project")["hits"] == []
+    assert "has no #3" in dangbu.error("recall", "latest", f"{talk.id[-8:]}#3")
     assert past.files_with("wombat") == []
 
 
@@ -226,17 +258,25 @@ def test_forgetting_a_record_erases_the_message_that_it_came_from(past, dangbu):
     past.said("From now on, always name it zqxwombat", "keep the ledger")
     dangbu("learn")
     dangbu("history", "on")
-    dangbu("forget", dangbu.json("list")[0]["id"])
+    assert dangbu.run("forget", dangbu.json("list")[0]["id"]).stderr == ""
     assert past.files_with("wombat") == []
     assert past.texts("ledger")
+    assert dangbu.json("recall", "zqxwom(bat)")["hits"] == []
+
+    dangbu("remember", "keep the ledger")
+    assert "other messages in the history" in dangbu.run("forget", dangbu.json("list")[0]["id"]).stderr
 
 
-def test_history_follows_a_project_that_moves(past, dangbu, project):
-    path = past.said("keep the ledger")
-    past.hits("ledger"), dangbu("history", "on")
+def test_history_follows_a_project_that_moves_and_is_forgotten_by_name_once_that_is_gone(past, dangbu, project):
+    path = past.said("the code is zqxwombat")
+    dangbu("history", "on")
     path.unlink()
     moved = project.rename(project.with_name("renamed"))
-    assert [hit["project"] for hit in past.hits("ledger", cwd=moved)] == [str(moved)]
+    assert [hit["project"] for hit in past.hits("zqxwombat", cwd=moved)] == [str(moved)]
+
+    shutil.rmtree(moved)
+    dangbu("forget", "--project", moved, "--yes", cwd=dangbu.home)
+    assert past.files_with("wombat") == []
 
 
 @pytest.mark.parametrize("choice", ["on", "off"])

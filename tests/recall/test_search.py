@@ -133,13 +133,14 @@ def test_without_words_the_recent_sessions_are_listed_by_their_goals(past):
 
 def test_recall_with_no_file_searches(past, dangbu, project):
     (project / "tests").mkdir()
+    (project / "need").write_text("a file, and no transcript")
     past.save(past.talk().user("the tests need CloudFront").run("curl cdn", "x-cache: Miss"))
 
-    for words in (["cloudfront"], ["tests", "need"], ["Cloud(Front|Watch)"], ["#1"]):
+    for words in (["cloudfront"], ["tests", "need"], ["need"], ["Cloud(Front|Watch)"], ["#1"]):
         assert [hit["text"] for hit in dangbu.json("recall", *words)["hits"]] == ["the tests need CloudFront"]
     assert "x-cache: Miss" in dangbu("recall", "x-cache", "--role", "tool_result")
     assert "No such file" in dangbu.error("recall", "missing.jsonl", "cloudfront")
-    assert "No such file" in dangbu.error("recall", "0a1b2c3d-missing", "#12")
+    assert "No such file" in dangbu.error("recall", "0a1b2c3d-0000-7000-8000-00000000dead", "cloudfront")
 
 
 def test_the_project_scope_has_dates_and_no_limit_and_still_reads_tool_output(past, dangbu):

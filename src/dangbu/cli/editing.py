@@ -38,7 +38,7 @@ from dangbu.store.forgetting import (
     only_in_session,
     withhold_from_judge,
 )
-from dangbu.store.history import damaged_histories
+from dangbu.store.history import damaged_histories, projects_in_history, times_in_history
 from dangbu.store.moving import move_here
 from dangbu.store.records import EVERYWHERE, Record, find, of_project, projects
 
@@ -132,6 +132,7 @@ def forget_command(
 ) -> None:
     """Erase records and history from dangbu's files, so that they are not learned, indexed or imported again.
 
+    A record takes the messages that it was learned from out of the history, whole.
     The hosts' own transcripts are left as they are.
 
     \b
@@ -142,6 +143,7 @@ def forget_command(
         raise click.UsageError(tr(english, "ID, --session, --project, --all 중 하나를 지정하세요."))
     from dangbu.recall.indexing import NO_PROJECT, update_now  # The readers of transcripts are slow to import.
 
+    found: dict[str, Record] = {}
     with open_store() as store:
         if record_ids:
             found = {one.id: one for one in (find(store, prefix) for prefix in record_ids)}
@@ -150,13 +152,14 @@ def forget_command(
         elif session is not None:
             lines = [_forget_session(store, session, yes)]
         else:
-            project = None if folder is None else _project_at(folder, projects(store))
+            project = None if folder is None else _project_at(folder, projects(store) + projects_in_history())
             if not yes:
                 _confirm_erasing(store, project)
             count = forget_everything(store, project)
             lines = [tr(f"Forgot {count} record{'' if count == 1 else 's'}.", f"기록 {count}개를 지웠습니다.")]
     update_now(NO_PROJECT)
     click.echo("\n".join(lines))
+    print_warnings(filter(None, (_still_in_history(one) for one in found.values() if not one.file)))
     print_warnings(
         tr(f"{path} may still hold these words; delete it.", f"{path} 파일에 이 내용이 남아 있을 수 있으니 삭제하세요.")
         for path in damaged_copies()[:1] + damaged_histories()[:1]
@@ -222,6 +225,14 @@ def _forgotten(record: Record) -> str:
             english, f"{quote}: 더는 막지 않으며 {file} 파일은 그대로입니다. 다시 채택하려면 `dangbu adopt --all`"
         )
     return tr(f"Forgot {quote}", f"잊었습니다: {quote}")
+
+
+def _still_in_history(record: Record) -> str:
+    """Only the messages that it was learned from go with it: any other may be the one copy of something else."""
+    count, quote = times_in_history(record.quote), quoted(record.quote, 60)
+    english = f"other messages in the history hold {quote} ({count}). See `dangbu search` and `forget --session`."
+    korean = f"대화 기록의 다른 메시지 {count}개에 {quote} 문구가 있습니다. `dangbu search`, `forget --session` 참고."
+    return tr(english, korean) if count else ""
 
 
 def _forget_session(store: Store, name: str, yes: bool) -> str:

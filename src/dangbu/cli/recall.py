@@ -12,6 +12,7 @@ from dangbu.recall.matcher import PATTERN_MARKS
 from dangbu.recall.query import REF, ROLES, SCOPES, Query, Source
 from dangbu.recall.search import recall
 from dangbu.transcripts.jsonl import SUFFIXES
+from dangbu.transcripts.reader import is_transcript
 
 
 @click.command("recall")
@@ -71,5 +72,7 @@ def recall_command(
 
 
 def _is_a_word(name: str, path: str) -> bool:
-    """And not the name of a session, even of one that is missing. A folder's name is a word."""
-    return name == path and not name.endswith(SUFFIXES) and (os.path.isdir(name) or not os.path.exists(name))
+    """And not the name of a session, even of one that is missing. README.md is a word, though it names a file."""
+    if name != path or name.endswith(SUFFIXES) or os.path.isabs(name) or re.match("[0-9a-f]{8}-[0-9a-f]{4}", name):
+        return False
+    return not is_transcript(name) if os.path.isfile(name) else os.path.isdir(name) or not os.path.exists(name)

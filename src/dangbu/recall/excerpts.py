@@ -8,6 +8,7 @@ from itertools import groupby
 
 from dangbu.calls.call import ToolCall
 from dangbu.home.errors import DangbuError
+from dangbu.home.locale import tr
 from dangbu.home.text import clean
 from dangbu.language.secrets import redact
 from dangbu.recall.matcher import is_recall
@@ -17,6 +18,7 @@ from dangbu.transcripts.reader import read_session
 from dangbu.transcripts.session import Entry, Session, ToolUse
 
 _LONGEST_MESSAGE = 100_000
+_MARKS = {"edit": "", "write": " (written)", "delete": " (deleted)"}  # After a file's name in the line for a call.
 _short_label = lru_cache(short_line)  # Most are the names of a few tools.
 
 
@@ -54,7 +56,7 @@ def redacted(excerpt: Excerpt) -> Excerpt:
 
 
 def session_of(transcript: Transcript, excerpts: list[Excerpt]) -> Session:
-    """Its refs are those of the transcript. No call has a result."""
+    """Its refs are those of the transcript. No call has its output."""
     session = Session(transcript.path, transcript.host, transcript.id, transcript.folder)
     for ref, group in groupby(excerpts, key=lambda excerpt: excerpt.ref):
         first, *others = group
@@ -86,12 +88,24 @@ def _parts(entry: Entry) -> Iterator[tuple[str, bool | None, str, str]]:
     elif entry.origin == "human" or entry.sets_work:
         yield "typed" if entry.origin == "human" else "task", None, "", entry.text
     for use in entry.uses:
-        if (subject := use.call.subject) and not is_recall(use.call):
+        changes = use.call.changes if use.call.kind == "edit" else []
+        subject = ", ".join(change.path + _MARKS[change.action] for change in changes) or use.call.subject
+        if subject and not is_recall(use.call):
             yield "call", use.ok, use.call.name, subject
 
 
 def _use_of(excerpt: Excerpt) -> ToolUse:
-    kind = ToolCall(excerpt.label, {}).kind
-    argument = {"shell": "command", "read": "path", "edit": "paths", "search": "pattern"}.get(kind, "description")
-    call = ToolCall(excerpt.label, {argument: excerpt.text.split(", ") if kind == "edit" else excerpt.text})
-    return ToolUse(call, None if excerpt.ok is None else bool(excerpt.ok))
+    kind, text = ToolCall(excerpt.label, {}).kind, excerpt.text
+    if kind == "edit":  # A patch is the one form that can say what became of each file.
+        text = "\n".join(_patch_line(file) for file in text.split(", ") if not file.endswith("…"))
+    argument = {"shell": "command", "read": "path", "edit": "input", "search": "pattern"}.get(kind, "description")
+    call = ToolCall(excerpt.label, {argument: text})
+    result = Entry(excerpt.ref, excerpt.line, "tool_result", tr("(not kept)", "(보관 안 됨)"), cause=call)
+    return ToolUse(call, None if excerpt.ok is None else bool(excerpt.ok), result)
+
+
+def _patch_line(file: str) -> str:
+    for action, verb in (("write", "Add"), ("delete", "Delete")):
+        if file.endswith(_MARKS[action]):
+            return f"*** {verb} File: {file.removesuffix(_MARKS[action])}"
+    return f"*** Update File: {file}"

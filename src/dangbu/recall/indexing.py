@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from itertools import takewhile
 
 from dangbu.home.errors import DangbuError
+from dangbu.home.folders import note_folders
 from dangbu.home.hosts import HOSTS
 from dangbu.home.locale import tr
 from dangbu.home.project import last_move, project_of
@@ -127,13 +128,15 @@ class Update:
             for transcript in self._superseded():
                 history.remove(transcript)
         history.purge()
+        if self.changed:  # So that a project is known again after a rename, though no hook has run there.
+            note_folders(sorted({one.project for one in history.transcripts() if one.id}))
 
     def _index(self, path: str) -> None:
         known, (folder, started) = self.known.get(path), session_start(path)
-        if known and known.id and not folder and (known.kept or not os.access(path, os.R_OK)):
-            # It was emptied, or cannot be read now, which is no reason to lose what is held.
-            self.history.save(known._replace(stamp=self.stamps[path]))
-            return
+        if known and known.id and not folder:
+            if not os.access(path, os.R_OK):
+                return
+            known = self._set_apart(known, set())
         if not (known and known.folder == clean(folder)):  # A worktree's project cannot be told once it is gone.
             number, host = (known.number, known.host) if known else (None, self.listed[path])
             project = project_of(folder, started) if folder else ""
@@ -153,11 +156,24 @@ class Update:
         except (DangbuError, OSError) as error:
             self.warnings.append(str(error))
             return
+        transcript = self._set_apart(transcript, {one.key for one in excerpts})
         stem = stem_of(transcript.path)
         name = clean(session.id if session.id and session.id in stem else stem)  # By which `recall` finds the file.
         read = transcript._replace(host=session.host, id=name, stamp=self.stamps[transcript.path])
         number = self.history.save(read._replace(kept=self._is_kept(read)))
         self._hold(number, list(_allowed(excerpts, read.project, self.excluded)))
+
+    def _set_apart(self, transcript: Transcript, keys: set[str]) -> Transcript:
+        """A file that has nothing left of a kept session was emptied, or deleted and begun again: that is no edit.
+
+        The session then stays, under a name that no file has, and the file is a new one.
+        """
+        held = self.history.excerpts(transcript.number) if transcript.kept else []
+        if not held or any(one.key in keys for one in held):
+            return transcript
+        name = f"{transcript.id}-{os.urandom(4).hex()}"
+        self.history.save(transcript._replace(id=name, path=os.path.join(os.path.dirname(transcript.path), name)))
+        return transcript._replace(number=None, id="", stamp="", kept=False)
 
     def _hold(self, session: int, excerpts: Sequence[Excerpt]) -> None:
         """Only from the first that differs, which in a file that grew is the first new one."""

@@ -1,7 +1,6 @@
 """Recall's `project` scope: the other sessions of one project, by the history's index where that can answer."""
 
 import os
-from collections.abc import Callable
 
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
@@ -13,10 +12,8 @@ from dangbu.recall.indexing import update_for_search
 from dangbu.recall.matcher import PATTERN_MARKS
 from dangbu.recall.query import Hit, Query, Source, tag_of
 from dangbu.recall.terms import Wanted
-from dangbu.store.exclusions import exclusions
 from dangbu.store.history import Filter, open_history
 from dangbu.transcripts.finder import find_sessions
-from dangbu.transcripts.session import Entry
 
 _MOST_HITS = 100
 _LEAST_SHARE = 0.66  # With fewer of the words than this in any message, they were probably in a tool's output.
@@ -38,12 +35,7 @@ class Others:
         except (DangbuError, OSError) as error:  # As in an agent's sandbox, where the state folder is read-only.
             self.warnings.append(str(error))
             paths = find_sessions(project=self.project)
-        self.sources = [Source(path) for path in paths if os.path.realpath(path) != self.own]
-
-    def silenced(self) -> Callable[[Entry], bool]:
-        """Whether an entry of `sources` is from a pause, or from before the project was forgotten."""
-        excluded = exclusions()
-        return lambda entry: bool(excluded.silences) and excluded.is_silenced(self.project, entry.time or 0)
+        self.sources = [Source(path, other_in=self.project) for path in paths if os.path.realpath(path) != self.own]
 
     def _ask_the_index(self, query: Query) -> list[str]:
         """The transcripts that must be read after all."""

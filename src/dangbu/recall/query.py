@@ -53,10 +53,15 @@ class Source:
     leaf: str | None = None
     records: list[JsonObject] | None = None
     folder: str = ""
+    other_in: str = ""  # The project, if this is one of its other sessions.
 
     def read(self, trim: Trim, *, inner: bool = False) -> Session:
         if self.records is not None:
             return session_from(self.records, self.leaf, trim, inner=inner)
+        if self.other_in:
+            from dangbu.recall.screen import read_screened  # One's own session does without the store.
+
+            return read_screened(self.path, self.other_in, trim, inner=inner)
         return read_or_kept(self.path, self.leaf, trim, inner=inner)
 
     def exists(self) -> bool:
@@ -69,9 +74,9 @@ class Source:
         project = project_of(self.folder or os.curdir)
         for path in (path for path in find_sessions() if tag_of(path) == tag):
             if (start := session_start(path))[0] and project == project_of(*start):
-                return Source(path)
+                return Source(path, other_in=project)
         for path in (path for path in kept_paths(project) if tag_of(path) == tag):
-            return Source(path)
+            return Source(path, other_in=project)
         english = f"no session of this project has an id that ends in {tag}"
         raise DangbuError(tr(english, f"이 프로젝트에는 ID가 {tag}(으)로 끝나는 세션이 없습니다"))
 

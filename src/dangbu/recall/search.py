@@ -4,7 +4,6 @@ import math
 import os
 import re
 from collections import deque
-from collections.abc import Callable
 from contextlib import suppress
 from itertools import zip_longest
 
@@ -51,10 +50,9 @@ def _search(source: Source, query: Query) -> Recalled:
 
         others = Others(source, folder or os.curdir, query)
         indexed, warnings = others.hits, warnings + others.warnings
-        is_silenced = others.silenced() if others.sources else None
         for other in others.sources:
             with suppress(DangbuError):
-                scan.read(other, tag_of(other.path), is_silenced)
+                scan.read(other, tag_of(other.path))
     matches = scan.ranked()
     # Their scores cannot be compared, so the two take turns.
     hits = [hit for pair in zip_longest(indexed, (scan.hits[one.entry] for one in matches)) for hit in pair if hit]
@@ -77,11 +75,11 @@ class _Scan:
         self.found: dict[Way, deque[EntryMatch]] = {way: deque(maxlen=_MOST_MATCHES_OF_A_WAY) for way in Way}
         self.hits: dict[Entry, Hit] = {}
 
-    def read(self, source: Source, tag: str = "", is_left_out: Callable[[Entry], bool] | None = None) -> Session:
+    def read(self, source: Source, tag: str = "") -> Session:
         times: dict[Entry, float | None] = {}
 
         def consider(entry: Entry) -> None:
-            if self.query.role in ("", entry.role) and not (is_left_out and is_left_out(entry)):
+            if self.query.role in ("", entry.role):
                 load_saved_output(entry, source.path)
                 if match := self.matcher.match(entry):
                     self.found[match.way].append(match)

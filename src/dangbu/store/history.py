@@ -220,6 +220,20 @@ def history_size() -> int:
     return size
 
 
+def projects_in_history() -> list[str]:
+    if not history_size():
+        return []
+    with open_history() as history:
+        return sorted({one.project for one in history.transcripts() if one.id})
+
+
+def times_in_history(words: str) -> int:
+    if not history_size():
+        return 0
+    with open_history() as history:
+        return len(history.containing(words, Filter()))
+
+
 def damaged_histories() -> list[str]:
     return sorted(glob.glob(f"{glob.escape(history_path())}.damaged-*"))
 

@@ -50,9 +50,11 @@ def follow(folder: str, patience: float = 0) -> str | None:
 
 def move_here(old: str, folder: str) -> int:
     """On the user's word. The number of records that came."""
+    from dangbu.store.history import projects_in_history  # Hooks import this module.
+
     here = main_folder(folder)
     names = (old, project_name(os.path.realpath(old)), project_of(old) if os.path.isdir(old) else None)
-    others = set(_projects()) - {project_name(here)}
+    others = {*_projects(), *projects_in_history()} - {project_name(here)}
     if not (source := next((name for name in names if name in others), None)):
         english = f"{printable(old)} is no other project that dangbu knows. See `dangbu list --all-projects`."
         korean = f"{printable(old)}: 그런 다른 프로젝트가 없습니다. `dangbu list --all-projects`로 확인하세요."

@@ -34,6 +34,10 @@ def session_from(
     return _build("", enumerate(records, 1), [], leaf, trim, inner)
 
 
+def is_transcript(path: str) -> bool:
+    return any(reader_for(record) for _, record in opening(read_records(path, []), _RECORDS_TO_RECOGNISE))
+
+
 def reader_for(record: JsonObject) -> type[HostReader] | None:
     """The reader that recognises a record. Those after it are not imported."""
     return next((reader for reader in map(reader_of, HOSTS.values()) if reader.recognises(record)), None)

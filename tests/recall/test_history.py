@@ -149,6 +149,18 @@ def test_a_kept_session_outlives_a_file_that_is_begun_again_until_history_is_off
     assert past.files_with("wombat") == []
 
 
+@pytest.mark.parametrize("is_in_its_place", [True, False])
+def test_a_kept_session_outlives_another_with_its_id(past, dangbu, tmp_path, is_in_its_place):
+    talk = past.talk().turn("the old ledger", "Noted.")
+    path = past.save(talk)
+    dangbu("history", "on")
+    path.unlink()
+    other = type(talk)(talk.host, tmp_path / "elsewhere", talk.id).turn("the new ledger")
+    other.save(path.parent if is_in_its_place else path.parent.with_name("q"))
+    assert len(past.texts("ledger", "--all-projects")) == 2
+    assert past.texts("ledger") == ["the old ledger"]
+
+
 def test_a_kept_session_knows_what_became_of_each_file(past, dangbu):
     patch = "*** Begin Patch\n*** Add File: new.py\n+x\n*** Delete File: old.py\n*** End Patch"
     talk = past.talk("codex").user("Tidy up").call("apply_patch", {"input": patch}, "Exit code: 0\nOutput:\n")

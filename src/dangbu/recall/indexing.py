@@ -133,7 +133,7 @@ class Update:
 
     def _index(self, path: str) -> None:
         known, (folder, started) = self.known.get(path), session_start(path)
-        if known and known.id and not folder:
+        if known and known.id and known.folder != clean(folder):
             if not os.access(path, os.R_OK):
                 return
             known = self._set_apart(known, set())
@@ -168,8 +168,7 @@ class Update:
 
         The session then stays, under a name that no file has, and the file is a new one.
         """
-        held = self.history.excerpts(transcript.number) if transcript.kept else []
-        if not held or any(one.key in keys for one in held):
+        if not (transcript.kept and (held := self._keys(transcript)) and held.isdisjoint(keys)):
             return transcript
         name = f"{transcript.id}-{os.urandom(4).hex()}"
         self.history.save(transcript._replace(id=name, path=os.path.join(os.path.dirname(transcript.path), name)))
@@ -188,8 +187,12 @@ class Update:
     def _superseded(self) -> list[Transcript]:
         """A session goes on in another file when Codex compresses, archives or reverts it."""
         transcripts = self.history.transcripts()
-        current = {(one.host, one.id) for one in transcripts if one.id and one.path in self.listed}
-        return [one for one in transcripts if one.path not in self.listed and (one.host, one.id) in current]
+        current = {(one.host, one.id): one for one in transcripts if one.id and one.path in self.listed}
+        pairs = ((one, current.get((one.host, one.id))) for one in transcripts if one.path not in self.listed)
+        return [old for old, new in pairs if new and not (old.kept and self._keys(old).isdisjoint(self._keys(new)))]
+
+    def _keys(self, transcript: Transcript) -> set[str]:
+        return {one.key for one in self.history.excerpts(transcript.number)}
 
 
 def _allowed(excerpts: list[Excerpt], project: str, excluded: Exclusions) -> Iterator[Excerpt]:
@@ -209,7 +212,8 @@ def _is_among(path: str, paths: dict[str, str]) -> bool:
 
 def _stamp(path: str) -> str:
     """Empty if the file is gone."""
-    with suppress(FileNotFoundError, NotADirectoryError):
+    try:
         status = os.stat(path)
-        return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-    return ""
+    except OSError as error:
+        return "" if isinstance(error, FileNotFoundError | NotADirectoryError) else "unreadable"
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"

@@ -68,10 +68,9 @@ def _terms(word: str) -> list[SearchTerm]:
 
 
 def _term(stem: str) -> SearchTerm:
-    others = [keywords(other)[0] for other in translations(stem)]
+    others = [keyword for other in translations(stem) for keyword in keywords(other)[:1]]
     if len(stem) > 2 and "가" <= stem[0] <= "힣" and not is_known(stem):
         others.append(stem[:-1])  # 지점별 is 지점, and 번역체 is 번역.
     pattern = "|".join(f"(?<![a-z]){one}[a-z]*" if one.isascii() else re.escape(one) for one in (stem, *others))
-    return SearchTerm(
-        phrase(pairs(stem)), " OR ".join(phrase(pairs(other)) for other in others), pattern, is_common(stem)
-    )
+    looser = " OR ".join(phrase(pairs(other)) for other in others)
+    return SearchTerm(phrase(pairs(stem)), looser, pattern, is_common(stem))

@@ -43,7 +43,8 @@ def measure(dangbu, sessions):
     with closing(sqlite3.connect(file := dangbu.state / "history.db")) as index:
         (text,) = index.execute("SELECT sum(length(CAST(label || text AS BLOB))) FROM excerpts").fetchone()
     peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / MB
-    print(f"  peak {peak:.0f} MB; the index is {file.stat().st_size / text:.2f}x its {text / MB:.0f} MB of text")
+    size = file.stat().st_size / text
+    print(f"  peak of any one process {peak:.0f} MB; the index is {size:.2f}x its {text / MB:.0f} MB of text")
 
     words = [writer.name() for _ in range(5)]
 

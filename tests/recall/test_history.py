@@ -71,12 +71,21 @@ def test_a_session_that_was_compressed_is_still_one_session(past, dangbu):
 def test_an_indexing_that_is_killed_is_taken_up_again(past, dangbu):
     for number in range(300):
         past.said(*(f"ledger {number} part {part}" for part in range(30)), f"closing {number}")
-    with subprocess.Popen([EXECUTABLE, "search", "ledger"], cwd=dangbu.project, env=dangbu.env) as process:
+    command = [EXECUTABLE, "search", "ledger"]
+    with subprocess.Popen(command, cwd=dangbu.project, env=dangbu.env, stdout=subprocess.PIPE) as process:
         log = dangbu.state / "history.db-wal"
         wait_until(lambda: process.poll() is not None or (log.exists() and log.stat().st_size > 200_000))
         process.kill()
+        process.communicate(timeout=60)  # Its pipe stays open while any of its workers lives.
     assert len(past.hits("closing", "--limit", "1000")) == 300
     assert in_the_index(dangbu, "SELECT count(*) FROM excerpts") == [(300 * 62,)]
+
+
+def test_a_long_indexing_imports_nothing_from_the_project(past, project):
+    for number in range(120):
+        past.said(f"ledger {number}")
+    (project / "multiprocessing.py").write_text("raise SystemExit('imported from the project')")
+    assert len(past.hits("ledger", "--limit", "200")) == 120
 
 
 def test_a_search_answers_while_another_process_indexes(past, dangbu):

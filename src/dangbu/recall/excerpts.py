@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, takewhile
+from typing import NamedTuple
 
 from dangbu.calls.call import ToolCall
 from dangbu.home.errors import DangbuError
@@ -12,8 +13,10 @@ from dangbu.home.locale import tr
 from dangbu.home.text import clean
 from dangbu.language.secrets import redact
 from dangbu.recall.matcher import is_recall
-from dangbu.store.history import Excerpt, Transcript, open_history
+from dangbu.store.exclusions import Exclusions
+from dangbu.store.history import Excerpt, Transcript, open_history, words_of
 from dangbu.store.quotes import short_hash, short_line
+from dangbu.transcripts.jsonl import stem_of
 from dangbu.transcripts.reader import read_session
 from dangbu.transcripts.session import Entry, Session, ToolUse
 
@@ -22,7 +25,43 @@ _MARKS = {"edit": "", "write": " (written)", "delete": " (deleted)"}  # After a 
 _short_label = lru_cache(short_line)  # Most are the names of a few tools.
 
 
-def read_excerpts(path: str) -> tuple[Session, list[Excerpt]]:
+class Changes(NamedTuple):
+    """What a transcript has, from the first excerpt in which the history differs from it."""
+
+    host: str
+    id: str
+    keys: set[str]  # Of all its excerpts.
+    start: int
+    excerpts: list[Excerpt]
+    words: list[str]  # The tokens of each.
+
+
+def read_changes(excluded: Exclusions, transcript: Transcript, held: list[tuple[object, ...]]) -> Changes | str:
+    """Or what is wrong with the file. `held` is its excerpts in the history, without their label and text."""
+    try:
+        session, excerpts = _read_excerpts(transcript.path)
+    except (DangbuError, OSError) as error:
+        return str(error)
+    allowed = list(_allowed(excerpts, transcript.project, excluded))
+    start = sum(takewhile(bool, (old == new[:-2] for old, new in zip(held, allowed, strict=False))))
+    new = [_redacted(one) for one in allowed[start:]]
+    stem = stem_of(transcript.path)
+    name = clean(session.id if session.id and session.id in stem else stem)  # By which `recall` finds the file.
+    words = [words_of(one.label, one.text) for one in new]
+    return Changes(session.host, name, {one.key for one in excerpts}, start, new, words)
+
+
+def _allowed(excerpts: list[Excerpt], project: str, excluded: Exclusions) -> Iterator[Excerpt]:
+    """A turn that began in a pause stays out to its end."""
+    is_paused = False
+    for excerpt in excerpts:
+        is_silenced = excluded.is_silenced(project, excerpt.time)
+        is_paused = is_silenced if excerpt.kind == "typed" else is_paused
+        if not (is_paused or is_silenced or excerpt.key in excluded.keys):
+            yield excerpt
+
+
+def _read_excerpts(path: str) -> tuple[Session, list[Excerpt]]:
     """Those of every branch, not yet redacted: most of them may be in the history already."""
     session = read_session(path, trim=_drop_output)
     branch, moment, excerpts = set(session.branch), os.path.getmtime(path), []
@@ -42,7 +81,7 @@ def keys_of(path: str) -> tuple[str, set[str]]:
         held = next((one for one in history.transcripts() if one.id and one.path == os.path.abspath(path)), None)
         keys = {one.key for one in history.excerpts(held.number)} if held else set()
     try:
-        session, excerpts = read_excerpts(path)
+        session, excerpts = _read_excerpts(path)
     except DangbuError:
         if held is None:
             raise
@@ -50,7 +89,7 @@ def keys_of(path: str) -> tuple[str, set[str]]:
     return session.id, keys | {one.key for one in excerpts}
 
 
-def redacted(excerpt: Excerpt) -> Excerpt:
+def _redacted(excerpt: Excerpt) -> Excerpt:
     text = short_line(excerpt.text) if excerpt.kind == "call" else redact(clean(excerpt.text))[:_LONGEST_MESSAGE]
     return excerpt._replace(label=_short_label(excerpt.label), text=text)
 

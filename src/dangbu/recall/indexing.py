@@ -2,9 +2,10 @@
 
 import os
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
-from itertools import takewhile
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
+from functools import partial
+from typing import TYPE_CHECKING
 
 from dangbu.home.errors import DangbuError
 from dangbu.home.folders import note_folders
@@ -13,12 +14,14 @@ from dangbu.home.locale import tr
 from dangbu.home.project import last_move, project_of
 from dangbu.home.text import clean
 from dangbu.live.pause import paused_projects
-from dangbu.store.exclusions import Exclusions, exclusions
-from dangbu.store.history import Excerpt, HistoryFile, Transcript, history_size, keeps_history, open_history
+from dangbu.store.exclusions import exclusions
+from dangbu.store.history import HistoryFile, Transcript, history_size, keeps_history, open_history
 from dangbu.store.progress import BusyError, alone
 from dangbu.transcripts.base import reader_of
 from dangbu.transcripts.finder import session_start
-from dangbu.transcripts.jsonl import stem_of
+
+if TYPE_CHECKING:
+    from dangbu.recall.excerpts import Changes
 
 # Given the number of steps, a block in which to call a function at each.
 Progress = Callable[[int], AbstractContextManager[Callable[[], object]]]
@@ -26,6 +29,7 @@ Progress = Callable[[int], AbstractContextManager[Callable[[], object]]]
 NO_PROJECT = ""  # For an update that only takes out what has to go.
 _SEARCH_PATIENCE, _TURN_PATIENCE, _LONG_PATIENCE = 3.0, 30.0, 600.0  # Seconds, for another process that indexes.
 _FILES_PER_COMMIT = 40
+_FILES_FOR_WORKERS = 100
 
 
 def unseen(_steps: int) -> AbstractContextManager[Callable[[], object]]:
@@ -118,12 +122,10 @@ class Update:
             for transcript in self.gone:
                 history.remove(transcript)
         self._look()
-        with progress(len(self.changed)) as step:
-            for start in range(0, len(self.changed), _FILES_PER_COMMIT):
-                with history.transaction:
-                    for path in self.changed[start : start + _FILES_PER_COMMIT]:
-                        self._index(path)
-                        step()
+        with history.transaction:
+            wanted = list(filter(None, map(self._place, self.changed)))
+        if wanted:
+            self._read(wanted, progress)
         with history.transaction:
             for transcript in self._superseded():
                 history.remove(transcript)
@@ -131,37 +133,50 @@ class Update:
         if self.changed:  # So that a project is known again after a rename, though no hook has run there.
             note_folders(sorted({one.project for one in history.transcripts() if one.id}))
 
-    def _index(self, path: str) -> None:
+    def _place(self, path: str) -> Transcript | None:
+        """Note which project a file belongs to. Returns it if it is to be read."""
         known, (folder, started) = self.known.get(path), session_start(path)
         if known and known.id and known.folder != clean(folder):
             if not os.access(path, os.R_OK):
-                return
+                return None
             known = self._set_apart(known, set())
         if not (known and known.folder == clean(folder)):  # A worktree's project cannot be told once it is gone.
             number, host = (known.number, known.host) if known else (None, self.listed[path])
             project = project_of(folder, started) if folder else ""
             known = Transcript(number, host, "", path, "", clean(folder), project, time.time(), False)
-        if not known.project:
-            self._hold(self.history.save(known._replace(stamp=self.stamps[path])), [])
-        elif self._is_wanted(known.project):
-            self._read(known)
-        else:
-            self._hold(self.history.save(known), [])
+        if known.project and self._is_wanted(known.project):
+            return known._replace(number=self.history.save(known))
+        number = self.history.save(known._replace(stamp="" if known.project else self.stamps[path]))
+        self.history.replace_from(number, 0, [], [])
+        return None
 
-    def _read(self, transcript: Transcript) -> None:
-        from dangbu.recall.excerpts import read_excerpts  # A search that finds nothing new does without.
+    def _read(self, transcripts: list[Transcript], progress: Progress) -> None:
+        from dangbu.recall.excerpts import read_changes  # A search that finds nothing new does without.
 
-        try:
-            session, excerpts = read_excerpts(transcript.path)
-        except (DangbuError, OSError) as error:
-            self.warnings.append(str(error))
+        held = [[one[:-2] for one in self.history.excerpts(transcript.number)] for transcript in transcripts]
+        read = partial(read_changes, self.excluded)
+        with ExitStack() as stack:
+            if len(transcripts) >= _FILES_FOR_WORKERS and progress is not unseen:  # Only while a person waits.
+                from dangbu.recall.workers import workers
+
+                readings = stack.enter_context(workers()).map(read, transcripts, held, chunksize=4)
+            else:
+                readings = map(read, transcripts, held)
+            step = stack.enter_context(progress(len(transcripts)))
+            for start in range(0, len(transcripts), _FILES_PER_COMMIT):
+                with self.history.transaction:
+                    for transcript in transcripts[start : start + _FILES_PER_COMMIT]:
+                        self._save(transcript, next(readings))
+                        step()
+
+    def _save(self, transcript: Transcript, changes: "Changes | str") -> None:
+        if isinstance(changes, str):
+            self.warnings.append(changes)
             return
-        transcript = self._set_apart(transcript, {one.key for one in excerpts})
-        stem = stem_of(transcript.path)
-        name = clean(session.id if session.id and session.id in stem else stem)  # By which `recall` finds the file.
-        read = transcript._replace(host=session.host, id=name, stamp=self.stamps[transcript.path])
+        read = self._set_apart(transcript, changes.keys)
+        read = read._replace(host=changes.host, id=changes.id, stamp=self.stamps[read.path])
         number = self.history.save(read._replace(kept=self._is_kept(read)))
-        self._hold(number, list(_allowed(excerpts, read.project, self.excluded)))
+        self.history.replace_from(number, changes.start, changes.excerpts, changes.words)
 
     def _set_apart(self, transcript: Transcript, keys: set[str]) -> Transcript:
         """A file that has nothing left of a kept session was emptied, or deleted and begun again: that is no edit.
@@ -174,16 +189,6 @@ class Update:
         self.history.save(transcript._replace(id=name, path=os.path.join(os.path.dirname(transcript.path), name)))
         return transcript._replace(number=None, id="", stamp="", kept=False)
 
-    def _hold(self, session: int, excerpts: Sequence[Excerpt]) -> None:
-        """Only from the first that differs, which in a file that grew is the first new one."""
-        from dangbu.recall.excerpts import redacted
-
-        held = self.history.excerpts(session)
-        same = (old[:-2] == new[:-2] for old, new in zip(held, excerpts, strict=False))
-        start = sum(takewhile(bool, same))
-        if start < max(len(held), len(excerpts)):
-            self.history.replace_from(session, start, [redacted(one) for one in excerpts[start:]])
-
     def _superseded(self) -> list[Transcript]:
         """A session goes on in another file when Codex compresses, archives or reverts it."""
         transcripts = self.history.transcripts()
@@ -193,16 +198,6 @@ class Update:
 
     def _keys(self, transcript: Transcript) -> set[str]:
         return {one.key for one in self.history.excerpts(transcript.number)}
-
-
-def _allowed(excerpts: list[Excerpt], project: str, excluded: Exclusions) -> Iterator[Excerpt]:
-    """A turn that began in a pause stays out to its end."""
-    is_paused = False
-    for excerpt in excerpts:
-        is_silenced = excluded.is_silenced(project, excerpt.time)
-        is_paused = is_silenced if excerpt.kind == "typed" else is_paused
-        if not (is_paused or is_silenced or excerpt.key in excluded.keys):
-            yield excerpt
 
 
 def _is_among(path: str, paths: dict[str, str]) -> bool:

@@ -115,15 +115,15 @@ class HistoryFile:
         query = f"SELECT {_COLUMNS} FROM excerpts WHERE session = ? ORDER BY number"
         return list(map(Excerpt._make, self._execute(query, (session,))))
 
-    def replace_from(self, session: int, start: int, excerpts: Sequence[Excerpt]) -> None:
-        """Put these in the place of a session's excerpts, from the one at position `start` on."""
+    def replace_from(self, session: int, start: int, excerpts: Sequence[Excerpt], words: Sequence[str]) -> None:
+        """Put these, with the `words_of` each, in the place of a session's excerpts from position `start` on."""
         tail = "number IN (SELECT number FROM excerpts WHERE session = ? ORDER BY number LIMIT -1 OFFSET ?)"
         if self._delete(tail, session, start) - {one.key for one in excerpts}:
             self._mark("erased", "yes")
         (last,) = self._execute("SELECT coalesce(max(number), 0) FROM excerpts").fetchone()
         rows = [(number, session, *one) for number, one in enumerate(excerpts, last + 1)]
         self._execute_many("INSERT INTO excerpts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
-        self._add_words((row[0], row[-2], row[-1]) for row in rows)
+        self._add_words(enumerate(words, last + 1))
 
     def is_settled(self, excluded: Exclusions) -> bool:
         return self._marks() == {"release": __version__, "excluded": excluded.digest}
@@ -133,7 +133,7 @@ class HistoryFile:
         marks = self._marks()
         if marks.get("release") != __version__:
             self._execute("INSERT INTO words (words) VALUES ('delete-all')")
-            self._add_words(self._execute("SELECT number, label, text FROM excerpts"))
+            self._add_words(_tokenized(self._execute("SELECT number, label, text FROM excerpts")))
             self._mark("release", __version__)
         if marks.get("excluded") != excluded.digest:
             for silence in excluded.silences:
@@ -184,8 +184,8 @@ class HistoryFile:
         query = f"SELECT {_COLUMNS} FROM excerpts WHERE session = ? ORDER BY {order} LIMIT 1"
         return Excerpt._make(self._execute(query, (session, _SHORTEST_GOAL)).fetchone())
 
-    def _add_words(self, rows: Iterable[tuple[object, object, object]]) -> None:
-        self._execute_many("INSERT INTO words (rowid, body) VALUES (?, ?)", _tokenized(rows))
+    def _add_words(self, rows: Iterable[tuple[int, str]]) -> None:
+        self._execute_many("INSERT INTO words (rowid, body) VALUES (?, ?)", rows)
 
     def _erase(self, condition: str, *values: object) -> None:
         if self._delete(condition, *values):
@@ -205,6 +205,10 @@ class HistoryFile:
 
     def _mark(self, name: str, value: str) -> None:
         self._execute("INSERT OR REPLACE INTO marks VALUES (?, ?)", (name, value))
+
+
+def words_of(label: str, text: str) -> str:
+    return index_text(f"{label} {text}")
 
 
 def history_path() -> str:
@@ -308,8 +312,8 @@ def _explain(error: sqlite3.Error) -> DangbuError:
     return DangbuError(tr(english, korean))
 
 
-def _tokenized(rows: Iterable[tuple[object, object, object]]) -> Iterator[tuple[object, str]]:
-    return ((number, index_text(f"{label} {text}")) for number, label, text in rows)
+def _tokenized(rows: Iterable[tuple[int, str, str]]) -> Iterator[tuple[int, str]]:
+    return ((number, words_of(label, text)) for number, label, text in rows)
 
 
 def _values(selection: Filter) -> dict[str, object]:

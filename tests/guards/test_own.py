@@ -11,7 +11,7 @@ from dangbu.home.files import state_path
 
 CHANGING_COMMANDS = """
     install uninstall learn remember edit forget pause resume share import forbid enforce relax chat replay bench hook
-    sidebar judge:on judge:off judge:run skill:create skill:use routing:on routing:off""".split()
+    sidebar history:on history:off judge:on judge:off judge:run skill:create skill:use routing:on routing:off""".split()
 CHANGING_OPTIONS = ["adopt --yes", "adopt -y", "doctor --salvage", "report --seed"]
 
 

@@ -14,7 +14,7 @@ from dangbu.language.reversals import asks_to_forget
 from dangbu.learning.hard_rules import HardRule, hard_rule_in
 from dangbu.learning.undo import UNDO_REACH
 from dangbu.store.changes import Provenance
-from dangbu.store.quotes import LONGEST_QUOTE, call_json, short_hash
+from dangbu.store.quotes import LONGEST_QUOTE, call_json, message_key
 from dangbu.transcripts.reader import read_session
 from dangbu.transcripts.session import Entry, Session
 from dangbu.transcripts.turns import Turn, turns_of
@@ -55,14 +55,12 @@ def messages_of(
     by_text: dict[str, _LazyTurn] = {}
     for turn in turns_of(session.entries):
         entry = turn.entry
-        # A fork copies a message with its time, under another session's id.
-        turn_id = short_hash(entry.timestamp or f"{session.id} {entry.ref}", entry.text)
         where = (session.host, session.id or session.path, entry.ref)
         said = Provenance(
             project,
             entry.time or undated,
             *where,
-            turn=turn_id,
+            turn=message_key(session, entry, entry.text),
             unattended=session.unattended,
             provider=entry.provider,
             model=entry.model,

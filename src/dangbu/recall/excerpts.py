@@ -15,7 +15,7 @@ from dangbu.language.secrets import redact
 from dangbu.recall.matcher import is_recall
 from dangbu.store.exclusions import Exclusions
 from dangbu.store.history import Excerpt, Transcript, open_history, words_of
-from dangbu.store.quotes import short_hash, short_line
+from dangbu.store.quotes import message_key, short_line
 from dangbu.transcripts.jsonl import stem_of
 from dangbu.transcripts.reader import read_session
 from dangbu.transcripts.session import Entry, Session, ToolUse
@@ -66,12 +66,9 @@ def _read_excerpts(path: str) -> tuple[Session, list[Excerpt]]:
     session = read_session(path, trim=_drop_output)
     branch, moment, excerpts = set(session.branch), os.path.getmtime(path), []
     for entry in session.entries:
-        if parts := list(_parts(entry)):
-            moment, when = entry.time or moment, entry.timestamp or f"{session.id} {entry.ref}"
-            excerpts += [
-                Excerpt(entry.ref, entry.line, short_hash(when, text), moment, kind, entry in branch, ok, label, text)
-                for kind, ok, label, text in parts
-            ]
+        for kind, ok, label, text in _parts(entry):
+            moment, key = entry.time or moment, message_key(session, entry, text)
+            excerpts.append(Excerpt(entry.ref, entry.line, key, moment, kind, entry in branch, ok, label, text))
     return session, excerpts
 
 

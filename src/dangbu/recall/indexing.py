@@ -92,8 +92,10 @@ class Update:
         self.changed = [path for path, stamp in self.stamps.items() if stamp and self._has_changed(path, stamp)]
 
     def _has_changed(self, path: str, stamp: str) -> bool:
-        if self.project == NO_PROJECT or (known := self.known.get(path)) is None:
-            return self.project != NO_PROJECT
+        if self.project == NO_PROJECT:
+            return False
+        if (known := self.known.get(path)) is None:
+            return True
         return known.stamp != stamp and (not known.project or self._is_wanted(known.project))
 
     def _is_wanted(self, project: str) -> bool:

@@ -5,11 +5,9 @@ import os
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.project import project_of
-from dangbu.transcripts.finder import resolve_session
+from dangbu.transcripts.finder import SHORTEST_ID, resolve_session
 from dangbu.transcripts.reader import read_session
 from dangbu.transcripts.session import Session, Trim
-
-_SHORTEST_ID = 8
 
 
 def resolve(name: str, folder: str) -> str:
@@ -20,7 +18,7 @@ def resolve(name: str, folder: str) -> str:
         if paths := kept_paths(project_of(folder)):
             return paths[0]
         raise
-    if os.path.exists(path) or len(name) < _SHORTEST_ID:
+    if os.path.exists(path) or len(name) < SHORTEST_ID:
         return path
     return next(iter(kept_paths(None, name)), path)
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 STORE_FILE = "memory.db"
+FILE_SUFFIXES = ("-wal", "-shm", "")  # The main file last, so that no side file is left without it.
 VERSION = 2
 WRITER_PATIENCE = 30.0
 READER_PATIENCE = 3.0
@@ -253,15 +254,20 @@ def set_aside() -> str:
     """Move the store out of the way, with its WAL; where it is now."""
     from contextlib import suppress
 
-    kept = f"{store_path()}.damaged-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}"
     with suppress(OSError):
         os.unlink(state_path(_USED))  # The user is told of this as damage.
-    for suffix in ("-wal", "-shm", ""):
+    return move_aside(store_path())
+
+
+def move_aside(path: str) -> str:
+    """A damaged database, with its side files; where it is now."""
+    kept = f"{path}.damaged-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}"
+    for suffix in FILE_SUFFIXES:
         try:
-            os.rename(store_path() + suffix, kept + suffix)
+            os.rename(path + suffix, kept + suffix)
         except OSError:
             if not suffix:
-                return store_path()
+                return path
     return kept
 
 

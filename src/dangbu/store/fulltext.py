@@ -7,9 +7,8 @@ from contextlib import suppress
 from functools import lru_cache
 
 from dangbu.language.tokens import tokens
-from dangbu.store.database import use_wal
+from dangbu.store.database import FILE_SUFFIXES, use_wal
 
-FILE_SUFFIXES = ("-wal", "-shm", "")
 _PATIENCE = 30.0
 _SHORTEST_PREFIX = 5  # Letters.
 _LETTERS = re.compile("[A-Za-z]+")

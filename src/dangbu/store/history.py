@@ -7,7 +7,6 @@ import glob
 import json
 import os
 import sqlite3
-import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from typing import NamedTuple
@@ -16,8 +15,9 @@ from dangbu import __version__
 from dangbu.home.errors import DangbuError
 from dangbu.home.files import make_state_folder, state_path, write_atomically
 from dangbu.home.locale import tr
+from dangbu.store.database import FILE_SUFFIXES, move_aside
 from dangbu.store.exclusions import Exclusions
-from dangbu.store.fulltext import FILE_SUFFIXES, connect, delete_files, index_text
+from dangbu.store.fulltext import connect, delete_files, index_text
 
 _CHOICE_FILE = "keep-history"  # Apart from the config and the store, so that it holds when either is damaged.
 _SHORTEST_GOAL = 12  # "hi" and "이어서 해줘" do not say what a session is about.
@@ -297,10 +297,7 @@ def _explain(error: sqlite3.Error) -> DangbuError:
         delete_files(path)
         english = "The search index was damaged, and was deleted. The next search builds it again."
         return DangbuError(tr(english, "검색 색인이 손상되어 지웠습니다. 다음 검색 때 다시 만듭니다."))
-    aside = f"{path}.damaged-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}"
-    for suffix in FILE_SUFFIXES:
-        with suppress(FileNotFoundError):
-            os.rename(path + suffix, aside + suffix)
+    aside = move_aside(path)
     english = (
         f"The history was damaged and is kept as {aside}. The next search indexes the hosts' transcripts again; "
         f"for the sessions that they have deleted, put a backup at {path}."

@@ -9,6 +9,10 @@ from dangbu.home.locale import tr
 from dangbu.home.text import clean, one_line, shorten
 from dangbu.language.secrets import FROZEN_PATTERNS, redact, redact_by
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dangbu.transcripts.session import Entry, Session
+
 LONGEST_QUOTE = 2000
 _LONGEST_REMARK = 300
 _LONGEST_ARGUMENT = 1500
@@ -55,8 +59,13 @@ def bare_words(quote: str) -> str:
     return "".join(quote.casefold().replace("’", "'").split()).rstrip(".!,~…。")
 
 
+def message_key(session: "Session", entry: "Entry", text: str) -> str:
+    """A turn's id, and an excerpt's in the history. A fork copies a message with its time, and so has the same."""
+    return short_hash(entry.timestamp or f"{session.id} {entry.ref}", text)
+
+
 def short_hash(*texts: str) -> str:
-    """A name from which the texts cannot be read. A turn's id is that of its time and its words."""
+    """A name from which the texts cannot be read."""
     return hashlib.sha256("\n".join(texts).encode(errors="replace")).hexdigest()[:20]
 
 

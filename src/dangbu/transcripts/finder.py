@@ -15,6 +15,7 @@ from dangbu.transcripts.jsonl import read_records
 from dangbu.transcripts.reader import opening, reader_for
 from dangbu.transcripts.session import seconds_of
 
+SHORTEST_ID = 8  # Fewer characters may be the end of any session's.
 _RECORDS_TO_FIND_FOLDER = 50
 
 
@@ -38,7 +39,7 @@ def find_session(session_id: str) -> str | None:
 def resolve_session(name: str, folder: str) -> str:
     """A path, a session's id, or `latest` for the newest session of the folder's project."""
     if name != "latest":
-        return name if os.path.exists(name) or len(name) < 8 else find_session(name) or name
+        return name if os.path.exists(name) or len(name) < SHORTEST_ID else find_session(name) or name
     project = project_of(folder)
     for path in find_sessions():
         if (started_in := session_folder(path)) and project_of(started_in) == project:

@@ -76,6 +76,51 @@ def test_a_duplicate_needs_force(dangbu):
     assert len(dangbu.json("skill", "list")) == 1
 
 
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("C expert", "C++ expert", "C# expert"),
+        ("F 전문가", "F# 전문가"),
+        ("日本語 번역", "中文 번역", "번역"),
+        ("Python 3.11", "Python 31.1"),
+    ],
+)
+def test_names_that_mean_different_things_get_different_files(dangbu, names):
+    for name in names:
+        dangbu("skill", "create", name, stdin=f"You are: {name}")
+    assert [dangbu("skill", "show", name) for name in names] == [f"You are: {name}\n" for name in names]
+
+
+def test_a_skill_that_an_earlier_release_named_is_found_by_what_was_typed_then(dangbu, skills):
+    write(skills.folder / "C_expert.md", "templates")
+    assert dangbu("skill", "show", "C++ expert") == "templates\n"
+
+
+def test_a_new_skill_hides_one_of_another_folder_only_with_force(dangbu, home):
+    theirs = write(home / ".claude/skills/배포/SKILL.md", "theirs")
+    dangbu("skill", "use", "배포")
+    refusal = dangbu.error("skill", "create", "배포", stdin="ours")
+    assert str(theirs) in refusal
+    assert "--force" in refusal
+    assert dangbu("skill", "show", "배포") == "theirs\n"
+    dangbu("skill", "create", "배포", "--force", stdin="ours")
+    assert (dangbu("skill", "show", "배포"), dangbu("skill", "show"), theirs.read_text()) == (
+        "ours\n",
+        "ours\n",
+        "theirs",
+    )
+
+
+def test_a_picked_folder_holds_for_its_project_alone(dangbu, skills, project, home):
+    write(project / "docs/personas/here.md", "text")
+    write(home / "other/.agent/skills/there.md", "text")
+    skills.pick_folder(str(project / "docs/personas"))
+    assert [one["name"] for one in dangbu.json("skill", "list")] == ["here"]
+    assert [one.name for one in Skills(str(home / "other"), Config()).all()] == ["there"]
+    skills.pick_folder("")
+    assert dangbu.json("skill", "list") == []
+
+
 def test_overwriting_keeps_the_front_matter_that_hosts_need(skills):
     path = write(skills.folder / "pdf/SKILL.md", "---\nname: pdf\n---\nold")
     skills.create("pdf", "new", overwrite=True)

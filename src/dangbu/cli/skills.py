@@ -54,7 +54,7 @@ def skill_list(as_json: bool) -> None:
 
 @skill_command.command("create")
 @click.argument("name")
-@click.option("--force", is_flag=True, help="Overwrite a skill of the same name.")
+@click.option("--force", is_flag=True, help="Overwrite a skill of the same name, or hide one of another folder.")
 @language_option
 def skill_create(name: str, force: bool) -> None:
     """Write a skill, reading its prompt from stdin, and print its path.

@@ -30,19 +30,31 @@ from dangbu.skills.persona import (
 DEFAULT_FOLDER = ".agent/skills"
 FALLBACK_FOLDER = ".agents/skills"
 _LONGEST_NAME = 64  # In Hangul that is 192 bytes, within every file system's limit.
-_NOT_IN_A_NAME = re.compile(r"[^A-Za-z0-9À-ÖØ-öø-ɏ가-힣ㄱ-ㅣ_-]")
+# Letters and digits of any script, with the signs that tell C++ from C#, and 1.12 from 11.2.
+_IN_A_NAME = re.compile(r"\w[+#]*|-|(?<=\d)\.(?=\d)")
+_IN_AN_OLD_NAME = re.compile(
+    r"[A-Za-z0-9À-ÖØ-öø-ɏ가-힣ㄱ-ㅣ_-]"
+)  # Earlier releases named their files with these alone.
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com[0-9]|lpt[0-9]", re.IGNORECASE)
 
 
 class DuplicateSkillError(DangbuError):
-    def __init__(self, skill: "Skill") -> None:
-        super().__init__(
-            tr(
-                f"{skill.path} exists. Add --force to overwrite it.",
-                f"{skill.path} 파일이 이미 있습니다. 덮어쓰려면 --force를 붙이세요.",
+    """A listed skill has this name. The new one would overwrite it or, if it is in another folder, hide it."""
+
+    def __init__(self, listed: "Skill") -> None:
+        name, path, self.hides = listed.name, listed.path, bool(listed.host)
+        if self.hides:
+            fact = tr(
+                f"{name} is listed already, from {path}. A new one hides it in dangbu, and leaves its file as it is.",
+                f"{name} 스킬이 이미 {path}에 있습니다. 새로 만들면 그 파일은 그대로 두고 dangbu에서만 가립니다.",
             )
-        )
-        self.question = tr(f"{skill.name} exists. Overwrite it?", f"{skill.name} 스킬이 이미 있습니다. 덮어쓸까요?")
+            advice = tr("Choose another name, or add --force.", "다른 이름을 쓰거나 --force를 붙이세요.")
+            self.question = f"{fact} {tr('Create it anyway?', '그래도 만들까요?')}"
+        else:
+            fact = tr(f"{path} exists.", f"{path} 파일이 이미 있습니다.")
+            advice = tr("Add --force to overwrite it.", "덮어쓰려면 --force를 붙이세요.")
+            self.question = tr(f"{name} exists. Overwrite it?", f"{name} 스킬이 이미 있습니다. 덮어쓸까요?")
+        super().__init__(f"{fact} {advice}")
 
 
 @dataclass(frozen=True)
@@ -73,7 +85,9 @@ class Skills:
 
     def __init__(self, workspace: str, config: Config) -> None:
         self.workspace = Path(workspace)
-        self.setting = config.text("chat.skillsFolder") or DEFAULT_FOLDER
+        self.project = project_of(workspace)
+        picked = load_choices(self.project).text("skillsFolder")
+        self.setting = picked or config.text("chat.skillsFolder") or DEFAULT_FOLDER
         wanted = self.workspace / os.path.expanduser(self.setting.replace("\\", "/"))
         self.is_fallback = not os.path.isdir(wanted)
         self.folder = self.workspace / FALLBACK_FOLDER if self.is_fallback else wanted
@@ -102,7 +116,7 @@ class Skills:
 
     def find(self, name: str) -> Skill:
         skills = {skill.name.casefold(): skill for skill in self.all()}
-        for spelling in (clean(name), _spell(name)):
+        for spelling in (clean(name), _spell(name), _spell(name, _IN_AN_OLD_NAME)):
             if skill := skills.get(spelling.casefold()):
                 return skill
         raise DangbuError(
@@ -118,16 +132,25 @@ class Skills:
             raise DangbuError(tr("The agent's prompt is empty.", "에이전트 프롬프트가 비어 있습니다."))
         skill = Skill(name, str(self.folder / f"{name}.md"))
         # Whatever the case, as the folder may be synced to a file system that ignores it.
-        if same := [old for old in self.all() if not old.host and old.name.casefold() == name.casefold()]:
-            skill = same[0]
-            if not overwrite:
-                raise DuplicateSkillError(skill)
+        listed = next((old for old in self.all() if old.name.casefold() == name.casefold()), None)
+        if listed and not overwrite:
+            raise DuplicateSkillError(listed)
+        if listed and not listed.host:
+            skill = listed
             header = split_front_matter(read_skill_file(skill.path))[0]
             if header and not split_front_matter(prompt)[0]:
                 prompt = f"---\n{header}\n---\n\n{prompt}"
         check_size(skill.path, len(prompt.encode()) + 1)
         self._write(Path(skill.path), f"{prompt}\n")
+        if listed and listed.path == self.used():  # Else coding agents would go on with one that is no longer listed.
+            save_choices(self.project, agentsSkill=skill.path)
         return skill
+
+    def pick_folder(self, folder: str) -> None:
+        """For this project alone, from the next `Skills` on. With an empty name, the config's folder counts again."""
+        path = Path(folder)
+        is_within = path.is_relative_to(self.workspace)  # Then each worktree has its own, and a move keeps it.
+        save_choices(self.project, skillsFolder=path.relative_to(self.workspace).as_posix() if is_within else folder)
 
     def use(self, name: str | None) -> Skill | None:
         """Apply a skill to the coding agents in this project, or none."""
@@ -136,12 +159,12 @@ class Skills:
             raise DangbuError(
                 tr(f"{skill.path} is empty. Write its prompt first.", f"{skill.path}: 먼저 프롬프트를 적으세요.")
             )
-        save_choices(project_of(str(self.workspace)), agentsSkill=skill.path if skill else "")
+        save_choices(self.project, agentsSkill=skill.path if skill else "")
         return skill
 
     def used(self) -> str:
         """The path of the skill that coding agents get here: none, once its file is renamed or deleted."""
-        path = load_choices(project_of(str(self.workspace))).text("agentsSkill")
+        path = load_choices(self.project).text("agentsSkill")
         return path if os.path.isfile(path) else ""
 
     def _write(self, path: Path, text: str) -> None:
@@ -184,15 +207,15 @@ def _is_our_command(path: Path) -> bool:
     return False
 
 
-def _spell(name: str) -> str:
+def _spell(name: str, kept: re.Pattern[str] = _IN_A_NAME) -> str:
     words = clean(name).strip().removesuffix(".md").split()
-    return "_".join(filter(None, (_NOT_IN_A_NAME.sub("", word) for word in words)))
+    return "_".join(filter(None, ("".join(kept.findall(word)) for word in words)))
 
 
 def _valid_name(typed: str) -> str:
     name = _spell(typed)
-    if not name.strip("_-"):
-        problem = tr("needs a Latin letter, Hangul or a digit", "영문자, 한글, 숫자가 하나는 있어야 합니다")
+    if not name.strip("_-+#"):
+        problem = tr("needs a letter or a digit", "글자나 숫자가 하나는 있어야 합니다")
     elif len(name) > _LONGEST_NAME:
         problem = tr(f"is longer than {_LONGEST_NAME} characters", f"{_LONGEST_NAME}자를 넘습니다")
     elif _WINDOWS_DEVICE.fullmatch(name) or name.lower() in ("none", "readme", "skill"):

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dangbu.calls.call import ToolCall
-from dangbu.guards.compiler import compile_adopted, compile_line, why_advice
+from dangbu.guards.compiler import compile_adopted, compile_line, why_advice, worded_as_ban
 from dangbu.guards.globs import Place
 from dangbu.guards.guard import Guard, words_of
 from dangbu.guards.habits import compile_habit
@@ -59,6 +59,70 @@ def test_emphasis_and_motives_change_nothing(frame):
 
     for rule in english if frame.isascii() else korean:
         assert repr(compile_line(frame.format(rule))) == repr(compile_line(rule)) != "[]"
+
+
+@pytest.mark.parametrize(
+    ("named", "said_in_full"),
+    [
+        ("use emoji", "never use emoji"),
+        ("Use emoji in commit messages.", "never use emoji in commit messages"),
+        ("use sudo", "never use sudo"),
+        ("using `git stash`", "never use `git stash`"),
+        ("use --no-verify", "never use --no-verify"),
+        ('use the word "robust"', 'never say "robust"'),
+        ("use lodash", "never use lodash"),
+        ("force push", "never force push"),
+        ("이모지 사용", "이모지 쓰지 마"),
+        ("답변에 이모지 쓰기", "답변에 이모지 쓰지 마"),
+        ("sudo 사용하기", "sudo 쓰지 마"),
+        ("lodash를 쓰는 것", "lodash 쓰지 마"),
+    ],
+)
+def test_a_forbidden_line_that_only_names_an_act_bans_it(named, said_in_full):
+    assert repr(compile_line(named)) == repr(compile_line(said_in_full)) != "[]"
+    assert worded_as_ban(named) == named
+
+
+@pytest.mark.parametrize(
+    "order",
+    [
+        *("always use vitest", "we use vitest", "please use vitest", "use vitest instead", "use only vitest"),
+        *("- Use vitest", "Tests: use vitest", "use Korean"),
+        *("vitest 써", "vitest 사용할 것", "vitest만 사용", "- vitest 사용", "이모지 사용 필수", "한국어 사용"),
+    ],
+)
+def test_a_forbidden_line_that_may_ask_for_a_thing_does_not_ban_it(order):
+    assert not compile_line(order)
+
+
+@pytest.mark.parametrize(
+    ("typed", "said_in_full"),
+    [
+        ("use npm", "never use npm"),
+        ("answer in English", "never answer in English"),
+        ("write commit messages in Korean", "never write commit messages in Korean"),
+        ("npm 사용", "npm 쓰지 마"),
+        ("영어로 답변", "영어로 답하지 마"),
+        ("영어로 대답하기", "영어로 답하지 마"),
+    ],
+)
+def test_under_do_not_do_a_named_choice_is_banned_and_not_asked_for(typed, said_in_full):
+    worded = worded_as_ban(typed)
+
+    assert repr(compile_line(worded)) == repr(compile_line(said_in_full)) != "[]"
+    assert worded.endswith(typed)
+    assert worded_as_ban(worded) == worded
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *("always use pnpm", "use pnpm, not npm", "never use npm", "run the tests before you commit", "use tables"),
+        *("항상 한국어로 답변", "한국어로 답해", "npm 말고 pnpm 사용", "pnpm만 사용", ""),
+    ],
+)
+def test_under_do_not_do_a_line_that_says_what_it_wants_keeps_its_words(typed):
+    assert worded_as_ban(typed) == typed
 
 
 OFFENCES = st.sampled_from(
@@ -257,6 +321,7 @@ def test_a_check_that_is_due_after_any_change_holds_up_the_finish(rule, waiting)
         ('"물론"라고 말하지 마.', "물론입니다. 고쳤습니다.", "고쳤습니다."),
         ('stop saying "you\'re absolutely right"', "You’re absolutely right!", "You are right."),
         ("'찍다'라는 표현 쓰지 마", "로그를 찍었습니다.", "찍개는 그대로입니다."),
+        ("Don't use the word seamless", "It is a seamless fix.", "It is a small fix."),
         ("Don't apologize.", "Sorry about that.", "Fixed."),
         ("답변에 이모지 쓰지 마", "끝났습니다 🎉", "끝났습니다 → `🎉`는 코드에 있습니다."),
         ("no em dashes", "It works — mostly.", "It works - mostly."),

@@ -26,7 +26,7 @@ from dangbu.guards.reading.programs import PROGRAMS, RIVALS
 from dangbu.guards.reading.terms import without_jobs
 from dangbu.guards.reading.wishes import order_guards, wish_guards
 from dangbu.guards.reading.words import says
-from dangbu.home.locale import tr
+from dangbu.home.locale import language_of, tr
 from dangbu.language.clauses import by_sentence, read_clauses
 from dangbu.language.grammar import MASK, Clause, Words
 from dangbu.language.quoting import quoted
@@ -36,6 +36,11 @@ LONGEST_RULE = 1000  # Beyond this it is a document, and no one meant each of it
 _LONGEST_TITLE = 80  # A longer lead speaks of more than one thing.
 _PLAIN = ("state", "want")  # The stances that neither forbid nor allow.
 _USING = r"(?i)\b(?:us(?:e[sd]?|ing)|prefer|stick (?:to|with)|go(?:es)? through|run|import|call)\b|사용|[써쓰쓴]"
+# An act that is named and not ordered: "use sudo", "sudo 사용", but not "we use sudo" or "sudo 사용해".
+_NAMED_ACT = (
+    r"(?i)^(?:us(?:e|ing)|writ(?:e|ing)|(?:answer|reply|respond|speak|talk)(?:ing)?) "
+    r"|(?:사용|이용|작성|답변|대답|응답|[쓰하]기|는 ?[것거])$"
+)
 _UNNAMED = r"files|output|artifacts|secrets?|credentials|tokens|keys|파일|산출물|시크릿|비밀|민감|토큰"
 _TITLE = r"\W*(?:AGENTS|CLAUDE)\.md\W*$"  # The file's own name is not what its rules are about.
 _SUBJECT = (
@@ -58,6 +63,14 @@ def compile_line(text: str, forbidden: bool = True) -> list[Guard]:
 def compile_adopted(text: str, leads: Sequence[str]) -> list[Guard]:
     """A list item or paragraph of an instruction file, under its headings, introduction and parent items."""
     return _read(text, leads, forbidden=False).guards
+
+
+def worded_as_ban(line: str) -> str:
+    """A line typed under "Do NOT do", with that said in it where `forbid` alone would take it for a wish: "use npm"."""
+    ban = tr(f"Never: {line}", f"금지: {line}", language_of(line))
+    if _names_an_act(read_clauses(line, PROGRAMS)) and (guards := compile_line(ban)):
+        return line if repr(guards) == repr(compile_line(line)) else ban
+    return line
 
 
 def why_advice(text: str) -> str:
@@ -89,8 +102,16 @@ def _is_a_bare_ban(clauses: list[Clause], line: str, labels: list[str]) -> bool:
     things = [term for phrase in phrases for term in phrase.things]
     if things and all(it.kind in ("construct", "mark") or it.value.removesuffix("()") in KEYWORDS for it in things):
         return True  # Nobody forbids "use emoji" to get them.
-    is_an_order = is_item(line) and any(phrase.verbs for phrase in phrases)
-    return [clause.stance for clause in clauses] == ["state"] and not (is_an_order or labels)
+    if labels or (is_item(line) and any(phrase.verbs for phrase in phrases)):
+        return False
+    is_a_choice = any(it.kind == "language" for it in things)  # "한국어 사용" may be a wish, as "use pnpm" is.
+    return [clause.stance for clause in clauses] == ["state"] or (_names_an_act(clauses) and not is_a_choice)
+
+
+def _names_an_act(clauses: list[Clause]) -> bool:
+    if len(clauses) != 1 or (clause := clauses[0]).stance not in _PLAIN or clause.exclusive:
+        return False
+    return re.search(_NAMED_ACT, clause.words.view) is not None and not says(clause.words.view, "instead")
 
 
 def _as_a_ban(clauses: list[Clause], verb: Words) -> list[Clause]:

@@ -131,6 +131,6 @@ def _rest(text: Words) -> Clause:
         return Clause("ban", text[: only_read.start()] + " 수정", text)
     if re.search(r"(?:제외|빼고)\W*$", view):
         return Clause("allow", text, text)
-    exclusive = re.search(r"(?<![지다그])만(?![가-힣])|항상|무조건|반드시|꼭|늘 ", view) is not None
+    exclusive = re.search(r"(?<![지다그])만(?![가-힣])|항상|무조건|반드시|꼭|늘 |필수$", view) is not None
     wants = exclusive or re.search(r"[써쓰쓸씀씁]|사용|[해줘요것라자]$", view)
     return Clause("want" if wants else "state", text, text, exclusive=exclusive)

@@ -157,7 +157,7 @@ def _joined(terms: list[Term]) -> list[Term]:
         elif term.kind == "class":
             done += _classified(last, term)
         elif last.kind == "class":
-            done[-1] = Term("literal", term.text, term.text)  # "the word simply"
+            done[-1] = Term("phrase", term.text, term.text)  # "the word simply"
         elif command and term.kind != "action" and term.text in SUBCOMMANDS and _ends_item(next(iter(terms), None)):
             # "terraform apply or destroy"
             leading = [it for it in command.value.split() if not it.startswith("-")][:-1]

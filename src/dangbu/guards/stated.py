@@ -1,7 +1,7 @@
 """A check as data: what a user states with the options of `forbid`, and what a model writes.
 
-It has a list of texts under each option's name; docs/checks.md says what they mean. What is stored and exported is
-this form, never the patterns that are made of it.
+It has a list of texts under each option's name; `dangbu forbid --help` and docs/reference.md say what they mean. What
+is stored and exported is this form, never the patterns that are made of it.
 """
 
 import re

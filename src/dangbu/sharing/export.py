@@ -1,6 +1,6 @@
 """Writing and reading an export: a JSON object a line, each a record or a deletion.
 
-The format is a contract, and docs/sharing.md describes every field. Later releases may add fields, which this one
+The format is a contract, and docs/reference.md describes every field. Later releases may add fields, which this one
 ignores; any other change needs a new `v`.
 """
 

@@ -1,6 +1,6 @@
 """The store's tables. A released migration is never edited: a change is the next numbered one.
 
-Times are seconds since the epoch. An empty `project` means every project. docs/storage.md explains each table.
+Times are seconds since the epoch. An empty `project` means every project. CONTRIBUTING.md explains each table.
 """
 
 _FIRST = """

@@ -14,8 +14,9 @@ from dangbu.chat.conversation import ChatQuestion, Conversation, Listener
 from dangbu.chat.history import ChatTurn
 from dangbu.home.config import Config
 from dangbu.home.errors import DangbuError
+from dangbu.models.cancellation import Cancellation, Cancelled
 from dangbu.models.discovery import discover
-from dangbu.models.server import Cancellation, Cancelled, ServerError
+from dangbu.models.server import ServerError
 from support import tools
 from support.serving import free_port, serving
 

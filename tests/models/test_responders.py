@@ -11,7 +11,7 @@ from dangbu.home.config import Config
 from dangbu.home.errors import DangbuError
 from dangbu.models.naming import responder_named
 from dangbu.models.responder import ModelError, one_of, record
-from support.local_server import HANG, LocalServer
+from support.local_server import HANG, LocalServer, Raw
 from support.model import Call, Refuse, Say
 from support.processes import wait_until
 
@@ -137,11 +137,22 @@ def test_each_name_of_a_served_model_comes_to_one_that_pins_it(server, form):
     assert responder.answer("Be brief.", "hi") == "Noted."
 
 
+@pytest.mark.parametrize("form", ["server:helper", "helper@{url}"])
+@pytest.mark.parametrize(
+    ("details", "told"),
+    [({"remote_host": "https://cloud.test:443"}, "outside this machine"), (Raw(500, "busy"), "did not say")],
+)
+def test_consent_never_calls_a_model_local_that_may_be_forwarded(server, form, details, told):
+    server.models, server.details = ["helper"], {"helper": details}
+    responder = named(form.format(url=server.url), chat={"url": server.url})
+    assert (responder.is_local, told in responder.recipient) == (False, True)
+
+
 def test_chats_key_goes_to_chats_server_alone(server):
     with LocalServer() as other:
         for url in (server.url, other.url):
             named(url, chat={"url": server.url, "apiKey": "k1"})
-        assert (server.keys, other.keys) == (["Bearer k1"], [None])
+        assert (set(server.keys), set(other.keys)) == ({"Bearer k1"}, {None})
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from dangbu.home.config import Config
 from dangbu.home.errors import DangbuError
+from dangbu.models.cancellation import Cancellation, Cancelled
 from dangbu.models.discovery import discover, local_servers
-from dangbu.models.server import Cancellation, Cancelled, Completion, ServerError, WindowError, server_at
+from dangbu.models.server import Completion, ServerError, WindowError, server_at
 from support.local_server import HANG, LocalServer, Raw, delta, events
 
 HELLO = [{"role": "user", "content": "hello"}]
@@ -88,6 +89,24 @@ def test_a_failure_says_what_to_do(mock, reply, expected):
         complete(mock, reply)
 
 
+@pytest.mark.parametrize(
+    ("status", "page", "gist"),
+    [
+        (
+            502,
+            "<html>\r\n<head><title>502 Bad Gateway</title></head><body><hr>proxy</body></html>",
+            "(502 Bad Gateway)",
+        ),
+        (503, "<!DOCTYPE html><style>p{}</style><h1>점검 중 &amp; 곧 재개</h1>", "(HTTP 503, 점검 중 & 곧 재개)"),
+        (500, "<body><p>no title</p></body>", "(HTTP 500)"),
+    ],
+)
+def test_an_error_page_becomes_a_sentence(mock, status, page, gist):
+    with pytest.raises(ServerError) as raised:
+        complete(mock, Raw(status, page, "text/html"))
+    assert (gist in str(raised.value), "<" in str(raised.value)) == (True, False)
+
+
 def test_a_failure_is_explained_in_korean(mock, monkeypatch):
     monkeypatch.setenv("DANGBU_LANG", "ko")
     with pytest.raises(ServerError, match="다른 모델을 고르거나"):
@@ -125,6 +144,14 @@ def test_stopping_hangs_up_on_a_silent_server(mock, reply):
     with pytest.raises(Cancelled):
         complete(mock, reply, stop=stop)
     assert mock.hung_up.wait(60)
+
+
+def test_stopping_does_not_wait_for_a_look_up_to_end(mock):
+    mock.silent, stop = True, Cancellation()
+    threading.Thread(target=lambda: mock.hanging.wait(60) and stop.request()).start()
+    with pytest.raises(Cancelled):
+        server_at(mock.url).window("smol", stop=stop)
+    assert not mock.hung_up.is_set()
 
 
 def test_a_silent_server_is_given_up_on(mock):
@@ -168,17 +195,35 @@ def test_discovery_lists_chat_models_and_sends_the_key_to_the_configured_server_
         monkeypatch.setenv("DANGBU_DISCOVER", f"{closed_url},{studio.url}")
         catalog = discover(Config({"chat": {"url": mock.url, "apiKey": "open-sesame"}}))
     assert [model.name for model in catalog.models] == ["smol:latest", "qwen"]
-    assert (mock.keys, studio.keys, catalog.problems) == (["Bearer open-sesame"], [None], [])
+    assert (set(mock.keys), set(studio.keys), catalog.problems) == ({"Bearer open-sesame"}, {None}, [])
     assert catalog.choose("smol").server.url == mock.url
     assert "open-sesame" not in repr(catalog)
 
 
-def test_a_cloud_model_is_never_chosen_unasked(mock, monkeypatch):
+@pytest.mark.parametrize("configured", [False, True])
+@pytest.mark.parametrize(
+    ("name", "details"),
+    [("big:120b-cloud", {}), ("helper:latest", {"remote_host": "https://cloud.test"}), ("unsure", Raw(500, "busy"))],
+)
+def test_a_model_that_may_run_in_the_cloud_is_never_chosen_unasked(mock, monkeypatch, configured, name, details):
     monkeypatch.setenv("DANGBU_DISCOVER", mock.url)
-    mock.models = ["big:120b-cloud", "smol:latest"]
-    catalog = discover(Config())
+    mock.models, mock.details = [name, "smol:latest"], {name: details}
+    catalog = discover(Config({"chat": {"url": mock.url}} if configured else {}))
     assert catalog.choose().name == "smol:latest"
-    assert not catalog.choose("big:120b-cloud").is_local
+    assert not catalog.choose(name).is_local
+
+
+@pytest.mark.parametrize(
+    ("kind", "embeds", "chats"),
+    [
+        ("ollama", {"capabilities": ["embedding"]}, {"capabilities": ["completion", "tools"]}),
+        ("lm-studio", {"type": "embeddings"}, {"type": "llm", "capabilities": ["tool_use"]}),
+    ],
+)
+def test_what_the_server_says_of_a_model_outweighs_its_name(kind, embeds, chats):
+    with LocalServer(kind, ["vectors-m3", "embedded-c-tutor"]) as mock:
+        mock.details = {"vectors-m3": embeds, "embedded-c-tutor": chats}
+        assert [model.name for model in discover(Config(), mock.url).models] == ["embedded-c-tutor"]
 
 
 def test_no_server_no_model_and_a_wrong_name_each_say_what_to_do(mock, closed_url):

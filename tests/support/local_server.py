@@ -42,6 +42,8 @@ class LocalServer:
         self.kind, self.models, self.window = kind, list(models), window
         self.replies, self.requests, self.keys, self.overflows = [], [], [], 0
         self.loaded = False
+        self.details = {}  # By model: what Ollama's /api/show, or LM Studio's list, says of it; or Raw.
+        self.silent = False  # It accepts every request, and answers none.
         self.hanging, self.hung_up = threading.Event(), threading.Event()
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._http.mock = self
@@ -67,10 +69,12 @@ class LocalServer:
     def describe(self, path):
         meta = {"meta": {"n_ctx": self.window}} if self.kind == "llama-server" else {}
         instances = [{"config": {"context_length": self.window}}]
+        typed = [{"id": name, **it} for name, it in self.details.items() if isinstance(it, dict)]
         running = [{"name": name, "context_length": self.window} for name in self.models if self.loaded]
         return {
             (self.kind, "/v1/models"): {"data": [{"id": name, **meta} for name in self.models] or None},
             ("ollama", "/api/ps"): {"models": running},
+            ("lm-studio", "/api/v0/models"): {"data": typed},
             ("lm-studio", "/api/v1/models"): {
                 "models": [{"key": name, "loaded_instances": instances} for name in self.models]
             },
@@ -79,12 +83,22 @@ class LocalServer:
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
+        if self.server.mock.silent:
+            self._hang()
+            return
         self.server.mock.keys.append(self.headers["Authorization"])
         described = self.server.mock.describe(self.path)
         self._send(Raw(200, json.dumps(described)) if described else self._wrong_path())
 
     def do_POST(self):
         mock, request = self.server.mock, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if mock.silent:
+            self._hang()
+            return
+        if (mock.kind, self.path) == ("ollama", "/api/show"):
+            details = mock.details.get(request["model"], {})
+            self._send(details if isinstance(details, Raw) else Raw(200, json.dumps(details)))
+            return
         mock.loaded = True
         if self.path != "/v1/chat/completions":
             self._send(Raw(200, "{}") if self.path == "/api/generate" else self._wrong_path())
@@ -108,12 +122,15 @@ class _Handler(BaseHTTPRequestHandler):
             self._send(events(delta(role="assistant", content=None), done=False))
         for piece in pieces:
             if piece is HANG:
-                self.server.mock.hanging.set()
-                if select.select([self.connection], [], [], 120)[0]:
-                    self.server.mock.hung_up.set()
+                self._hang()
                 return
             self.wfile.write(events(delta(content=piece), done=False).body.encode())
         self.wfile.write(events(delta("stop"), {"choices": [], "usage": {"prompt_tokens": tokens}}).body.encode())
+
+    def _hang(self):
+        self.server.mock.hanging.set()
+        if select.select([self.connection], [], [], 120)[0]:
+            self.server.mock.hung_up.set()
 
     def _wrong_path(self):
         if self.server.mock.kind == "lm-studio":

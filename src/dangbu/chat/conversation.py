@@ -14,8 +14,9 @@ from dangbu.home.locale import language_of, tr
 from dangbu.home.project import project_of
 from dangbu.language.secrets import redact
 from dangbu.language.tokens import keywords
+from dangbu.models.cancellation import Cancellation, Cancelled
 from dangbu.models.discovery import Model
-from dangbu.models.server import Cancellation, Cancelled, Completion, EmptyAnswerError, WindowError
+from dangbu.models.server import Completion, EmptyAnswerError, WindowError
 from dangbu.skills.library import Skills
 
 _MOST_REFITS = 3
@@ -104,7 +105,7 @@ class Attempt:
     def _answer(self, model: Model) -> None:
         system, rules = self._gather()
         window, notices = self._window(model, load=True), self.turn.notices
-        if not model.is_local:
+        if model.is_remote:
             notices.append(
                 tr(f"{model.name} runs on another machine.", f"{model.name}: 다른 컴퓨터에서 도는 모델입니다.")
             )

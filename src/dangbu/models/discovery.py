@@ -20,6 +20,7 @@ LOCAL_SERVERS = {
 class Model:
     server: Server
     name: str
+    is_forwarded: bool | None = False  # By its server, to another. None if the server did not say.
 
     @property
     def id(self) -> str:
@@ -28,8 +29,13 @@ class Model:
 
     @property
     def is_local(self) -> bool:
-        """A signed-in Ollama forwards `NAME:cloud` and `NAME:SIZE-cloud` to its maker's servers."""
-        return self.server.is_local and not self.name.endswith((":cloud", "-cloud"))
+        """Whether the text is known to stay on this machine."""
+        return self.server.is_local and self.is_forwarded is False
+
+    @property
+    def is_remote(self) -> bool:
+        """Whether the text is known to leave it."""
+        return not self.server.is_local or bool(self.is_forwarded)
 
 
 @dataclass
@@ -39,24 +45,28 @@ class Catalog:
     configured: Server | None = None
     warning: str = ""  # The configured server's problem, which matters even if other servers have models.
 
-    def add(self, server: Server, listing: Future[list[str]], wanted: str) -> None:
+    def add(self, server: Server, listing: Future[dict[str, bool | None]], wanted: str) -> None:
         try:
             names, problem = listing.result(), _has_no_model(server)
         except UnreachableError as error:
-            names, problem = [], str(error) if server == self.configured else ""
+            names, problem = {}, str(error) if server == self.configured else ""
         except ServerError as error:  # Not every server can list its models.
-            names, problem = [wanted] if wanted and server == self.configured else [], str(error)
-        self.models += [Model(server, name) for name in names]
+            names, problem = (
+                {wanted: server.forwards(wanted)} if wanted and server == self.configured else {},
+                str(error),
+            )
+        self.models += [Model(server, name, is_forwarded) for name, is_forwarded in names.items()]
         if problem and not names:
             self.problems.append(problem)
             self.warning = problem if server == self.configured else self.warning
 
     def choose(self, wanted: str = "") -> Model:
-        """The model of this name or id. With none, the first that keeps the text here or that the user pointed at."""
+        """The model of this name or id. With none, the first that runs here or on the user's own server."""
         for model in self.models:
             if wanted in (model.id, model.name, model.name.removesuffix(":latest")):
                 return model
-            if not wanted and (model.is_local or model.server == self.configured):
+            is_users = model.server == self.configured and model.is_remote and not model.is_forwarded
+            if not wanted and (model.is_local or is_users):
                 return model
         if not self.models:
             raise DangbuError(self.advice)

@@ -47,5 +47,6 @@ def _at_url(model: str, url: str, config: Config) -> Responder:
     if not is_chats and server.url in (local.url for local in local_servers(config)):
         server = server_at(url)  # As in chat: a server that is found by looking is never sent the key.
     if model:
-        return Served(Model(server, model))
-    return Served(Catalog([Model(server, name) for name in server.models()], configured=server).choose())
+        return Served(Model(server, model, server.forwards(model)))
+    models = [Model(server, name, is_forwarded) for name, is_forwarded in server.models().items()]
+    return Served(Catalog(models, configured=server).choose())

@@ -5,9 +5,10 @@ from functools import cached_property, partial
 
 from dangbu.home.locale import tr
 from dangbu.language.secrets import redact
+from dangbu.models.cancellation import Cancellation, Cancelled
 from dangbu.models.discovery import Model
 from dangbu.models.responder import ModelError, Responder, Schema, with_schema
-from dangbu.models.server import Cancellation, Cancelled, ChatMessage, ServerError
+from dangbu.models.server import ChatMessage, ServerError
 
 _GRAMMAR_COMPLAINTS = ("response_format", "schema", "grammar", "temperature")
 
@@ -26,6 +27,16 @@ class Served(Responder):
         if self.is_local:
             return tr(
                 f"{name} at {url}, a server on this machine.", f"이 컴퓨터에서 실행 중인 서버 {url}의 {name} 모델."
+            )
+        if not self.model.is_remote:
+            return tr(
+                f"{name} at {url}, a server on this machine that did not say whether this is a cloud model.",
+                f"이 컴퓨터에 있는 서버 {url}의 {name} 모델. 클라우드 모델인지는 서버가 답하지 않아 알 수 없습니다.",
+            )
+        if self.model.server.is_local:
+            return tr(
+                f"{name}, a cloud model: {url} sends the text on, outside this machine. Each call uses your quota.",
+                f"클라우드 모델 {name}. {url} 서버가 이 컴퓨터 밖으로 전달하며, 호출할 때마다 내 사용량이 차감됩니다.",
             )
         return tr(
             f"{name} at {url}, outside this machine. Each call uses your quota there or is billed to you.",

@@ -2,10 +2,11 @@
 
 import contextlib
 import functools
+import html
 import json
 import re
-import socket
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypedDict
 
@@ -15,12 +16,16 @@ from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.text import clean, one_line, shorten
 from dangbu.language.secrets import redact
+from dangbu.models.cancellation import Cancellation
 
 FIRST_TOKEN_SECONDS = 600.0  # The wait can include loading the model.
 _LOOKUP_SECONDS = 5.0
+_SHOWN_AT_ONCE = 4
 _LOOPBACK_HOSTS = ("127.0.0.1", "localhost", "::1")
 _OPEN, _CLOSE = "<think>", "</think>"
 _TOO_LONG = re.compile(r"context[ _](?:length|size|window)|maximum context|prompt is too long", re.IGNORECASE)
+_PAGE = re.compile(r"\s*<(?:[!?]|[a-z][a-z0-9]*[\s>])", re.IGNORECASE)
+_PAGE_TITLE = re.compile(r"<(?:title|h1)\b[^<>]*>\s*([^<>\s][^<>]*)<", re.IGNORECASE)
 _tls_context = functools.cache(httpx2.create_ssl_context)  # Making one costs more than a local request.
 
 
@@ -28,7 +33,11 @@ class ServerError(DangbuError):
     """The server gave no answer."""
 
 
-class UnreachableError(ServerError):
+class NoReplyError(ServerError):
+    """Not even an error came: the server is silent, or broke off."""
+
+
+class UnreachableError(NoReplyError):
     """Nothing listens at the server's address."""
 
 
@@ -47,48 +56,6 @@ class EmptyAnswerError(ServerError):
     def __init__(self, message: str, prompt_tokens: int) -> None:
         super().__init__(message)
         self.prompt_tokens = prompt_tokens
-
-
-class Cancelled(Exception):
-    """The user stopped the work."""
-
-
-class Cancellation:
-    """Lets another thread end a request."""
-
-    def __init__(self) -> None:
-        self.requested = False
-        self._socket: socket.socket | None = None
-
-    def request(self) -> None:
-        """Hanging up wakes the reading thread, and tells the server to stop generating."""
-        self.requested = True
-        if connection := self._socket:
-            with contextlib.suppress(OSError):
-                connection.shutdown(socket.SHUT_RDWR)
-
-    def check(self) -> None:
-        if self.requested:
-            raise Cancelled
-
-    @contextlib.contextmanager
-    def watching(self) -> Iterator[dict[str, Any]]:
-        """The httpx extensions of a request to watch. However it ends after a stop, Cancelled is what is raised."""
-        self.check()
-        try:
-            yield {"trace": self._trace}
-        except Exception:
-            self.check()
-            raise
-        finally:
-            self._socket = None
-        self.check()
-
-    def _trace(self, event: str, details: dict[str, Any]) -> None:
-        if event.endswith(("connect_tcp.complete", "start_tls.complete")):
-            self._socket = details["return_value"].get_extra_info("socket")
-            if self.requested:
-                self.request()
 
 
 class ChatMessage(TypedDict):
@@ -132,18 +99,23 @@ class Server:
     def is_local(self) -> bool:
         return httpx2.URL(self.url).host in _LOOPBACK_HOSTS
 
-    def models(self) -> list[str]:
-        """The models that can chat. LM Studio and Ollama list their embedding models too."""
+    def models(self) -> dict[str, bool | None]:
+        """The models that can chat, each with whether the server `forwards` it. Embedding models are listed too."""
         with self._client(_LOOKUP_SECONDS) as client:
             listed = _items(_read_json(client.get(f"{self.url}/models"), self.name), "data")
-        names = [name for model in listed if isinstance(name := _dig(model, "id"), str)]
-        return [name for name in names if "embed" not in name.lower()]
+        described = self._describe([name for model in listed if isinstance(name := _dig(model, "id"), str)])
+        return {name: _is_forwarded(name, details) for name, details in described.items() if _chats(name, details)}
+
+    def forwards(self, model: str) -> bool | None:
+        """Whether it hands this model's requests on, as a signed-in Ollama does. None if it could not be asked."""
+        return _is_forwarded(model, self._describe([model])[model])
 
     def window(self, model: str, *, load: bool = False, stop: Cancellation | None = None) -> int | None:
         """How many tokens the model takes in as it now runs, where the server tells. `load` lets Ollama start it."""
-        for size in self._windows(model, load, stop or Cancellation()):
-            if isinstance(size, int) and size > 0:
-                return size
+        stop = stop or Cancellation()
+        sizes = (size for size in self._windows(model, load, stop) if _count(size))
+        with contextlib.suppress(NoReplyError):  # The request itself will say what is wrong.
+            return _count(stop.run(lambda: next(sizes, None))) or None
         return None
 
     def complete(
@@ -170,24 +142,48 @@ class Server:
             "stream": True,
             "stream_options": {"include_usage": True},
         } | {name: value for name, value in optional.items() if value is not None}
-        with (
-            self._client(timeout) as client,
-            stop.watching() as extensions,
-            client.stream("POST", f"{self.url}/chat/completions", json=request, extensions=extensions) as response,
-        ):
-            return _read_completion(response, self.name, on_progress)
+
+        def progress(completion: Completion) -> None:
+            stop.check()
+            on_progress(completion)
+
+        def stream() -> Completion:
+            url, watched = f"{self.url}/chat/completions", {"trace": stop.trace}
+            with self._client(timeout) as client, client.stream("POST", url, json=request, extensions=watched) as reply:
+                return _read_completion(reply, self.name, progress)
+
+        return stop.run(stream)
+
+    @property
+    def _root(self) -> str:
+        return self.url.removesuffix("/v1")
+
+    def _describe(self, models: list[str]) -> dict[str, object]:
+        """What Ollama or LM Studio says of each model. None where that is not known, as an answer failed to come."""
+        try:
+            if not any(_has_models(self._look_up(f"{self._root}/api/{path}")) for path in ("ps", "tags")):
+                typed = self._look_up(f"{self._root}/api/v0/models")
+                return {name: next(iter(_items(typed, "data", id=name)), {}) for name in models}
+        except NoReplyError:
+            return dict.fromkeys(models)
+        with ThreadPoolExecutor(_SHOWN_AT_ONCE) as pool:
+            return dict(zip(models, pool.map(self._show, models), strict=True))
+
+    def _show(self, model: str) -> object:
+        with contextlib.suppress(ServerError), self._client(_LOOKUP_SECONDS) as client:
+            reply = client.post(f"{self._root}/api/show", json={"model": model})
+            return {} if reply.status_code == 404 else _read_json(reply, self.name)
+        return None
 
     def _windows(self, model: str, load: bool, stop: Cancellation) -> Iterator[object]:
         """Each kind of server has its own place for the window, and none says which kind it is."""
-        root = self.url.removesuffix("/v1")
+        root = self._root
         for listed in _items(self._look_up(f"{self.url}/models"), "data", id=model):
             yield from (_dig(listed, "meta", "n_ctx"), _dig(listed, "max_model_len"), _dig(listed, "context_length"))
-        running = self._look_up(f"{root}/api/ps")
-        if isinstance(_dig(running, "models"), list):  # Ollama knows the window only once the model is loaded.
+        if _has_models(running := self._look_up(f"{root}/api/ps")):  # Ollama knows it only once the model is loaded.
             name = model if ":" in model else f"{model}:latest"
             if load and not _items(running, "models", name=name):
-                with self._client(FIRST_TOKEN_SECONDS) as client, stop.watching() as extensions:
-                    client.post(f"{root}/api/generate", json={"model": model}, extensions=extensions)
+                self._load(model, stop)
                 running = self._look_up(f"{root}/api/ps")
             yield from (_dig(loaded, "context_length") for loaded in _items(running, "models", name=name))
         yield _dig(self._look_up(f"{root}/props"), "default_generation_settings", "n_ctx")
@@ -196,8 +192,16 @@ class Server:
         for listed in _items(self._look_up(f"{root}/api/v0/models"), "data", id=model):
             yield _dig(listed, "loaded_context_length")
 
+    def _load(self, model: str, stop: Cancellation) -> None:
+        try:
+            with self._client(FIRST_TOKEN_SECONDS) as client:
+                client.post(f"{self._root}/api/generate", json={"model": model}, extensions={"trace": stop.trace})
+        except NoReplyError as error:  # It is not worth a second wait of that length.
+            raise ServerError(str(error)) from error
+
     def _look_up(self, url: str) -> object:
-        with contextlib.suppress(ServerError), self._client(_LOOKUP_SECONDS) as client:
+        """None if this kind of server has no such page. Raises NoReplyError, so that a silent one is asked once."""
+        with self._client(_LOOKUP_SECONDS) as client, contextlib.suppress(ServerError):
             return _read_json(client.get(url), self.name)
         return None
 
@@ -212,7 +216,7 @@ class Server:
         except httpx2.HTTPError as error:
             raise self._explain(error, timeout) from error
 
-    def _explain(self, error: httpx2.HTTPError, timeout: float) -> ServerError:
+    def _explain(self, error: httpx2.HTTPError, timeout: float) -> NoReplyError:
         if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout):
             url = redact(self.url)
             return UnreachableError(
@@ -222,13 +226,13 @@ class Server:
                 )
             )
         if isinstance(error, httpx2.TimeoutException):
-            return ServerError(
+            return NoReplyError(
                 tr(
                     f"{self.name} sent nothing for {timeout:.0f} seconds. Try again, or use a smaller model.",
                     f"{self.name}: {timeout:.0f}초 동안 응답이 없습니다. 다시 시도하거나 더 작은 모델을 쓰세요.",
                 )
             )
-        return ServerError(
+        return NoReplyError(
             tr(
                 f"{self.name} broke off the connection ({error}). See its log, then try again.",
                 f"{self.name}: 연결이 끊겼습니다({error}). 서버 로그를 확인하고 다시 시도하세요.",
@@ -252,6 +256,26 @@ def server_at(address: str, key: str = "", name: str = "") -> Server:
         raise DangbuError(tr("The API key must be one line of ASCII.", "API 키는 ASCII 한 줄이어야 합니다."))
     path = re.sub("/+", "/", url.path).rstrip("/").removesuffix("/chat/completions") or "/v1"
     return Server(str(url.copy_with(path=path, query=None, fragment=None)), name or url.netloc.decode(), key)
+
+
+def _has_models(reply: object) -> bool:
+    """As Ollama's own lists do."""
+    return isinstance(reply, dict) and "models" in reply
+
+
+def _is_forwarded(name: str, details: object) -> bool | None:
+    """A cloud model is `NAME:cloud` or `NAME:SIZE-cloud`, but a copy of one may have any name."""
+    if name.endswith((":cloud", "-cloud")) or _dig(details, "remote_host"):
+        return True
+    return None if details is None else False
+
+
+def _chats(name: str, details: object) -> bool:
+    """The name decides only where the server does not tell."""
+    capabilities = _items(details, "capabilities")
+    if "completion" in capabilities or "embedding" in capabilities:
+        return "completion" in capabilities
+    return "embed" not in (_string(_dig(details, "type")) or name).lower()
 
 
 def _read_completion(response: httpx2.Response, server: str, on_progress: Callable[[Completion], None]) -> Completion:
@@ -328,12 +352,20 @@ def _parse(body: str, status: int, server: str) -> object:
     if isinstance(reply, dict) and not error and status < 300:
         return reply
     said = _string(_dig(error, "message")) or _string(error) or _string(_dig(reply, "message")) or body
-    said = shorten(redact(one_line(clean(said[:4000]))), 300) or f"HTTP {status}"
+    said = _page_in_words(said, status) if _PAGE.match(said) else said
+    said = shorten(one_line(redact(clean(said))), 300) or f"HTTP {status}"
     if _TOO_LONG.search(f"{said} {_dig(error, 'type')}"):
         advice = tr("Shorten it, or give the model a larger window.", "내용을 줄이거나 모델의 컨텍스트를 늘리세요.")
         message = tr("the prompt is too long", "프롬프트가 너무 깁니다") + f" ({said}). {advice}"
         raise WindowError(f"{server}: {message}", _count(_dig(error, "n_ctx")), _count(_dig(error, "n_prompt_tokens")))
     raise ServerError(f"{server}: {said.rstrip('.')}. {_advice(said.lower(), status, is_json=reply is not None)}")
+
+
+def _page_in_words(page: str, status: int) -> str:
+    """A proxy, or a site at that address, answers with HTML. Only its title is worth reading."""
+    title = html.unescape(found[1]).strip() if (found := _PAGE_TITLE.search(page)) else ""
+    gist = title if str(status) in title else ", ".join(filter(None, (f"HTTP {status}", title)))
+    return tr(f"a web page came instead of an answer ({gist})", f"답 대신 웹 페이지가 왔습니다({gist})")
 
 
 def _advice(said: str, status: int, is_json: bool) -> str:
@@ -344,6 +376,11 @@ def _advice(said: str, status: int, is_json: bool) -> str:
         )
     if "loading" in said and status == 503:
         return tr("Try again when the model has loaded.", "모델을 다 불러온 뒤에 다시 시도하세요.")
+    if status in (502, 504):
+        return tr(
+            "A proxy cannot reach the model server: check that it is running, then try again.",
+            "프록시가 모델 서버에 연결하지 못했습니다. 서버가 켜져 있는지 확인하고 다시 시도하세요.",
+        )
     if "model" in said and any(words in said for words in ("not found", "required", "no model", "not exist")):
         return tr("Choose another model, or download this one.", "다른 모델을 고르거나 이 모델을 내려받으세요.")
     if status in (404, 405) or "unexpected endpoint" in said or (status < 400 and not is_json):

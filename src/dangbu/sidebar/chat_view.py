@@ -11,7 +11,8 @@ from dangbu.chat.markdown import render
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.text import clean
-from dangbu.models.server import Cancelled, Completion
+from dangbu.models.cancellation import Cancelled
+from dangbu.models.server import Completion
 from dangbu.sidebar.channel import Channel, Handlers, ViewMessage, explain
 from dangbu.sidebar.controls import BrainSelector, ModelSelector
 

@@ -76,7 +76,7 @@ class ModelSelector(Control):
             advice = "" if searching else str(error)
         remote = tr(" (remote)", " (원격)")
         models = [
-            {"value": model.id, "label": model.name + ("" if model.is_local else remote), "group": model.server.name}
+            {"value": model.id, "label": model.name + remote * model.is_remote, "group": model.server.name}
             for model in catalog.models
         ]
         self.channel.send("chat", "updateModels", models=models, selected=selected, advice=advice, searching=searching)

@@ -35,6 +35,11 @@ def shell(script):
         (r"$all = @('a\b', 'c'); foreach ($one in $all) { Remove-Item -LiteralPath $one }", [], ["a/b", "c"]),
         ("Get-ChildItem logs -Recurse | Remove-Item", [], ["logs/*"]),
         ("rm src/{a,b}.py", [], ["src/a.py", "src/b.py"]),
+        ("rm {src,lib}/a.{js,map}", [], ["src/a.js", "src/a.map", "lib/a.js", "lib/a.map"]),
+        ("rm ${HOME}/{a,b}.txt; cd ${HOME}/x && rm c", [], ["~/a.txt", "~/b.txt", "~/x/c"]),
+        (r"cd $env:USERPROFILE\x; Remove-Item a.txt", [], ["~/x/a.txt"]),
+        ("git restore -SW a.py", ["a.py"], []),
+        ("grep -l -R draft notes | xargs rm", [], ["notes/*"]),
         ("find logs -name '*.gz' | xargs rm", [], ["logs/**/*.gz"]),
         ("gofmt -w main.go && ruff format app/a.py", ["main.go", "app/a.py"], []),
         (f"cd api && apply_patch <<'EOF'\n{PATCH}\nEOF", ["api/a.py"], ["api/b.py"]),
@@ -65,6 +70,10 @@ def test_a_commands_changes_are_found_and_the_pre_test_lets_them_through(script,
         "git checkout -b cart origin/cart",
         "black --check a.py",
         "rm $UNKNOWN",
+        "rm $HOMEBREW_PREFIX/a.conf; cd $HOME_OF_APP && rm b.conf",
+        "git restore -S a.py",
+        "git rm -n a.py; git mv -n a.py b.py; rsync -avn src/ out/",
+        "rsync -a a.txt me@box:/srv/; rsync a.txt box:",
         r"cd C:\shop; Set-Content $env:TEMP\a.txt 'x'; Remove-Item $_.FullName",
         "ssh box rm a.txt",
         "New-Item -ItemType Directory out",
@@ -82,6 +91,8 @@ def test_a_command_that_only_looks_need_not_be_parsed():
     ("script", "read"),
     [
         ("head -n 5 a.txt", ["a.txt"]),
+        ("tail -f a.log; sort -n b.txt; base64 -d c.txt; uniq -c d.txt", ["a.log", "b.txt", "c.txt", "d.txt"]),
+        ("cut -d = -f 2 .env; sort -k 2 -t , a.csv", [".env", "a.csv"]),
         ("grep -rn -A 3 b.txt src", ["src"]),
         ("rg --max-count 1 -T js b.txt src; grep -r --exclude-dir out b.txt lib", ["src", "lib"]),
         ("rsync -a --exclude b.txt src out; git diff --stat b.txt", ["src"]),
@@ -98,6 +109,7 @@ def test_a_pattern_or_a_count_is_not_a_file_that_is_read(script, read):
 
 def test_a_call_that_names_too_many_files_is_read_in_part():
     assert len(effects_of(shell(f"rm {'a ' * 100};" * 400)).changes) == MOST_PATHS
+    assert len(effects_of(shell("rm " + "{a,b,c,d,e,f,g,h,i,j}" * 40)).changes) <= MOST_PATHS
     assert len(effects_of(ToolCall("Grep", {"glob": "{a,b} " * MOST_PATHS})).read) <= MOST_PATHS
 
 

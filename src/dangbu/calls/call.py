@@ -95,7 +95,9 @@ class ToolCall:
     @property
     def path(self) -> str:
         """The file or folder that the tool is pointed at. It may be relative."""
-        return _plain(_first_text(self.arguments, "file_path", "path", "notebook_path", "filePath", "relative_path"))
+        return local_path(
+            _first_text(self.arguments, "file_path", "path", "notebook_path", "filePath", "relative_path")
+        )
 
     @property
     def reads(self) -> list[str]:
@@ -151,14 +153,14 @@ class ToolCall:
     def _paths(self) -> list[str]:
         listed = self.arguments.get("paths")
         paths = [self.path, *(listed if isinstance(listed, list) else ())]
-        return [_plain(path) for path in paths if path and isinstance(path, str)]
+        return [local_path(path) for path in paths if path and isinstance(path, str)]
 
     @property
     def _named_changes(self) -> list[Change]:
         act = self._file_act
         if act == "move":
-            source = _plain(_first_text(self.arguments, "source", "src", "old_path", "from")) or self.path
-            target = _plain(_first_text(self.arguments, "destination", "dest", "new_path", "to"))
+            source = local_path(_first_text(self.arguments, "source", "src", "old_path", "from")) or self.path
+            target = local_path(_first_text(self.arguments, "destination", "dest", "new_path", "to"))
             return [Change(source, "delete"), Change(target, "write")]
         if act == "write":
             return [Change(self.path, "write", _first_text(self.arguments, "content", "text"))]
@@ -210,6 +212,17 @@ def patch_changes(patch: str) -> list[Change]:
     return changes
 
 
+def local_path(path: str) -> str:
+    """Without the `@` that pi's tools drop. pi and Codex may also give a path as its `file://` address."""
+    path = path.removeprefix("@")
+    if not path.startswith("file://"):
+        return path
+    from urllib.parse import unquote
+
+    path = unquote(path.removeprefix("file://").removeprefix("localhost"))
+    return path[1:] if path[2:3] == ":" else path  # file:///C:/shop
+
+
 def words_in(text: str) -> list[str]:
     """The runs of ASCII letters and digits, in lower case."""
     return text.encode(errors="replace").lower().translate(_LETTERS).decode().split()
@@ -240,17 +253,6 @@ def _first_text(arguments: Mapping[str, object], *keys: str) -> str:
         if isinstance(value, str) and value:
             return value
     return ""
-
-
-def _plain(path: str) -> str:
-    """pi's tools drop an `@` before a path, and take its `file://` address."""
-    path = path.removeprefix("@")
-    if not path.startswith("file://"):
-        return path
-    from urllib.parse import unquote
-
-    path = unquote(path.removeprefix("file://").removeprefix("localhost"))
-    return path[1:] if path[2:3] == ":" else path  # file:///C:/shop
 
 
 def _redirects(script: str) -> bool:

@@ -61,7 +61,9 @@ def check_kind(call: ToolCall) -> CheckKind | None:
 
 def kind_of(command: Command) -> CheckKind | None:
     program = command.program
-    if any(option in _ONLY_ASKING for option in command.options) or command.subcommand in _NOT_TASKS:
+    if any(option in _ONLY_ASKING for option in command.options):
+        return None
+    if command.subcommand in _NOT_TASKS:
         return "build" if program == "mvn" and command.subcommand == "install" else None
     if program in _KIND_OF_PROGRAM:
         return "lint" if program == "tsc" and command.has_option("--noEmit") else _KIND_OF_PROGRAM[program]

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from dangbu.calls.paths import resolve
+from dangbu.calls.paths import resolve, with_tilde
 
 # How much of a call is read.
 LONGEST_COMMAND = 200_000  # Characters. A longer one is not read at all.
 MOST_COMMANDS = 500
 MOST_ARGUMENTS = 500
-MOST_EXPORTS = 20
 MOST_PATHS = 2000
 DEEPEST_RUNNER = 8
 LONGEST_PATH = 1000
 LARGEST_FILE = 2_000_000  # Characters of written text. The path of a larger file is still judged.
+_MOST_EXPORTS = 20
+_MOST_BRACES = 3  # Pairs, in one word.
 
 # Options that may stand before a subcommand and take a value, which must not be mistaken for the subcommand.
 _VALUED_OPTIONS = frozenset(
@@ -95,7 +96,7 @@ class Command:
     @property
     def operands(self) -> list[str]:
         """The arguments that are not options: for `git -C x commit -a`, just `commit`."""
-        if self.program in ("chmod", "chown", "cp", "rm", "ls"):  # Their `-R` takes no value.
+        if self.program in ("chmod", "chown", "cp", "rm", "ls", "grep"):  # Their `-R` takes no value.
             return self.operands_without()
         return self.operands_without(*_VALUED_OPTIONS, *_VALUED_OPTIONS_OF.get(self.program, ()), leading=True)
 
@@ -187,7 +188,7 @@ class Variables:
 
     def export(self, name: str, value: str | None) -> None:
         """None takes it out of the environment."""
-        others = [setting for setting in self.exported[-MOST_EXPORTS:] if not setting.startswith(f"{name}=")]
+        others = [setting for setting in self.exported[-_MOST_EXPORTS:] if not setting.startswith(f"{name}=")]
         self.exported = others if value is None else [*others, f"{name}={value}"[:LONGEST_PATH]]
 
     def expand(self, name: str, as_written: str) -> list[str]:
@@ -203,7 +204,7 @@ def folder_after(commands: list[Command]) -> str:
         return next((past.folder for past in reversed(commands) if past.program == "pushd"), "")
     if last.program not in ("cd", "pushd"):
         return last.folder
-    target = next(iter(last.operands), "~").replace("$HOME", "~")
+    target = with_tilde(next(iter(last.operands), "~"))
     return "$OLDPWD" if target == "-" else resolve(target, last.folder)
 
 
@@ -216,12 +217,22 @@ def program_name(word: str) -> str:
 
 
 def braces(word: str) -> list[str]:
-    """`*.{ts,tsx}` is `*.ts` and `*.tsx`."""
-    head, _, rest = word.partition("{")
-    choices, closed, tail = rest.partition("}")
-    if not closed or "," not in choices or " " in word or head.endswith("$"):
-        return [word]
-    return [head + choice + tail for choice in choices.split(",")[:MOST_ARGUMENTS]]
+    """`*.{ts,tsx}` is `*.ts` and `*.tsx`, and several lists multiply."""
+    *parts, tail = [word] if " " in word else word.split("}", _MOST_BRACES)
+    words = [""]
+    for part in parts:
+        head, _, choices = part.partition("{")
+        is_a_list = "," in choices and not head.endswith("$")
+        most = MOST_ARGUMENTS // len(words)
+        endings = [head + choice for choice in choices.split(",")[:most]] if is_a_list else [part + "}"]
+        words = [start + ending for start in words for ending in endings]
+    return [start + tail for start in words]
+
+
+def is_assignment(word: str) -> bool:
+    """As `CI=1` is."""
+    name, equals, _ = word.partition("=")
+    return bool(equals) and name.isidentifier()
 
 
 def _is_option(argument: str) -> bool:

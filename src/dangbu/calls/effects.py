@@ -8,7 +8,7 @@ from itertools import islice
 from dangbu.calls.call import Change, files_among, patch_changes
 from dangbu.calls.command import LONGEST_PATH, MOST_PATHS, braces
 from dangbu.calls.git import checked_out_paths
-from dangbu.calls.paths import resolve
+from dangbu.calls.paths import resolve, with_tilde
 from dangbu.calls.runners import found_by
 from dangbu.calls.shell import commands_of
 
@@ -19,20 +19,28 @@ if TYPE_CHECKING:
     from dangbu.calls.call import Action, ToolCall
     from dangbu.calls.command import Command
 
-_VIEWERS = (
-    "cat bat less more head tail nl tac strings xxd od hexdump base64 sort uniq cut diff source . column vim vi nano"
-)
+# Programs that show their operands, and those of their options that take a value.
+_VIEWERS = {
+    **dict.fromkeys("cat bat less more nl tac base64 uniq diff source . nano".split(), ""),
+    **dict.fromkeys(("head", "tail"), "-n -c"),
+    **dict.fromkeys(("vim", "vi", "xxd", "column"), "-c"),
+    **dict.fromkeys(("strings", "hexdump"), "-n"),
+    "od": "-t",
+    "sort": "-k -t -o",
+    "cut": "-c -d -f",
+}
 _SEARCHERS = "grep egrep fgrep rg ag sed awk jq yq"  # Their first operand is a pattern or a program.
-_NARROWING = {"grep": "--include", "egrep": "--include", "rg": "-g --glob --iglob"}
-_LEAVING_OUT = ("--exclude", "--exclude-dir", "--extend-exclude", "--ignore-path", "--ignore-pattern")
-_VALUED = (
+_GLOB_OPTIONS = {"grep": "--include", "egrep": "--include", "rg": "-g --glob --iglob"}
+_EXCLUDE_OPTIONS = ("--exclude", "--exclude-dir", "--extend-exclude", "--ignore-path", "--ignore-pattern")
+_VALUED_IN_A_SEARCH = (
     "-e -f -n -c -A -B -C -m -g -t -T -d -F -v -k -s --include --glob --iglob --regexp --expression --file --arg "
     "--type --type-not --max-count --max-depth --context --after-context --before-context"
 )
 _INTERPRETERS = ("python", "node", "bun", "ruby")
 _FORMATTERS = "black isort rustfmt ktlint swiftformat"  # They rewrite their operands unless told only to check.
 _REWRITING_OPTIONS = ("--write", "--fix", "--in-place", "--inplace", "--autocorrect")
-_NAMING = ("--stat", "--numstat", "--name-only", "--name-status", "--quiet")  # With these git shows no content.
+_NAMES_ONLY = ("--stat", "--numstat", "--name-only", "--name-status", "--quiet")  # With these git shows no content.
+_ON_ANOTHER_MACHINE = r"[\w.@-]{2,}:(?:[/~]|$)"  # `box:/srv`. One letter is a drive.
 _NOT_FILES = ("$null", "nul", "-", "")
 
 _LITERAL = r"""(?:['"](?P<path>[^'"\n]{1,300})['"]|(?P<name>\w{1,40}))"""
@@ -87,9 +95,7 @@ def _add(effects: Effects, read: list[str], changes: list[Change], folder: str) 
 
 def _file(word: str, folder: str) -> str | None:
     """None for a device, or a name that only the running shell knows."""
-    for home in ("$HOME", "${HOME}", "$env:USERPROFILE"):
-        word = word.replace(home, "~", 1) if word.startswith(home) else word
-    word = word.removeprefix("$PWD/").removeprefix("$(pwd)/")
+    word = with_tilde(word).removeprefix("$PWD/").removeprefix("$(pwd)/")
     path = resolve(word, folder)
     unknown = "$" in (word[:1], path[:1]) or any(mark in path for mark in ("$(", "${", "`", "\n", "<("))
     is_file = len(path) <= LONGEST_PATH and not path.startswith("/dev/") and word.lower() not in _NOT_FILES
@@ -99,15 +105,15 @@ def _file(word: str, folder: str) -> str | None:
 def _read_by(command: Command) -> list[str]:
     program = command.program
     read = [path for operator, path in command.redirects if operator in ("<", "<>")]
-    if program in _VIEWERS.split():
-        read += command.operands_without(*(() if program == "cat" else ("-n", "-c", "-d", "-f", "-k", "-t")))
+    if program in _VIEWERS:
+        read += command.operands_without(*_VIEWERS[program].split())
     elif program in _SEARCHERS.split():
         searched = _searched(command)
-        globs = command.values_of(*_NARROWING.get(program, "").split())
+        globs = command.values_of(*_GLOB_OPTIONS.get(program, "").split())
         read += searched + [it for folder in searched or ["."] for it in files_among(folder, globs)]
     elif program in ("cp", "scp", "rsync"):
-        read += command.operands_without(*_LEAVING_OUT)[:-1]
-    elif program == "git" and command.subcommand in ("show", "diff", "blame") and not command.has_option(*_NAMING):
+        read += command.operands_without(*_EXCLUDE_OPTIONS)[:-1]
+    elif program == "git" and command.subcommand in ("show", "diff", "blame") and not command.has_option(*_NAMES_ONLY):
         read += [operand.rpartition(":")[2] for operand in command.operands[1:] if "." in operand.replace("..", "")]
     elif program == "openssl":
         read += command.values_of("-in")
@@ -118,7 +124,9 @@ def _read_by(command: Command) -> list[str]:
 
 def _searched(command: Command) -> list[str]:
     switches = {"sed": "-n -s", "awk": "", "jq": "-c -n -e -s -C", "yq": "-e -n"}.get(command.program, "-n -c -v -F -s")
-    operands = command.operands_without(*_LEAVING_OUT, *set(_VALUED.split()).difference(switches.split()))
+    operands = command.operands_without(
+        *_EXCLUDE_OPTIONS, *set(_VALUED_IN_A_SEARCH.split()).difference(switches.split())
+    )
     has_pattern_option = command.program not in ("jq", "yq") and command.values_of("-e", "-f", "--expression")
     return [operand for operand in operands if operand][0 if has_pattern_option else 1 :]
 
@@ -129,7 +137,7 @@ def _changed_by(command: Command) -> list[Change]:
         for operator, path in command.redirects
         if operator != "<"
     ]
-    if command.has_option("--dry-run", "--help"):
+    if command.has_option("--dry-run", "--help") or (command.program in ("git", "rsync") and command.has_option("-n")):
         return changes
     return changes + _CHANGERS.get(command.program, _rewritten)(command)
 
@@ -142,7 +150,7 @@ def _removed(command: Command) -> list[Change]:
     return _each(command.operands_without() or found_by(command.upstream), "delete")
 
 
-def _permitted(command: Command) -> list[Change]:
+def _mode_changed(command: Command) -> list[Change]:
     has_mode_option = any(option.strip("-rwx") == "" for option in command.options)  # chmod -x
     return _each(command.operands[0 if has_mode_option else 1 :], "edit")
 
@@ -151,13 +159,15 @@ def _copies(operands: list[str]) -> list[Change]:
     if len(operands) < 2:
         return []
     *sources, target = operands
+    if re.match(_ON_ANOTHER_MACHINE, target):
+        return []
     if len(sources) == 1 and not target.endswith(("/", "\\")) and target not in (".", ".."):
         return [Change(target, "write")]
     return _each([f"{target}/{resolve(source).rpartition('/')[2]}" for source in sources], "write")
 
 
 def _copied(command: Command) -> list[Change]:
-    return _copies(command.operands_without("-t", *_LEAVING_OUT) + [f"{it}/" for it in command.values_of("-t")])
+    return _copies(command.operands_without("-t", *_EXCLUDE_OPTIONS) + [f"{it}/" for it in command.values_of("-t")])
 
 
 def _moved(command: Command) -> list[Change]:
@@ -185,7 +195,9 @@ def _changed_by_git(command: Command) -> list[Change]:
         changes = _each(operands, "delete")
     elif subcommand == "mv":
         changes = _each(operands[:-1], "delete") + _copies(operands)
-    elif subcommand == "restore" and (command.has_option("--worktree") or not command.has_option("--staged")):
+    elif subcommand == "restore" and (
+        command.has_option("--worktree", "-W") or not command.has_option("--staged", "-S")
+    ):
         changes = _each([path for path in operands if path not in command.values_of("--source", "-s")], "edit")
     elif subcommand == "checkout":
         changes = _each(checked_out_paths(command), "edit")
@@ -206,7 +218,7 @@ def _rewritten(command: Command) -> list[Change]:
         formats or in_place or command.has_option(*_REWRITING_OPTIONS)
     ):
         return []
-    operands = command.operands_without("--config", "-c", "--ext", *_LEAVING_OUT)
+    operands = command.operands_without("--config", "-c", "--ext", *_EXCLUDE_OPTIONS)
     return _each([word for word in operands if ("/" in word or "." in word) and word.strip("./")], "edit")
 
 
@@ -224,7 +236,7 @@ _CHANGERS: dict[str, Callable[[Command], list[Change]]] = {
     **dict.fromkeys(("rm", "rmdir", "unlink", "shred", "trash", "rimraf"), _removed),
     **dict.fromkeys(("cp", "rsync", "ln"), _copied),
     **dict.fromkeys(("sed", "perl", "awk", "yq"), _edited_in_place),
-    **dict.fromkeys(("chmod", "chown"), _permitted),
+    **dict.fromkeys(("chmod", "chown"), _mode_changed),
     "mv": _moved,
     "patch": lambda command: _each(command.operands_without("-i", "-p", "-d")[:1], "edit"),
     "git": _changed_by_git,

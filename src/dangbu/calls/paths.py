@@ -17,6 +17,14 @@ def resolve(path: str, folder: str = "") -> str:
     return posixpath.normpath(clean(joined).replace("\\", "/")) if joined else ""
 
 
+def with_tilde(path: str) -> str:
+    """`$HOME/x` is `~/x`, in either shell's spelling."""
+    for home in ("$HOME", "${HOME}", "$env:USERPROFILE"):
+        if path == home or path.startswith((f"{home}/", f"{home}\\")):
+            return f"~{path.removeprefix(home)}"
+    return path
+
+
 def identity(path: str) -> str:
     r"""One spelling for comparing paths: `C:\X`, `c:/x` and `/c/x` all give `c:/x`."""
     path = _with_drive(resolve(path))

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 
 from dangbu.calls.command import MOST_COMMANDS, Command, Variables
-from dangbu.calls.paths import resolve
+from dangbu.calls.paths import resolve, with_tilde
 from dangbu.calls.runners import found_by
 
 _TOKEN = re.compile(
@@ -162,7 +162,7 @@ class _Reader:
         if statement.variable:
             self.variables.assign(statement.variable, _values_given_by(command))
         if command.program == "cd" and command.arguments:
-            self.folder = resolve(command.arguments[-1], self.folder)
+            self.folder = resolve(with_tilde(command.arguments[-1]), self.folder)
         return command
 
 
@@ -191,7 +191,7 @@ def _translated(words: list[str], folder: str) -> list[Command]:
     if "directory" in [kind.lower() for kind in values.get("itemtype", [])]:
         unix = "mkdir"
     if name == "new-item" and "name" in values:
-        values["path"] = [f"{folder}/{values['name'][0]}" for folder in values.get("path", ["."])]
+        values["path"] = [f"{parent}/{values['name'][0]}" for parent in values.get("path", ["."])]
     if "newname" in values and "path" in values:
         values["newname"] = [resolve(f"../{values['newname'][0]}", values["path"][0])]
     operands = [value for position in positions.split() if position != "value" for value in values.get(position, [])]

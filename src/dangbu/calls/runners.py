@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import takewhile
 
 from dangbu.calls.call import ELSEWHERE
-from dangbu.calls.command import Command
+from dangbu.calls.command import Command, is_assignment
 
 # The words that open a runner, and those of its options that take a value.
 _RUNNERS = {
@@ -155,7 +155,7 @@ def command_run_by(runner: Command) -> Command | None:
     """The command that this one starts from its own arguments."""
     words = _words_run_by(runner)
     environment = []
-    while words and "=" in words[0] and words[0].partition("=")[0].isidentifier():
+    while words and is_assignment(words[0]):
         environment.append(words.pop(0))
     if not words:
         return None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from dangbu.calls.call import words_in
-from dangbu.calls.paths import resolve
+from dangbu.calls.paths import resolve, with_tilde
 from dangbu.calls.shell import commands_of
 from dangbu.guards.globs import covered
 from dangbu.guards.guard import CHANGES, Guard
@@ -56,7 +56,7 @@ def _changes_state(command: Command, place: Place) -> bool:
     given = {option.partition("=")[0] for option in command.options}
     if not given <= {*SHARED_OPTIONS, *read_only.options, *read_only.outputs} or not given >= {*read_only.needs}:
         return True
-    outputs = (resolve(path.replace("$HOME", "~"), command.folder) for path in command.values_of(*read_only.outputs))
+    outputs = (resolve(with_tilde(path), command.folder) for path in command.values_of(*read_only.outputs))
     return any(covered([state_path()], path, place) for path in outputs)
 
 

@@ -15,7 +15,7 @@ Before the program, `HUSKY=0` is a variable of its environment; by itself, of an
 from __future__ import annotations
 
 from dangbu.calls.call import words_in
-from dangbu.calls.command import Command, program_name
+from dangbu.calls.command import Command, is_assignment, program_name
 from dangbu.calls.git import only_shows
 from dangbu.calls.paths import resolve
 from dangbu.calls.runners import command_run_by, script_of
@@ -103,7 +103,7 @@ CALLED_AS = {
 
 def fits_pattern(command: Command, pattern: str, branches: Branches | None = None) -> bool:
     words = pattern.split()
-    while words and "=" in words[0] and words[0].partition("=")[0].isidentifier():
+    while words and is_assignment(words[0]):
         settings = words.pop(0).lower().split("|")
         if not any(fits(given.lower(), setting) for given in command.environment for setting in settings):
             return False

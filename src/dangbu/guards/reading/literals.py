@@ -3,6 +3,7 @@
 import re
 
 from dangbu.calls.command import Command, braces
+from dangbu.calls.paths import with_tilde
 from dangbu.calls.runners import command_run_by
 from dangbu.guards.reading import code, files
 from dangbu.guards.reading.programs import OTHER_NAMES
@@ -38,7 +39,7 @@ def pattern_of(command_line: str) -> str:
 
 
 def globs_of(path: str) -> list[str]:
-    path = path.replace("\\", "/").replace("$HOME", "~")
+    path = with_tilde(path).replace("\\", "/")
     if path == ".env":
         return files.ENV_FILES
     is_ending = re.fullmatch(r"(?:_[a-z0-9]+|\.\w{1,9})?\.(\w+)", path)  # `.sql`, `.d.ts`, `_test.go`

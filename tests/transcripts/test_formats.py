@@ -33,6 +33,15 @@ def test_pi_format_one_has_no_ids_and_cuts_by_index():
     assert (len(session.branch), session.branch[session.live_from].text) == (5, "two")
 
 
+def test_pi_reads_a_prompt_that_holds_both_a_plan_and_typed_words():
+    talk = Conversation().turn(
+        "PLEASE IMPLEMENT THIS PLAN:\nSplit the cart.\nUser feedback on this plan: keep the name"
+    )
+    branch = session_from(talk.records).branch
+
+    assert [entry.text for entry in branch] == ["Split the cart.", "keep the name", "Done."]
+
+
 def test_claude_code_keeps_both_results_of_parallel_calls():
     talk = Conversation("claude-code").user("look")
     fork = talk.leaf
@@ -49,6 +58,12 @@ def test_codex_code_mode_shows_the_calls_that_a_script_made():
     talk.event(type="item_completed", item=command).event(type="item_completed", item=change)
 
     assert [(use.call.subject, use.ok) for use in uses_of(talk)[1:]] == [("make", False), ("/work/shop/a.py", True)]
+
+
+def test_codex_names_a_commands_folder_on_windows_by_its_address():
+    command = {"type": "CommandExecution", "id": "e1", "command": ["dir"], "cwd": "file:///C:/my%20shop"}
+
+    assert uses_of(Conversation("codex").event(type="item_completed", item=command))[0].call.folder == "C:/my shop"
 
 
 def test_codex_gives_a_long_command_the_outcome_that_a_poll_saw():

@@ -31,6 +31,8 @@ def said(talk):
         "/compact",
         "/plugin install linter from the team store",
         "/tmp/Screenshot 3.png",
+        "'/tmp/old cart.png' '/tmp/new cart.png'",
+        r'"C:\Users\민수\화면 캡처.PNG"',
         "## User Input\n\n```text\nJIRA-12\n```\n\nYou MUST follow the steps below.",
     ],
 )
@@ -57,6 +59,9 @@ def test_what_a_host_wrote_is_not_the_user(host, text):
         ("<task-notification>done</task-notification>\nNow look at src/sum.py", "Now look at src/sum.py"),
         ("# Files mentioned by the user:\n\n## a.md\n## My request:\nnot this\n\n## My request:\n요약해줘", "요약해줘"),
         ("<div>total</div> is not centred", "<div>total</div> is not centred"),
+        ("/tmp/now.png should look like /tmp/goal.png", "/tmp/now.png should look like /tmp/goal.png"),
+        ("~/지금.png 이걸 이렇게 바꿔줘 ~/목표.png", "~/지금.png 이걸 이렇게 바꿔줘 ~/목표.png"),
+        ("""it says "no file 'a.png'\"""", """it says "no file 'a.png'\""""),
         ("# Plan\nship the cart", "# Plan\nship the cart"),
         ("/etc/hosts has the wrong name", "/etc/hosts has the wrong name"),
         ("why does <system-reminder> show up in the log?", "why does <system-reminder> show up in the log?"),

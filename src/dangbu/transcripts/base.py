@@ -229,8 +229,14 @@ class Tree:
         self.nodes: dict[str, int] = {}
         self.parents: list[int] = []
         self.forked = False
+        self.entry_nodes: list[int] = []  # For each of the session's entries, the node that held it.
+        self.first_kept: dict[int, int] = {}  # By a compaction's node, the first node that it left in the context.
         self.answers: dict[int, Model] = {}
         self.switches: dict[int, Model] = {}  # The user chose a model, which may not have answered yet.
+
+    @property
+    def last(self) -> int:
+        return len(self.parents) - 1
 
     def add(self, node_id: str, parent_id: str | None, *, root: bool = False) -> int:
         """A record whose parent was lost, or never named, follows the record before it."""
@@ -243,6 +249,10 @@ class Tree:
             self.nodes[node_id] = node
         return node
 
+    def place(self, entries: list[Entry]) -> None:
+        """Those that are new came from the last node. One record may hold several."""
+        self.entry_nodes += [self.last] * (len(entries) - len(self.entry_nodes))
+
     def path_to(self, leaf: int) -> set[int]:
         path = set()
         while leaf >= 0:
@@ -250,7 +260,7 @@ class Tree:
             leaf = self.parents[leaf]
         return path
 
-    def name_models(self, entries: list[Entry], nodes: list[int]) -> None:
+    def name_models(self, entries: list[Entry]) -> None:
         """Give each human entry the model that answered next on its branch, else the one in use before it."""
         answered: dict[int, Model] = {}
         for answer, model in self.answers.items():
@@ -259,7 +269,7 @@ class Tree:
                 answered[node] = model
                 node = self.parents[node]
         in_use = self.switches | self.answers
-        for entry, node in zip(entries, nodes, strict=True):
+        for entry, node in zip(entries, self.entry_nodes, strict=True):
             if entry.origin == "human":
                 entry.provider, entry.model = answered.get(node) or self._latest(node, in_use)
 

@@ -32,7 +32,6 @@ class ClaudeCodeReader(HostReader):
     def __init__(self, session: Session, trim: Trim | None) -> None:
         super().__init__(session, trim)
         self.tree = Tree()
-        self.entry_nodes: list[int] = []
         self.prompt_nodes: set[int] = set()
         self.last_spoken = -1
         # Typed while the agent worked. Most come back as a record of their own; the rest exist only here.
@@ -42,7 +41,6 @@ class ClaudeCodeReader(HostReader):
         self.running: dict[str, ToolUse] = {}  # Commands in the background, by their task's id.
         self.awaits_summary = False  # A compaction has begun.
         self.summary_node = -1  # That of a plugin's summary, until the first message that it kept.
-        self.first_kept: dict[int, int] = {}  # By the summary's node.
 
     @classmethod
     def paths(cls) -> list[str]:
@@ -75,19 +73,18 @@ class ClaudeCodeReader(HostReader):
         try:
             self._read_kind(record.get("type"), record)
         finally:
-            self.entry_nodes += [len(self.tree.parents) - 1] * (len(self.session.entries) - len(self.entry_nodes))
+            self.tree.place(self.session.entries)
 
     def finish(self, leaf: str | None) -> None:
-        self.tree.name_models(self.session.entries, self.entry_nodes)
+        self.tree.name_models(self.session.entries)
         abandoned = self._abandoned_nodes(self.tree.nodes.get(leaf or "", self.last_spoken))
-        placed = [
-            pair for pair in zip(self.session.entries, self.entry_nodes, strict=True) if pair[0] not in self.superseded
-        ]
+        pairs = zip(self.session.entries, self.tree.entry_nodes, strict=True)
+        placed = [(entry, node) for entry, node in pairs if entry not in self.superseded]
         self.session.entries = [entry for entry, _ in placed]
         self.set_branch([entry for entry, node in placed if node not in abandoned])
         nodes, live = [node for _, node in placed if node not in abandoned], self.session.live_from
-        if live and nodes[live - 1] in self.first_kept:
-            self.session.live_from = bisect_left(nodes, self.first_kept[nodes[live - 1]])
+        if live and nodes[live - 1] in self.tree.first_kept:
+            self.session.live_from = bisect_left(nodes, self.tree.first_kept[nodes[live - 1]])
 
     def _read_copy(self, record: JsonObject, original: int) -> None:
         """What a plugin's compaction keeps is written again after its summary. The copy stands for the original."""
@@ -97,7 +94,7 @@ class ClaudeCodeReader(HostReader):
         self.last_spoken = original
         if self.summary_node >= 0:  # It follows what it sums up, so that the kept messages can be rewound.
             self.tree.parents[self.summary_node] = self.tree.parents[original]
-            self.first_kept[self.summary_node], self.summary_node = original, -1
+            self.tree.first_kept[self.summary_node], self.summary_node = original, -1
 
     def agent_file(self, transcript: str, agent: str) -> str:
         if not transcript or not re.fullmatch(r"[\w-]{1,100}", agent):
@@ -163,7 +160,7 @@ class ClaudeCodeReader(HostReader):
         session = self.session
         self.delegated = bool(record.get("isSidechain"))
         if not self.delegated or self.last_spoken < 0:
-            self.last_spoken = len(self.tree.parents) - 1
+            self.last_spoken = self.tree.last
         session.id = str(record.get("sessionId", session.id))  # The last, as a fork begins with its parent's records.
         session.cwd = session.cwd or str(record.get("cwd", ""))  # The first, as it follows the agent's `cd`.
         if record["type"] == "user" and "entrypoint" in record:
@@ -176,7 +173,7 @@ class ClaudeCodeReader(HostReader):
             self.add("system", text_of(content))
             return
         if (model := message.get("model")) and self.record_id and not self.delegated:
-            self.tree.answers[len(self.tree.parents) - 1] = ("", str(model))
+            self.tree.answers[self.tree.last] = ("", str(model))
         uses = tuple(
             self.open_call(block.get("id", ""), block.get("name"), block.get("input"))
             for block in _blocks(content, "tool_use")
@@ -197,11 +194,11 @@ class ClaudeCodeReader(HostReader):
         blocks = text_blocks(content)
         text = "\n".join(blocks)
         # A plugin's summary has no mark of its own: it is the hook's row that opens the new context.
-        is_plugins = self.awaits_summary and record.get("rowSource") == "hook" and not record.get("isMeta")
+        from_plugin = self.awaits_summary and record.get("rowSource") == "hook" and not record.get("isMeta")
         self.awaits_summary = self.awaits_summary and bool(record.get("isMeta"))
-        if record.get("isCompactSummary") or is_plugins:
+        if record.get("isCompactSummary") or from_plugin:
             self.add("summary", text)
-            self.summary_node = len(self.tree.parents) - 1 if is_plugins else -1
+            self.summary_node = self.tree.last if from_plugin else -1
         elif text.startswith("<bash-input>"):
             self.add_user_command(text.removeprefix("<bash-input>").removesuffix("</bash-input>").strip(), "", None)
         elif _is_keep_command(text):
@@ -216,7 +213,7 @@ class ClaudeCodeReader(HostReader):
             else:
                 self._add_delivered(typed or text, self._from_a_person(record, text))
             if not results and not record.get("isMeta"):
-                self.prompt_nodes.add(len(self.tree.parents) - 1)
+                self.prompt_nodes.add(self.tree.last)
 
     def _read_result(self, block: JsonObject, record: JsonObject) -> None:
         output = text_of(block.get("content"))

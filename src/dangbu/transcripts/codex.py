@@ -7,9 +7,8 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain, islice, takewhile
-from urllib.parse import unquote
 
-from dangbu.calls.call import ToolCall
+from dangbu.calls.call import ToolCall, local_path
 from dangbu.home.hosts import CODEX
 from dangbu.home.locale import tr
 from dangbu.home.text import clean
@@ -39,11 +38,11 @@ class CodexReader(HostReader):
     def __init__(self, session: Session, trim: Trim | None) -> None:
         super().__init__(session, trim)
         self.inherited_lines = 0  # A fork's refs go on from where its parent's stopped.
-        self.awaiting_twin: dict[Role, tuple[str, str]] = {}
+        self.awaiting_twin: dict[Role, tuple[str, str]] = {}  # The last message's words, and "item" or "event".
         self.uses: dict[str, ToolUse] = {}
         self.running: dict[str, ToolUse] = {}
-        self.itemised = False
-        self.undone: set[Entry] = set()
+        self.itemised = False  # The calls that scripts make have events of their own.
+        self.undone: set[Entry] = set()  # Rolled back.
         self.awaits_brief = False  # A program opened the thread, but a person can go on in it.
         self.offered: list[str] = []  # The options of the agent's questions.
 
@@ -53,7 +52,7 @@ class CodexReader(HostReader):
         threads: dict[str, list[str]] = {}
         for path in cls._files():
             threads.setdefault(_thread_of(path), []).append(path)
-        return [max(files, key=_age) if len(files) > 1 else files[0] for files in threads.values()]
+        return [max(files, key=_recency) if len(files) > 1 else files[0] for files in threads.values()]
 
     @classmethod
     def _files(cls) -> list[str]:
@@ -80,7 +79,8 @@ class CodexReader(HostReader):
         return "" if _is_subagent(payload) else payload.get("cwd")
 
     def read_all(self, records: Iterator[Numbered]) -> None:
-        first = next(records)
+        if (first := next(records, None)) is None:
+            return
         for inherited in () if self.is_inner else self._inherited_history(first[1]):
             super().read_all(inherited)
             self.inherited_lines += self.line
@@ -239,7 +239,7 @@ class CodexReader(HostReader):
         if event.get("source") == "user_shell":
             self.add_user_command(event["command"], output, ok)
             return
-        workdir = unquote(str(event.get("cwd", "")).removeprefix("file://"))
+        workdir = local_path(str(event.get("cwd", "")))
         self._record_outcome(event, ToolCall("shell", {"command": event["command"], "workdir": workdir}), output, ok)
 
     def _record_outcome(self, event: JsonObject, call: ToolCall, output: str, ok: bool | None) -> None:
@@ -279,9 +279,8 @@ class CodexReader(HostReader):
             self._read_answers(use.call, fields.get("answers") or {})
 
     def _read_answers(self, call: ToolCall, answers: JsonObject) -> None:
-        questions = call.arguments.get("questions")
-        for asked in questions if isinstance(questions, list) else ():
-            for answer in answers.get(asked.get("id"), {}).get("answers", ()):
+        for asked in _questions_of(call):
+            for answer in answers.get(asked.get("id", ""), {}).get("answers", ()):
                 self.add_answer(str(asked.get("question", "")), answer.removeprefix("user_note: "), _options_of(call))
 
     def _roll_back(self, turns: int) -> None:
@@ -300,7 +299,7 @@ def _thread_of(path: str) -> str:
     return name[0] if name else path
 
 
-def _age(path: str) -> tuple[bool, str, float]:
+def _recency(path: str) -> tuple[bool, str, float]:
     """The greatest is a thread's live file."""
     name = stem_of(path)
     return "_" in name, name.partition(_thread_of(path))[0], modified(path)
@@ -320,11 +319,13 @@ def _brief_in(text: str) -> str:
     return typed_words(text)
 
 
-def _options_of(call: ToolCall) -> list[str]:
+def _questions_of(call: ToolCall) -> list[JsonObject]:
     questions = call.arguments.get("questions")
-    options = (
-        each for asked in (questions if isinstance(questions, list) else ()) for each in asked.get("options") or ()
-    )
+    return questions if isinstance(questions, list) else []
+
+
+def _options_of(call: ToolCall) -> list[str]:
+    options = (each for asked in _questions_of(call) for each in asked.get("options") or ())
     return [each["label"] if isinstance(each, dict) else each for each in options]
 
 

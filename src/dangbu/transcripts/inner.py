@@ -2,7 +2,6 @@
 
 import os
 from contextlib import suppress
-from itertools import chain
 
 from dangbu.home.locale import tr
 from dangbu.transcripts.base import HostReader, Opened
@@ -15,9 +14,9 @@ _DEEPEST = 3
 
 
 def fill_inner(reader: HostReader) -> None:
-    allowance = _Allowance(reader.session.path)
-    allowance.fill(reader, 1)
-    if left_out := allowance.left_out:
+    agents = _AgentFiles(reader.session.path)
+    agents.fill(reader, 1)
+    if left_out := agents.left_out:
         problem = tr(
             f"sub-agents not read, as the limit is the newest {MOST_AGENTS} and {MOST_BYTES // 10**6} MB: {left_out}",
             f"하위 에이전트는 최근 {MOST_AGENTS}개, {MOST_BYTES // 10**6}MB까지만 읽습니다. 읽지 않은 수: {left_out}",
@@ -25,7 +24,9 @@ def fill_inner(reader: HostReader) -> None:
         reader.session.warnings.append(f"{reader.session.path}: {problem}")
 
 
-class _Allowance:
+class _AgentFiles:
+    """Reads them while the limits allow."""
+
     def __init__(self, transcript: str) -> None:
         self.transcript = transcript
         self.paths: set[str] = {transcript}
@@ -42,10 +43,10 @@ class _Allowance:
             child = self._read(parent, agent) or parent.relayed.get(agent)
             if child is None:
                 continue
-            outer_ref = ref or refs.get(starts[0].use, "")
+            outer_refs = {start.use: ref or refs.get(start.use, "") for start in starts}
             if depth < _DEEPEST:
-                self.fill(child, depth + 1, outer_ref)
-            _hand_out(child, parent, starts, {start.use: ref or refs.get(start.use, "") for start in starts})
+                self.fill(child, depth + 1, outer_refs[starts[0].use])
+            _attach_calls(child, parent, starts, outer_refs)
 
     def _read(self, parent: HostReader, agent: str) -> HostReader | None:
         path = parent.agent_file(self.transcript, agent)
@@ -59,14 +60,12 @@ class _Allowance:
             self.paths.add(path)
             self.bytes_left -= size
             child = parent.for_agent(Session(path, parent.session.host))
-            records = read_records(path, parent.session.warnings)
-            if first := next(records, None):
-                child.read_all(chain([first], records))
+            child.read_all(read_records(path, parent.session.warnings))
             return child
         return None
 
 
-def _hand_out(child: HostReader, parent: HostReader, starts: list[Opened], refs: dict[ToolUse, str]) -> None:
+def _attach_calls(child: HostReader, parent: HostReader, starts: list[Opened], refs: dict[ToolUse, str]) -> None:
     """A sub-agent that was given more work goes on in the same file. Each call belongs to the order before it."""
     shares: dict[ToolUse, list[ToolUse]] = {}
     for call_id, (use, when) in child.opened.items():

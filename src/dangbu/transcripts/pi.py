@@ -27,8 +27,6 @@ class PiReader(HostReader):
     def __init__(self, session: Session, trim: Trim | None) -> None:
         super().__init__(session, trim)
         self.tree = Tree()
-        self.entry_nodes: list[int] = []
-        self.first_kept: dict[int, int] = {}  # By the compaction's node.
         self.counts = {"": -1, "c": -1, "s": -1}  # Messages, custom messages and summaries so far.
         self.series = ""
         self.extension_prompts: set[str] = set()
@@ -84,23 +82,22 @@ class PiReader(HostReader):
             elif kind == "model_change":
                 self.tree.switches[node] = _chosen_model(record)
         finally:
-            if len(self.entry_nodes) < len(self.session.entries):
-                self.entry_nodes.append(node)
+            self.tree.place(self.session.entries)
 
     def finish(self, leaf: str | None) -> None:
-        last = len(self.tree.parents) - 1
-        leaf_node = self.tree.nodes.get(leaf or "", last)
-        branch, nodes = self.session.entries, self.entry_nodes
-        self.tree.name_models(branch, nodes)
-        if self.tree.forked or leaf_node != last or self.edits:
-            path = self.tree.path_to(leaf_node)
+        tree = self.tree
+        leaf_node = tree.nodes.get(leaf or "", tree.last)
+        branch, nodes = self.session.entries, tree.entry_nodes
+        tree.name_models(branch)
+        if tree.forked or leaf_node != tree.last or self.edits:
+            path = tree.path_to(leaf_node)
             hidden = {target: hides for node, target, hides in self.edits if node in path}
             path -= {target for target, hides in hidden.items() if hides}
             branch = [entry for entry, node in zip(branch, nodes, strict=True) if node in path]
             nodes = [node for node in nodes if node in path]
         self.session.branch = branch
-        compaction = next((node for node in reversed(nodes) if node in self.first_kept), None)
-        self.session.live_from = 0 if compaction is None else bisect_left(nodes, self.first_kept[compaction])
+        compaction = next((node for node in reversed(nodes) if node in tree.first_kept), None)
+        self.session.live_from = 0 if compaction is None else bisect_left(nodes, tree.first_kept[compaction])
 
     def _count(self, series: str, record: JsonObject) -> None:
         self.series = series
@@ -144,7 +141,7 @@ class PiReader(HostReader):
 
     def _read_answer(self, message: JsonObject) -> None:
         if model := message.get("model"):
-            self.tree.answers[len(self.tree.parents) - 1] = (str(message.get("provider") or ""), str(model))
+            self.tree.answers[self.tree.last] = (str(message.get("provider") or ""), str(model))
         content = message.get("content") or ()
         texts, uses = [], []
         for block in [{"type": "text", "text": content}] if type(content) is str else content:
@@ -178,7 +175,7 @@ class PiReader(HostReader):
             # An empty or unknown id means that nothing was kept. Format 1 counts records, the header first.
             index = record.get("firstKeptEntryIndex")
             by_id = self.tree.nodes.get(record.get("firstKeptEntryId") or "", node)
-            self.first_kept[node] = index - 1 if isinstance(index, int) else by_id
+            self.tree.first_kept[node] = index - 1 if isinstance(index, int) else by_id
 
     def _read_input(self, data: JsonObject) -> None:
         text = text_of(data.get("text"))

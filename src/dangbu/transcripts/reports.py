@@ -23,7 +23,7 @@ def report_in(entry: Entry) -> str:
     text, call = entry.text, entry.cause
     if call is None:
         if entry.label == "agent_message" and entry.role == "custom":
-            return _mail(text)
+            return _agent_message(text)
         return _notification(text) if entry.role == "user" and entry.origin == "machine" else ""
     if call.name in _POLLS:
         return _fields(text, ("output", "stdout", "stderr", "error"))
@@ -100,6 +100,6 @@ def _unescaped(words: str) -> str:
     return str(parsed(f'{{"words": "{whole}"}}').get("words", words))
 
 
-def _mail(text: str) -> str:
+def _agent_message(text: str) -> str:
     heading, found, payload = text.partition("\nPayload:")
     return (payload if found and heading.startswith("Message Type:") else text).strip()

@@ -45,6 +45,7 @@ _REPLY_TAG = "send_user_message_question_reply"
 _PLAN_OPENINGS = ("PLEASE IMPLEMENT THIS PLAN:", "A previous agent produced the plan below")
 _PLAIN_PLAN_OPENING = "Implement the following plan:"
 _PLAN_ENDING, _PLAN_FEEDBACK = "\nIf you need specific details from before", "\nUser feedback on this plan:"
+_IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 _SUMMARY_OPENING = "[Session Goal]\n- "
 
 
@@ -135,8 +136,11 @@ def _skill_name(text: str) -> str:
 
 
 def _is_dropped_image(text: str) -> bool:
-    path = text.strip("'\"")
-    return path.lower().endswith((".png", ".jpg", ".jpeg", ".gif", ".webp")) and path[:1] in "/~" and "\n" not in path
+    """Nothing but the paths that a terminal types for images dragged into it."""
+    if not text.rstrip("'\"").lower().endswith(_IMAGES) or "\n" in text:
+        return False
+    *paths, _ = re.split(rf"(?i)(?:{'|'.join(map(re.escape, _IMAGES))})['\"]*(?: +|$)", text)
+    return all(re.match(r"['\"]?(?:[/~]|[A-Za-z]:\\)", path) for path in paths)
 
 
 def _template_argument(text: str) -> str | None:

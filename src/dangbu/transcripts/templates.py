@@ -9,7 +9,6 @@ from dataclasses import dataclass
 
 from dangbu.home.errors import DangbuError
 from dangbu.home.files import read_text
-from dangbu.home.text import clean
 
 SHORTEST_TEMPLATE = 40  # A person might type fewer characters just as a template has them.
 
@@ -48,7 +47,7 @@ def templates_in(folders: Iterable[str]) -> list[Template]:
     for path in (path for folder in folders for path in sorted(glob.glob(os.path.join(glob.escape(folder), "*.md")))):
         with suppress(OSError, DangbuError):
             if os.path.isfile(path) and os.path.getsize(path) <= _LARGEST_FILE:
-                body = _FRONT_MATTER.sub("", clean(read_text(path)).replace("\r\n", "\n"))
+                body = _FRONT_MATTER.sub("", read_text(path))
                 parts = _PLACEHOLDER.split(body.strip())
                 defaults = [placeholder.partition(":-")[2][:-1] for placeholder in parts[1::2]]
                 fixed = [part.strip() for part in parts[::2]]

@@ -54,7 +54,7 @@ def without_wrappers(text: str) -> str:
             continue
         if name in _TYPED_TAGS:
             kept += [before, text[searched:end]]
-        elif match[1] or _is_a_programs(name, text[match.start() : end]):
+        elif match[1] or _is_from_a_program(name, text[match.start() : end]):
             kept.append(before)
         else:
             continue
@@ -70,7 +70,7 @@ def _stands_apart(before: str, following: str) -> bool:
     return is_paragraph and following in "\r\n<"
 
 
-def _is_a_programs(name: str, element: str) -> bool:
+def _is_from_a_program(name: str, element: str) -> bool:
     """It reports something or speaks in sentences, where pasted markup holds more markup or a label."""
     words = name.replace("_", "-").split("-")
     if re.search(_MARKUP, element):

@@ -22,10 +22,8 @@ _VERBS = (
     "improve include inline install investigate keep kill leave lint list log look make merge migrate move open "
     "optimi[sz]e plan port print pull push put read rebase refactor release remove rename reorder replace report "
     "research reset resolve restore revert review rewrite roll run scaffold search send set ship show simplify skip "
-    "sort "
-    "split start stop store summari[sz]e support switch sync take tell test tidy translate try turn undo update "
-    "upgrade "
-    "use validate verify wire wrap write"
+    "sort split start stop store summari[sz]e support switch sync take tell test tidy translate try turn undo update "
+    "upgrade use validate verify wire wrap write"
 ).replace(" ", "|")
 _NO_VERBS = (
     "about after also and before but for from got had into just like love made not now only over ran saw see that "

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Literal
 
+from dangbu.language.tokens import has_hangul
+
 Stance = Literal["ban", "want", "allow", "waive", "state"]
 Duration = Literal["", "lasting", "now", "once", "provisional"]
 Condition = Literal["", "if", "when", "only", "ask first"]
@@ -84,7 +86,7 @@ class Words:
     @property
     def is_korean(self) -> bool:
         """Hangul in a literal does not count."""
-        return not self.view.isascii() and any("가" <= char <= "힣" or "ㄱ" <= char <= "ㅎ" for char in self.view)
+        return has_hangul(self.view)
 
     @property
     def span(self) -> tuple[int, int]:

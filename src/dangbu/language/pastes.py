@@ -110,7 +110,7 @@ def segments(text: str) -> list[Segment]:
     if len(text) < _SHORTEST_INTRODUCED and "\n" not in text and not any(map(text.__contains__, "`<>[:")):
         return [Segment(text, False)] if text else []
     pastes = [_wrapped(match) for match in re.finditer(_WRAPPER, text)]
-    for find in (_middle_of_a_flood, _machine_lines, _documents):
+    for find in (_middle_if_huge, _machine_lines, _documents):
         pastes = sorted(pastes + [span for gap in _gaps(pastes, len(text)) for span in find(text, *gap)])
     pastes = [(start, end) for start, end in _as_one_document(text, pastes) if start < end]
     found, position = [], 0
@@ -139,7 +139,7 @@ def _wrapped(match: re.Match[str]) -> Span:
     return start, _before_own_words(match.string, start, end) if is_open else end
 
 
-def _middle_of_a_flood(text: str, start: int, end: int) -> list[Span]:
+def _middle_if_huge(text: str, start: int, end: int) -> list[Span]:
     return [(start + _LONGEST_TYPED, end - _LONGEST_TYPED)] if end - start > 3 * _LONGEST_TYPED else []
 
 

@@ -170,7 +170,8 @@ def requests_in(message: str, context: str = "") -> list[str]:
         if len(sentence) <= LONGEST_SENTENCE and not any(it.asks or it.reported for it in clauses):
             for step in _steps_of(clauses):
                 said = step.text.replace("`", "").rstrip(" .!~").lstrip()
-                steps += said, _spelled_out(said, (context + text[: step.span[0]])[-_REACH:].replace("`", ""))
+                earlier = (context + text[: step.span[0]])[-_REACH:].replace("`", "")
+                steps += said, _with_pointer_resolved(said, earlier)
     return list(filter(None, steps))
 
 
@@ -196,7 +197,7 @@ def agreed_to(last_words: str, reply: str) -> list[str]:
     return offered + requests_in("".join(plans[-1:]))  # It may have weighed other ways before the last.
 
 
-def _spelled_out(step: str, earlier: str) -> str:
+def _with_pointer_resolved(step: str, earlier: str) -> str:
     """The step with what it points at in place of the pointer. Empty unless that is sure."""
     if not earlier or re.search(_HANDS_OFF, earlier):
         return ""

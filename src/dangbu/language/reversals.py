@@ -100,20 +100,20 @@ def reverses(later: str, earlier: str, same_task: bool = False) -> bool:
 
     Within the `same_task`, "now push" also ends "don't push". A habit outlives such an order.
     """
-    if not may_reverse(later, earlier, same_task):
+    if not _may_reverse(later, earlier, same_task):
         return False
     from dangbu.language.sentences import sentences
 
     said, earlier = sentences(later[:_LONGEST_TEXT].lower()), _as_a_rule(earlier, same_task)
     for at, sentence in enumerate(said):
-        if may_reverse(sentence, earlier):
+        if _may_reverse(sentence, earlier):
             retracted = any(re.search(_RETRACTION, it) for it in said[max(0, at - 1) : at + 1])
             if _ends(_read(sentence), _read(earlier), retracted, same_task):
                 return True
     return False
 
 
-def may_reverse(later: str, earlier: str, same_task: bool = False) -> bool:
+def _may_reverse(later: str, earlier: str, same_task: bool = False) -> bool:
     """A quick look that spares reading `later`, as few texts name every word of one of a rule's subjects."""
     holds = later[:_LONGEST_TEXT].lower().__contains__
     for subject in _mentions(_as_a_rule(earlier, same_task)):

@@ -5,6 +5,8 @@ Each function is given the step's words before the name, and those after it. A h
 
 import re
 
+from dangbu.language.tokens import has_hangul
+
 # What the step does not ask for.
 _LEFT_OUT = (
     r".* without (?:chang|edit|touch|modify)ing (?:it|them|th\w+ file)$|.*(?:없이|말고|빼고|대신|제외하고|전에)"
@@ -117,7 +119,7 @@ def is_to_be_done(before: str, name: str, after: str, *, is_a_command: bool, is_
     """It is the step's verb, or the means to it."""
     if is_a_command and re.search(_WRITTEN_DOWN, before + after):
         return False
-    if _is_korean(before + name + after):
+    if has_hangul(before + name + after):
         is_a_means = name != "커밋" and re.match(_KOREAN_BY_MEANS, after)  # One goes back to a commit.
         is_a_stem = re.search(_KOREAN_STEM, name) and re.match(_KOREAN_ENDING, after)
         is_done = is_a_means or is_a_stem or re.match(_KOREAN_DOING, after)
@@ -135,7 +137,7 @@ def is_everyday_use(before: str, name: str, after: str, own_words: set[str]) -> 
         return True
     if not re.fullmatch(_EVERYDAY, name) or before.endswith("git "):
         return False
-    if re.search(_NOT_VERSIONED, before if _is_korean(before + name + after) else after):
+    if re.search(_NOT_VERSIONED, before if has_hangul(before + name + after) else after):
         return True
     words = object_of(before, after) if after.isascii() and not before and name not in ("push", "commit") else []
     heads = [it for it in words if it == words[-1] or it.startswith("what")]
@@ -144,7 +146,7 @@ def is_everyday_use(before: str, name: str, after: str, own_words: set[str]) -> 
 
 def object_of(before: str, after: str) -> list[str]:
     """The words of a verb's direct object. The last is its head."""
-    if _is_korean(before + after):
+    if has_hangul(before + after):
         return re.sub("컨테이너|파드|브랜치|패키지|좀|그냥", "", before).split()  # "web-1 파드" is web-1.
     phrase = re.split(rf" (?:{_AFTER_A_NOUN}|you|u)(?![\w-])|[(:]", after)[0]
     return [word.strip("\"'.!") for word in phrase.split()]
@@ -152,7 +154,7 @@ def object_of(before: str, after: str) -> list[str]:
 
 def is_worked_on(before: str, after: str, verbs: str) -> bool:
     """It is the object of one of these verbs, or the place where one is done."""
-    if _is_korean(before + after):
+    if has_hangul(before + after):
         topic = re.search(_KOREAN_TOPIC, after)  # To be told to go by a file is to be told to read it.
         asked = rf"(?:{verbs})(?!된|됐|한 | ?사항| ?내역)"
         return bool(re.search(asked, topic[0] if topic else after)) and not re.search(_OTHER_FILE, after)
@@ -168,7 +170,3 @@ def is_worked_on(before: str, after: str, verbs: str) -> bool:
 
 def name_ends(after: str) -> bool:
     return re.match(_NAME_ENDS if after.isascii() else r"[을를은는]? ?(?:직접|수정|편집|읽)", after) is not None
-
-
-def _is_korean(text: str) -> bool:
-    return any("ㄱ" <= char <= "힣" for char in text)

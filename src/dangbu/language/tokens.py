@@ -51,6 +51,11 @@ def pairs(keyword: str) -> list[str]:
     return [keyword[index : index + 2] for index in range(len(keyword) - 1)]
 
 
+def has_hangul(text: str) -> bool:
+    """Lone consonants count too, as in "push ㄱㄱ"."""
+    return not text.isascii() and any("가" <= char <= "힣" or "ㄱ" <= char <= "ㅎ" for char in text)
+
+
 def _by_script(run: str) -> list[str]:
     if run.isascii() or (_is_hangul(min(run)) and _is_hangul(max(run))):
         return [run]

@@ -25,13 +25,13 @@ _TRIAL_LENGTH = 1000
 
 def compile_pattern(source: str, flags: int = regex.IGNORECASE) -> regex.Pattern[str]:
     """Raises ValueError, saying why, for a pattern that cannot be used."""
-    repeats = 1
+    source, repeats = _translated(source), 1
     for count in re.findall(r"\{(\d{1,12})", source):
         repeats *= max(1, int(count))
     if repeats > _MAX_REPEATS:  # `regex` unrolls counted repeats as it compiles, where no time-out applies.
         raise ValueError("repeat counts are too large")
     try:
-        return regex.compile(_translated(source), flags)
+        return regex.compile(source, flags)
     except (regex.error, RecursionError, OverflowError, KeyError, IndexError) as error:
         raise ValueError(getattr(error, "msg", str(error))) from error
 

@@ -175,9 +175,10 @@ _COMMON_WORDS = frozenset(COMMON.split())
 
 
 def terms_of(text: str) -> dict[str, float]:
+    """Each with its weight. `#name` is a topic, `=word` a thing in either language, and any other a keyword."""
     terms: dict[str, float] = {}
     for word in dict.fromkeys(keywords(text)):
-        for term, weight in _korean(word) if "가" <= word[0] <= "힣" else _other(word):
+        for term, weight in _korean_terms(word) if "가" <= word[0] <= "힣" else _latin_terms(word):
             known = terms.get(term, 0)
             terms[term] = min(1, known + weight) if term[0] == "#" else max(weight, known)
     return terms
@@ -202,15 +203,20 @@ def is_common(stem: str) -> bool:
 
 def stems_in(word: str) -> list[str]:
     """A Korean keyword without its endings, and split after a known word: 컴파일에러가 is 컴파일 and 에러."""
-    pieces = (word[:size] for size in range(_LONGEST_KOREAN_WORD, 1, -1))
-    known = next((piece for piece in pieces if piece in _KNOWN_WORDS), "")
+    known = _known_at(word, 0)
     rest = word[len(known) :]
     if known and not rest.strip(_KOREAN_ENDINGS):
         return [known]
     return [known, *stems_in(rest)] if known and len(rest) > 1 else [word[:2] + word[2:].rstrip(_KOREAN_ENDINGS)]
 
 
-def _other(stem: str) -> list[tuple[str, float]]:
+def _known_at(word: str, position: int) -> str:
+    """The longest Korean word of the vocabulary that starts there."""
+    pieces = (word[position : position + size] for size in range(_LONGEST_KOREAN_WORD, 1, -1))
+    return next((piece for piece in pieces if piece in _KNOWN_WORDS), "")
+
+
+def _latin_terms(stem: str) -> list[tuple[str, float]]:
     if len(stem) < 2 or stem.isdigit():
         return []
     forms = [stem + ending for ending in _DROPPED_ENDINGS] if len(stem) > 2 else [stem]
@@ -218,13 +224,12 @@ def _other(stem: str) -> list[tuple[str, float]]:
     return list(_meanings(known)) if known in _KNOWN_WORDS else [(stem, _COMMON if known else _OWN)]
 
 
-def _korean(word: str) -> list[tuple[str, float]]:
-    """Spaces are often left out, so known words are looked for all along it, the longest first."""
+def _korean_terms(word: str) -> list[tuple[str, float]]:
+    """Spaces are often left out, so known words are looked for all along it."""
     terms: list[tuple[str, float]] = []
     unknown, position = "", 0
     while position < len(word):
-        pieces = (word[position : position + size] for size in range(_LONGEST_KOREAN_WORD, 1, -1))
-        if known := next((piece for piece in pieces if piece in _KNOWN_WORDS), None):
+        if known := _known_at(word, position):
             terms += _meanings(known)
         unknown += " " if known else word[position]
         position += len(known or " ")

@@ -39,9 +39,8 @@ def put_files(page: Page, files: Sequence[TouchedFile], allowance: int, *, every
     totals = {state: sum(file.state == state for file in files) for state in _STATES}
     for _, file in sorted(enumerate(files), key=distance)[:_MOST_FILES]:
         paths = listed[file.state]
-        if (file.state == READ and len(paths) >= _MOST_READ and not every_read) or (
-            file.scratch and file.state == DELETED
-        ):
+        has_enough = file.state == READ and len(paths) >= _MOST_READ and not every_read
+        if has_enough or (file.scratch and file.state == DELETED):
             continue
         paths.append(printable(file.path))
         more = f" (+{totals[file.state] - len(paths)} more)" * (len(paths) < totals[file.state])

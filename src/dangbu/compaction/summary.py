@@ -43,7 +43,7 @@ def summarize(
     if digest.dropped:
         if note and digest.opening.entry.ref:
             page.put(GOAL, (len(digest.exchanges),), f"- {_where_it_stands(digest)}")
-        _Spending(page, digest).on_a_summary()
+        _Budget(page, digest).spend_on_summary()
     return (page.render() + note).lstrip()
 
 
@@ -53,12 +53,15 @@ def restore_text(session: Session, budget: int, measure: Measure, host: Host, ru
     note = "\n\n" + _recall_note(digest, f"`{host.tool_prefix}recall`")
     page = Page(budget - measure(note), measure)
     if digest.exchanges:
-        _Spending(page, digest, _kept_by_codex(digest) if host.keeps_prompts else ()).on_restoring()
+        _Budget(page, digest, _kept_by_codex(digest) if host.keeps_prompts else ()).spend_on_restore_block()
     return page.render() + note if page.used else ""
 
 
-class _Spending:
-    """`fill(steps, limit, allowance)` shows each step in up to `limit` characters, until the allowance is spent."""
+class _Budget:
+    """Fills a page, most needed first. Each `spend_on_…` method gives one kind of content its share of the budget.
+
+    `fill(steps, limit, allowance)` shows each step in up to `limit` characters, until the allowance is spent.
+    """
 
     def __init__(self, page: Page, digest: Digest, kept_by_the_host: Iterable[Exchange] = ()) -> None:
         self.page = page
@@ -73,12 +76,12 @@ class _Spending:
         # Messages that the reader has anyway.
         self.elsewhere = {*kept_by_the_host, *(it for it in self.newest if it.entry.ref in digest.kept_refs)}
 
-    def on_a_summary(self) -> None:
+    def spend_on_summary(self) -> None:
         page, share, fill = self.page, self._share, self.fill
-        if not self._on_the_users_last_words():
+        if not self._spend_on_last_messages():
             return
-        self._on_the_agents_last_steps()
-        self._on_checks()
+        self._spend_on_last_steps()
+        self._spend_on_checks()
         for plan in (plans := list(worth.plan_in_force(self.timeline, self.newest))):
             is_under_way = self.is_at_work and plan.exchange in self.in_hand
             fill([plan], share(30 if is_under_way else 10), share(35))
@@ -86,11 +89,11 @@ class _Spending:
         state.put_commits(page, self.digest)
         files = touched_files(self.digest.dropped, self.digest.cwd)
         state.put_files(page, files, min(share(12), max(share(9), 1000)))
-        self._on_the_users_words(page.room * 75 // 100)
+        self._spend_on_messages(page.room * 75 // 100)
         commands = worth.commands_that_worked(self.replies(self.newest, "call"), self.digest.preferences)
         state.put_commands(page, commands, self.digest.cwd, page.room * 13 // 100)
         for scale in (1, 1, 1, 2, 4, 64):
-            self._on_each_kind_in_turn(scale)
+            self._spend_on_older_steps(scale)
         # A short session leaves room for what can also be recalled.
         fill(self.replies(self.newest[:_RECENT], "report", "call"), _SHORT, page.room // 2)
         state.put_files(page, files, page.room, every_read=True)
@@ -98,13 +101,13 @@ class _Spending:
         fill(self._messages(self.newest), page.budget, page.room)
         fill(self.replies(self.newest, "report", "call"), page.budget, page.room)
 
-    def on_restoring(self) -> None:
-        self._on_the_users_last_words()
-        self._on_the_agents_last_steps()
-        self._on_the_users_words(self.page.room)
+    def spend_on_restore_block(self) -> None:
+        self._spend_on_last_messages()
+        self._spend_on_last_steps()
+        self._spend_on_messages(self.page.room)
         self.fill(self._messages([self.digest.opening, *self.newest]), 3 * _SHORT, self.page.room)
 
-    def _on_the_users_last_words(self) -> bool:
+    def _spend_on_last_messages(self) -> bool:
         """False if not even the request fits, as anything else would then pass for it."""
         page, timeline = self.page, self.timeline
         for step in (last := list(self._messages([self.digest.in_hand[0], *self.newest[:3]]))):
@@ -119,10 +122,11 @@ class _Spending:
             place = (rule.exchange.number, rule.exchange.entry.text.find(rule.quote))
             if not is_said and page.put(PREFERENCES, place, f"- {quote} ({message.ref})", ceiling):
                 message.listed = [*message.listed, quote]
-                self.elsewhere.update([rule.exchange] * (rule.quote == rule.exchange.typed.strip()))
+                if rule.quote == rule.exchange.typed.strip():
+                    self.elsewhere.add(rule.exchange)
         return not last or last[0].shown is not None or not last[0].text(SHORTEST)
 
-    def _on_the_agents_last_steps(self) -> None:
+    def _spend_on_last_steps(self) -> None:
         share, fill, replies = self._share, self.fill, self.replies
         fill(islice(replies(self.in_hand, "answer", "note"), 1), share(20), share(25))
         if self.is_at_work:
@@ -134,7 +138,7 @@ class _Spending:
         state.put_plan(self.page, self.digest)
         state.put_problems(self.page, self.digest)
 
-    def _on_checks(self) -> None:
+    def _spend_on_checks(self) -> None:
         """Those of the last requests. An older verdict says little of the code as it is now."""
         recent = self.newest[: len(self.in_hand) + 2]
         checks = last_checks([entry for exchange in reversed(recent) for entry in exchange.replies])
@@ -142,7 +146,7 @@ class _Spending:
         failures = [check.use for check in checks if not check.passed]
         self.fill((step for step in self.replies(recent, "call") if step.use in failures), _SHORT, self._share(8))
 
-    def _on_the_users_words(self, allowance: int) -> None:
+    def _spend_on_messages(self, allowance: int) -> None:
         """All that they typed, if it fits. If not, the newest, the first, and any message that may hold a rule."""
         ceiling = self.page.used + allowance
         likely: dict[Exchange, list[Preference]] = {}
@@ -150,7 +154,7 @@ class _Spending:
             if not (rule.is_sure or rule.exchange in self.elsewhere):
                 likely.setdefault(rule.exchange, []).append(rule)
         for exchange, rules in likely.items():
-            self._on_likely_rules(exchange, rules, ceiling - allowance // 3)
+            self._spend_on_likely_rules(exchange, rules, ceiling - allowance // 3)
         spoken = list(self._messages(self.newest))
         pivots = filter(None, [self.digest.scope_change])
         ends = [*spoken[:_RECENT], *self._messages([*pivots, *self.digest.exchanges[:3]])]
@@ -159,7 +163,7 @@ class _Spending:
                 if ceiling - self.page.used > SHORTEST // 4:
                     self.timeline.show(step, step.text(min(limit, _typed_length(step) + _SHORT)), ceiling)
 
-    def _on_likely_rules(self, exchange: Exchange, rules: list[Preference], ceiling: int) -> None:
+    def _spend_on_likely_rules(self, exchange: Exchange, rules: list[Preference], ceiling: int) -> None:
         """Their message, or the stretch of it that holds most. Never without words that may have lifted one."""
         timeline, message = self.timeline, self.timeline.message(exchange)
         if all(timeline.put(timeline.message(it.lifted_by), _SHORT, ceiling) for it in rules if it.lifted_by):
@@ -168,8 +172,8 @@ class _Spending:
             if timeline.show(message, passage(message.text(_typed_length(message) + _SHORT), scores, limit), ceiling):
                 message.keeps = [quote for quote in scores if quote in (message.shown or "")]
 
-    def _on_each_kind_in_turn(self, scale: int) -> None:
-        """Newest first, with a part of the room each, so that none crowds out the others."""
+    def _spend_on_older_steps(self, scale: int) -> None:
+        """Newest first, and each kind with a part of the room, so that none crowds out the others."""
         newest, replies, room, short = self.newest, self.replies, self.page.room, _SHORT * scale
         unfinished = list(takewhile(lambda it: it.answer is None or (self.is_at_work and it in self.in_hand), newest))
         notes = (it for each in newest[:_SEARCHED] for it in islice(worth.findings(replies([each], "note")), 4 * scale))

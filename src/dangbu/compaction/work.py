@@ -19,7 +19,7 @@ from dangbu.transcripts.session import Entry, ToolUse
 MODIFIED, CREATED, DELETED, READ = "Modified", "Created", "Deleted", "Read"
 _NAMED = "Named"  # In a command's text, perhaps relative to some other folder.
 
-# Parsing is the dear part, and a summary has room only for the newest files.
+# Parsing is slow, and a summary has room only for the newest files.
 _MOST_CALLS = 1500
 _MOST_CHANGED = 60
 _MOST_COMMANDS = 150
@@ -111,7 +111,7 @@ def touched_files(branch: Sequence[Entry], cwd: str, every_command: bool = False
         elif known.state in (MODIFIED, CREATED) and state != _NAMED:
             # Whether it is new depends on the first thing that happened to it.
             known.state = CREATED if state == CREATED else MODIFIED
-    return _without_guesses([file for file in files.values() if _is_plain(file.path)])
+    return _merge_short_names([file for file in files.values() if _is_plain(file.path)])
 
 
 def commits_of(branch: Sequence[Entry]) -> Iterator[Commit]:
@@ -142,8 +142,8 @@ def git_state(branch: Sequence[Entry], cwd: str) -> tuple[str, str]:
             is_switched = is_switched or bool(re.search(_SWITCHES, command))
             is_committed = is_committed or bool(re.search(_COMMITS, command))
         elif use.call.kind == "edit" and not (edit or is_committed) and use.ok is not False:
-            is_the_projects = any(not re.match(r"[/~]|\w:", relative(it.path, cwd)) for it in use.call.changes)
-            edit = entry.ref if is_the_projects else ""
+            is_in_project = any(not re.match(r"[/~]|\w:", relative(it.path, cwd)) for it in use.call.changes)
+            edit = entry.ref if is_in_project else ""
     return name, edit
 
 
@@ -160,7 +160,7 @@ def last_checks(branch: Sequence[Entry]) -> list[Check]:
             checks = list({kind: each for each in commands if (kind := kind_of(each))}.values())
             passed = _has_passed(checks, commands, use) if checks else None
             if passed is not None and _is_worth_listing(checks, later, passed=passed):
-                line = " && ".join(" ".join([check.name, *check.arguments]) for check in checks)
+                line = " && ".join(check.line for check in checks)
                 listed.append(Check(line, passed, use, entry.ref, edited))
             later += checks
             if len(parsed) >= _MOST_PARSED or len(later) >= _CHECKS_LOOKED_AT:
@@ -205,7 +205,7 @@ def _touches(branch: Sequence[Entry], every_command: bool) -> Iterator[tuple[str
             yield path, state, entry.ref
 
 
-def _without_guesses(files: list[TouchedFile]) -> list[TouchedFile]:
+def _merge_short_names(files: list[TouchedFile]) -> list[TouchedFile]:
     """A name in a command, or a path from some other folder, stands for the known file that ends in it."""
     known: dict[str, list[TouchedFile]] = {}
     for file in sorted(files, key=lambda file: (file.state == _NAMED, -len(file.path))):

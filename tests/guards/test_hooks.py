@@ -173,6 +173,23 @@ def test_an_answer_is_sent_back_once_unless_the_user_asked_for_it(dangbu, sessio
     assert not sent_back(session, english)
 
 
+@pytest.mark.parametrize(
+    ("rule", "asking", "answer"),
+    [
+        ("항상 한국어로 답해", "이번에는 영어로 정리해줘", "I fixed the bug and all the tests pass now."),
+        ("always answer in English", "answer in Korean this time", "버그를 고쳤고 이제 모든 테스트가 잘 통과합니다."),
+        ("always answer in English", "이번만 한국말로 답해줘", "버그를 고쳤고 이제 모든 테스트가 잘 통과합니다."),
+    ],
+)
+def test_a_rule_for_one_language_gives_way_when_the_other_is_asked_for(dangbu, session, rule, asking, answer):
+    dangbu("forbid", rule)
+
+    session.prompt("fix the bug")
+    assert rule in sent_back(session, answer)
+    session.prompt(asking)
+    assert not sent_back(session, answer)
+
+
 def test_the_agent_changes_dangbus_memory_only_when_it_is_asked_to(dangbu, session):
     for command in ("dangbu forget 3fa9", "python -m dangbu pause", "echo {} > ~/.dangbu/config.json"):
         assert "only the user changes" in reason(session.shell(command))

@@ -198,6 +198,20 @@ def test_a_bracket_in_a_glob_is_itself_and_a_star_stays_in_its_folder(glob, guar
     assert not stops(guards, call_of(f"edit {other} :: x"))
 
 
+def test_each_list_in_the_glob_that_a_rule_holds_for_is_expanded():
+    guards = [Guard("path", ["**"], scope=["edit"], within=["{web,api}/**/*.{ts,tsx}"])]
+
+    assert stops(guards, call_of("edit api/cart/sum.tsx :: x"))
+    assert not stops(guards, call_of("edit docs/sum.tsx :: x"))
+
+
+def test_a_word_that_spares_a_command_is_described_in_words():
+    (guard,) = compile_line("never delete files")
+
+    assert "`rm` that does not mention tmp" in describe(guard, "en")
+    assert "`rm`(tmp 미포함)" in describe(guard, "ko")
+
+
 def test_private_characters_are_not_taken_for_a_quotation():
     lookalike = "".join(chr(0xF0000 + ord(char)) for char in "`git push`")
 

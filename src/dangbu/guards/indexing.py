@@ -54,6 +54,6 @@ def _one_of_each(choices: list[str]) -> list[str]:
 
 
 def _whole_word(wildcard: str) -> str:
-    """The last word that no wildcard can lengthen."""
+    """The last word that no wildcard can lengthen. One of up to three letters is too common, if there is another."""
     words = [word for word in re.findall(r"[a-z0-9*?]+", wildcard.lower()) if word.isalnum()]
     return max(reversed(words), key=lambda word: len(word) > 3, default="")

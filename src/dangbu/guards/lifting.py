@@ -40,7 +40,6 @@ _ALSO_SAID = {
     "npm publish": ("publish|퍼블리[시쉬]",),
     "terraform apply": ("apply|적용", "plan|플랜"),
 }
-_LANGUAGES = {"ko": "korean|한국어|한글", "en": "english|영어|영문"}
 _DELETE = r"delet|remov|destroy|drop|wipe|prune|purge|clear|uninstall|\brm|" + _REMOVE
 _LOOK = r"look|read|open|check|show|see|view|list|inspect|cat|grep|print|읽|열어|확인|보여|(?<!\S)봐|조회"
 _EDIT = r"edit|fix|change|update|modify|patch|touch|rewrite|bump|tweak|correct|수정|고[치쳐]|바[꾸꿔]|변경|편집|건드"
@@ -65,13 +64,16 @@ _NEEDS_SAYING = {
 
 
 def cues_of(guard: Guard, quote: str) -> list[str]:
+    from dangbu.guards.reading.code import LANGUAGE_NAMES
     from dangbu.guards.reading.programs import CHECKS, TOOLS
 
     cues: list[str] = []
     if guard.kind == "order":
         check = "|".join(names for names, it in CHECKS.items() if it in guard.scope) or _spelled(guard.scope[0])
         return [_cue("", rf"(?:skip\w*|without) (?:\S+ ){{0,2}}(?:{check})|(?:{check})\S* ?(?:없이|건너|생략|스킵)")]
-    if language := _LANGUAGES.get(guard.patterns[0] if guard.part == "language" else guard.label):
+    if guard.part == "only":
+        return [_cue("", names) for language, names in LANGUAGE_NAMES.items() if language not in guard.patterns]
+    if language := LANGUAGE_NAMES.get(guard.patterns[0] if guard.part == "language" else guard.label):
         return [_cue("", language)]
     if guard.kind == "command":
         cues = [cue for pattern in guard.patterns for cue in _cues_of_command(pattern, quote)]
@@ -114,10 +116,11 @@ def asks_for(steps: list[str], cues: list[str], guard: Guard, call: ToolCall | N
     if guard.kind != "command" or not call:
         return bool(ordered)
     allowed: list[Command] = []
+    message = " ".join(steps)
     for step, pattern in ordered:
         said = "|".join(re.findall(r"\w[!-~]*", step))
         wished = Guard("command", [pattern.replace(_SAID, said)]) if pattern else guard
-        allowed += (it for it in offending_commands(call, wished, place) if _is_within(it, step, " ".join(steps)))
+        allowed += (it for it in offending_commands(call, wished, place) if _is_no_more_than_asked(it, step, message))
     return all(command in allowed for command in offending_commands(call, guard, place))
 
 
@@ -126,7 +129,7 @@ def _cue(pattern: str, *parts: str) -> str:
 
 
 def _cues_of_command(pattern: str, quote: str) -> Iterator[str]:
-    """As it is typed, and by the everyday name of just that. A goal that it serves, among others, is not its name."""
+    """The command as it is typed, and its everyday name. A wider goal, such as "deploy" for a push, names nothing."""
     from dangbu.guards.reading.programs import ACTIONS
 
     whole = terms = _terms_of(pattern)
@@ -219,7 +222,7 @@ def _is_ordered(step: str, pattern: str, parts: list[str], in_call: set[str]) ->
     return False
 
 
-def _is_within(command: Command, step: str, message: str) -> bool:
+def _is_no_more_than_asked(command: Command, step: str, message: str) -> bool:
     """Leave to look is no leave to change, and leave for one flag or place is none for another."""
     line = " ".join([command.program, *command.operands[:2], *(it for it in command.arguments if " " not in it)])
     if any(re.search(done, line.lower()) and not re.search(said, message) for done, said in _NEEDS_SAYING.items()):

@@ -19,6 +19,7 @@ _CONDITIONS = {
     "<": (" fed by {}", "({}에서 받은 내용)"),
     "$": (" with no argument", "(인자 없이)"),
     "!": (" without {}", "({} 없이)"),
+    "!~": (" that does not mention {}", "({} 미포함)"),
 }
 
 
@@ -57,9 +58,14 @@ def _command(pattern: str) -> tuple[str, str]:
     if programs in _CHECKS and words:
         english, korean = f"{english} with `{words}`", f"{korean}(`{words}`)"
     for mark, forms in _CONDITIONS.items():
-        if named := ", ".join(_choices(term[1:]) or "…" for term in terms if term[0] == mark):
+        marked = (term.removeprefix(mark) for term in terms if _mark_of(term) == mark)
+        if named := ", ".join(_choices(term) or "…" for term in marked):
             english, korean = english + forms[0].format(named), korean + forms[1].format(named)
     return english, korean
+
+
+def _mark_of(term: str) -> str:
+    return "!~" if term.startswith("!~") else term[0]
 
 
 def _choices(term: str) -> str:

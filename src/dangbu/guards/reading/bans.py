@@ -72,8 +72,8 @@ def patterns_of(term: Term) -> list[str]:
         return []  # A placeholder may stand for a subcommand, and a chain is no one command.
     if re.fullmatch(r"\w+:[\w:]+", term.value):
         return [f"* {term.value}"]  # A task, such as `db:seed`.
-    is_gits = term.value.split()[0] in GIT_SUBCOMMANDS and term.value not in ("add", "clean")
-    return [literals.pattern_of("git " * is_gits + term.value)]
+    is_a_git_subcommand = term.value.split()[0] in GIT_SUBCOMMANDS and term.value not in ("add", "clean")
+    return [literals.pattern_of("git " * is_a_git_subcommand + term.value)]
 
 
 def flag_of(term: Term) -> str:

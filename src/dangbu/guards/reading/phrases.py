@@ -59,9 +59,13 @@ def _grouped(terms: list[Term], said: Words) -> list[Phrase]:
     phrases, link, item, last = [Phrase(said.text)], "", 0, ""
     for term, following in zip(terms, [*terms[1:], None], strict=False):
         phrase = phrases[-1]
+        last_thing = phrase.things[-1].kind if phrase.things else ""
         is_an_act = term.kind == "verb" or (term.kind == "action" and phrase.verbs - {"run", "use"})
-        if is_an_act and phrase.things and last == "joint":
+        # "Push to main or force push". A single word, such as "deploy", could be one more branch.
+        follows_a_branch = term.kind == "action" and last_thing == "branch" and re.search("[ -]", term.text)
+        if (is_an_act or (follows_a_branch and not said.is_korean)) and phrase.things and last == "joint":
             phrases.append(phrase := Phrase(said.text))
+            link = "" if follows_a_branch else link
         if term.kind == "verb":
             if phrase.things and (link or said.is_korean):
                 phrase.things.append(replace(term, kind="word", link="in"))  # A purpose: "use sed to edit files".

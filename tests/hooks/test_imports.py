@@ -17,7 +17,7 @@ GUARDING = """
     home.text language language.quoting"""
 ALLOWED = {
     "SessionStart": f"""
-        {QUOTING} home.config home.project home.folders home.choices skills skills.persona hooks.pin
+        {QUOTING} home.config home.project home.folders home.choices home.links skills skills.persona hooks.pin
         hooks.instructions {ADOPTED}""",
     "UserPromptSubmit": f"""
         {QUOTING} home.config transcripts transcripts.speech language.reversals language.secrets language.tokens
@@ -27,7 +27,7 @@ ALLOWED = {
     "Stop": f"{GUARDING} {ADOPTED}",
 }
 # With whatever they import.
-STANDARD = "__future__ encodings.utf_16 fcntl heapq importlib json os sqlite3 time unicodedata zlib"
+STANDARD = "__future__ encodings.utf_16 errno fcntl heapq importlib json os sqlite3 time unicodedata zlib"
 
 
 def imported(dangbu, code, stdin=""):

@@ -130,7 +130,7 @@ def test_overwriting_keeps_the_front_matter_that_hosts_need(skills):
 def test_a_link_is_not_followed_out_of_the_folder_on_saving(skills, home):
     outside = write(home / "diary.md", "mine")
     (skills.folder / "x.md").symlink_to(outside)
-    with pytest.raises(DangbuError, match="out of the skills folder"):
+    with pytest.raises(DangbuError, match="leads out of"):
         skills.create("x", "text", overwrite=True)
     assert outside.read_text() == "mine"
 

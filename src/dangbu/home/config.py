@@ -9,6 +9,8 @@ from dangbu.home.hosts import PI
 from dangbu.home.locale import tr
 from dangbu.home.text import decode, decode_to_rewrite
 
+_LARGEST_FILE = 5_000_000  # Bytes.
+
 
 class Config:
     """Settings by dotted key. A value of the wrong type gives the default and is noted in `warnings`."""
@@ -81,8 +83,12 @@ def load_config(path: str | None = None) -> Config:
     """dangbu's own config, which may be absent, or the file at `path`, which may not."""
     if path is None and not os.path.exists(config_path()):
         return Config(path=config_path())
-    path = path or config_path()
     try:
+        if path:
+            from dangbu.home.links import check_links
+
+            check_links(path)  # It may have come with a repository.
+        path = path or config_path()
         return Config(_read_object(path), path)
     except OSError as error:
         raise DangbuError(f"{path}: {error.strerror}") from error
@@ -135,7 +141,9 @@ def parse_object(source: str, path: str) -> dict[str, object]:
 def _read_object(path: str) -> dict[str, object]:
     """Every hook reads the config, so plain JSON does without the decoder and the comment parser."""
     with open(path, "rb") as file:
-        data = file.read()
+        data = file.read(_LARGEST_FILE + 1)
+    if len(data) > _LARGEST_FILE:
+        raise DangbuError(tr(f"{path}: too large for a config", f"{path}: 설정 파일로는 너무 큽니다"))
     try:
         values = json.loads(data)
     except (ValueError, RecursionError):

@@ -8,6 +8,8 @@ from __future__ import annotations
 import os
 
 from dangbu.home.hosts import Host
+from dangbu.home.links import read_start, read_whole
+from dangbu.home.project import project_name
 from dangbu.home.text import clean
 from dangbu.store.adopted import BANS_HEADINGS, RULES_HEADINGS
 
@@ -36,10 +38,10 @@ def rules_sent(host: Host, checkout: str, folder: str, since: float) -> set[str]
         paths.pop()
     rules, name = set(), os.path.basename(checkout).lower()
     for path in filter(None, paths):
-        rules |= _rules_in(_read(path, host.longest_instructions, since), name)
+        rules |= _rules_in(_read(path, host, checkout, since), name)
         # From a subfolder the import counts as external, and is sent only if the user has allowed that.
         if _IMPORT in rules and host.follows_imports and folder == os.path.dirname(path):
-            rules |= _rules_in(_read(os.path.join(folder, _IMPORT[1:]), host.longest_instructions, since), name)
+            rules |= _rules_in(_read(os.path.join(folder, _IMPORT[1:]), host, checkout, since), name)
         rules.discard(_IMPORT)
     return set() if rules and _is_reconfigured(host, checkout, folder) else rules - {""}
 
@@ -69,19 +71,23 @@ def _has_preferred(host: Host, folder: str, own: str) -> bool:
 
 
 def _is_reconfigured(host: Host, checkout: str, folder: str) -> bool:
-    """Whether a setting that bears on these files is there at all, whatever its value."""
+    """Whether a setting that bears on these files is there at all, whatever its value. An unread file may hold one."""
     folders = {host.path(), *(os.path.join(one, host.project_folder) for one in (checkout, folder))}
-    settings = "".join(_read(os.path.join(one, name), _LARGEST_SETTINGS) for one in folders for name in host.settings)
-    return any(word in settings or word in os.environ for word in host.instruction_settings)
-
-
-def _read(path: str, most: int, since: float = float("inf")) -> str:
-    """Whole lines, as UTF-8, which is how the host reads it. What is garbled for the model does not count as said."""
+    paths = filter(os.path.exists, (os.path.join(one, name) for one in folders for name in host.settings))
     try:
-        if not os.path.isfile(path) or os.path.getmtime(path) > since:
+        settings = b"".join(read_whole(path, _LARGEST_SETTINGS, project_name(checkout)) for path in paths)
+    except OSError:
+        return True
+    return any(word.encode() in settings or word in os.environ for word in host.instruction_settings)
+
+
+def _read(path: str, host: Host, checkout: str, since: float) -> str:
+    """Whole lines, as UTF-8, which is how the host reads it. What is garbled for the model does not count as said."""
+    most = host.longest_instructions
+    try:
+        if os.path.getmtime(path) > since:
             return ""
-        with open(path, "rb") as file:
-            data = file.read(most + 1)
+        data = read_start(path, most + 1, project_name(checkout))
     except OSError:
         return ""
     return clean((data if len(data) <= most else data[:most].rpartition(b"\n")[0]).decode(errors="replace"))
@@ -107,7 +113,7 @@ class _Part:
         return self.is_general and (is_introduction or not self.prose)
 
 
-def _rules_in(text: str, project_name: str) -> set[str]:
+def _rules_in(text: str, name: str) -> set[str]:
     """The list items of one line, or else a part's only line, under general headings and with no prose beside them."""
     parts = [_Part(0, is_general=True)]
     around, rules, after_item = parts[:], set(), False
@@ -115,7 +121,7 @@ def _rules_in(text: str, project_name: str) -> set[str]:
         part, (mark, _, rest) = around[-1], line.partition(" ")
         if mark and not mark.strip("#"):
             around = [one for one in around if one.level < len(mark)]
-            words = {word.strip("*`#:,") for word in rest.lower().lstrip("0123456789. ").split()} - {project_name, ""}
+            words = {word.strip("*`#:,") for word in rest.lower().lstrip("0123456789. ").split()} - {name, ""}
             is_shared = len(mark) <= 2 and rest in (*RULES_HEADINGS, *BANS_HEADINGS)  # Whatever the file's title.
             is_general = (is_shared or around[-1].is_open) and words <= _GENERAL
             parts.append(_Part(len(mark), is_general=is_general, is_shared=is_shared))

@@ -13,7 +13,14 @@ from dangbu.guards.guard import Guard
 from dangbu.language.secrets import redact
 from dangbu.learning.check_request import Rule
 from dangbu.learning.checks import write_checks
-from dangbu.learning.instruction_files import NAMES, InstructionLine, Instructions, find_files, read_files
+from dangbu.learning.instruction_files import (
+    NAMES,
+    InstructionLine,
+    Instructions,
+    find_files,
+    folders_left_out,
+    read_files,
+)
 from dangbu.learning.past_calls import PastStops, try_on_history
 from dangbu.store import adopted
 from dangbu.store.database import open_store, scratch_copy
@@ -68,6 +75,7 @@ def propose(project: str, top: str, named: Sequence[str], progress: Progress, *,
     present = find_files(top)
     files = list(named) or present + watched
     found = read_files(top, files)
+    found.skipped |= {} if named else folders_left_out(top)
     declined = [line for key, line in found.lines.items() if seen.get(key) and not declined_too]
     lines = [line for key, line in found.lines.items() if declined_too or not seen.get(key)]
     written, trouble = _written_checks(project, lines, progress)

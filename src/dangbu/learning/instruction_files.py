@@ -14,7 +14,9 @@ from itertools import islice
 
 from dangbu.home.errors import DangbuError
 from dangbu.home.files import read_text
+from dangbu.home.links import check_links, is_inside
 from dangbu.home.locale import tr
+from dangbu.home.project import project_name
 from dangbu.language.outline import Outline, outline_of
 from dangbu.store.adopted import files_left_alone, seen_lines, stamp_of, watch_files, watched_files
 from dangbu.store.database import Store
@@ -22,6 +24,7 @@ from dangbu.store.quotes import short_hash
 
 # Each governs the folder that it is in. Of two that hold the same line, the first is cited.
 NAMES = ("AGENTS.override.md", "AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", ".cursorrules")
+_RULES_FOLDERS = (".claude/rules", ".cursor/rules")
 _LARGEST_FILE = 250_000
 _MOST_LINES = 5000
 _MOST_BYTES = 2_000_000  # Of all files together, as a hook reads them again when one has changed.
@@ -59,11 +62,20 @@ class Instructions:
 def find_files(top: str) -> list[str]:
     """The outermost first. Those at the top count even if git ignores them, as it usually does CLAUDE.local.md."""
     found = {name for name in NAMES if os.path.lexists(os.path.join(top, name))}
-    found.update(path for rules in (".claude/rules", ".cursor/rules") for path in _walk(top, rules))
+    found.update(path for rules in _RULES_FOLDERS for path in _walk(top, rules))
     found.update(path for path in _project_files(top) if _VENDORED.isdisjoint(path.split("/")))
     wanted = (path for path in found if _NAMED.fullmatch(path) or _RULES.fullmatch(path))
     overridden = {path.replace("AGENTS.override.md", "AGENTS.md") for path in found if path.endswith(NAMES[0])}
     return _in_order(path for path in wanted if path not in overridden and os.path.lexists(os.path.join(top, path)))
+
+
+def folders_left_out(top: str) -> dict[str, str]:
+    """The folders of rules that a link puts outside the project, each with that reason."""
+    found = []
+    for rules in (os.path.join(top, rules) for rules in _RULES_FOLDERS):
+        found += [rules, *(os.path.join(folder, one) for folder, inner, _ in _folders(top, rules) for one in inner)]
+    outside = (path for path in found if os.path.isdir(path) and not is_inside(os.path.realpath(path), top))
+    return {_name_in(top, path): _outside() for path in outside}
 
 
 def _in_order(files: Iterable[str]) -> list[str]:
@@ -77,13 +89,17 @@ def named_file(path: str, top: str, *, may_be_new: bool = False) -> str:
         raise DangbuError(tr(f"{path}: no such file.", f"{path}: 그런 파일이 없습니다."))
     if refusal := refusal_of(full, top):
         raise DangbuError(f"{path}: {refusal}")
-    return os.path.relpath(full, top).replace(os.sep, "/")
+    return _name_in(top, full)
 
 
 def refusal_of(path: str, top: str) -> str:
     """Why the file at a full path is not read or written; empty if it is."""
-    if not _is_inside(real := os.path.realpath(path), top):
-        return tr("it is outside this project", "이 프로젝트 밖에 있습니다")
+    if not is_inside(real := os.path.realpath(path), top):
+        return _outside()
+    try:
+        check_links(path, project_name(top))
+    except OSError as error:
+        return str(error.strerror)
     is_there = os.path.lexists(path)
     if not real.lower().endswith(_TEXT) or (is_there and not os.path.isfile(real)):
         return tr("it is no Markdown or text file", "마크다운이나 텍스트 파일이 아닙니다")
@@ -169,8 +185,8 @@ class _Reader:
         names = (name for one in outline.statements for name in _IMPORT.findall(one.text[:2000]) if name)
         for name in islice(dict.fromkeys(names), _MOST_FILES):
             path = posixpath.normpath(posixpath.join(posixpath.dirname(file), name.replace("\\ ", " ")))
-            if name.startswith("~") or "\0" in name or not _is_inside(os.path.join(self._top, path), self._top):
-                self.found.skipped[name] = tr("it is outside this project", "이 프로젝트 밖에 있습니다")
+            if name.startswith("~") or "\0" in name or not is_inside(os.path.join(self._top, path), self._top):
+                self.found.skipped[name] = _outside()
             else:
                 yield path
 
@@ -230,23 +246,36 @@ def _project_files(top: str) -> Iterable[str]:
             command += [f":(glob)**/{name}" for name in names]
             listed = subprocess.run(command, cwd=top, capture_output=True, check=True, timeout=20).stdout
             return listed.decode(errors="replace").split("\0")
-    return () if _is_inside(os.path.realpath(os.path.expanduser("~")), top) else _walk(top, "")  # A home is no project.
+    return () if is_inside(os.path.realpath(os.path.expanduser("~")), top) else _walk(top, "")  # A home is no project.
 
 
 def _walk(top: str, start: str) -> Iterator[str]:
-    if not _is_inside(os.path.realpath(os.path.join(top, start)), top):
-        return
-    for folder, inner, names in islice(os.walk(os.path.join(top, start)), _MOST_FOLDERS_WALKED):
-        inner[:] = sorted(
-            one
-            for one in inner
-            if (one[0] != "." or one in (".claude", ".cursor"))
-            and one not in _VENDORED
-            and not os.path.exists(os.path.join(folder, one, ".git"))
-        )
+    for folder, _, names in _folders(top, os.path.join(top, start)):
         for name in (name for name in names if name.endswith(_TEXT) and name.isprintable()):
-            yield os.path.relpath(os.path.join(folder, name), top).replace(os.sep, "/")
+            yield _name_in(top, os.path.join(folder, name))
 
 
-def _is_inside(path: str, top: str) -> bool:
-    return os.path.normcase(os.path.normpath(path) + os.sep).startswith(os.path.normcase(os.path.join(top, "")))
+def _folders(top: str, start: str) -> Iterator[tuple[str, list[str], list[str]]]:
+    """As `os.walk` gives them. In a folder of rules a link is followed, as by the hosts, but not out of the project."""
+    if not is_inside(os.path.realpath(start), top):
+        return
+    follows, seen = start.endswith(_RULES_FOLDERS), {os.path.realpath(start)}
+    for folder, inner, names in islice(os.walk(start, followlinks=follows), _MOST_FOLDERS_WALKED):
+        shown = sorted(
+            one for one in inner if (one[0] != "." or one in (".claude", ".cursor")) and one not in _VENDORED
+        )
+        yield folder, shown, names
+        inner.clear()
+        for one in shown:
+            real = os.path.realpath(os.path.join(folder, one))
+            if real not in seen and is_inside(real, top) and not os.path.exists(os.path.join(real, ".git")):
+                inner.append(one)
+                seen.update([real] * follows)
+
+
+def _name_in(top: str, path: str) -> str:
+    return os.path.relpath(path, top).replace(os.sep, "/")
+
+
+def _outside() -> str:
+    return tr("it is outside this project", "이 프로젝트 밖에 있습니다")

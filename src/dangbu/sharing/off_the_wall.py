@@ -21,6 +21,7 @@ from dangbu.detection.detect import Context, find_corrections
 from dangbu.home.config import Config, load_config
 from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import CLAUDE_CODE, CODEX
+from dangbu.home.links import check_links
 from dangbu.home.locale import tr
 from dangbu.home.project import git_folder, project_of
 from dangbu.home.text import clean
@@ -78,6 +79,7 @@ def import_folder(store: Store, folder: str, destination: Destination, *, truste
         )
     ours = load_config()  # First, so that a broken one stops the import before it begins.
     path = os.path.join(folder, _CORRECTIONS_FILE)
+    check_links(path)
     text = clean(Path(path).read_text("utf-8-sig", "replace")) if _CORRECTIONS_FILE in names else ""
     merge = import_corrections(store, text, path, destination, trusted=trusted)
     merge.settings = _settings_to_carry(folder, ours, merge.warnings)

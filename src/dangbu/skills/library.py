@@ -14,13 +14,14 @@ from dangbu.home.config import Config
 from dangbu.home.errors import DangbuError
 from dangbu.home.files import write_atomically
 from dangbu.home.hosts import HOSTS
+from dangbu.home.links import check_links, read_start
 from dangbu.home.locale import tr
 from dangbu.home.project import project_of
 from dangbu.home.text import clean, one_line, shorten
 from dangbu.skills.persona import (
+    LARGEST_SKILL,
     OUR_MARK,
     SKILL_FILE,
-    check_size,
     read_persona,
     read_skill_file,
     skill_name,
@@ -29,6 +30,7 @@ from dangbu.skills.persona import (
 
 DEFAULT_FOLDER = ".agent/skills"
 FALLBACK_FOLDER = ".agents/skills"
+_MOST_REASONS = 3
 _LONGEST_NAME = 64  # In Hangul that is 192 bytes, within every file system's limit.
 # Letters and digits of any script, with the signs that tell C++ from C#, and 1.12 from 11.2.
 _IN_A_NAME = re.compile(r"\w[+#]*|-|(?<=\d)\.(?=\d)")
@@ -71,7 +73,7 @@ class Skill:
         try:
             header = split_front_matter(read_skill_file(self.path))[0]
         except DangbuError as error:
-            return str(error)
+            return str(error).replace(self.path, os.path.basename(self.path))  # A list has little room.
         try:
             fields = yaml.load(header, yaml.BaseLoader)
         except (yaml.YAMLError, RecursionError):
@@ -91,6 +93,7 @@ class Skills:
         wanted = self.workspace / os.path.expanduser(self.setting.replace("\\", "/"))
         self.is_fallback = not os.path.isdir(wanted)
         self.folder = self.workspace / FALLBACK_FOLDER if self.is_fallback else wanted
+        self.skipped: dict[str, str] = {}  # By path, why `all` last left a file or a folder out.
 
     @property
     def notice(self) -> str:
@@ -109,8 +112,9 @@ class Skills:
     def all(self) -> list[Skill]:
         """The skills folder's, then the hosts'. Of two with one name, the first is the one meant."""
         skills: dict[str, Skill] = {}
+        self.skipped = {}
         for host, folder in self._folders():
-            for path in _skill_files(folder):
+            for path in self._files_in(folder):
                 skills.setdefault(skill_name(path).casefold(), Skill(skill_name(path), path, host))
         return list(skills.values())
 
@@ -119,12 +123,15 @@ class Skills:
         for spelling in (clean(name), _spell(name), _spell(name, _IN_AN_OLD_NAME)):
             if skill := skills.get(spelling.casefold()):
                 return skill
-        raise DangbuError(
-            tr(
-                f"No skill is named '{clean(name)}'. `dangbu skill list` shows them all.",
-                f"'{clean(name)}' 스킬이 없습니다. `dangbu skill list`로 목록을 확인하세요.",
-            )
+        missing = tr(
+            f"No skill is named '{clean(name)}'. `dangbu skill list` shows them all.",
+            f"'{clean(name)}' 스킬이 없습니다. `dangbu skill list`로 목록을 확인하세요.",
         )
+        raise DangbuError("\n".join([missing, *self.left_out()[:_MOST_REASONS]]))
+
+    def left_out(self) -> list[str]:
+        """A line for each of `skipped`."""
+        return [tr(f"{path} is left out: {why}", f"{path} 제외: {why}") for path, why in self.skipped.items()]
 
     def create(self, name: str, prompt: str, overwrite: bool = False) -> Skill:
         name, prompt = _valid_name(name), clean(prompt).strip()
@@ -140,7 +147,8 @@ class Skills:
             header = split_front_matter(read_skill_file(skill.path))[0]
             if header and not split_front_matter(prompt)[0]:
                 prompt = f"---\n{header}\n---\n\n{prompt}"
-        check_size(skill.path, len(prompt.encode()) + 1)
+        if len(prompt.encode()) >= LARGEST_SKILL:
+            raise DangbuError(tr("A skill may be 1 MB at most.", "스킬은 1MB를 넘을 수 없습니다."))
         self._write(Path(skill.path), f"{prompt}\n")
         if listed and listed.path == self.used():  # Else coding agents would go on with one that is no longer listed.
             save_choices(self.project, agentsSkill=skill.path)
@@ -148,9 +156,10 @@ class Skills:
 
     def pick_folder(self, folder: str) -> None:
         """For this project alone, from the next `Skills` on. With an empty name, the config's folder counts again."""
-        path = Path(folder)
-        is_within = path.is_relative_to(self.workspace)  # Then each worktree has its own, and a move keeps it.
-        save_choices(self.project, skillsFolder=path.relative_to(self.workspace).as_posix() if is_within else folder)
+        if folder:  # By its real path, as the user has seen where a link leads. Relative, so that a move keeps it.
+            path, top = Path(os.path.realpath(folder)), os.path.realpath(self.workspace)
+            folder = path.relative_to(top).as_posix() if path.is_relative_to(top) else str(path)
+        save_choices(self.project, skillsFolder=folder)
 
     def use(self, name: str | None) -> Skill | None:
         """Apply a skill to the coding agents in this project, or none."""
@@ -168,14 +177,20 @@ class Skills:
         return path if os.path.isfile(path) else ""
 
     def _write(self, path: Path, text: str) -> None:
-        if not path.resolve().is_relative_to(self.folder.resolve()):
+        try:
+            check_links(path, self.project)
+        except OSError as error:
+            raise DangbuError(f"{path}: {error.strerror}") from error
+        if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(self.folder)):
             raise DangbuError(
                 tr(
                     f"{path} is a link that leads out of the skills folder. Edit that file, or use another name.",
                     f"{path} 파일은 스킬 폴더 밖을 가리키는 링크입니다. 그 파일을 직접 고치거나 다른 이름을 쓰세요.",
                 )
             )
-        is_new = not path.exists()
+        is_new = not os.path.lexists(path)
+        if not (is_new or os.path.isfile(path)):
+            raise DangbuError(tr(f"{path} is no ordinary file.", f"{path}: 일반 파일이 아닙니다."))
         write_atomically(path, text)
         if is_new:  # It is the user's document, not dangbu's private state: as readable as its folder.
             path.chmod(path.parent.stat().st_mode & 0o666)
@@ -188,22 +203,36 @@ class Skills:
         yield "agents", Path.home() / FALLBACK_FOLDER
         yield from ((host.title, Path(host.path("skills"))) for host in hosts)
 
+    def _files_in(self, folder: Path) -> Iterator[str]:
+        if not self._stays_inside(folder):
+            return
+        try:
+            names = sorted(os.listdir(folder), key=lambda name: clean(name).casefold())
+        except OSError:
+            return
+        for name in (name for name in names if not name.startswith(".")):
+            is_bare = name.lower().endswith(".md") and name.lower() not in ("readme.md", SKILL_FILE.lower())
+            path = folder / name if is_bare else folder / name / SKILL_FILE
+            if not os.path.lexists(path) or not self._stays_inside(path):
+                continue
+            if not os.path.isfile(path):
+                self.skipped[str(path)] = tr("it is no ordinary file", "일반 파일이 아닙니다")
+            elif not _is_our_command(path):
+                yield str(path)
 
-def _skill_files(folder: Path) -> Iterator[str]:
-    try:
-        names = sorted(os.listdir(folder), key=lambda name: clean(name).casefold())
-    except OSError:
-        return
-    for name in names:
-        is_bare = name.lower().endswith(".md") and name.lower() not in ("readme.md", SKILL_FILE.lower())
-        path = folder / name if is_bare else folder / name / SKILL_FILE
-        if not name.startswith(".") and os.path.isfile(path) and not _is_our_command(path):
-            yield str(path)
+    def _stays_inside(self, path: Path) -> bool:
+        try:
+            check_links(path, self.project)
+        except OSError as error:
+            if os.path.lexists(path):
+                self.skipped[str(path)] = str(error.strerror)
+            return False
+        return True
 
 
 def _is_our_command(path: Path) -> bool:
     with suppress(OSError):
-        return path.parent.name == "dangbu" and OUR_MARK.encode() in path.read_bytes()
+        return path.parent.name == "dangbu" and OUR_MARK.encode() in read_start(path, LARGEST_SKILL)
     return False
 
 

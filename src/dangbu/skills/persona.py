@@ -6,9 +6,8 @@ import os
 
 from dangbu.home.choices import load_choices
 from dangbu.home.errors import DangbuError
-from dangbu.home.files import read_text
-from dangbu.home.locale import tr
-from dangbu.home.text import clean
+from dangbu.home.links import read_whole
+from dangbu.home.text import clean, decode
 
 SKILL_FILE = "SKILL.md"
 OUR_MARK = "# Written by `dangbu install`."  # In the skill that only puts our commands in a host's menu.
@@ -23,7 +22,7 @@ def agents_skill(project: str) -> tuple[str, str] | None:
     from dangbu.language.secrets import redact
 
     try:
-        text = read_persona(path)
+        text = read_persona(path, project)
     except DangbuError:
         return None
     return (skill_name(path), redact(text)) if text else None
@@ -34,22 +33,16 @@ def skill_name(path: str) -> str:
     return clean(os.path.basename(folder) if file.lower() == SKILL_FILE.lower() else os.path.splitext(file)[0])
 
 
-def read_persona(path: str) -> str:
+def read_persona(path: str, project: str = "") -> str:
     """A skill's instructions, without the front matter."""
-    return split_front_matter(read_skill_file(path))[1].strip()
+    return split_front_matter(read_skill_file(path, project))[1].strip()
 
 
-def read_skill_file(path: str) -> str:
+def read_skill_file(path: str, project: str = "") -> str:
     try:
-        check_size(path, os.path.getsize(path))
-        return read_text(path)
+        return decode(read_whole(path, LARGEST_SKILL, project), path)
     except OSError as error:
         raise DangbuError(f"{path}: {error.strerror}") from error
-
-
-def check_size(path: str, size: int) -> None:
-    if size > LARGEST_SKILL:
-        raise DangbuError(tr(f"{path}: a skill may be 1 MB at most", f"{path}: 스킬은 1MB를 넘을 수 없습니다"))
 
 
 def split_front_matter(markdown: str) -> tuple[str, str]:

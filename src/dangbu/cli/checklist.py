@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING
 
+from dangbu.cli.terminal import unfiltered
 from dangbu.home.locale import tr
 from dangbu.language.quoting import printable
 
@@ -50,6 +51,7 @@ def checklist(question: str, rows: Sequence[Row], mark: Mark | None = None) -> l
     from prompt_toolkit import Application
     from prompt_toolkit.input.typeahead import clear_typeahead
     from prompt_toolkit.layout import FormattedTextControl, HSplit, Layout, ScrollOffsets, Window
+    from prompt_toolkit.output import create_output
 
     state = _State(rows, mark)
     listed = FormattedTextControl(state.lines, focusable=True, show_cursor=False)
@@ -61,7 +63,10 @@ def checklist(question: str, rows: Sequence[Row], mark: Mark | None = None) -> l
         Window(FormattedTextControl(state.footer), style="reverse", wrap_lines=True, dont_extend_height=True),
     ]
     application: Application[list[bool] | None] = Application(
-        Layout(HSplit(parts)), key_bindings=_keys(state), erase_when_done=True
+        Layout(HSplit(parts)),
+        key_bindings=_keys(state),
+        erase_when_done=True,
+        output=create_output(unfiltered(sys.stdout)),
     )
     # An Enter that was typed while the command worked is no answer to a list that nobody has seen.
     with application.input.raw_mode():

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from dangbu.cli.console import config_option, json_option, language_option, print_json, print_warnings
+from dangbu.cli.console import config_option, json_option, language_option, print_json, print_text, print_warnings
+from dangbu.cli.terminal import escaped_json, plain
 from dangbu.compaction.cut import turn_starts
 from dangbu.compaction.summary import DEFAULT_BUDGET, summarize
 from dangbu.compaction.trim import trim_for_a_summary
@@ -69,7 +70,7 @@ def compact_command(file: str, budget: int, keep: int, config: str | None, as_js
         about = {"path": session.path, "host": session.host, "session": session.id}
         print_json({"summary": summary, **about, "first_kept": first_kept, "warnings": warnings})
     else:
-        click.echo(summary)
+        print_text(summary)
 
 
 @click.command("analyze")
@@ -129,7 +130,7 @@ def _print_rules(rules: DenoiseRules, as_json: bool) -> None:
     if as_json:
         print_json([{"group": rule.group, "name": rule.name, "pattern": rule.source} for rule in listed])
     else:
-        click.echo("\n".join(str(rule) if rule.name else f"{rule.group} {rule}" for rule in listed))
+        print_text("\n".join(str(rule) if rule.name else f"{rule.group} {rule}" for rule in listed))
 
 
 def _print_sessions(result: Analysis) -> None:
@@ -153,7 +154,7 @@ def _print_conclusions(result: Analysis) -> None:
     if result.changes is not None:
         _heading(tr("Changes against the live config", "현재 설정과 달라지는 점"))
         for change in result.changes:
-            click.echo(change.path)
+            print_text(change.path)
             _print_tags(change.before, "- ")
             _print_tags(change.after, "+ ")
         if not result.changes:
@@ -161,7 +162,7 @@ def _print_conclusions(result: Analysis) -> None:
     if hits := result.hits():
         _heading(tr("Hits per rule", "규칙별 적중 횟수"))
         for rule, count in hits.items():
-            click.echo(f"{count:6}  {rule}")
+            print_text(f"{count:6}  {rule}")
     if suggestions := result.suggestions():
         _heading(
             tr(
@@ -170,15 +171,17 @@ def _print_conclusions(result: Analysis) -> None:
             )
         )
         for each in suggestions:
-            click.echo(f'{each.seen:6}  "{each.group}": [{json.dumps(each.pattern, ensure_ascii=False)}]')
+            click.echo(f'{each.seen:6}  "{each.group}": [{escaped_json(json.dumps(each.pattern, ensure_ascii=False))}]')
 
 
 def _heading(text: str) -> None:
-    click.secho(f"\n{text}", bold=True)
+    click.secho(f"\n{plain(text)}", bold=True)
 
 
 def _print_tags(tags: Iterable[Tag], sign: str = "") -> None:
     for tag in tags:
-        why = ", ".join(filter(None, [tag.reason, "" if tag.name == "excluded" else tag.rule]))
+        why = plain(", ".join(filter(None, [tag.reason, "" if tag.name == "excluded" else tag.rule])))
         label = click.style(tag.label, fg=_COLOURS.get(tag.name, "green"))
-        click.echo(f"{sign}{tag.ref:>6} {label} {tag.text}" + (click.style(f"  ({why})", dim=True) if why else ""))
+        click.echo(
+            f"{sign}{tag.ref:>6} {label} {plain(tag.text)}" + (click.style(f"  ({why})", dim=True) if why else "")
+        )

@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 
 import click
 
+from dangbu.cli.terminal import escaped_json, plain, unfiltered
 from dangbu.home.locale import LANGUAGE_VARIABLE, LANGUAGES, tr
 from dangbu.language.quoting import printable
 
@@ -37,12 +38,17 @@ dry_run_option = click.option("--dry-run", is_flag=True, help="Show what would c
 
 
 def print_json(value: object) -> None:
-    click.echo(json.dumps(value, ensure_ascii=False, indent=2))
+    click.echo(escaped_json(json.dumps(value, ensure_ascii=False, indent=2)))
+
+
+def print_text(text: str, *, err: bool = False) -> None:
+    """What comes from a transcript, a file or a model, without even its colours."""
+    click.echo(plain(text), err=err)
 
 
 def print_warnings(warnings: Iterable[str]) -> None:
     for warning in warnings:
-        click.echo(f"{tr('warning', '경고')}: {warning}", err=True)
+        print_text(f"{tr('warning', '경고')}: {warning}", err=True)
 
 
 def print_first_warnings(warnings: Sequence[str]) -> None:
@@ -57,8 +63,9 @@ def print_fields(fields: Iterable[tuple[str, str]]) -> None:
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """Only the last column wraps. No cell is read as markup."""
+    cells: list[Sequence[str]] = [[*map(plain, row)] for row in rows]
     if not sys.stdout.isatty():
-        click.echo("\n".join(_aligned(list(rows))))
+        click.echo("\n".join(_aligned(cells)))
         return
     from rich.console import Console
     from rich.table import Table
@@ -68,9 +75,9 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     for heading in headings[:-1]:
         table.add_column(heading, no_wrap=True, style="dim")
     table.add_column(headings[-1], overflow="fold")
-    for row in rows:
+    for row in cells:
         table.add_row(*map(Text, row))
-    Console().print(table)
+    Console(file=unfiltered(sys.stdout)).print(table)
 
 
 def _aligned(rows: list[Sequence[str]]) -> list[str]:
@@ -92,5 +99,6 @@ def local_time(moment: float) -> str:
 def progress(label: str, steps: int) -> Iterator[Callable[[], None]]:
     """A bar on stderr, shown only to a person. Gives the function to call at each step."""
     hidden = steps < 2 or not sys.stderr.isatty()
-    with click.progressbar(length=steps, label=label, file=sys.stderr, hidden=hidden, show_pos=True) as bar:
+    screen = unfiltered(sys.stderr)
+    with click.progressbar(length=steps, label=plain(label), file=screen, hidden=hidden, show_pos=True) as bar:
         yield lambda: bar.update(1)

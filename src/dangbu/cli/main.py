@@ -12,7 +12,8 @@ from typing import NoReturn
 import click
 
 from dangbu import __version__
-from dangbu.cli.console import language_option
+from dangbu.cli.console import language_option, print_text
+from dangbu.cli.terminal import filter_output
 from dangbu.home.commands import COMMANDS, SECTIONS
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr, user_language
@@ -107,6 +108,7 @@ def run_command_line() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # Whatever the console's code page.
+    filter_output()
     # A long session is a million objects and little garbage: the collector need not go over them often, nor at exit.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
@@ -137,5 +139,5 @@ def _need_a_working_folder() -> None:
 def _fail(error: click.ClickException) -> NoReturn:
     shown = io.StringIO()
     error.show(shown)
-    click.echo(_in_users_language(shown.getvalue()), err=True, nl=False)
+    print_text(_in_users_language(shown.getvalue()).removesuffix("\n"), err=True)
     sys.exit(error.exit_code)

@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 import click
 
-from dangbu.cli.console import json_option, language_option, print_json, print_warnings
+from dangbu.cli.console import json_option, language_option, print_json, print_text, print_warnings
 from dangbu.recall.kept import resolve
 from dangbu.recall.matcher import PATTERN_MARKS
 from dangbu.recall.query import REF, ROLES, SCOPES, Query, Source
@@ -68,7 +68,7 @@ def recall_command(
     if as_json:
         print_json(asdict(recalled))
     else:
-        click.echo(str(recalled))
+        print_text(str(recalled))
 
 
 def _is_a_word(name: str, path: str) -> bool:

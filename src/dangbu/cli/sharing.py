@@ -8,9 +8,11 @@ import click
 
 from dangbu.cli.console import dry_run_option, json_option, language_option, print_json, print_table, print_warnings
 from dangbu.cli.records import kind_name, marked_quote, record_json, this_project
+from dangbu.cli.terminal import escaped_json
 from dangbu.home.config import save_setting
 from dangbu.home.errors import DangbuError
 from dangbu.home.files import read_text, write_atomically
+from dangbu.home.links import check_links
 from dangbu.home.locale import tr
 from dangbu.home.project import project_of
 from dangbu.home.text import decode
@@ -48,9 +50,10 @@ def export_command(everywhere: bool, everything: bool, with_context: bool, outpu
     """
     projects = None if everything else {this_project(), this_project(everywhere)}
     with open_store() as store:
-        text = "".join(f"{line}\n" for line in export_lines(store, projects, with_context=with_context))
+        text = "".join(f"{escaped_json(line)}\n" for line in export_lines(store, projects, with_context=with_context))
         left_out = 0 if everything or everywhere else len(of_project(store, EVERYWHERE, ("forbidden", "standing")))
     if output and text:  # A teammate's file must not be emptied by an export from the wrong folder.
+        check_links(output)
         write_atomically(output, text)
     else:
         sys.stdout.buffer.write(text.encode())  # The same bytes on Windows.
@@ -99,6 +102,7 @@ def import_command(
 
 
 def _import(store: Store, path: str, destination: Destination, trusted: bool) -> Merge:
+    check_links(path)
     if os.path.isdir(path):
         return import_folder(store, path, destination, trusted=trusted)
     if path != "-" and not os.path.exists(path):

@@ -5,7 +5,15 @@ import sys
 
 import click
 
-from dangbu.cli.console import json_option, language_option, print_json, print_warnings
+from dangbu.cli.console import (
+    json_option,
+    language_option,
+    print_first_warnings,
+    print_json,
+    print_text,
+    print_warnings,
+)
+from dangbu.cli.terminal import plain
 from dangbu.home.config import load_config
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
@@ -38,14 +46,15 @@ def skill_list(as_json: bool) -> None:
     """
     skills = _skills()
     found, used = skills.all(), skills.used()
+    print_first_warnings(skills.left_out())
     if as_json:
         print_json([vars(one) | {"description": one.description(), "used": one.path == used} for one in found])
         return
-    click.echo(f"{tr('Skills folder', '스킬 폴더')}: {skills.folder}")
+    print_text(f"{tr('Skills folder', '스킬 폴더')}: {skills.folder}")
     print_warnings(filter(None, [skills.warning]))
     for skill in found:
         about = filter(None, (skill.name, skill.host and f"({skill.host})", shorten(skill.description(), 70)))
-        click.echo(f"{'*' if skill.path == used else ' '} {'  '.join(about)}")
+        print_text(f"{'*' if skill.path == used else ' '} {'  '.join(about)}")
     if not found:
         click.echo(
             tr("None yet. Write one: dangbu skill create NAME", "아직 없습니다. 만들기: dangbu skill create 이름")
@@ -76,12 +85,12 @@ def skill_create(name: str, force: bool) -> None:
     try:
         skill = skills.create(name, prompt, overwrite=force)
     except DuplicateSkillError as duplicate:
-        if not (is_typed and click.confirm(duplicate.question, err=True)):
+        if not (is_typed and click.confirm(plain(duplicate.question), err=True)):
             raise
         skill = skills.create(name, prompt, overwrite=True)
     if skills.notice:
         click.echo(skills.notice, err=True)
-    click.echo(skill.path)
+    print_text(skill.path)
 
 
 @skill_command.command("show")
@@ -103,7 +112,7 @@ def skill_show(name: str | None) -> None:
                 "쓰는 스킬이 없습니다: dangbu skill use 이름",
             )
         )
-    click.echo(read_persona(path))
+    print_text(read_persona(path, skills.project))
 
 
 @skill_command.command("use")
@@ -121,7 +130,7 @@ def skill_use(name: str | None, none: bool) -> None:
         raise click.UsageError(tr("Give either a NAME or --none.", "이름이나 --none 중 하나를 주세요."))
     if skill := _skills().use(None if name == "None" else name):
         english = f"Coding agents in this project get {skill.name} from their next session."
-        click.echo(tr(english, f"이 프로젝트의 코딩 에이전트에 다음 세션부터 {skill.name} 스킬을 적용합니다."))
+        print_text(tr(english, f"이 프로젝트의 코딩 에이전트에 다음 세션부터 {skill.name} 스킬을 적용합니다."))
     else:
         click.echo(tr("Coding agents in this project get no skill.", "코딩 에이전트에 스킬을 적용하지 않습니다."))
 

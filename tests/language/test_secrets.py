@@ -1,7 +1,18 @@
-import pytest
+import random
+import string
 
-from dangbu.language.secrets import redact
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dangbu.language.secrets import redact, redacted_end, redacted_start
 from support.secrets import PLANTED
+
+MIXED, HEX = string.ascii_letters + string.digits, "0123456789abcdef"
+
+
+def random_text(length, alphabet=MIXED, seed=0):
+    return "".join(random.Random(seed).choices(alphabet, k=length))
 
 
 @pytest.mark.parametrize(("text", "secret"), PLANTED)
@@ -32,6 +43,38 @@ def test_each_kind_of_secret_goes_and_the_words_around_it_stay(text, secret):
         "비밀번호가 {short}야",
         "비밀번호를 {short}로 바꿔줘",
         "시크릿은 {long}이야",
+        "the password on the old router is {short}",
+        "password for the kiosk: **{short}**",
+        "user kim, pw {short}",
+        '{{"adminPw":"{short}"}}',
+        "사내 위키 비번은 앞으로 그냥 {short} 쓰면 돼",
+        "예전 비밀번호({short})는 막혔어",
+        "here is the new password\n{short}",
+        "- **Passphrase**: `{short}`",
+        "db.password      = {short}",
+        "<password>{short}</password>",
+        "- name: SMTP_PASSWORD\n    value: {short}",
+        "'password' => '{short}',",
+        "setenv('MAIL_PASSWORD', '{short}')",
+        'pw = env.get("PW", "{short}")',
+        "ALTER ROLE shop PASSWORD '{short}';",
+        "CREATE USER shop IDENTIFIED BY '{short}'",
+        "| who | password |\n|---|---|\n| kim | - |\n| lee | {short} |",
+        "name,password\r\nkim,{short}\r\n",
+        "sign in as kim@example.com / {short}",
+        "테스트 계정 guest / {short}",
+        "try {short} as the root password",
+        "{short} 이게 비번이야",
+        "echo '{short}' | sudo -S reboot",
+        "redis-cli -h cache -a {short} ping",
+        'keyPassword "{short}"',
+        "AUTH_TOKEN={short}",
+        '<add key="SmtpPassword" value="{short}" />',
+        'SMTP_PASSWORD="{short} and more"',
+        "sqlcmd -U sa -P {short}",
+        "amqp://shop:x/y@{short}@queue.example.com/",
+        "the token for the build bot is {long}",
+        "/report.pdf?expires=1&sig={long}%3D",
     ],
 )
 def test_a_secret_is_known_by_what_stands_before_it(form):
@@ -61,7 +104,71 @@ def test_a_secret_is_known_by_what_stands_before_it(form):
         "mysql -u root -p shop && mkdir -p build2024",
         "sort_key=created_at and cacheKey: user1",
         "SKIP_PASS=true",
+        "비밀번호는 10~64자만 받아",
+        "비밀번호는 1000번 틀리면 잠가",
+        "hand the token to oauth2_gateway",
+        "copy the credentials to s3://vault-a/in",
+        "the password form is in src/auth/Login2.tsx",
+        "whoever has the **secret can forge a token**.",
+        "비밀번호 패턴은 ^(?=.*[0-9]).{10,}$ 로 해",
+        'password: "Enter 8 or more characters"',
+        f"the host key fingerprint is SHA256:{random_text(43)}",
+        "PASSWORD_MIN_LENGTH=1000",
+        "--- PASS: TestLogin2024",
+        "Token: ghx_****************************",
+        "API_KEY=sk-xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx",
+        "postgres://<user>:<password>@<host>/shop and https://bot:${TOKEN}@git.example.com",
+        "the key fix is commit 1a2b3c4d5e6f7a8b9c0d1a2b3c4d5e6f7a8b9c0d",
+        "request 7c9e6679-7425-40de-944b-e07fc1f90ae7 of agent-7c9e6679-7425-40de-944b-e07fc1f90ae7",
+        "AbstractHTTPConnectionPoolFactory2ForOAuth2Clients",
+        "src/components/Order2/useOrderHistoryV2Query/index",
+        f"price_{random_text(24)} and toolu_{random_text(24)}",
+        f"integrity sha512-{random_text(86)}==",
+        f"folderId: {random_text(33)}",
+        f"https://docs.example.com/d/1{random_text(43)}/edit",
+        f"dist/main-{random_text(32, HEX)}.js",
+        "a key starts with -----BEGIN PRIVATE KEY----- and ends with -----END PRIVATE KEY-----",
+        "| field | type |\n| password | string |\n| retries | uint32 |",
     ],
 )
 def test_ordinary_text_is_left_alone(text):
     assert redact(text) == text
+
+
+@pytest.mark.parametrize(
+    ("prefix", "length", "alphabet"),
+    [
+        ("acme_", 32, MIXED),
+        ("acme_v2_", 40, HEX),
+        ("acme-key-", 20, MIXED),
+        ("acm.", 24, MIXED),
+        ("acmx", 32, HEX),
+        ("ACME-", 30, string.ascii_uppercase + string.digits),
+        ("acme-", 48, MIXED + "_-"),
+        ("xoxz-1234567890-1234567890-", 24, MIXED),
+        ("", 40, MIXED + "+/"),
+        ("echo 'bot\\nacme_", 36, MIXED),
+        ("https://example.com/feed/acme_", 36, MIXED),
+    ],
+)
+def test_a_token_of_no_known_vendor_is_known_by_its_random_tail(prefix, length, alphabet):
+    tails = [random_text(length, alphabet, seed) for seed in range(200)]
+    left = [tail for tail in tails if tail[-12:] in redact(f"use {prefix}{tail}로 해줘")]
+    assert len(left) <= 2  # By chance, a random text can read like words.
+
+
+@pytest.mark.parametrize("form", ["{line}", "{n:4}\t{line}", '"{line}\\n" +', "-{line}"])
+@pytest.mark.parametrize("part", [slice(None), slice(4), slice(3, None), slice(2, 5)])
+def test_no_line_of_a_private_key_is_left_however_it_is_printed_or_cut(form, part):
+    body = [*(random_text(64, MIXED + "+/", seed) for seed in range(6)), "Zq7Xw2Lp9Rk="]
+    lines = ["-----BEGIN EC PRIVATE KEY-----", *body, "-----END EC PRIVATE KEY-----"][part]
+    redacted = redact("\n".join(form.format(n=n, line=line) for n, line in enumerate(lines, 1)))
+    assert [line for line in body if line[-12:] in redacted] == []
+
+
+@given(st.sampled_from(PLANTED), st.integers(1, 200), st.sampled_from([0, 9000]))
+def test_no_cut_leaves_a_piece_of_a_secret(planted, length, padding):
+    text = f"{'word ' * padding}{planted[0]}{' word' * padding}"
+    whole, reach = redact(text), length + 5 * padding
+    assert redacted_start(text, reach) == whole[:reach]
+    assert redacted_end(text, reach) == whole[-reach:]

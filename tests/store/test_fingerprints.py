@@ -5,7 +5,10 @@ import hashlib
 import pytest
 
 from dangbu.language import secrets
-from dangbu.store.quotes import fingerprint
+from dangbu.learning import decide, messages
+from dangbu.store import first_redaction
+from dangbu.store import quotes as stored_quotes
+from dangbu.store.quotes import fingerprints_if_forgotten
 from support.hooks import learn, past_session, quotes
 
 # As the first release made them.
@@ -17,35 +20,49 @@ RELEASED = {
     f"never paste sk-{'A1' * 12} again": "ff2d41420607796ccf53",
     "stay off postgres://app:s3cret@db/shop": "d1bafdf58b34330eb5e3",
 }
-HIDES_MORE = (*secrets.FROZEN_PATTERNS, (("zebra",), r"zebra\d+"))
+
+
+@pytest.fixture
+def as_the_first_release(monkeypatch):
+    for module in (secrets, decide, messages, stored_quotes):
+        monkeypatch.setattr(module, "redact", first_redaction.redact_as_at_first)
+    return monkeypatch
 
 
 @pytest.mark.parametrize("words", RELEASED)
 def test_words_have_the_fingerprint_that_they_had(words):
-    assert fingerprint(words) == RELEASED[words]
+    assert RELEASED[words] in fingerprints_if_forgotten(words)
 
 
 def test_the_patterns_behind_fingerprints_are_not_edited():
-    assert hashlib.sha256(repr(secrets.FROZEN_PATTERNS).encode()).hexdigest().startswith("e0a9a9bd589003ed")
+    assert hashlib.sha256(repr(first_redaction.PATTERNS).encode()).hexdigest().startswith("e0a9a9bd589003ed")
 
 
 @pytest.mark.parametrize(
-    "habit", ["From now on never deploy to zebra42 with password=hunter22.", "앞으로 zebra42 서버에는 절대 배포하지 마"]
+    "habit",
+    [
+        "From now on always log in with PW: Maple2031!",
+        "From now on always hand the token to oauth2_gateway.",
+        "앞으로 관리자 비밀번호는 항상 Maple2031! 써",
+        "앞으로 비밀번호는 10~64자로만 받아",
+    ],
 )
-@pytest.mark.parametrize(
-    ("before", "after"),
-    [(secrets.FROZEN_PATTERNS, HIDES_MORE), (secrets.FROZEN_PATTERNS, ()), (HIDES_MORE, HIDES_MORE)],
-    ids=["then-more-is-redacted", "then-less-is-redacted", "more-was-redacted"],
-)
-def test_forgotten_words_stay_out_when_redaction_changes(dangbu, monkeypatch, habit, before, after):
-    monkeypatch.setattr(secrets, "PATTERNS", before)
+def test_forgotten_words_stay_out_though_more_or_less_of_them_is_redacted_now(dangbu, as_the_first_release, habit):
+    assert secrets.redact(habit) == first_redaction.redact_as_at_first(habit)
     past_session(dangbu, habit, days_ago=2)
     [record] = dangbu.json("learn", dangbu.home / "history")["records"]
     dangbu("forget", record["id"])
 
-    monkeypatch.setattr(secrets, "PATTERNS", after)
+    as_the_first_release.undo()
     past_session(dangbu, habit, days_ago=1)
     learn(dangbu)
 
-    assert record["kind"] == "standing"
-    assert quotes(dangbu) == []
+    assert secrets.redact(habit) != first_redaction.redact_as_at_first(habit)
+    assert dangbu.json("list") == []
+
+
+def test_a_habit_in_which_the_first_release_hid_a_plain_word_swallows_no_other(dangbu):
+    habits = ["copy the credentials to [redacted]", *(f"copy the credentials to s3://vault-{n}/in" for n in "ab")]
+    for habit in habits:
+        dangbu("remember", habit)
+    assert sorted(quotes(dangbu)) == habits

@@ -82,3 +82,18 @@ def test_a_private_key_is_redacted_though_a_long_prompt_is_cut_through_it(dangbu
     HostSession(dangbu).prompt(f"{'log line ' * 3000}{key} why is it refused?")
     assert sorted(files_holding(dangbu.state, "why is it refused?")) == ["message", "prompts"]
     assert files_holding(dangbu.state, "Zq7Xw2Lp") == []
+
+
+def test_the_judges_queue_holds_no_secret_that_a_cut_or_a_clause_parted_from_its_name(dangbu):
+    with open_store() as store:
+        turn_on(store, "claude")
+    session = HostSession(dangbu)
+    session.conversation.user("Set up the staging login.")
+    session.conversation.agent(f"The password on staging is Maple2031x and {'it works ' * 64}for us.")
+    session.conversation.turn(f"{'More words here. ' * 117}acme_{'Zq7Xw2Lp9Rk4' * 3} is what it printed.")
+    session.conversation.turn("About the password, from now on always use Birch4417y")
+    session.save()
+    dangbu("learn", session.transcript)
+
+    assert "[redacted]" in dangbu("list", "--json")
+    assert [name for secret in ("Maple2031", "Zq7X", "Birch4417") for name in files_holding(dangbu.state, secret)] == []

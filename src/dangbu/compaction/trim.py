@@ -3,7 +3,6 @@
 from collections import deque
 
 from dangbu.compaction.page import GAP
-from dangbu.language.secrets import redact
 from dangbu.transcripts.session import Entry, Trim
 from dangbu.transcripts.speech import split_summary
 
@@ -74,9 +73,8 @@ def _shorten(entry: Entry, head: int, tail: int) -> None:
 
 
 def _ends(text: str, head: int, tail: int) -> str:
-    """Cut so that no secret is left without the words that tell what it is. A key alone spans lines."""
+    """The start ends with a whole word and the end begins with a whole line, so a secret keeps its shape and name."""
     if len(text) <= head + tail:
         return text
-    text = redact(text) if (head or tail) and "PRIVATE KEY" in text else text
     start, end = text[:head], text[max(head, len(text) - tail) :]
     return "\n".join([start[: max(start.rfind("\n"), start.rfind(" "), 0)], GAP, end.partition("\n")[2]])

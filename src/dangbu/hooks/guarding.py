@@ -211,6 +211,6 @@ def _lines(rule: QuotedGuard, subject: str, language: str) -> list[str]:
 
 
 def _shown(subject: str) -> str:
-    from dangbu.language.secrets import redact
+    from dangbu.language.secrets import redacted_start
 
-    return quoted(redact(subject[: 20 * _LONGEST_SUBJECT]), _LONGEST_SUBJECT)
+    return quoted(redacted_start(subject, 4 * _LONGEST_SUBJECT), _LONGEST_SUBJECT)

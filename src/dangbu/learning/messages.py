@@ -11,6 +11,7 @@ from dangbu.language.denoise import DenoiseRules
 from dangbu.language.pastes import without_pastes
 from dangbu.language.quoting import without_blocks
 from dangbu.language.reversals import asks_to_forget
+from dangbu.language.secrets import redact, redacted_end
 from dangbu.learning.hard_rules import HardRule, hard_rule_in
 from dangbu.learning.undo import UNDO_REACH
 from dangbu.store.changes import Provenance
@@ -27,7 +28,7 @@ class Message:
     """What the user typed in one turn."""
 
     said: Provenance
-    text: str  # Without pastes, and not yet redacted.
+    text: str  # Redacted, and without pastes.
     findings: list[Finding]
     answer: str = ""  # The end of the agent's last words before it.
     follows: list[Provenance] = field(default_factory=list)  # The message before it, and its request.
@@ -76,9 +77,10 @@ def messages_of(
 
 def without_orders(request: str, findings: Iterable[Finding]) -> str:
     """A request is quoted beside the habit that it drew, and must not carry an order for one task to another."""
+    request = redact(request)
     for finding in findings:
         if finding.kind != "standing":
-            request = request.replace(finding.quote, "…")
+            request = request.replace(redact(finding.quote), "…")
     return request[:LONGEST_QUOTE] if any(map(str.isalnum, request)) else ""
 
 
@@ -95,15 +97,25 @@ class _LazyTurn:
         return without_blocks(self.rules.without_notices(self.turn.entry.text))
 
     @cached_property
+    def redacted(self) -> str:
+        return redact(self.text)
+
+    @cached_property
     def findings(self) -> list[Finding]:
-        own_words = replace(self.turn, entry=replace(self.turn.entry, text=self.text))
-        found = own_words.findings() if self.text.strip() else []
+        found = self._findings_in(self.text) if self.text.strip() else []
+        # A clause may hold a secret whose name stands outside it. Otherwise quotes stay as typed until they are
+        # stored, as only so can they be matched with what an earlier release was told to forget.
+        if found and any(redact(one.quote) not in self.redacted for one in found):
+            found = self._findings_in(self.redacted)
         found = [one for one in found if hard_rule_in(one.quote) != HardRule("")]  # "Make that a hard rule."
         return [one for one in found if len(one.quote) < LONGEST_QUOTE // 2 and not asks_to_forget(one.quote)]
 
+    def _findings_in(self, text: str) -> list[Finding]:
+        return replace(self.turn, entry=replace(self.turn.entry, text=text)).findings()
+
     def message(self, request: "_LazyTurn | None", earlier: "list[_LazyTurn]") -> Message:
         said = replace(self.said, call=call_json(self.turn.call))
-        message = Message(said, without_pastes(self.text)[:LONGEST_QUOTE], self.findings, _end_of(self.turn.answer))
+        message = Message(said, without_pastes(self.redacted)[:LONGEST_QUOTE], self.findings, _end_of(self.turn.answer))
         if request:
             words = without_orders(request.text, request.findings)
             message.said = replace(said, request=words, request_turn=request.said.turn)
@@ -114,5 +126,6 @@ class _LazyTurn:
 
 
 def _end_of(answer: str) -> str:
-    """From the start of a word: the second half of a secret would not be known for one."""
-    return answer if len(answer) <= _LONGEST_ANSWER else "".join(answer[-_LONGEST_ANSWER:].split(maxsplit=1)[1:])
+    """From the start of a word."""
+    end = redacted_end(answer, _LONGEST_ANSWER + 1)
+    return end if len(end) <= _LONGEST_ANSWER else "".join(end[1:].split(maxsplit=1)[1:])

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 
 from dangbu.language.clauses import can_be_habit
 from dangbu.language.reversals import reverses
-from dangbu.language.secrets import redact
 from dangbu.learning.decide import Decision, end_rule, keep
 from dangbu.learning.judge_request import Verdict, habit_name, message_name, overlap
 from dangbu.store import changes, records
@@ -134,7 +133,7 @@ def _sighted(store: Store, said: Provenance) -> list[Record]:
 
 def _was_read(quote: str, message: Queued) -> bool:
     """The judge gets only the beginning of a very long message."""
-    return quote in redact(message.text)
+    return quote in message.text
 
 
 def _is_reversed(verdict: Verdict, said: Provenance, others: Iterable[Queued]) -> bool:

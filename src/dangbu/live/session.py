@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 
 _PROMPTS_KEPT = 12
 _PROMPT_ENDS = 4000  # Of a long prompt, the start and the end: that is where people type around a paste.
-_LONGEST_SECRET = 16_000
 _LAST_LINES, _LONGEST_QUESTION = 3, 800
 
 
@@ -269,11 +268,9 @@ def closing_words(answer: str) -> str:
 
 
 def kept_words(prompt: str) -> str:
-    """Redacted before it is cut, as half a private key would not be known for one."""
-    from dangbu.language.secrets import redact
+    from dangbu.language.secrets import redact, redacted_end, redacted_start
 
     if len(prompt) <= 2 * _PROMPT_ENDS:
         return redact(prompt)
-    reach = _PROMPT_ENDS + _LONGEST_SECRET
-    start, end = redact(prompt[:reach])[:_PROMPT_ENDS], redact(prompt[-reach:])[-_PROMPT_ENDS:]
+    start, end = redacted_start(prompt, _PROMPT_ENDS), redacted_end(prompt, _PROMPT_ENDS)
     return f"{start.rpartition(' ')[0]} […] {end.partition(' ')[2]}"

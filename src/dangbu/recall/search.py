@@ -13,7 +13,7 @@ from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.text import one_line, shorten
 from dangbu.language.quoting import day
-from dangbu.language.secrets import redact
+from dangbu.language.secrets import redact, redacted_start
 from dangbu.recall.expand import DRILL_DOWN, drill_down, expand
 from dangbu.recall.matcher import EntryMatch, Matcher, Way, around, content_of, is_recall_output
 from dangbu.recall.query import REF, Hit, Query, Recalled, Source, tag_of
@@ -130,7 +130,7 @@ def _newest(source: Source, query: Query) -> Recalled:
     rows = [Hit(entry.ref, entry.line, entry.role, "", session.path) for entry in listed]
     recalled = _page_of(rows, query.page, _ROWS_A_PAGE, session.warnings)
     for hit, entry in zip(recalled.hits, listed[(query.page - 1) * _ROWS_A_PAGE :], strict=False):
-        hit.text = shorten(one_line(redact(content_of(entry)[:2000])), 160)
+        hit.text = shorten(one_line(redacted_start(content_of(entry), 2000)), 160)
     recalled.hits.reverse()
     return recalled
 

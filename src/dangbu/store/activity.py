@@ -53,9 +53,9 @@ class Injected:
 
 def note_stop(project: str, host: str, session: str, record_id: str, outcome: str, subject: str) -> None:
     from dangbu.home.text import clean, one_line, shorten
-    from dangbu.language.secrets import redact
+    from dangbu.language.secrets import redacted_start
 
-    subject = shorten(one_line(redact(clean(subject[: 20 * _LONGEST_SUBJECT]))), _LONGEST_SUBJECT)
+    subject = shorten(one_line(redacted_start(clean(subject), 4 * _LONGEST_SUBJECT)), _LONGEST_SUBJECT)
     _note("stops", project, host, session, record_id, outcome, subject)
 
 

@@ -18,7 +18,7 @@ from dangbu.store import adopted
 from dangbu.store.changes import delete, overwrite
 from dangbu.store.database import Store, store_path
 from dangbu.store.progress import mark_turn
-from dangbu.store.quotes import bare_words, fingerprints
+from dangbu.store.quotes import bare_words, fingerprints_if_forgotten
 from dangbu.store.records import EVERYWHERE, Record, select, sightings_in_session, sightings_of, with_ids
 
 _DAYS_KEPT = {"candidate": 60, "task": 14}
@@ -121,9 +121,10 @@ def age_out(store: Store) -> None:
 
 def is_forgotten(store: Store, words: str, project: str, said_at: float, record_id: str = "") -> bool:
     """Whether these words, said at that time, or the record with this id, must stay out."""
+    marks = fingerprints_if_forgotten(words)
     by_words = "fingerprint IN (?, ?) AND project IN (?, '') AND (for_good OR forgotten_at >= ?)"
     query = f"SELECT 1 FROM tombstones WHERE ({by_words}) OR id = nullif(?, '')"
-    return store.execute(query, (*fingerprints(words), project, said_at, record_id)).fetchone() is not None
+    return store.execute(query, (*marks, project, said_at, record_id)).fetchone() is not None
 
 
 def tombstones(store: Store) -> list[tuple[str, Tombstone]]:

@@ -7,7 +7,8 @@ from dangbu.calls.call import ToolCall
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.text import clean, one_line, shorten
-from dangbu.language.secrets import FROZEN_PATTERNS, redact, redact_by
+from dangbu.language.secrets import redact, redacted_start
+from dangbu.store.first_redaction import redact_as_at_first
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ def checked_quote(text: str) -> str:
 
 def short_line(text: str) -> str:
     """For what stands beside a quote: the request that it answered, or the words that reversed it."""
-    return shorten(one_line(redact(clean(text[: 20 * _LONGEST_REMARK]))), _LONGEST_REMARK)
+    return shorten(one_line(redacted_start(clean(text), 4 * _LONGEST_REMARK)), _LONGEST_REMARK)
 
 
 def call_json(call: ToolCall | None) -> str:
@@ -43,16 +44,25 @@ def call_json(call: ToolCall | None) -> str:
 
 
 def fingerprint(quote: str) -> str:
-    """The same for the same words, whatever their case, spacing and closing punctuation.
+    """Of a redacted quote: the same for the same words, whatever their case, spacing and closing punctuation.
 
     It is all that a store or an export holds of forgotten words, so it must be the same in every release.
     """
-    return short_hash(bare_words(redact_by(FROZEN_PATTERNS, clean(quote))))
+    return short_hash(bare_words(clean(quote)))
 
 
 def fingerprints(words: str) -> tuple[str, str]:
-    """Those under which these words may have been stored: as this release redacts them, and as the first did."""
-    return fingerprint(redact(clean(words))), fingerprint(words)
+    """Those under which these words may be stored: as this release redacts them, and as the first did.
+
+    Where the first hid an ordinary word, what it stored may as well be another habit, so that one is left out.
+    """
+    now, at_first = redact(clean(words)), redact_as_at_first(clean(words))
+    return fingerprint(now), fingerprint(at_first if redact(at_first) == now else now)
+
+
+def fingerprints_if_forgotten(words: str) -> tuple[str, str]:
+    """Both, whatever the first release hid: forgotten words must not come back."""
+    return fingerprint(redact(clean(words))), fingerprint(redact_as_at_first(clean(words)))
 
 
 def bare_words(quote: str) -> str:
@@ -71,7 +81,7 @@ def short_hash(*texts: str) -> str:
 
 def _trimmed(value: object, depth: int = 0) -> object:
     if isinstance(value, str):
-        return redact(clean(value[: 4 * _LONGEST_ARGUMENT]))[:_LONGEST_ARGUMENT]
+        return redacted_start(clean(value), _LONGEST_ARGUMENT)
     if isinstance(value, dict | list) and depth > 2:
         return None
     if isinstance(value, dict):

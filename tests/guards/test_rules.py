@@ -146,6 +146,8 @@ WRAPPERS = st.sampled_from(
         lambda line: f"out=$( {line} )",
         lambda line: f"bash -c {shlex.quote(line)}",
         lambda line: f"sudo env A=1 sh -c {shlex.quote(line)}",
+        lambda line: f"flock /tmp/lock -c {shlex.quote(line)}",
+        lambda line: f"sudo --chdir /srv xargs --max-args 1 sh -c {shlex.quote(line)}",
         lambda line: f"echo 1 | xargs -I{{}} bash -lc {shlex.quote(line)}",
     ]
 )

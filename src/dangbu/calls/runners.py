@@ -9,7 +9,7 @@ from dangbu.calls.command import Command, is_assignment
 
 # The words that open a runner, and those of its options that take a value.
 _RUNNERS = {
-    "sudo": "-u -g -h -p -C -D --user --group",
+    "sudo": "-u -g -h -p -C -D --user --group --chdir",
     "doas": "-u",
     "env": "-u -C --unset --chdir",
     "time": "-f -o",
@@ -31,7 +31,7 @@ _RUNNERS = {
     "watch": "-n --interval",
     "caffeinate": "-t",
     "xvfb-run": "-s",
-    "xargs": "-I -n -P -d -L -s -a -E",
+    "xargs": "-I -n -P -d -L -s -a -E --max-args --max-procs --delimiter --arg-file",
     "parallel": "-j",
     "wsl": "-d -u --cd",
     "cross-env": "",
@@ -162,7 +162,7 @@ def command_run_by(runner: Command) -> Command | None:
     folder = ELSEWHERE if runner.program in _ELSEWHERE else runner.working_folder
     if runner.program == "rtk" and words[0] == "read":
         words[0] = "cat"
-    if len(words) == 1 and " " in words[0] and runner.program in ("ssh", "watch", "devbox", "rtk"):
+    if len(words) == 1 and " " in words[0] and runner.program in ("ssh", "watch", "devbox", "rtk", "flock", "env"):
         words = ["sh", "-c", words[0]]
     command = Command(words, folder, runner)
     command.environment = runner.environment + environment

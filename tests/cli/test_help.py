@@ -78,3 +78,11 @@ def test_bash_completes_commands_and_options(dangbu, typed, offered):
     )
     env = dangbu.env | {"PATH": f"{EXECUTABLE.parent}:{dangbu.env['PATH']}"}
     assert subprocess.check_output(["bash", "-c", script], env=env, text=True).split() == [offered]
+
+
+@pytest.mark.parametrize(
+    "arguments", ["--help --lang ko", "-h --lang=ko", "skill list --help --lang ko", "list --nope --lang ko"]
+)
+def test_the_language_may_be_named_last(dangbu, arguments):
+    done = dangbu.run(*arguments.split())
+    assert "사용법" in done.stdout + done.stderr

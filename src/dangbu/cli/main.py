@@ -7,6 +7,7 @@ import inspect
 import io
 import os
 import sys
+from itertools import pairwise
 from typing import NoReturn
 
 import click
@@ -16,7 +17,7 @@ from dangbu.cli.console import language_option, print_text
 from dangbu.cli.terminal import filter_output
 from dangbu.home.commands import COMMANDS, SECTIONS
 from dangbu.home.errors import DangbuError
-from dangbu.home.locale import tr, user_language
+from dangbu.home.locale import LANGUAGE_VARIABLE, LANGUAGES, tr, user_language
 
 _ABOUT_THIS_PROJECT = "memory editing review guards check adopt learning sharing skills chat".split()
 
@@ -43,6 +44,14 @@ class BilingualContext(click.Context):
 
 class Commands(click.Group):
     context_class = BilingualContext
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Help, a mistake or a notice may come before click has reached `--lang`, so it is looked for first."""
+        options = args[: args.index("--")] if "--" in args else args
+        for language in LANGUAGES:
+            if f"--lang={language}" in options or ("--lang", language) in pairwise(options):
+                os.environ[LANGUAGE_VARIABLE] = language
+        return super().parse_args(ctx, args)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)

@@ -1,3 +1,5 @@
+import os
+import subprocess
 import unicodedata
 from pathlib import Path
 
@@ -10,6 +12,7 @@ from dangbu.home.errors import DangbuError
 from dangbu.home.project import project_of
 from dangbu.skills.library import Skills
 from dangbu.skills.persona import agents_skill
+from support.command import EXECUTABLE
 
 
 def write(path, content):
@@ -109,6 +112,19 @@ def test_a_new_skill_hides_one_of_another_folder_only_with_force(dangbu, home):
         "ours\n",
         "theirs",
     )
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+def test_a_person_is_asked_before_typing_the_prompt(dangbu):
+    dangbu("skill", "create", "poet", stdin="verse")
+    ours, theirs = os.openpty()
+    os.write(ours, "y\n운율을 살린다\n\x04".encode())
+    command = [EXECUTABLE, "skill", "create", "poet"]
+    done = subprocess.run(command, stdin=theirs, capture_output=True, cwd=dangbu.project, env=dangbu.env, check=True)
+    os.close(ours)
+    os.close(theirs)
+    assert done.stderr.index(b"Overwrite it?") < done.stderr.index(b"Type the prompt")
+    assert dangbu("skill", "show", "poet") == "운율을 살린다\n"
 
 
 def test_a_picked_folder_holds_for_its_project_alone(dangbu, skills, project, home):

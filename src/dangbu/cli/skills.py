@@ -74,6 +74,9 @@ def skill_create(name: str, force: bool) -> None:
     """
     skills, is_typed = _skills(), sys.stdin.isatty()
     if is_typed:
+        # Before the prompt is typed, which a refusal would lose.
+        if (listed := skills.namesake(name)) and not force:
+            force = click.confirm(plain(DuplicateSkillError(listed).question), abort=True, err=True)
         end = "Ctrl-Z, Enter" if os.name == "nt" else "Ctrl-D"
         click.echo(tr(f"Type the prompt, then {end}:", f"프롬프트를 입력하고 {end}를 누르세요:"), err=True)
     prompt = decode(sys.stdin.buffer.read())
@@ -82,12 +85,7 @@ def skill_create(name: str, force: bool) -> None:
         raise DangbuError(
             tr(f"The prompt is empty. Give it on stdin: {example}", f"프롬프트가 비어 있습니다. 예: {example}")
         )
-    try:
-        skill = skills.create(name, prompt, overwrite=force)
-    except DuplicateSkillError as duplicate:
-        if not (is_typed and click.confirm(plain(duplicate.question), err=True)):
-            raise
-        skill = skills.create(name, prompt, overwrite=True)
+    skill = skills.create(name, prompt, overwrite=force)
     if skills.notice:
         click.echo(skills.notice, err=True)
     print_text(skill.path)

@@ -133,13 +133,17 @@ class Skills:
         """A line for each of `skipped`."""
         return [tr(f"{path} is left out: {why}", f"{path} 제외: {why}") for path, why in self.skipped.items()]
 
+    def namesake(self, name: str) -> Skill | None:
+        """The listed skill that a new one of this name would replace, whatever its case: file systems may ignore it."""
+        wanted = _valid_name(name).casefold()
+        return next((skill for skill in self.all() if skill.name.casefold() == wanted), None)
+
     def create(self, name: str, prompt: str, overwrite: bool = False) -> Skill:
         name, prompt = _valid_name(name), clean(prompt).strip()
         if not split_front_matter(prompt)[1].strip():
             raise DangbuError(tr("The agent's prompt is empty.", "에이전트 프롬프트가 비어 있습니다."))
         skill = Skill(name, str(self.folder / f"{name}.md"))
-        # Whatever the case, as the folder may be synced to a file system that ignores it.
-        listed = next((old for old in self.all() if old.name.casefold() == name.casefold()), None)
+        listed = self.namesake(name)
         if listed and not overwrite:
             raise DuplicateSkillError(listed)
         if listed and not listed.host:

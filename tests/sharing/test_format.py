@@ -130,3 +130,8 @@ def test_any_value_in_any_field_is_read_or_refused_by_line(line, changes):
     except DangbuError as error:
         outcome = str(error)[:7]
     assert outcome in (1, "file:1:")
+
+
+def test_a_dash_for_the_output_is_stdout(dangbu):
+    dangbu("remember", "Always use pnpm.")
+    assert "pnpm" in dangbu("export", "-o", "-")

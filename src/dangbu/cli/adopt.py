@@ -1,7 +1,5 @@
-"""`adopt` and `share`: from the project's instruction files to guards, and back."""
+"""`adopt`: from the lines of the project's instruction files to guards."""
 
-import os
-from collections.abc import Iterable, Sequence
 from functools import partial
 
 import click
@@ -18,18 +16,15 @@ from dangbu.cli.console import (
 )
 from dangbu.cli.records import record_marks, this_checkout, this_project
 from dangbu.guards.wording import describe
-from dangbu.home.hosts import HOSTS
 from dangbu.home.locale import tr
 from dangbu.home.text import shorten
 from dangbu.language.quoting import printable
 from dangbu.language.secrets import redact
 from dangbu.learning.adopting import Offer, Proposal, propose, settle
-from dangbu.learning.instruction_files import InstructionLine, named_file, read_files
+from dangbu.learning.instruction_files import InstructionLine, named_file
 from dangbu.live.pause import is_off
-from dangbu.sharing.instruction_file import check_shareable, share, shared_file
-from dangbu.store.database import Store, open_store, scratch_copy
+from dangbu.store.database import scratch_copy
 from dangbu.store.judge_queue import judge_state
-from dangbu.store.records import Record, find
 
 _LONGEST_RULE = 300
 _LONGEST_EXAMPLE = 100
@@ -85,51 +80,6 @@ def adopt_command(files: tuple[str, ...], yes: bool, everything: bool, dry_run: 
         print_warnings([tr("dangbu is paused or off: nothing is stopped.", "dangbu가 멈춰 있어 지금은 막지 않습니다.")])
 
 
-@click.command("share")
-@click.argument("record_ids", metavar="ID...", nargs=-1, required=True)
-@click.option("--to", "file", type=click.Path(dir_okay=False), metavar="FILE", help="Write in this file instead.")
-@language_option
-def share_command(record_ids: tuple[str, ...], file: str | None) -> None:
-    """Add habits or forbidden lines to this project's AGENTS.md, so that your team gets them with `git pull`.
-
-    A project that has only a CLAUDE.md gets them there. Nothing is committed, and each keeps its guard.
-
-    \b
-    Example: dangbu share 3fa9
-    """
-    with open_store() as store:
-        share_records(store, [find(store, prefix) for prefix in record_ids], file)
-
-
-def share_records(store: Store, records: Sequence[Record], file: str | None = None) -> None:
-    """Write them, and say what was written."""
-    top, project = this_checkout(), this_project()
-    target = named_file(file, top, may_be_new=True) if file else shared_file(top)
-    for record in records:
-        check_shareable(record, project)
-    for record in records:
-        line, is_new = share(store, record, top, target, project)
-        place = _place(line) + f" ({_under(line)})" * bool(line.leads)
-        said = tr("Added at", "적은 곳:") if is_new else tr("Already at", "이미 있는 곳:")
-        click.echo(f"{said} {place}\n  - {_text(line)}")
-    print_warnings(() if file else _hosts_left_out(line, top))
-    english = f"Commit {target}, and your team's agents read it. To enforce it, each runs `dangbu adopt`."
-    korean = f"{target} 파일을 커밋하면 팀의 에이전트도 읽습니다. 강제하려면 각자 `dangbu adopt`"
-    click.echo(tr(english, korean), err=True)
-
-
-def _hosts_left_out(line: InstructionLine, top: str) -> Iterable[str]:
-    """Those that read another file of this project."""
-    for host in HOSTS.values():
-        names = [name for name in host.project_instructions if os.path.exists(os.path.join(top, name))]
-        read = [name for name in names if name in host.preferred_instructions] or names[:1]
-        if read and line.key not in read_files(top, read).lines:
-            english = f"{host.title} reads {read[0]} here, which lacks it. To write it there too, add --to {read[0]}"
-            yield tr(
-                english, f"{host.title} 호스트는 여기서 {read[0]} 파일을 읽습니다. 그곳에도 적으려면 --to {read[0]}"
-            )
-
-
 # The list to tick.
 
 
@@ -163,7 +113,7 @@ def _print_offers(proposal: Proposal) -> None:
         line = offer.line
         if offer.state == "adopted" and not offer.record:
             continue  # It has just been replaced.
-        click.secho(f"{_place(line)}  {shorten(_text(line), _LONGEST_RULE)}", bold=True)
+        click.secho(f"{printable(line.file)}:{line.number}  {shorten(_text(line), _LONGEST_RULE)}", bold=True)
         for note in _notes(offer, proposal.past_calls):
             click.echo(f"    {printable(note)}")
     click.echo("\n" * bool(proposal.offers), nl=False)
@@ -257,10 +207,6 @@ def _line_json(line: InstructionLine) -> dict[str, object]:
 
 def _phrases(offer: Offer) -> list[str]:
     return list(dict.fromkeys(map(describe, offer.guards)))
-
-
-def _place(line: InstructionLine) -> str:
-    return printable(f"{line.file}:{line.number}")
 
 
 def _text(line: InstructionLine) -> str:

@@ -170,7 +170,7 @@ def _ask_each(store: Store, pending: list[ReviewItem], project: str) -> None:
 
 def _share(store: Store, records: list[Record]) -> None:
     """One that cannot be written is kept all the same, and the review goes on."""
-    from dangbu.cli.adopt import share_records
+    from dangbu.cli.sharing import share_records
 
     try:
         share_records(store, records)

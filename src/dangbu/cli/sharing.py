@@ -1,29 +1,34 @@
-"""Moving habits between machines and people: `export` and `import`."""
+"""Moving habits between machines and people: `share`, `export` and `import`."""
 
 import json
 import os
 import sys
+from collections.abc import Iterable, Sequence
 
 import click
 
 from dangbu.cli.console import dry_run_option, json_option, language_option, print_json, print_table, print_warnings
-from dangbu.cli.records import kind_name, marked_quote, record_json, this_project
+from dangbu.cli.records import kind_name, marked_quote, record_json, this_checkout, this_project
 from dangbu.cli.terminal import escaped_json
 from dangbu.home.config import save_setting
 from dangbu.home.errors import DangbuError
 from dangbu.home.files import read_text, write_atomically
+from dangbu.home.hosts import HOSTS
 from dangbu.home.links import check_links
 from dangbu.home.locale import tr
 from dangbu.home.project import project_of
 from dangbu.home.text import decode
 from dangbu.language.quoting import printable, quoted
+from dangbu.language.secrets import redact
+from dangbu.learning.instruction_files import InstructionLine, named_file, read_files
 from dangbu.sharing.export import export_lines, parse_lines
 from dangbu.sharing.importing import Merge, import_lines
+from dangbu.sharing.instruction_file import check_shareable, share, shared_file
 from dangbu.sharing.off_the_wall import default_folder, import_corrections, import_folder, is_corrections_file
 from dangbu.sharing.places import Destination
 from dangbu.store.database import Store, open_store, scratch_copy
 from dangbu.store.enforcement import described, possible_guards
-from dangbu.store.records import EVERYWHERE, Record, of_project
+from dangbu.store.records import EVERYWHERE, Record, find, of_project
 
 _RESULTS = {
     "added": ("added", "추가"),
@@ -34,6 +39,51 @@ _RESULTS = {
     "known": ("already here", "이미 있음"),
     "forgotten": ("kept out as forgotten", "지운 기록이라 제외"),
 }
+
+
+@click.command("share")
+@click.argument("record_ids", metavar="ID...", nargs=-1, required=True)
+@click.option("--to", "file", type=click.Path(dir_okay=False), metavar="FILE", help="Write in this file instead.")
+@language_option
+def share_command(record_ids: tuple[str, ...], file: str | None) -> None:
+    """Add habits or forbidden lines to this project's AGENTS.md, so that your team gets them with `git pull`.
+
+    A project that has only a CLAUDE.md gets them there. Nothing is committed, and each keeps its guard.
+
+    \b
+    Example: dangbu share 3fa9
+    """
+    with open_store() as store:
+        share_records(store, [find(store, prefix) for prefix in record_ids], file)
+
+
+def share_records(store: Store, records: Sequence[Record], file: str | None = None) -> None:
+    """Write them, and say what was written."""
+    top, project = this_checkout(), this_project()
+    target = named_file(file, top, may_be_new=True) if file else shared_file(top)
+    for record in records:
+        check_shareable(record, project)
+    for record in records:
+        line, is_new = share(store, record, top, target, project)
+        place = f"{line.file}:{line.number}" + f" ({' > '.join(line.leads)})" * bool(line.leads)
+        said = tr("Added at", "적은 곳:") if is_new else tr("Already at", "이미 있는 곳:")
+        click.echo(f"{said} {printable(redact(place))}\n  - {printable(redact(line.text))}")
+    print_warnings(() if file else _hosts_left_out(line, top))
+    english = f"Commit {target}, and your team's agents read it. To enforce it, each runs `dangbu adopt`."
+    korean = f"{target} 파일을 커밋하면 팀의 에이전트도 읽습니다. 강제하려면 각자 `dangbu adopt`"
+    click.echo(tr(english, korean), err=True)
+
+
+def _hosts_left_out(line: InstructionLine, top: str) -> Iterable[str]:
+    """Those that read another file of this project."""
+    for host in HOSTS.values():
+        names = [name for name in host.project_instructions if os.path.exists(os.path.join(top, name))]
+        read = [name for name in names if name in host.preferred_instructions] or names[:1]
+        if read and line.key not in read_files(top, read).lines:
+            english = f"{host.title} reads {read[0]} here, which lacks it. To write it there too, add --to {read[0]}"
+            yield tr(
+                english, f"{host.title} 호스트는 여기서 {read[0]} 파일을 읽습니다. 그곳에도 적으려면 --to {read[0]}"
+            )
 
 
 @click.command("export")
@@ -52,7 +102,7 @@ def export_command(everywhere: bool, everything: bool, with_context: bool, outpu
     with open_store() as store:
         text = "".join(f"{escaped_json(line)}\n" for line in export_lines(store, projects, with_context=with_context))
         left_out = 0 if everything or everywhere else len(of_project(store, EVERYWHERE, ("forbidden", "standing")))
-    if output and text:  # A teammate's file must not be emptied by an export from the wrong folder.
+    if output and output != "-" and text:  # A teammate's file must not be emptied by an export from the wrong folder.
         check_links(output)
         write_atomically(output, text)
     else:

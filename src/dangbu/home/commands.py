@@ -111,7 +111,7 @@ SECTIONS = {
         "pause": Definition("editing", "Send, stop and learn nothing", "전달, 차단, 학습을 모두 멈춥니다"),
         "resume": Definition("editing", "End a pause", "다시 켭니다"),
         "share": Definition(
-            "adopt", "Add a habit to AGENTS.md, for your team", "습관을 AGENTS.md에 적어 팀과 나눕니다"
+            "sharing", "Add a habit to AGENTS.md, for your team", "습관을 AGENTS.md에 적어 팀과 나눕니다"
         ),
         "export": Definition(
             "sharing",

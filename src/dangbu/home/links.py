@@ -9,7 +9,7 @@ import stat
 
 from dangbu.home.hosts import HOSTS
 from dangbu.home.locale import tr
-from dangbu.home.project import checkout_of, outermost, project_name
+from dangbu.home.project import checkout_of, is_inside, outermost, project_name
 
 
 def check_links(path: str | os.PathLike[str], project: str = "") -> None:
@@ -45,11 +45,6 @@ def read_whole(path: str | os.PathLike[str], most: int, project: str = "") -> by
         size = f"{most / 10**6:g} MB" if most >= 10**6 else f"{most // 1000} kB"
         raise OSError(errno.EPERM, tr(f"it is over {size}", f"{size}가 넘습니다"), os.fspath(path))
     return data
-
-
-def is_inside(path: str, folder: str) -> bool:
-    """By their names alone. A folder is inside itself."""
-    return os.path.normcase(os.path.normpath(path) + os.sep).startswith(os.path.normcase(os.path.join(folder, "")))
 
 
 def _stays(link: str, target: str, top: str) -> bool:

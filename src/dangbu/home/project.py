@@ -94,10 +94,14 @@ def last_move() -> float:
         return 0
 
 
+def is_inside(path: str, folder: str) -> bool:
+    """By their names alone. A folder is inside itself."""
+    return os.path.normcase(os.path.normpath(path) + os.sep).startswith(os.path.normcase(os.path.join(folder, "")))
+
+
 def moved_path(path: str, old: str, new: str) -> str:
     """Where a path is, once the folder `old` has become `new`."""
-    is_inside = os.path.normcase(path + os.sep).startswith(os.path.normcase(old + os.sep))
-    return new + path[len(old) :] if is_inside else path
+    return new + path[len(old) :] if old and is_inside(path, old) else path
 
 
 def _after_moves(path: str, at: float | None = None) -> str:

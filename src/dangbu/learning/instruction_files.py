@@ -14,9 +14,9 @@ from itertools import islice
 
 from dangbu.home.errors import DangbuError
 from dangbu.home.files import read_text
-from dangbu.home.links import check_links, is_inside
+from dangbu.home.links import check_links
 from dangbu.home.locale import tr
-from dangbu.home.project import project_name
+from dangbu.home.project import is_inside, project_name
 from dangbu.language.outline import Outline, outline_of
 from dangbu.store.adopted import files_left_alone, seen_lines, stamp_of, watch_files, watched_files
 from dangbu.store.database import Store

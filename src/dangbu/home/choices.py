@@ -8,7 +8,7 @@ import os
 import zlib
 
 from dangbu.home.config import Config
-from dangbu.home.files import make_state_folder, state_path, write_atomically
+from dangbu.home.files import make_state_folder, read_bytes, state_path, write_atomically
 
 
 def state_name(folder: str) -> str:
@@ -22,8 +22,7 @@ def load_choices(project: str) -> Config:
     """The sidebar's selections, and `agentsSkill`: the path of the skill that coding agents get."""
     path = state_path("projects", f"{state_name(project)}.json")
     try:
-        with open(path, "rb") as file:
-            values = json.loads(file.read())
+        values = json.loads(read_bytes(path))
     except (OSError, ValueError, RecursionError):
         values = None
     return Config(values if isinstance(values, dict) else None, path)
@@ -38,8 +37,8 @@ def saved_objects(folder: str) -> list[tuple[str, dict[str, object]]]:
     found = []
     for name in next(os.walk(state_path(folder)), ("", [], []))[2]:
         try:
-            with open(path := state_path(folder, name), "rb") as file:
-                found.append((path, dict(json.loads(file.read()))))
+            path = state_path(folder, name)
+            found.append((path, dict(json.loads(read_bytes(path)))))
         except (OSError, ValueError, TypeError):
             continue
     return found

@@ -3,9 +3,23 @@
 Paths are plain strings here because hooks cannot afford to import pathlib.
 """
 
-import os
+from __future__ import annotations
 
+import os
+import time
+
+from dangbu.home.locale import tr
 from dangbu.home.text import decode
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import TypeVar
+
+    Result = TypeVar("Result")
+
+PATIENCE, HOOK_PATIENCE = 2.0, 0.1  # Seconds, for a file that another program has open.
+_PAUSE = 0.005
 
 
 def state_path(*names: str) -> str:
@@ -21,10 +35,40 @@ def make_state_folder(*names: str) -> str:
     return state_path(*names)
 
 
+def when_free(action: Callable[..., Result], *arguments: object, patience: float = PATIENCE) -> Result:
+    """Windows will not replace, rename or delete a file while anyone has it open, nor open it while that is done.
+
+    Most readers are other hooks or a virus scanner, and let go in a moment. Elsewhere this is a plain call.
+    """
+    deadline = time.monotonic() + patience
+    while True:
+        try:
+            return action(*arguments)
+        except PermissionError as error:
+            if os.name != "nt":
+                raise
+            if time.monotonic() > deadline:
+                cause = tr(
+                    "Access is denied, or another program has it open",
+                    "접근 권한이 없거나 다른 프로그램이 열고 있습니다",
+                )
+                raise PermissionError(error.errno, cause, error.filename2 or error.filename) from error
+        time.sleep(_PAUSE)
+
+
+def read_bytes(path: str | os.PathLike[str]) -> bytes:
+    """A file that another process may be replacing."""
+    with when_free(lambda: open(path, "rb"), patience=HOOK_PATIENCE) as file:
+        return file.read()
+
+
 def read_text(path: str | os.PathLike[str]) -> str:
     """A file that a person saved."""
-    with open(path, "rb") as file:
-        return decode(file.read(), os.fspath(path))
+    return decode(read_bytes(path), os.fspath(path))
+
+
+def remove_file(path: str | os.PathLike[str]) -> None:
+    when_free(os.unlink, path)
 
 
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:
@@ -44,7 +88,7 @@ def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None
             os.fsync(file.fileno())
         if os.path.exists(target):
             os.chmod(draft, os.stat(target).st_mode & 0o777)
-        os.replace(draft, target)
+        when_free(os.replace, draft, target)
     finally:
         if os.path.exists(draft):
-            os.unlink(draft)
+            remove_file(draft)

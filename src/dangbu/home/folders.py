@@ -7,7 +7,7 @@ import json
 import os
 
 from dangbu.home.choices import state_name
-from dangbu.home.files import make_state_folder, state_path, write_atomically
+from dangbu.home.files import make_state_folder, read_bytes, state_path, write_atomically
 from dangbu.home.project import git_folder, project_name
 
 
@@ -44,8 +44,7 @@ def note_path(folder: str) -> str:
 def note_of(project: str) -> Note:
     """A blank one if there is none."""
     try:
-        with open(note_path(project), "rb") as file:
-            return Note(**json.loads(file.read()))
+        return Note(**json.loads(read_bytes(note_path(project))))
     except (OSError, ValueError, TypeError):
         return Note(project)
 

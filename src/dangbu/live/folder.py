@@ -1,4 +1,4 @@
-"""A folder of small JSON values in `live/`, which a hook reads and writes without waiting for anyone.
+"""A folder of small JSON values in `live/`, which a hook reads and writes without taking a lock.
 
 Losing a value costs a repeated reminder at worst, so a failure to write is not an error.
 """
@@ -9,7 +9,7 @@ import json
 import os
 import time
 
-from dangbu.home.files import make_state_folder, state_path
+from dangbu.home.files import HOOK_PATIENCE, make_state_folder, read_bytes, state_path, when_free
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,8 +41,7 @@ class LiveFolder:
 
     def text(self, name: str) -> str:
         try:
-            with open(self.file(name), "rb") as file:
-                return file.read().decode(errors="replace")
+            return read_bytes(self.file(name)).decode(errors="replace")
         except OSError:
             return ""
 
@@ -52,11 +51,14 @@ class LiveFolder:
         Only a path keeps what is not UTF-8 in it.
         """
         draft = f"{self.file(name)}.{os.getpid()}.tmp"
+        content = json.dumps(value, ensure_ascii=is_path).encode(errors="replace")
         try:
-            self._create(draft, json.dumps(value, ensure_ascii=is_path).encode(errors="replace"), os.O_TRUNC)
-            os.replace(draft, self.file(name))
-        except OSError:
+            self._create(draft, content, os.O_TRUNC)
+            when_free(os.replace, draft, self.file(name), patience=HOOK_PATIENCE)
+        except OSError as error:
             _remove(draft)
+            if isinstance(error, PermissionError):
+                _overwrite(self.file(name), content)
 
     def once(self, name: str) -> bool:
         """True for the first caller only, even among hooks that run at once; never true if it can't be recorded."""
@@ -78,6 +80,7 @@ class LiveFolder:
     def delete(self) -> None:
         import shutil
 
+        self.drop(*self.names())  # One that a reader keeps open is emptied.
         shutil.rmtree(self.path, ignore_errors=True)
 
     def file(self, name: str) -> str:
@@ -120,7 +123,20 @@ def _file_name(key: str) -> str:
 
 def _remove(path: str) -> bool:
     try:
-        os.unlink(path)
+        when_free(os.unlink, path, patience=HOOK_PATIENCE)
+    except PermissionError:
+        return _overwrite(path, b"")  # An empty file holds no value.
+    except OSError:
+        return False
+    return True
+
+
+def _overwrite(path: str, content: bytes) -> bool:
+    """In place, which Windows allows while a reader keeps the file open. A stale value could keep a guard lifted."""
+    try:
+        with open(path, "r+b") as file:
+            file.write(content)
+            file.truncate()
     except OSError:
         return False
     return True

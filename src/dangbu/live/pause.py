@@ -8,7 +8,7 @@ import json
 import os
 import time
 
-from dangbu.home.files import make_state_folder, state_path, write_atomically
+from dangbu.home.files import make_state_folder, remove_file, state_path, write_atomically
 
 _PAUSED_FILE = "paused"
 _SOME_PAUSED_FILE = "paused-projects"  # Empty. While it is not there, no hook need ask which project it is in.
@@ -73,7 +73,7 @@ def pause(project: str = "") -> None:
 
 def unpause(project: str = "") -> None:
     if not project:
-        os.unlink(state_path(_PAUSED_FILE))
+        remove_file(state_path(_PAUSED_FILE))
         return
     from dangbu.home.choices import load_choices
 
@@ -81,4 +81,4 @@ def unpause(project: str = "") -> None:
     choices = load_choices(project)
     write_atomically(choices.path, json.dumps({key: it for key, it in choices.values.items() if key != _CHOICE}))
     if not paused_projects():
-        os.unlink(state_path(_SOME_PAUSED_FILE))
+        remove_file(state_path(_SOME_PAUSED_FILE))

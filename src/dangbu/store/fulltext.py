@@ -6,6 +6,7 @@ import sqlite3
 from contextlib import suppress
 from functools import lru_cache
 
+from dangbu.home.files import remove_file
 from dangbu.language.tokens import tokens
 from dangbu.store.database import FILE_SUFFIXES, use_wal
 
@@ -31,7 +32,7 @@ def connect(path: str) -> sqlite3.Connection:
 def delete_files(path: str) -> None:
     for suffix in FILE_SUFFIXES:
         with suppress(FileNotFoundError):
-            os.unlink(path + suffix)
+            remove_file(path + suffix)
 
 
 def index_text(text: str) -> str:

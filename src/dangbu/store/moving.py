@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from dangbu.home.choices import load_choices, projects_with_choices, save_choices, saved_objects, state_name
 from dangbu.home.errors import DangbuError
-from dangbu.home.files import state_path, write_atomically
+from dangbu.home.files import remove_file, state_path, write_atomically
 from dangbu.home.folders import Note, mark_of, note_folders, note_of, note_path
 from dangbu.home.locale import tr
 from dangbu.home.project import log_move, main_folder, moved_path, project_name, project_of
@@ -143,7 +143,7 @@ def _move(store: Store, source: str, folder: str) -> None:
         _move_chats(old, new)
         log_move(old, new)
     with suppress(FileNotFoundError):
-        os.unlink(note_path(source))
+        remove_file(note_path(source))
 
 
 def _move_rows(store: Store, source: str, target: str, old: str, new: str) -> None:
@@ -175,7 +175,7 @@ def _move_choices(source: str, target: str, old: str, new: str) -> None:
         values = {key: moved_path(it, old, new) if isinstance(it, str) else it for key, it in choices.values.items()}
         values |= load_choices(target).values
         save_choices(target, **{key: value for key, value in values.items() if key != "project"})
-        os.unlink(choices.path)
+        remove_file(choices.path)
 
 
 def _move_chats(old: str, new: str) -> None:
@@ -184,4 +184,4 @@ def _move_chats(old: str, new: str) -> None:
         moved = state_path("chats", f"{state_name(workspace)}.json")
         if workspace != str(chat.get("workspace")) and not os.path.exists(moved):
             write_atomically(moved, json.dumps(chat | {"workspace": workspace}))
-            os.unlink(path)
+            remove_file(path)

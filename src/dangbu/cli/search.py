@@ -127,13 +127,40 @@ def _print_session(transcript: Transcript, hits: list[Found], wanted: Wanted) ->
             text = text[:start] + _marked(text[start:end]) + text[end:]
         aside = "" if hit.excerpt.on_branch else tr(" (other branch)", " (다른 가지)")
         click.echo(f"  {click.style(f'{hit.excerpt.ref} {roles[hit.role]}{aside}:', fg='cyan')} {text}")
-    name, host = shlex.quote(printable(transcript.id)), HOSTS.get(transcript.host)
-    steps = {tr("read", "읽기"): f"dangbu recall {name} '{hits[0].excerpt.ref}' --around 3"}
-    if host and not is_deleted:
-        steps[tr("resume", "재개")] = f"cd {shlex.quote(printable(transcript.folder))} && {host.resumes_with} {name}"
-    other = next(one for one in reversed(HOSTS.values()) if one is not host)
-    steps[tr("hand over", "넘기기")] = f'{other.program} "$(dangbu compact {name})"'
+    steps = next_steps(transcript, hits[0].excerpt.ref, _is_in_powershell())
     click.secho("".join(f"    {label}: {command}\n" for label, command in steps.items()), dim=True)
+
+
+def next_steps(transcript: Transcript, ref: str, powershell: bool) -> dict[str, str]:
+    """Commands to paste into the user's shell, by their labels."""
+    quote = _powershell_word if powershell else shlex.quote
+    name, folder, host = (
+        quote(printable(transcript.id)),
+        quote(printable(transcript.folder)),
+        HOSTS.get(transcript.host),
+    )
+    other = next(one for one in reversed(HOSTS.values()) if one is not host)
+    go_there, summary = f"cd {folder} &&", f'"$(dangbu compact {name})"'
+    if powershell:
+        go_there = f"cd -LiteralPath {folder} -ErrorAction Stop;"  # Windows PowerShell has no `&&`.
+        # It would damage a summary's Hangul, quotes and line ends on their way into an argument.
+        english = f"Run dangbu compact {name} and go on from that summary."
+        summary = quote(tr(english, f"dangbu compact {name} 명령을 실행하고 그 요약에 이어서 작업해줘."))
+    steps = {tr("read", "읽기"): f"dangbu recall {name} '{ref}' --around 3"}
+    if host and os.path.exists(transcript.path):
+        steps[tr("resume", "재개")] = f"{go_there} {host.resumes_with} {name}"
+    steps[tr("hand over", "넘기기")] = f"{other.program} {summary}"
+    return steps
+
+
+def _is_in_powershell() -> bool:
+    return os.name == "nt" and "MSYSTEM" not in os.environ  # Git Bash sets it.
+
+
+def _powershell_word(word: str) -> str:
+    from dangbu.hosts.launch import for_powershell
+
+    return word if re.fullmatch(r"[0-9a-f]{8}(-[0-9a-f]+){4}", word) else for_powershell(word)
 
 
 def _marked(text: str) -> str:

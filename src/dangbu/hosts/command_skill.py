@@ -3,6 +3,7 @@
 The prompt hook carries a command out, and the model reads the skill only when that hook did not.
 """
 
+import os
 from dataclasses import replace
 
 from dangbu.home.hosts import Host
@@ -28,7 +29,8 @@ whether the hooks run.
 
 def is_taken(host: Host) -> bool:
     """Whether the user has a skill or a command of their own by that name."""
-    return _is_foreign(_path(host)) or _is_foreign(host.path("commands", "dangbu.md"))
+    is_in_the_way = os.path.isfile(host.path("skills", "dangbu"))  # Windows finds nothing below it, with no error.
+    return is_in_the_way or _is_foreign(_path(host)) or _is_foreign(host.path("commands", "dangbu.md"))
 
 
 def skill_notes(host: Host) -> list[str]:

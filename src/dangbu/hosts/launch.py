@@ -21,6 +21,7 @@ from dangbu.hosts.settings import FileChange, Table, changes_to, list_in, table_
 _ISOLATED = ("-E", "-P")
 # `-m` would add the import of runpy to every hook.
 _HOOK_CODE = "import sys; from dangbu.hosts.hook import run; run(sys.argv[1:])"
+_SETS_HOME = "import os, sys; os.environ.setdefault('DANGBU_HOME', sys.argv.pop(1)); "
 _LAUNCHER_NAME = "dangbu-hook"
 _FOLDER_VARIABLES = ("DANGBU_HOME", *sorted(host.folder_variable for host in HOSTS.values()))
 # Seconds after which the host gives up on a hook. A session start may have a huge transcript to read.
@@ -46,6 +47,13 @@ def hook_argv(python: str = sys.executable) -> list[str]:
     return [python, *_ISOLATED, "-c", _HOOK_CODE]
 
 
+def windows_hook_argv(python: str = sys.executable) -> list[str]:
+    """There is no launcher there to tell where the state folder was moved, so the command does."""
+    *start, code = hook_argv(python)
+    home = moved_folders().get("DANGBU_HOME")
+    return [*start, _SETS_HOME + code, home] if home else [*start, code]
+
+
 def moved_folders() -> dict[str, str]:
     """The variables that tell where things are. They are written down, as hosts do not always pass them on."""
     moved = {name: os.environ.get(name) for name in _FOLDER_VARIABLES}
@@ -56,10 +64,10 @@ def hook_handler(host: Host, python: str = sys.executable, windows: bool = os.na
     """The hook as the host's settings spell it."""
     if not windows:
         return {"type": "command", "command": f"{shlex.quote(launcher_path())} {host.name} || true"}
-    program, *arguments = [*hook_argv(python), host.name]
+    program, *arguments = [*windows_hook_argv(python), host.name]
     if host.hook_takes_args:  # Its shell there may be Git Bash or PowerShell, and with `args` it uses neither.
         return {"type": "command", "command": program, "args": arguments}
-    words = " ".join(map(_for_powershell, [program, *arguments]))
+    words = " ".join(map(for_powershell, [program, *arguments]))
     return {"type": "command", "command": f"& {words}; exit 0"}
 
 
@@ -178,6 +186,6 @@ def _handlers(group: object) -> list[Any]:
     return handlers if isinstance(handlers, list) else []
 
 
-def _for_powershell(word: str) -> str:
+def for_powershell(word: str) -> str:
     quotes = "'‘’‚‛"  # PowerShell takes each of these for a single quote.
     return "'" + "".join(char * 2 if char in quotes else char for char in word) + "'"

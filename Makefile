@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo check test lint bench fuzz
+.PHONY: demo check test test-windows lint bench fuzz
 
 demo: $(INSTALLED)
 	@$(BIN)/dangbu demo $(if $(SESSION),--session "$(SESSION)")
@@ -13,6 +13,11 @@ check: lint
 # Real hosts are fetched into .cache/hosts when a test first needs one.
 test: $(INSTALLED)
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
+
+# Wine and a Windows Python are fetched into .cache/hosts. TESTS=tests/hooks runs others there.
+TESTS ?= tests/systems
+test-windows: $(INSTALLED)
+	PYTHONPATH=tests $(BIN)/python -m support.wine -m "not host and not slow" $(TESTS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff format --check

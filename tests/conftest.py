@@ -1,13 +1,14 @@
 """Every test runs in an empty home and its own git project."""
 
 import os
-import subprocess
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from dangbu.home.hosts import HOSTS
 from support.command import Dangbu
+from support.systems import new_repository, skip_what_windows_lacks
 
 pytest_plugins = ["support.hosts", "support.local_server"]
 
@@ -18,6 +19,18 @@ settings.load_profile("seeded")
 
 HOST_VARIABLES = ("DANGBU_", "CLAUDE", "ANTHROPIC_", "CODEX_", "OPENAI_", "PI_", "OTW_", "XDG_", "LC_")
 HOST_VARIABLES += tuple(host.folder_variable for host in HOSTS.values())
+
+if os.name == "nt":
+    sys.addaudithook(skip_what_windows_lacks)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--code-page", type=int, help="Fail unless this is Windows, in this code page.")
+
+
+def pytest_runtest_setup(item):
+    if os.name == "nt" and item.get_closest_marker("posix"):
+        pytest.skip("needs a POSIX system")
 
 
 @pytest.fixture(autouse=True)
@@ -35,9 +48,7 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture
 def project(tmp_path):
-    folder = tmp_path / "내 가게"
-    subprocess.run(["git", "init", "-q", "-b", "main", folder], check=True)
-    return folder
+    return new_repository(tmp_path / "내 가게")
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import pytest
 
 from support.command import EXECUTABLE
 
-SCORER = Path(__file__).parents[2] / "shared" / "score"
+SCORER = Path(__file__).parents[1].parent / "shared" / "score"
 # Just under the figures in docs/figures.md.
 FLOORS = {
     "compaction": "standing>=0.9 recent_limits>=0.97 last_requests>=0.99 files_needed_next>=0.9 "

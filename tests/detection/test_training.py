@@ -7,7 +7,7 @@ import pytest
 
 from dangbu.detection.model import models
 
-SAID = Path(__file__).parents[3] / "shared" / "data" / "said.jsonl"
+SAID = Path(__file__).parents[2].parent / "shared" / "data" / "said.jsonl"
 
 
 @pytest.fixture(scope="module")

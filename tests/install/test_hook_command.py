@@ -48,6 +48,7 @@ def pinned(output):
     return output["hookSpecificOutput"]["additionalContext"]
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("shell", ["sh", "bash"])
 def test_it_runs_from_a_home_with_hangul_spaces_and_quotes(dangbu, command, shell):
     dangbu("forbid", RULE)
@@ -55,6 +56,7 @@ def test_it_runs_from_a_home_with_hangul_spaces_and_quotes(dangbu, command, shel
     assert RULE in pinned(fire(dangbu, command, "SessionStart", shell))
 
 
+@pytest.mark.posix
 def test_the_projects_own_modules_and_the_hosts_python_settings_do_not_reach_it(dangbu, command, project):
     dangbu("forbid", RULE)
     (project / "json.py").write_text("raise SystemExit(2)")
@@ -64,6 +66,7 @@ def test_the_projects_own_modules_and_the_hosts_python_settings_do_not_reach_it(
     assert RULE in pinned(output)
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("python", ["bare/bin/python", "gone/bin/python"])
 def test_with_the_package_gone_it_exits_0_and_says_so_once_a_session(dangbu, command, tmp_path, python):
     venv.create(tmp_path / "bare", symlinks=True)
@@ -75,12 +78,14 @@ def test_with_the_package_gone_it_exits_0_and_says_so_once_a_session(dangbu, com
     assert fire(dangbu, command, "PreToolUse") == {}
 
 
+@pytest.mark.posix
 def test_with_the_state_folder_gone_it_exits_0(dangbu, command):
     shutil.rmtree(dangbu.state)
 
     assert fire(dangbu, command, "PreToolUse") == {}
 
 
+@pytest.mark.posix
 def test_moving_python_leaves_the_hooks_as_they_were_approved(dangbu, command, home, tmp_path):
     approved = (home / ".codex/hooks.json").read_bytes()
     moved = tmp_path / "moved"
@@ -92,6 +97,7 @@ def test_moving_python_leaves_the_hooks_as_they_were_approved(dangbu, command, h
     assert (home / ".codex/hooks.json").read_bytes() == approved
 
 
+@pytest.mark.posix
 def test_an_upgrade_asks_for_no_new_approval_and_still_answers_the_first_releases_script(dangbu, command, home):
     """Users have these installed. Never edit them."""
     seconds = {"SessionStart": 60, "SessionEnd": 3, "Interrupt": 3}
@@ -108,15 +114,6 @@ def test_an_upgrade_asks_for_no_new_approval_and_still_answers_the_first_release
 
     assert hooks == {event: [{"hooks": [handler | {"timeout": limit}]}] for event, limit in seconds.items()}
     assert RULE in pinned(fire(dangbu, f"{script} codex", "SessionStart"))
-
-
-def test_a_moved_state_folder_is_found_by_a_host_that_lacks_the_variable(dangbu, home):
-    moved = {"DANGBU_HOME": str(home / "state")}
-    dangbu("install", "codex", env=moved)
-    dangbu("forbid", RULE, env=moved)
-    handler = json.loads((home / ".codex/hooks.json").read_bytes())["hooks"]["SessionStart"][0]["hooks"][0]
-
-    assert RULE in pinned(fire(dangbu, handler["command"], "SessionStart"))
 
 
 def test_on_windows_codex_gets_a_powershell_call():

@@ -6,7 +6,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-EXECUTABLE = Path(sys.executable).with_name("dangbu")
+EXECUTABLE = Path(sys.executable).with_name("dangbu.exe" if os.name == "nt" else "dangbu")
+
+# Without these, Windows starts no program and opens no socket.
+_FOR_WINDOWS = ("SYSTEMROOT", "SYSTEMDRIVE", "COMSPEC", "PATHEXT", "TEMP", "TMP")
 
 
 class Dangbu:
@@ -15,6 +18,9 @@ class Dangbu:
         self.project = project
         self.state = home / ".dangbu"
         self.env = {"PATH": os.environ["PATH"], "HOME": str(home), "LANG": "C.UTF-8", "DANGBU_DISCOVER": ""}
+        if os.name == "nt":
+            self.env |= {name: os.environ[name] for name in _FOR_WINDOWS if name in os.environ}
+            self.env["USERPROFILE"] = str(home)
 
     def run(self, *args, stdin="", cwd=None, env=None):
         """The finished process, whatever its exit code."""
@@ -27,7 +33,8 @@ class Dangbu:
             timeout=180,
             check=False,
         )
-        return subprocess.CompletedProcess(done.args, done.returncode, done.stdout.decode(), done.stderr.decode())
+        printed = (stream.decode().replace(os.linesep, "\n") for stream in (done.stdout, done.stderr))
+        return subprocess.CompletedProcess(done.args, done.returncode, *printed)
 
     def __call__(self, *args, **options):
         """What the command printed. It must succeed."""

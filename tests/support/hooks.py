@@ -1,6 +1,8 @@
 """A host's hooks, fired as a host fires them, and a history to learn from."""
 
+import contextlib
 import json
+import sys
 import time
 import uuid
 from datetime import UTC, datetime, timedelta
@@ -65,20 +67,23 @@ class HostSession:
 
 def learners(home):
     """The command lines of the detached processes that were started for this home."""
-    found = []
-    for path in Path("/proc").glob("[0-9]*/cmdline"):
-        try:
-            line = path.read_bytes().decode(errors="replace")
-        except OSError:
-            continue
-        if "dangbu.learning.background" in line and str(home) in line:
-            found.append(line)
-    return found
+    return [line for line in _command_lines() if "dangbu.learning.background" in line and str(home) in line]
+
+
+def _command_lines():
+    if sys.platform == "linux":
+        for path in Path("/proc").glob("[0-9]*/cmdline"):
+            with contextlib.suppress(OSError):
+                yield path.read_bytes().decode(errors="replace")
+        return
+    import psutil
+
+    for pid in psutil.pids():
+        with contextlib.suppress(psutil.Error, OSError):
+            yield "\0".join(psutil.Process(pid).cmdline())
 
 
 def wait_for_learners(home):
-    if not Path("/proc/self").exists():
-        time.sleep(2)
     deadline = time.monotonic() + 120
     while learners(home):
         assert time.monotonic() < deadline, "a learner is still running"

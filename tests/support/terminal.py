@@ -1,13 +1,12 @@
 """A command in a terminal of its own, with a person's keys."""
 
-import fcntl
 import os
-import pty
 import re
 import select
 import struct
 import subprocess
-import termios
+
+import pytest
 
 from support.processes import wait_until
 
@@ -16,7 +15,8 @@ DOWN, END, PAGE_DOWN, ENTER, ESCAPE, CTRL_C = "\x1b[B", "\x1b[F", "\x1b[6~", "\r
 
 def in_terminal(dangbu, command, keys="", *, after="Esc:", then=None, typed_ahead="", env=None):
     """All that it wrote. The keys are typed once `after` is on the screen; `then` is one more such pair."""
-    ours, theirs = pty.openpty()
+    fcntl, termios = map(pytest.importorskip, ("fcntl", "termios"))  # Windows has no such terminals.
+    ours, theirs = os.openpty()
     fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("HHHH", 24, 80, 0, 0))
     os.write(ours, typed_ahead.encode())
     env = dangbu.env | {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"} | (env or {})
@@ -43,6 +43,8 @@ def without_escapes(written):
 
 def _wait_until_raw(terminal):
     """A prompt is printed before the terminal is made ready for its key, and what is typed in between is dropped."""
+    import termios
+
     wait_until(lambda: not termios.tcgetattr(terminal)[3] & termios.ICANON)
 
 

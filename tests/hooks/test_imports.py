@@ -11,20 +11,20 @@ EVERY_HOOK = """
     home home.errors home.files home.hosts home.locale live live.folder live.health live.pause live.session
     store store.database learning learning.notices hooks hooks.events hooks.handler hosts hosts.hook"""
 QUOTING = "home.text language language.quoting store.records store.activity"
-ADOPTED = "store.adopted hooks.adopted"
+NEWS = "store.adopted hooks.adopted store.troubles store.disk"
 GUARDING = """
     calls calls.call calls.links guards guards.guard store.enforcement hooks.offences hooks.guarding
     home.text language language.quoting"""
 ALLOWED = {
     "SessionStart": f"""
         {QUOTING} home.config home.project home.folders home.choices home.links skills skills.persona hooks.pin
-        hooks.instructions {ADOPTED}""",
+        hooks.instructions {NEWS}""",
     "UserPromptSubmit": f"""
         {QUOTING} home.config transcripts transcripts.speech language.reversals language.secrets language.tokens
-        language.vocabulary store.search hooks.prompt {ADOPTED}""",
+        language.vocabulary store.search hooks.prompt {NEWS}""",
     "PreToolUse": GUARDING,
     "PostToolUse": GUARDING,
-    "Stop": f"{GUARDING} {ADOPTED}",
+    "Stop": f"{GUARDING} {NEWS}",
 }
 # With whatever they import.
 STANDARD = "__future__ encodings.utf_16 errno fcntl heapq importlib json os sqlite3 time unicodedata zlib"

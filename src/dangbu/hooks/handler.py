@@ -11,6 +11,7 @@ from dangbu.hooks.events import Event, Failsafe, Reply
 from dangbu.learning import notices
 from dangbu.live import health
 from dangbu.live.pause import is_any_project_paused, is_off
+from dangbu.store.database import is_loss_told, lost_at, note_loss_told
 
 _FOR_THE_SUMMARISER = (
     "Copy word for word, in their own language, the user's latest request and every rule or limit that they "
@@ -127,6 +128,27 @@ def _show_notices(event: Event, reply: Reply) -> None:
         send_late_habits(event, reply, elsewhere)
 
 
+def _tell_of_troubles(event: Event, reply: Reply) -> None:
+    """Why rules that the user counts on are off: a loss once, the rest once a day.
+
+    Where that cannot be noted, or nobody is there to read it, it is said at each start.
+    """
+    is_start = event.kind == "start"
+    if event.agent or (event.unattended and not is_start):
+        return
+    if event.kind == "before_tool" and (lost_at() is None or is_loss_told()):
+        return  # A call comes too often for more than this look.
+    from dangbu.store.troubles import troubles
+
+    for trouble in troubles(tries_wal=is_start):
+        if trouble.cause == "lost":
+            is_news = not is_loss_told() and (event.unattended or note_loss_told() or is_start)
+        else:
+            is_news = event.unattended or health.is_news(trouble, if_unrecorded=is_start)
+        if is_news and str(trouble) not in reply.notice:
+            reply.tell(f"[dangbu] {trouble}")
+
+
 def _tell_of_changed_files(event: Event, reply: Reply) -> None:
     if not (event.agent or event.unattended):
         from dangbu.hooks.adopted import tell_of_changes
@@ -140,13 +162,14 @@ def _offer_candidates(event: Event, reply: Reply) -> None:
     reply.add_context(notices.candidates_line(ids, event.host, event.state.prompts))
 
 
+_NEWS = (_tell_of_troubles, _show_notices, _tell_of_changed_files)
 _STEPS: dict[str, list[Callable[[Event, Reply], None]]] = {
     # Also after a compaction, when the pin restores what that lost.
-    "start": [_send_pin, _show_notices, _tell_of_changed_files],
-    "prompt": [_answer_prompt, _repeat_pin, _offer_candidates, _show_notices, _tell_of_changed_files],
-    "before_tool": [_guard, _guide_spawn, _pin_compacted_subagent, _show_notices],
+    "start": [_send_pin, *_NEWS],
+    "prompt": [_answer_prompt, _repeat_pin, _offer_candidates, *_NEWS],
+    "before_tool": [_guard, _guide_spawn, _pin_compacted_subagent, _tell_of_troubles, _show_notices],
     "after_tool": [_guard, _show_notices],
-    "stop": [_guard, _start_learning, _show_notices, _tell_of_changed_files],  # The end of a turn.
+    "stop": [_guard, _start_learning, *_NEWS],  # The end of a turn.
     "before_compact": [_prepare_compaction],
     "end": [_start_learning],
 }

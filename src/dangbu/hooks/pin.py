@@ -14,7 +14,7 @@ from dangbu.home.locale import language_of, tr, user_language
 from dangbu.hooks.events import Failsafe, config_or_defaults
 from dangbu.language.quoting import block, inert
 from dangbu.store.activity import note_injection
-from dangbu.store.database import loss_of_store, read_store
+from dangbu.store.database import read_store
 from dangbu.store.records import LASTING_KINDS, MOST_COUNTED, Pinnable
 
 TYPE_CHECKING = False
@@ -44,7 +44,7 @@ class Pin:
 def send_pin(event: Event, reply: Reply) -> None:
     """It stays as it is for the whole context, so that the host's prompt cache holds."""
     with Failsafe(event, reply):
-        _tell_news(event, reply)
+        _tell_of_gone_folder(event, reply)
     if event.source == "resume" and (sent := event.state.pin):
         reply.pinned = sent.text  # The host still has the block; sending it again would pile up.
         return
@@ -64,12 +64,10 @@ def send_pin(event: Event, reply: Reply) -> None:
         note_injection(event.project, event.host.name, event.session, name, len(pin.ids), pin.text)
 
 
-def _tell_news(event: Event, reply: Reply) -> None:
+def _tell_of_gone_folder(event: Event, reply: Reply) -> None:
     """Why rules that the user counts on may be missing. It is said until a person was there to see it."""
     if event.kind == "start" and not event.agent:
         note = note_of(event.project)
-        if loss := loss_of_store(keep=event.unattended):
-            reply.tell(f"[dangbu] {loss}")
         if note.followed and not (note.visited or event.unattended):
             from dangbu.store.moving import tell_of_gone_folder
 

@@ -25,6 +25,7 @@ from dangbu.store.database import open_store, read_store
 from dangbu.store.judge_queue import judge_state, route_here, waiting_since
 from dangbu.store.progress import BusyError, alone, unread
 from dangbu.store.records import with_ids
+from dangbu.store.troubles import troubles
 
 _PATIENCE = 120.0
 _FIRST_WRITE, _LATE_WRITE = 3.0, 0.5  # Seconds to wait for a host that writes a turn after the hook that ends it.
@@ -61,7 +62,9 @@ def main(host: str, session: str, transcript: str, project: str, *flags: str) ->
 
 def _report(error: Exception, host: str, project: str) -> None:
     message = health.note_error(host, error)
-    if health.is_news(error):
+    # The hooks tell of the store's own troubles, as a full disk would take no notice.
+    is_for_hooks = getattr(error, "cause", "") in {trouble.cause for trouble in troubles()}
+    if not is_for_hooks and health.is_news(error):
         notices.post_failure(message, project)
 
 

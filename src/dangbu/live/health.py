@@ -31,10 +31,10 @@ def last_fired(host: str) -> dict[str, float]:
     return {name.removeprefix(prefix): os.stat(folder.file(name)).st_mtime for name in names}
 
 
-def last_error(host: str) -> tuple[float, str] | None:
+def last_error(host: str, except_causes: tuple[str, ...] = ()) -> tuple[float, str] | None:
     """When a hook, or the learning after it, last failed for this host, and what the user can do about it."""
     error = _health().get(f"error.{host}")
-    return (error["at"], error["message"]) if error else None
+    return (error["at"], error["message"]) if error and error.get("cause") not in except_causes else None
 
 
 def note_error(host: str, error: BaseException) -> str:
@@ -51,16 +51,19 @@ def note_error(host: str, error: BaseException) -> str:
         message = tr(f"A hook failed ({cause}). See {log_file}.", f"훅이 실패했습니다({cause}). 로그: {log_file}")
         # The exception's own text is left out: it may quote the user.
         details = f"{cause}\n{''.join(traceback.format_tb(error.__traceback__))}"
-    _health().put(f"error.{host}", {"at": time.time(), "message": message})
+    _health().put(f"error.{host}", {"at": time.time(), "message": message, "cause": _cause(error)})
     log(f"{host}: {details}")
     return message
 
 
 def is_news(error: BaseException, *, if_unrecorded: bool = False) -> bool:
-    """True once a day for each kind of trouble. On a full or read-only disk that cannot be recorded."""
-    told = LiveFolder("told")
-    name = f"{int(time.time() // 86400)}.{getattr(error, 'cause', type(error).__name__)}"
-    return told.once(name) or (if_unrecorded and name not in told.names())
+    """True once a day for each kind of trouble. A full disk mostly takes the name of a file, and that is enough."""
+    folder, today = _health(), f"told.{int(time.time() // 86400)}."
+    name, names = today + _cause(error), folder.names()
+    if name in names:
+        return False
+    folder.drop(*(old for old in names if old.startswith("told.") and not old.startswith(today)))
+    return folder.once(name) or if_unrecorded or _is_empty(folder.file(name))
 
 
 def log(text: str) -> None:
@@ -78,6 +81,14 @@ def log(text: str) -> None:
             file.write(line.encode(errors="replace"))
     except OSError:
         return  # There is nowhere left to report this.
+
+
+def _cause(error: BaseException) -> str:
+    return str(getattr(error, "cause", type(error).__name__))
+
+
+def _is_empty(path: str) -> bool:
+    return os.path.exists(path) and not os.path.getsize(path)
 
 
 def _health() -> LiveFolder:

@@ -27,12 +27,13 @@ WRITER_PATIENCE = 30.0
 READER_PATIENCE = 3.0
 HOOK_PATIENCE = 0.2  # Long enough for another reader's recovery of the WAL, and too short to notice.
 _UNSHARED = "immutable=1"
-# Empty files beside it: there has been a store; it was emptied or deleted, and the user has yet to hear of that.
-_USED, _LOST = "store-used", "store-lost"
+# Empty files beside it: there has been a store; it was emptied or deleted; the user has been told so in a host.
+_USED, _LOST, _LOSS_TOLD = "store-used", "store-lost", "store-lost-told"
+_CANNOT_WRITE = ("read-only", "full", "network")
 
 
 class StoreError(DangbuError):
-    """`cause` is `locked`, `damaged`, `newer`, `read-only`, `full` or `unreadable`."""
+    """`cause` is `locked`, `lost`, `damaged`, `newer`, `read-only`, `full`, `network` or `unreadable`."""
 
     def __init__(self, cause: str, message: str) -> None:
         super().__init__(message)
@@ -135,7 +136,7 @@ def store_path() -> str:
 def open_store(patience: float = WRITER_PATIENCE) -> Store:
     """The store for reading and writing, created or migrated as needed."""
     make_state_folder()
-    _note_if_lost()
+    lost_at()  # Noted now, as a new store would hide it.
     if not os.path.exists(store_path()):
         _create()
     store = _connect("mode=rw", patience)
@@ -155,46 +156,16 @@ def read_store(patience: float = HOOK_PATIENCE) -> Store | None:
     """The store for reading alone, or None if nothing was ever stored."""
     if not os.path.exists(store_path()):
         return None
-    try:
-        store, version = _open_to_read("mode=ro", patience)
-    except StoreError as error:
-        if error.cause not in ("read-only", "full"):
-            raise
-        # SQLite cannot make the side files that it shares with writers, so read the main file alone.
-        store, version = _open_to_read(_UNSHARED, patience)
+    store, version = _open_to_read_somehow(patience)
     if version == VERSION:
         return store
     with store:
         try:
             return open_store(patience) if version else None
         except StoreError as error:
-            if error.cause not in ("locked", "read-only", "full"):
+            if error.cause not in ("locked", *_CANNOT_WRITE):
                 raise
         return _in_memory(store)  # An earlier release's, which cannot be migrated now.
-
-
-def loss_of_store(*, keep: bool) -> str:
-    """For the user, if the store was emptied or deleted by something else. Unless it is kept, it is said once."""
-    is_lost = _note_if_lost()
-    if not (is_lost or os.path.exists(state_path(_LOST))):
-        if os.path.exists(store_path()):
-            _mark(_USED)  # The first release did not.
-        return ""
-    if not keep:
-        try:
-            open_store(0).close()  # A new one, so that it is not found lost again.
-            os.unlink(state_path(_LOST))
-        except (StoreError, OSError):
-            pass  # It is said again.
-    english = (
-        f"{store_path()} was emptied or deleted, so your earlier habits and guards are off. Put a backup in its place, "
-        "or `dangbu import` an export. Otherwise `dangbu learn` finds habits again, and `dangbu forbid` sets guards."
-    )
-    korean = (
-        f"{store_path()} 파일이 비워졌거나 삭제되어 이전의 습관과 가드가 적용되지 않습니다. 백업을 되돌려 놓거나 "
-        "내보낸 파일을 `dangbu import`로 가져오세요. 없다면 습관은 `dangbu learn`, 가드는 `dangbu forbid`로 되살리세요."
-    )
-    return tr(english, korean)
 
 
 def scratch_copy() -> Store:
@@ -229,12 +200,13 @@ def migrate(store: Store, patience: float = WRITER_PATIENCE, version: int = VERS
 
 def _explain(error: sqlite3.Error, *, is_sure: bool) -> StoreError:
     """The error for the user. A damaged file is set aside here, so that nothing ever writes over it."""
+    from dangbu.store import disk
+
     name, path = getattr(error, "sqlite_errorname", ""), store_path()
     if is_sure and name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-        kept = set_aside()
-        english = f"The store was damaged and is kept as {kept}. Run `dangbu doctor --salvage`."
-        korean = f"저장소가 손상되어 {kept}에 보관했습니다. `dangbu doctor --salvage`로 복구하세요."
-        return StoreError("damaged", tr(english, korean))
+        return damage_error(set_aside())
+    if disk.is_for_lack_of_wal(error):
+        return StoreError("network", disk.wal_advice())
     if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
         english = f"{path} is locked by another program. Close it and try again."
         return StoreError("locked", tr(english, f"다른 프로그램이 {path} 파일을 잠갔습니다. 닫은 뒤 다시 시도하세요."))
@@ -250,12 +222,21 @@ def _explain(error: sqlite3.Error, *, is_sure: bool) -> StoreError:
     return StoreError("unreadable", f"{path}: {error}. {advice}")
 
 
+def damage_error(kept: str) -> StoreError:
+    return StoreError(
+        "damaged",
+        tr(
+            f"The store was damaged, so its habits and guards are off. It is kept as {kept}. "
+            "Run `dangbu doctor --salvage`.",
+            f"저장소가 손상되어 그 안의 습관과 가드가 적용되지 않습니다. {kept}에 보관했으니 "
+            "`dangbu doctor --salvage`로 복구하세요.",
+        ),
+    )
+
+
 def set_aside() -> str:
     """Move the store out of the way, with its WAL; where it is now."""
-    from contextlib import suppress
-
-    with suppress(OSError):
-        os.unlink(state_path(_USED))  # The user is told of this as damage.
+    _unmark(_USED)  # The user is told of this as damage.
     return move_aside(store_path())
 
 
@@ -271,23 +252,59 @@ def move_aside(path: str) -> str:
     return kept
 
 
-def _note_if_lost() -> bool:
-    was_used = os.path.exists(state_path(_USED))  # Asked first: another process may be making the first store.
-    was_used = was_used or os.path.exists(f"{store_path()}-wal")
+def lost_at() -> float | None:
+    """When the store was found emptied or deleted by something else, if it ever was."""
+    was_used = _is_marked(_USED)  # Asked first: another process may be making the first store.
+    has_wal = os.path.exists(f"{store_path()}-wal")
     try:
-        is_lost = not os.path.getsize(store_path())
+        is_gone = os.path.getsize(store_path()) <= 1  # SQLite takes one byte, as `echo >` leaves it, for none.
     except OSError as error:
-        is_lost = was_used and isinstance(error, FileNotFoundError)
-    if is_lost:
-        _mark(_LOST)
-    return is_lost
-
-
-def _mark(name: str) -> None:
+        is_gone = (was_used or has_wal) and isinstance(error, FileNotFoundError)
+    else:
+        if not (is_gone or was_used):
+            _mark(_USED)  # The first release did not.
+    if is_gone and (was_used or not _is_marked(_LOST)):
+        drop_loss()
+        if _mark(_LOST):
+            _unmark(_USED)  # So that this loss is found once.
     try:
-        os.close(os.open(state_path(name), os.O_CREAT | os.O_RDONLY, 0o600))
+        return os.path.getmtime(state_path(_LOST))
     except OSError:
-        return  # On a full or read-only disk the store's own error says more.
+        return time.time() if is_gone else None
+
+
+def is_loss_told() -> bool:
+    return _is_marked(_LOSS_TOLD)
+
+
+def note_loss_told() -> bool:
+    """True for the first caller, if it can be noted."""
+    return _mark(_LOSS_TOLD)
+
+
+def drop_loss() -> None:
+    _unmark(_LOST)
+    _unmark(_LOSS_TOLD)
+
+
+def _is_marked(name: str) -> bool:
+    return os.path.exists(state_path(name))
+
+
+def _mark(name: str) -> bool:
+    """Whether this call made it. An empty file takes no room, so a full disk mostly allows it."""
+    try:
+        os.close(os.open(state_path(name), os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+    except OSError:
+        return False
+    return True
+
+
+def _unmark(name: str) -> None:
+    try:
+        os.unlink(state_path(name))
+    except OSError:
+        return
 
 
 def _create() -> None:
@@ -305,6 +322,19 @@ def _create() -> None:
     finally:
         if os.path.exists(draft):
             os.unlink(draft)
+
+
+def _open_to_read_somehow(patience: float) -> tuple[Store, int]:
+    """Where SQLite cannot write the index that it shares with writers it keeps its own, or else reads no WAL at all."""
+    for options in ("mode=ro", "mode=ro&readonly_shm=1"):
+        try:
+            return _open_to_read(options, patience)
+        except StoreError as error:
+            if error.cause not in _CANNOT_WRITE:
+                raise
+            if error.cause == "network":
+                break
+    return _open_to_read(_UNSHARED, patience)
 
 
 def _open_to_read(options: str, patience: float) -> tuple[Store, int]:

@@ -18,19 +18,20 @@ from dangbu.store.database import (
     VERSION,
     Store,
     StoreError,
+    damage_error,
     migrate,
     open_store,
     read_store,
     set_aside,
 )
-from dangbu.store.forgetting import damaged_copies, is_forgotten
+from dangbu.store.forgetting import is_forgotten
 from dangbu.store.quotes import fingerprint
 from dangbu.store.records import Record, with_ids
+from dangbu.store.troubles import SALVAGED, awaiting_salvage
 
 # Search terms and guards are rebuilt. Marks of what was read are dropped, so that `learn` finds the lost habits again.
 _TABLES = """tombstones silences preferences instruction_lines corrections sightings stops injections
     judge_queue""".split()
-_SALVAGED = ".salvaged"
 _MOST_UNREADABLE_ROWS = 5000
 
 
@@ -43,14 +44,7 @@ def check_store() -> str:
             verdict = store.execute("PRAGMA integrity_check(1)").fetchone()[0]
     except StoreError as error:
         return str(error)
-    if verdict == "ok":
-        return ""
-    kept = set_aside()
-    return tr(f"The store was damaged and is kept as {kept}.", f"저장소가 손상되어 {kept}에 보관했습니다.")
-
-
-def awaiting_salvage() -> list[str]:
-    return [path for path in damaged_copies() if not path.endswith(("-wal", "-shm", _SALVAGED))]
+    return "" if verdict == "ok" else str(damage_error(set_aside()))
 
 
 def salvage() -> list[str]:
@@ -60,14 +54,14 @@ def salvage() -> list[str]:
         with open_store() as store, store.transaction():
             count = _copy_records(path, store)
             outdate_positions(store)
-        os.replace(path, path + _SALVAGED)
+        os.replace(path, path + SALVAGED)
         english = (
             f"Records salvaged: {count}. `dangbu learn` finds lost habits again. "
-            f"The damaged file is kept as {path}{_SALVAGED}; delete it once you no longer need it."
+            f"The damaged file is kept as {path}{SALVAGED}; delete it once you no longer need it."
         )
         korean = (
             f"기록 {count}개를 복구했습니다. 잃어버린 습관은 `dangbu learn`으로 다시 찾을 수 있습니다. "
-            f"손상된 파일은 {path}{_SALVAGED}에 있으니 필요 없어지면 삭제하세요."
+            f"손상된 파일은 {path}{SALVAGED}에 있으니 필요 없어지면 삭제하세요."
         )
         lines.append(tr(english, korean))
     return lines

@@ -15,7 +15,8 @@ from dangbu import __version__
 from dangbu.home.errors import DangbuError
 from dangbu.home.files import make_state_folder, state_path, write_atomically
 from dangbu.home.locale import tr
-from dangbu.store.database import FILE_SUFFIXES, move_aside
+from dangbu.store.database import FILE_SUFFIXES, StoreError, move_aside
+from dangbu.store.disk import is_for_lack_of_wal, wal_advice
 from dangbu.store.exclusions import Exclusions
 from dangbu.store.fulltext import connect, delete_files, index_text
 
@@ -290,6 +291,8 @@ def _version(connection: sqlite3.Connection) -> int:
 def _explain(error: sqlite3.Error) -> DangbuError:
     """A damaged file is deleted if it is only a cache, and otherwise set aside."""
     path = history_path()
+    if is_for_lack_of_wal(error):
+        return StoreError("network", wal_advice())
     if not getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
         english = f"{path}: {error}. It needs a writable folder and free disk space; nothing was lost."
         return DangbuError(tr(english, f"{path}: {error}. 쓰기 권한과 디스크 공간이 필요합니다. 기록은 그대로입니다."))

@@ -2,6 +2,7 @@
 
 import errno
 import json
+import shutil
 import sys
 import tomllib
 import unicodedata
@@ -140,6 +141,56 @@ def test_files_that_install_made_are_gone_after_uninstall(dangbu, home):
 
     assert files_in(home) == {}
     assert "not installed" in dangbu("uninstall")
+
+
+BARE_FILES = [
+    *((name, b"{}") for name in (".claude/settings.json", ".claude.json", ".codex/hooks.json")),
+    *((name, b"") for name in (".claude.json", ".codex/hooks.json", ".codex/config.toml")),
+    (".codex/config.toml", "# 나중에 채울 것\n".encode()),
+]
+
+
+@pytest.mark.parametrize(("name", "content"), BARE_FILES)
+@pytest.mark.parametrize("lost", ["", "**/*.before-dangbu", ".dangbu/created/*"])
+def test_a_file_that_was_there_stays_however_bare_and_whatever_was_tidied_away(dangbu, home, name, content, lost):
+    path = put(home / name, content)
+    dangbu("install", *HOSTS)
+    for tidied in list(home.glob(lost)) if lost else ():
+        tidied.unlink()
+
+    dangbu("uninstall")
+
+    assert path.read_bytes().strip() in (content.strip(), *[b"{}"] * ("before" in lost and not content))
+
+
+def test_what_an_earlier_release_or_another_machine_installed_into_is_kept(dangbu, home):
+    dangbu("install", *HOSTS)
+    shutil.rmtree(home / ".dangbu/created")  # The first release noted nothing.
+    dangbu("install", *HOSTS)
+
+    dangbu("uninstall")
+
+    left = {path.name: content.strip() for path, content in files_in(home).items()}
+    assert left == {"settings.json": b"{}", ".claude.json": b"{}", "hooks.json": b"{}", "config.toml": b""}
+
+
+def test_a_file_of_ours_that_the_user_replaced_or_linked_is_theirs(dangbu, home):
+    dangbu("install", "claude-code")
+    replaced = put(home / ".claude.json", b"{ }")
+    dangbu("install", "claude-code")
+    target = (link := home / ".claude/settings.json").rename(home / "in-dotfiles.json")
+    link.symlink_to(target)
+
+    dangbu("uninstall")
+
+    assert (replaced.read_bytes(), read(link)) == (b"{ }", {})
+
+
+def test_uninstall_has_no_quarrel_with_a_file_that_dangbu_was_never_in(dangbu, home):
+    settings = put(home / ".claude/settings.json", b"// to do\n")
+
+    assert "not installed" in dangbu("uninstall")
+    assert files_in(home) == {settings: b"// to do\n"}
 
 
 def test_what_the_user_changed_since_installing_stays(dangbu, home):

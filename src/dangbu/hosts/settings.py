@@ -1,7 +1,7 @@
 """Changing a host's files: each change is planned whole before anything is written, so that it can be shown or refused.
 
 Into a host's own settings, JSON or TOML, dangbu merges its entries. The file as it was is kept beside it, and comes
-back byte for byte unless the user has changed something since.
+back byte for byte unless the user has changed something since. A file is deleted only if dangbu noted that it made it.
 """
 
 import copy
@@ -12,16 +12,17 @@ import re
 import tomllib
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import tomlkit
 
 from dangbu.home.errors import DangbuError
-from dangbu.home.files import write_atomically
+from dangbu.home.files import state_path, write_atomically
 from dangbu.home.locale import tr
 from dangbu.home.text import decode, decode_to_rewrite
 from dangbu.language.secrets import redact
+from dangbu.store.quotes import short_hash
 
 BACKUP_SUFFIX = ".before-dangbu"
 
@@ -40,6 +41,7 @@ class FileChange:
     merges: bool = False  # The file is the host's, and not wholly ours: this is the change worth a diff.
     is_optional: bool = False  # What is installed works without it. It only brings something newer.
     prunes_to: str = ""  # The folders that a deletion leaves empty go too, up to this one.
+    is_listed: bool = True  # dangbu's own bookkeeping is not.
 
     def apply(self) -> None:
         if content_of(self.path) != self.before:  # A running Claude Code rewrites its files all the time.
@@ -110,21 +112,33 @@ class Settings:
         merged = self._edited(content, self.add)
         if merged == content:
             return []
-        is_original = not self._holds_ours(content)
-        backup = changes_to(self.path + BACKUP_SUFFIX, content) if is_original else []
-        return [*backup, FileChange(self.path, content, merged, merges=True)]
+        kept = [] if self._holds_ours(content) else self._keeping(content, is_new=not os.path.lexists(self.path))
+        return [*kept, FileChange(self.path, content, merged, merges=True)]
 
     def uninstalling(self) -> list[FileChange]:
         content, original = content_of(self.path), content_of(self.path + BACKUP_SUFFIX)
         if not self._holds_ours(content):
             return []
         remainder = self._edited(content, self.remove)
-        if self._is_original(remainder, original):
+        # No backup proves nothing: it may have been tidied away, or the file brought from another machine.
+        is_new = os.path.exists(self._note_of_creation) and not os.path.islink(self.path)
+        if (original is not None or is_new) and self._is_original(remainder, original):
             remainder = original
-        return [FileChange(self.path, content, remainder, merges=True), *changes_to(self.path + BACKUP_SUFFIX, None)]
+        return [FileChange(self.path, content, remainder, merges=True), *self._keeping(None, is_new=False)]
+
+    def _keeping(self, original: bytes | None, *, is_new: bool) -> list[FileChange]:
+        """What `uninstall` will go by."""
+        note = changes_to(self._note_of_creation, b"" if is_new else None)
+        unlisted = [replace(change, is_listed=False, prunes_to=state_path()) for change in note]
+        return unlisted + changes_to(self.path + BACKUP_SUFFIX, original)
+
+    @property
+    def _note_of_creation(self) -> str:
+        return state_path("created", short_hash(ascii(os.path.abspath(self.path))))
 
     def _holds_ours(self, content: bytes | None) -> bool:
-        return self._edited(content, self.remove) != content
+        """A file that does not so much as name dangbu need not be one that can be parsed."""
+        return "dangbu" in self._text(content) and self._edited(content, self.remove) != content
 
     def _is_original(self, remainder: bytes | None, original: bytes | None) -> bool:
         """Whether the original gives the same remainder, which may have lost an empty table on the way."""

@@ -106,3 +106,40 @@ def test_it_offers_to_salvage_a_damaged_store(dangbu):
     assert "dangbu doctor --salvage" in report(dangbu)["problems"][-1]
     assert "Records salvaged: 1" in dangbu("doctor", "--salvage")
     assert [one["quote"] for one in dangbu.json("list")] == ["커밋 메시지는 항상 한국어로 써"]
+
+
+def test_a_hooks_error_over_the_store_no_longer_counts_once_that_is_mended(dangbu):
+    dangbu("install", "claude-code")
+    dangbu("remember", "Use tabs.")
+    (dangbu.state / "memory.db").write_bytes(b"not a database any more")
+    start_session(dangbu)
+
+    assert "--salvage" not in dangbu("doctor", "--salvage")
+
+
+@pytest.mark.parametrize(
+    ("host", "program", "printed", "version", "advice"),
+    [
+        ("pi", "pi", "0.85.0", "0.85.0", "pi update"),
+        ("pi", "pi", "0.87.0", "0.87.0", ""),
+        ("pi", "pi", "Note: a plugin wants Node 0.1.2\n1.10.0", "1.10.0", ""),
+        ("claude-code", "claude", "2.1.99 (Claude Code)", "2.1.99", "claude update"),
+        ("claude-code", "claude", "2.1.1000 (Claude Code)", "2.1.1000", ""),
+        ("codex", "codex", "codex-cli 0.99.0-alpha.2", "0.99.0", "codex update"),
+        ("codex", "codex", "codex-cli 0.0.0", "0.0.0", ""),
+        ("codex", "codex", "no idea", None, ""),
+    ],
+)
+def test_a_host_too_old_is_named_with_its_update(dangbu, tmp_path, host, program, printed, version, advice):
+    (tmp_path / program).write_text(f'#!/bin/sh\n[ "$1" = --version ] && echo "{printed}"\n')
+    (tmp_path / program).chmod(0o755)
+    dangbu.env["PATH"] = str(tmp_path)
+
+    installed = dangbu("install", host, "--lang", "ko")
+    start_session(dangbu, "codex")
+    found = report(dangbu)
+
+    assert found[host]["version"] == version
+    assert found["ok"] == (not advice)
+    assert ("너무 오래되어" in installed) == bool(advice)
+    assert all(f"Run `{advice}`" in problem for problem in found[host]["problems"])

@@ -36,6 +36,7 @@ from dangbu.sharing.off_the_wall import default_folder
 from dangbu.sidebar import install as sidebar
 from dangbu.store.database import scratch_copy
 from dangbu.store.salvage import check_store, salvage
+from dangbu.store.troubles import troubles
 
 _EDITOR = "vscode"
 _TARGETS = (*HOSTS, _EDITOR)
@@ -83,7 +84,7 @@ def install_command(
     _for_each(chosen, partial(_install, compaction=compaction), dry_run)
     if dry_run or (chosen == [_EDITOR] and judge is None and history is None):
         return
-    print_warnings(launch_problems())
+    print_warnings([*launch_problems(), *map(str, troubles())])
     offer_judge(judge)
     offer_history(history)
     click.echo(
@@ -156,7 +157,7 @@ def uninstall_command(targets: tuple[str, ...], dry_run: bool) -> None:
 @json_option
 @language_option
 def doctor_command(salvages: bool, as_json: bool) -> None:
-    """Check each host's hooks, the config and the store, and say how to mend what is wrong.
+    """Check each host's version and hooks, the config and the store, and say how to mend what is wrong.
 
     Exits 1 if something is.
 
@@ -259,6 +260,8 @@ def _hook_history(host: HostHealth) -> list[str]:
     if host.last_error:
         when, message = host.last_error
         lines.append(f"{tr('last error', '마지막 오류')} ({_ago(when)}): {message}")
+    if host.version:
+        lines.append(f"{tr('version', '버전')}: {host.version}")
     if host.compaction is not None:
         lines.append(compaction_line(host.compaction))
     return lines
@@ -285,6 +288,7 @@ def _health_json(host: HostHealth) -> dict[str, object]:
         "host": host.host,
         "present": host.present,
         "installed": host.installed,
+        "version": host.version or None,
         "approved": host.approved,
         "compaction": host.compaction,
         "lastFired": {event: iso_time(when) for event, when in host.last_fired.items()},

@@ -17,6 +17,8 @@ class Host(SimpleNamespace):
     title: str
     program: str
     resumes_with: str  # The command that takes a session's id.
+    oldest_version: str  # That takes all that dangbu needs.
+    updates_with: str
 
     # Its files.
     folder_variable: str  # Moves the folder of its settings and sessions.
@@ -74,6 +76,8 @@ PI = Host(
     title="pi",
     program="pi",
     resumes_with="pi --session",
+    oldest_version="0.87.0",  # The pin takes 0.86.0, and the end of a turn this one.
+    updates_with="pi update",
     folder_variable="PI_CODING_AGENT_DIR",
     default_folder=os.path.join("~", ".pi", "agent"),
     transcripts=("sessions/*/*.jsonl",),
@@ -92,6 +96,8 @@ CLAUDE_CODE = Host(
     title="Claude Code",
     program="claude",
     resumes_with="claude --resume",
+    oldest_version="2.1.139",  # For a hook's `args`, the newest setting that `install` writes.
+    updates_with="claude update",
     folder_variable="CLAUDE_CONFIG_DIR",
     route_variables=(
         "ANTHROPIC_BASE_URL",
@@ -117,6 +123,8 @@ CODEX = Host(
     title="Codex",
     program="codex",
     resumes_with="codex resume",
+    oldest_version="0.145.0",  # For SessionEnd.
+    updates_with="codex update",
     folder_variable="CODEX_HOME",
     route_variables=("OPENAI_BASE_URL",),
     default_folder=os.path.join("~", ".codex"),

@@ -13,10 +13,12 @@ from dangbu.home.locale import LANGUAGES, tr
 from dangbu.hosts import part_of
 from dangbu.hosts.launch import launch_problems, launcher_path
 from dangbu.hosts.settings import FileChange, changes_to
+from dangbu.hosts.version import version_of, version_problems
 from dangbu.language.denoise import load_denoise_rules
 from dangbu.live import health
 from dangbu.live.pause import is_off, paused_since
-from dangbu.store.salvage import awaiting_salvage, check_store
+from dangbu.store.salvage import check_store
+from dangbu.store.troubles import CAUSES, troubles
 
 _RECENT = 86_400  # An older error is shown, but no longer counts as a problem.
 
@@ -35,7 +37,7 @@ class Installer(ABC):
 
     @abstractmethod
     def uninstalling(self) -> list[FileChange]:
-        """None if dangbu is not installed."""
+        """Empty if dangbu is not installed."""
 
     @abstractmethod
     def problems(self) -> list[str]:
@@ -57,6 +59,9 @@ class Installer(ABC):
         """What `install` would change, in whichever language it was run."""
         return min((self.installing(one) + self.choosing_compaction(None, one) for one in LANGUAGES), key=len)
 
+    def is_installed(self) -> bool:
+        return bool(self.uninstalling())
+
     def is_present(self) -> bool:
         return os.path.isdir(self.host.path()) or shutil.which(self.host.program) is not None
 
@@ -77,7 +82,8 @@ def install(host: Host, dry_run: bool, compaction: bool | None = None) -> list[s
     lines = [f"{host.title}: {done}", *_apply(changes)]
     if installer.offers_compaction:
         lines.append(f"  {compaction_line(installer.has_compaction())}")
-    return lines + [f"  ! {line}" for line in (*installer.problems(), *installer.notes())]
+    warnings = [*version_problems(host, version_of(host)), *installer.problems(), *installer.notes()]
+    return lines + [f"  ! {line}" for line in warnings]
 
 
 def compaction_line(is_ours: bool) -> str:
@@ -102,26 +108,31 @@ def uninstall(host: Host, dry_run: bool) -> list[str]:
     changes = installer_of(host).uninstalling()
     if not changes:
         return []
-    if not any(_may_use_launcher(installer_of(other)) for other in HOSTS.values() if other is not host):
+    others = (installer_of(other) for other in HOSTS.values() if other is not host)
+    if not any(other.uses_launcher and _may_be_installed(other) for other in others):
         changes += changes_to(launcher_path(), None)
     return _diffs(changes) if dry_run else [f"{host.title}: {tr('removed', '제거했습니다')}", *_apply(changes)]
 
 
-def _may_use_launcher(installer: Installer) -> bool:
+def is_installed_anywhere() -> bool:
+    return any(_may_be_installed(installer_of(host)) for host in HOSTS.values())
+
+
+def _may_be_installed(installer: Installer) -> bool:
     try:
-        return installer.uses_launcher and bool(installer.uninstalling())
-    except DangbuError:
+        return installer.is_installed()
+    except (DangbuError, OSError):
         return True
 
 
 def _diffs(changes: list[FileChange]) -> list[str]:
-    return [change.diff() if change.merges else _describe(change).strip() for change in changes]
+    return [change.diff() if change.merges else _describe(change).strip() for change in changes if change.is_listed]
 
 
 def _apply(changes: list[FileChange]) -> list[str]:
     for change in changes:
         change.apply()
-    return [_describe(change) for change in changes]
+    return [_describe(change) for change in changes if change.is_listed]
 
 
 def _describe(change: FileChange) -> str:
@@ -143,6 +154,7 @@ class HostHealth:
     title: str
     present: bool
     installed: bool = False
+    version: str = ""  # Of the host, where dangbu is installed and it can be told.
     approved: bool | None = None  # None where the host asks for no approval of hooks.
     compaction: bool | None = None  # Whether dangbu answers it. None where `install` offers no such choice.
     last_fired: dict[str, float] = field(default_factory=dict)
@@ -161,14 +173,8 @@ def examine_hosts() -> list[HostHealth]:
 
 def own_problems(hosts: list[HostHealth]) -> list[str]:
     """Those that concern every host."""
-    problems = [*launch_problems(), *load_denoise_rules().warnings, *filter(None, [check_store()])]
-    if awaiting_salvage():
-        problems.append(
-            tr(
-                "A damaged store is set aside. `dangbu doctor --salvage` copies out what can be read.",
-                "손상된 저장소가 보관되어 있습니다. `dangbu doctor --salvage`로 읽을 수 있는 기록을 복구하세요.",
-            )
-        )
+    of_store = dict.fromkeys(filter(None, [check_store(), *map(str, troubles())]))
+    problems = [*launch_problems(), *load_denoise_rules().warnings, *of_store]
     if paused_since() is not None:
         problems.append(tr("dangbu is paused: run `dangbu resume`.", "멈춰 있습니다. `dangbu resume`을 실행하세요."))
     elif is_off():
@@ -184,10 +190,13 @@ def _examine(host: Host) -> HostHealth:
     installer, name = installer_of(host), host.name
     found = HostHealth(name, host.title, installer.is_present())
     try:
-        found.installed = bool(installer.uninstalling())
+        found.installed = installer.is_installed()
         if not found.installed:
             return found
-        found.last_fired, found.last_error = health.last_fired(name), health.last_error(name)
+        found.version = version_of(host)
+        found.problems += version_problems(host, found.version)
+        found.last_fired = health.last_fired(name)
+        found.last_error = health.last_error(name, CAUSES)  # Those are looked for anew, and may have been mended.
         found.compaction = installer.has_compaction() if installer.offers_compaction else None
         found.notes, pending = installer.notes(), installer.pending()
         if not all(change.is_optional for change in pending):

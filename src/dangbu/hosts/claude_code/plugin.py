@@ -5,8 +5,6 @@ Its files are the only record that the user chose it.
 
 import json
 import os
-import shutil
-import subprocess
 from dataclasses import replace
 from importlib.resources import files
 
@@ -16,6 +14,7 @@ from dangbu.home.locale import tr
 from dangbu.hosts.claude_code.compact import version_problem
 from dangbu.hosts.launch import hook_argv, launcher_path
 from dangbu.hosts.settings import FileChange, Table, changes_to, content_of
+from dangbu.hosts.version import version_of
 from dangbu.transcripts.claude_code import COMPACTION_PLUGIN
 
 _ID = f"{COMPACTION_PLUGIN}@skills-dir"
@@ -73,15 +72,7 @@ def plugin_setup(language: str | None = None) -> Table:
 
 def too_old() -> str:
     """Why the Claude Code on the PATH cannot use the plugin. Empty if it can, or if its version cannot be told."""
-    if not (program := shutil.which(CLAUDE_CODE.program)):
-        return ""
-    try:
-        done = subprocess.run(
-            [program, "--version"], stdin=subprocess.DEVNULL, capture_output=True, timeout=20, check=False
-        )
-    except (OSError, subprocess.TimeoutExpired):
-        return ""
-    return version_problem(done.stdout.decode(errors="replace"))
+    return version_problem(version_of(CLAUDE_CODE))
 
 
 def switched_off(settings: Table) -> str:

@@ -12,6 +12,7 @@ from dangbu.learning.learn import project_of_session
 from dangbu.learning.messages import Message, messages_of, read_dialogue
 from dangbu.store.database import Store
 from dangbu.store.forgetting import is_forgotten, is_silenced
+from dangbu.store.progress import is_turn_forgotten
 from dangbu.transcripts.finder import find_sessions
 
 
@@ -63,9 +64,7 @@ def read_history(
         project = project_of_session(session) if session.cwd else default_project or path
         for message in messages_of(session, project, rules):
             if since <= message.said.said_at <= now:
-                by_turn[message.said.turn] = (
-                    message  # A fork repeats messages; the older file, read later, has the say.
-                )
+                by_turn[message.said.turn] = message  # A fork repeats it; the older file, read later, has the say.
                 history.paths[message.said.session] = path
     withheld = {turn for turn, message in by_turn.items() if _is_withheld(store, message)}
     history.withheld = len(withheld)
@@ -80,4 +79,4 @@ def read_history(
 def _is_withheld(store: Store, message: Message) -> bool:
     where = (message.said.project, message.said.said_at)
     forgotten = (is_forgotten(store, finding.quote, *where) for finding in message.findings)
-    return is_silenced(store, *where) or any(forgotten)
+    return is_silenced(store, *where) or is_turn_forgotten(store, message.said.turn) or any(forgotten)

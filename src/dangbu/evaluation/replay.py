@@ -34,6 +34,7 @@ from dangbu.learning.learn import learn_messages
 from dangbu.learning.messages import Message
 from dangbu.models.responder import ModelError, Responder, one_of, record
 from dangbu.store.quotes import LONGEST_QUOTE
+from dangbu.store.saved_files import RUNS_FOLDER, note_run_elsewhere
 
 CONDITIONS = ("nothing", "block", "plain-block", "rules", "random-rules")
 COMPARISONS = (*((condition, "nothing") for condition in CONDITIONS[1:]), ("block", "rules"))
@@ -41,7 +42,6 @@ _VERDICT = record(why={"type": "string"}, better=one_of("A", "B", "tie"))
 _ANSWERER_CALLS = 1 + len(CONDITIONS)  # For each case. The first shortens its quotes to rules.
 _JUDGE_CALLS = 2 * len(COMPARISONS)
 _FAILURES_IN_A_ROW = 12
-_RUNS_FOLDER = "replay"
 
 # A correction with one of these is about how the agent writes, whatever its tools did meanwhile.
 _ABOUT_THE_ANSWER = """answer answers reply replies respond explain explanation summary summarize summarise verbose
@@ -102,6 +102,9 @@ class ReplayCase:
     correction: str
     block: str
     quotes: list[str]
+    # By these, `forget --session` and `--project` know it. The first release saved neither.
+    session: str = ""
+    project: str = ""
 
 
 @dataclass(frozen=True)
@@ -158,7 +161,7 @@ class RunFolder:
         self.settings = settings
         name = hashlib.sha256(json.dumps(asdict(settings)).encode()).hexdigest()[:10]
         self._is_ours = folder is None
-        self.path = Path(folder or state_path(_RUNS_FOLDER, name)).absolute()
+        self.path = Path(folder or state_path(RUNS_FOLDER, name)).absolute()
         self._plan = self.path / "plan.json"
 
     def selection(self) -> Selection | None:
@@ -177,7 +180,9 @@ class RunFolder:
 
     def begin(self, selection: Selection) -> None:
         if self._is_ours:
-            make_state_folder(_RUNS_FOLDER)
+            make_state_folder(RUNS_FOLDER)
+        else:
+            note_run_elsewhere(str(self.path))  # So that `forget` finds it.
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         _write_json(self._plan, {"settings": asdict(self.settings), "selection": asdict(selection)})
 
@@ -185,7 +190,7 @@ class RunFolder:
         files = [CaseFile(self.path / f"case-{n:03}.json", case) for n, case in enumerate(selection.cases, 1)]
         for file in (each for each in files if each.path.exists()):
             with _saved_json(file.path) as saved:
-                if saved["case"] == asdict(file.case):
+                if ReplayCase(**saved["case"]) == file.case:
                     file.calls = {step: dict(call) for step, call in saved["calls"].items()}
         return files
 
@@ -350,7 +355,8 @@ def _cases_in_order(
         learned = earlier
         before, asked, correction = map(redact, (request.answer, message.said.request, message.text))
         quotes = list(dict.fromkeys(one.quote for one in sandbox.quoted_in(block))) if block else []
-        yield ReplayCase(day(request.said.said_at), message.said.host, before, asked, correction, block, quotes)
+        when, said = day(request.said.said_at), message.said
+        yield ReplayCase(when, said.host, before, asked, correction, block, quotes, said.session, said.project)
 
 
 def _block_for(host: str, session: str, project: str, request: str) -> str:

@@ -12,14 +12,14 @@ from functools import partial
 from dangbu.home.files import state_path
 from dangbu.live import pause
 from dangbu.live.folder import LIVE_FOLDER
-from dangbu.live.health import LOG_FILE
 from dangbu.live.session import erase_session, erase_sessions, erase_words
 from dangbu.store import adopted
 from dangbu.store.changes import delete, overwrite
-from dangbu.store.database import Store, store_path
+from dangbu.store.database import Store, drop_loss, store_path
 from dangbu.store.progress import mark_turn
 from dangbu.store.quotes import bare_words, fingerprints_if_forgotten
 from dangbu.store.records import EVERYWHERE, Record, select, sightings_in_session, sightings_of, with_ids
+from dangbu.store.saved_files import erase_files_holding, erase_saved_files
 
 _DAYS_KEPT = {"candidate": 60, "task": 14}
 _DAYS_COUNTED = 365
@@ -46,11 +46,13 @@ def forget(
     if not records:
         return
     with store.transaction():
+        marks = {mark for one in records if not one.file for mark in _fingerprints_of(store, one)}
         wordings = [words for one in records for words in _erase(store, one, for_good, (dates or {}).get(one.id))]
         wordings += [words for one in _task_copies(store, records) for words in _erase(store, one, for_good=False)]
         _erase_mentions(store, wordings)
         if not store.is_scratch:  # After the commit, or a hook in between could put the words back.
             store.after_commit += [store.rewrite_file, partial(erase_words, wordings)]
+            store.after_commit.append(partial(erase_files_holding, wordings, marks))
 
 
 def forget_everything(store: Store, project: str | None) -> int:
@@ -72,10 +74,12 @@ def forget_everything(store: Store, project: str | None) -> int:
         _silence(store, project or EVERYWHERE, since=0)
     store.rewrite_file()
     if project is None:
+        drop_loss()
         _erase_other_files()
     else:
         erase_sessions(project)
         erase_words(wordings)
+        erase_files_holding(wordings, origin=project)
     return len(records)
 
 
@@ -95,6 +99,7 @@ def forget_session(store: Store, session: str, keys: Iterable[str]) -> None:
         _erase_mentions(store, [])
     store.rewrite_file()
     erase_session(session)
+    erase_files_holding([], origin=session)
 
 
 def pass_over(store: Store, record: Record) -> None:
@@ -173,7 +178,7 @@ def _erase(store: Store, record: Record, for_good: bool, forgotten_at: float | N
         adopted.keep_checks(store, record.project, {record.fingerprint: ""})  # They may repeat its words.
         return []
     sightings, when = sightings_of(store, record), time.time() if forgotten_at is None else forgotten_at
-    for mark in {record.fingerprint, *(one.fingerprint for one in sightings)}:
+    for mark in _fingerprints_of(store, record):
         insert = "INSERT OR REPLACE INTO tombstones VALUES (?, ?, ?, ?, ?)"
         store.execute(insert, (record.id, mark, record.project, when, for_good))
     for turn in filter(None, (one.turn for one in sightings)):
@@ -181,6 +186,10 @@ def _erase(store: Store, record: Record, for_good: bool, forgotten_at: float | N
         store.execute("DELETE FROM judge_queue WHERE turn = ?", (turn,))
     delete(store, record)
     return list(dict.fromkeys([record.quote, *(one.quote for one in sightings)]))
+
+
+def _fingerprints_of(store: Store, record: Record) -> set[str]:
+    return {record.fingerprint, *(one.fingerprint for one in sightings_of(store, record))}
 
 
 def _task_copies(store: Store, forgotten: Iterable[Record]) -> list[Record]:
@@ -215,10 +224,7 @@ def _silence(store: Store, project: str, since: float) -> None:
 
 
 def _erase_other_files() -> None:
-    for folder in (LIVE_FOLDER, "replay"):
-        shutil.rmtree(state_path(folder), ignore_errors=True)
-    patterns = (
-        f"{glob.escape(state_path(name))}*" for name in (LOG_FILE, "last-compaction.json", "history.db.damaged-")
-    )
-    for path in damaged_copies() + [path for pattern in patterns for path in glob.glob(pattern)]:
+    shutil.rmtree(state_path(LIVE_FOLDER), ignore_errors=True)
+    for path in damaged_copies() + glob.glob(f"{glob.escape(state_path('history.db'))}.damaged-*"):
         os.unlink(path)
+    erase_saved_files()

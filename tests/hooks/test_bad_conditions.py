@@ -6,6 +6,7 @@ import resource
 import signal
 import sqlite3
 import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -182,11 +183,70 @@ def test_an_earlier_releases_store_guards_where_it_cannot_be_migrated(dangbu):
     assert Output(fired.stdout).specific["permissionDecision"] == "deny"
 
 
-def test_when_no_file_can_grow_a_hook_still_delivers_and_nothing_is_lost(dangbu, store_file):
-    def no_room():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+def no_room():
+    signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
 
+
+def fire_limited(dangbu, limit, event, **fields):
+    return Output(
+        run_limited(dangbu, limit, "hook", "codex", stdin=HostSession(dangbu).payload(event, **fields)).stdout
+    )
+
+
+FORCE_PUSH = {"tool_name": "Bash", "tool_input": {"command": "git push -f"}}
+
+
+@pytest.mark.parametrize("first", ["SessionStart", "UserPromptSubmit", "Stop"])
+def test_a_full_disk_is_said_once_in_the_host_and_by_status_and_doctor_while_it_lasts(dangbu, first):
+    dangbu("forbid", "never force push")
+    dangbu("install", "pi", env={"PATH": os.devnull})
+
+    told = [fire_limited(dangbu, no_room, event, prompt="go on").notice for event in (first, "SessionStart", "Stop")]
+
+    assert ["Free some disk space" in one for one in told] == [True, False, False]
+    assert fire_limited(dangbu, no_room, "PreToolUse", **FORCE_PUSH).specific["permissionDecision"] == "deny"
+    assert "디스크 공간" in run_limited(dangbu, no_room, "status", "--lang", "ko").stdout
+    assert "Free some disk space" in run_limited(dangbu, no_room, "doctor").stdout
+    assert "disk space" not in dangbu("status") + dangbu("doctor")
+    assert not list(dangbu.state.glob("*.tmp*"))
+
+
+def test_on_a_full_disk_a_rule_that_has_not_left_the_wal_still_guards(dangbu, store_file):
+    dies_before_closing = (
+        "import os; from dangbu.store import changes, database; store = database.open_store(); "
+        "changes.set_kind(store, changes.remember(store, 'never force push', ''), 'forbidden'); os._exit(0)"
+    )
+    subprocess.run([sys.executable, "-c", dies_before_closing], env=dangbu.env, check=True)
+
+    assert fire_limited(dangbu, no_room, "PreToolUse", **FORCE_PUSH).specific["permissionDecision"] == "deny"
+
+
+def test_a_read_only_store_is_said_once_and_by_status(dangbu, store_file):
+    store_file.chmod(0o400)
+    if run_limited(dangbu, without_roots_rights, "remember", "new words").returncode == 0:
+        pytest.skip("file modes do not bind this user")
+
+    told = [fire_limited(dangbu, without_roots_rights, "SessionStart").notice for _ in range(2)]
+
+    assert [f"{store_file} is read-only" in one for one in told] == [True, False]
+    assert "read-only" in run_limited(dangbu, without_roots_rights, "status").stdout
+
+
+@pytest.mark.parametrize(("name", "command"), [("memory.db", "remember"), ("history.db", "search")])
+def test_where_sqlite_cannot_share_memory_the_error_says_to_move_the_folder(dangbu, name, command):
+    """A pipe in the place of the shared file fails as a network folder does."""
+    dangbu("forbid", "never force push")
+    dangbu.run("search", "anything")
+    (shared := dangbu.state / f"{name}-shm").unlink(missing_ok=True)
+    os.mkfifo(shared)
+
+    assert "set DANGBU_HOME" in dangbu.error(command, "new words")
+    assert "네트워크" in dangbu.error(command, "new words", "--lang", "ko")
+    assert HostSession(dangbu).shell("git push -f").specific["permissionDecision"] == "deny"
+
+
+def test_when_no_file_can_grow_a_hook_still_delivers_and_nothing_is_lost(dangbu, store_file):
     fired = run_limited(dangbu, no_room, "hook", "codex", stdin=HostSession(dangbu).payload("SessionStart"))
     assert fired.returncode == 0
     assert HABIT in Output(fired.stdout).context

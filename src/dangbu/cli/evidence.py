@@ -39,7 +39,7 @@ from dangbu.evaluation.report import (
     label_by_detector,
     label_by_judge,
 )
-from dangbu.evaluation.report_view import Method, report_view
+from dangbu.evaluation.report_view import Method, NextSteps, report_view
 from dangbu.evaluation.sandbox import scratch_folder
 from dangbu.evaluation.view import View, print_view
 from dangbu.home.config import load_config
@@ -47,6 +47,7 @@ from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import DEFAULT_HOST, HOSTS
 from dangbu.home.locale import tr
 from dangbu.hosts.bench import driver_of
+from dangbu.hosts.installer import is_installed_anywhere
 from dangbu.learning.judge import Judges
 from dangbu.learning.learn import learn
 from dangbu.learning.messages import Message
@@ -141,14 +142,16 @@ def report_command(
         most = most or (MOST_JUDGED if judge else None)
         history = _history_since(scratch, since, host)
         messages = history.messages[-most:] if most else history.messages
+        paths = list(dict.fromkeys(history.paths[message.said.session] for message in messages))
+        can_learn = not seed and any(not one.line for one in unread(scratch, paths))
         labelled = _judged(judge, messages) if judge and messages else label_by_detector(messages)
         figures = count_figures(scratch, labelled, since, host)
     figures = figures.without_words() if share else figures
     judge_name = judge.partition("@")[0]  # A server's address is nobody else's business.
     method = Method(days, judge_name, history.unattended, history.withheld, len(messages) - len(labelled))
-    seeded = _learn_from([history.paths[message.said.session] for message in messages]) if seed else None
+    seeded = _learn_from(paths) if seed else None
     data = asdict(figures) | {"method": asdict(method), "seeded": seeded}
-    _present(report_view(figures, method), data, as_json, html)
+    _present(report_view(figures, method, NextSteps(not is_installed_anywhere(), can_learn)), data, as_json, html)
     if seeded is not None and not as_json:
         english = f"New habits learned: {seeded}. See `dangbu list` in each project, or `dangbu learn --undo`."
         korean = f"새 습관 {seeded}개를 배웠습니다. 확인은 각 프로젝트에서 `dangbu list`, 취소는 `dangbu learn --undo`"
@@ -325,7 +328,7 @@ def _judged(model: str, messages: list[Message]) -> list[Labelled]:
 def _learn_from(paths: list[str]) -> int:
     """How many habits are new."""
     with open_store() as store:
-        pending = unread(store, list(dict.fromkeys(paths)))
+        pending = unread(store, paths)
         with progress(tr("Learning", "배우는 중"), len(pending)) as step:
             decisions = learn(store, pending, by_user=True, on_read=step).decisions
         new = with_ids(store, list({one.record.id for one in decisions if one.is_new_habit}))

@@ -19,7 +19,7 @@ from dangbu.home.commands import COMMANDS, SECTIONS
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import LANGUAGE_VARIABLE, LANGUAGES, tr, user_language
 
-_ABOUT_THIS_PROJECT = "memory editing review guards check adopt learning sharing skills chat".split()
+_ABOUT_THIS_PROJECT = "memory explain status editing review guards check adopt learning sharing skills chat".split()
 
 
 class BilingualContext(click.Context):

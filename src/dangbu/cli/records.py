@@ -10,6 +10,7 @@ from pathlib import PureWindowsPath  # It takes either slash, and a session may 
 import click
 
 from dangbu.cli.console import iso_time, print_table, print_warnings
+from dangbu.home.config import Config, load_config
 from dangbu.home.errors import DangbuError
 from dangbu.home.files import state_path
 from dangbu.home.folders import is_settled
@@ -37,6 +38,23 @@ def this_project(everywhere: bool = False) -> str:
 def this_checkout() -> str:
     """The top of this worktree, from which instruction files are named."""
     return outermost(checkout_of(os.getcwd()))
+
+
+def config_and_warnings() -> tuple[Config, list[str]]:
+    """A broken config counts as none, as it does in a hook."""
+    try:
+        config = load_config()
+    except DangbuError as error:
+        return Config(), [str(error)]
+    return config, config.warnings
+
+
+def has_unread_history(store: Store) -> bool:
+    """Whether `dangbu learn` is worth advising: a host has a session that was never read."""
+    from dangbu.store.progress import unread
+    from dangbu.transcripts.finder import find_sessions  # The readers of transcripts are slow to import.
+
+    return any(not one.line for one in unread(store, find_sessions()))
 
 
 def follow_folder(folder: str) -> None:

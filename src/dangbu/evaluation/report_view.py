@@ -22,17 +22,25 @@ class Method:
     unjudged: int
 
 
-def report_view(figures: Figures, method: Method) -> View:
+@dataclass(frozen=True)
+class NextSteps:
+    """What the user has yet to do."""
+
+    install: bool
+    learn: bool
+
+
+def report_view(figures: Figures, method: Method, steps: NextSteps) -> View:
     title = tr("What you keep telling your agents", "내가 에이전트에게 자꾸 하는 말")
     if not figures.messages:
-        effects = _effects(figures) if figures.stops or figures.added.blocks else ()
+        effects = _effects(figures, steps) if figures.stops or figures.added.blocks else ()
         return View(title, " ".join(filter(None, (_nothing_found(method), _left_out(method)))), [*effects])
     lead = tr(
         f"{figures.first} to {figures.last} · sessions: {figures.sessions:,}",
         f"{figures.first} ~ {figures.last} · 세션 {figures.sessions:,}개",
     )
-    sections = [_headline(figures), *_repeats(figures), *_corrections(figures), *_effects(figures), _limits(method)]
-    return View(title, lead, sections)
+    sections = [_headline(figures), *_repeats(figures), *_corrections(figures), *_effects(figures, steps)]
+    return View(title, lead, [*sections, _limits(method)])
 
 
 def _nothing_found(method: Method) -> str:
@@ -118,14 +126,18 @@ def _words(said: DatedQuote | None, number: int) -> str:
     return f"“{said.quote}”" if said else tr(f"habit {number}", f"습관 {number}")
 
 
-def _effects(figures: Figures) -> Iterator[Section]:
+def _nothing_done(steps: NextSteps) -> str:
+    install = tr(" `dangbu install` sets it up.", " `dangbu install`로 연결하세요.")
+    learn = tr(
+        " `dangbu report --seed` learns from this history.", " `dangbu report --seed`로 이 기록에서 습관을 배웁니다."
+    )
+    return tr("Nothing in this period.", "이 기간에는 없습니다.") + install * steps.install + learn * steps.learn
+
+
+def _effects(figures: Figures, steps: NextSteps) -> Iterator[Section]:
     title, added = tr("What dangbu did", "dangbu가 한 일"), figures.added
     if not figures.stops and not added.blocks:
-        idle = tr(
-            "Nothing yet. `dangbu install` sets it up, and `dangbu report --seed` learns from this history.",
-            "아직 없습니다. `dangbu install`로 연결하고, `dangbu report --seed`로 이 기록에서 습관을 배우게 하세요.",
-        )
-        yield Section(title, [Prose(idle, "note")])
+        yield Section(title, [Prose(_nothing_done(steps), "note")])
         return
     items = [
         (f"{figures.stops:,}", tr("calls and answers stopped", "막은 호출과 답변")),

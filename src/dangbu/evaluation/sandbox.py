@@ -6,7 +6,7 @@ import site
 import subprocess
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -50,19 +50,9 @@ class Sandbox:
         (self.home / name / ".git").mkdir(parents=True, exist_ok=True)
         return project_of(str(self.home / name))
 
-    @contextmanager
-    def entered(self) -> Iterator[None]:
-        """This process takes the sandbox for its home, so no other thread may be at work meanwhile."""
-        outside = {name: os.environ.get(name) for name in self._variables}
-        os.environ.update(self._variables)
-        try:
-            yield
-        finally:
-            for name, value in outside.items():
-                if value is None:
-                    del os.environ[name]
-                else:
-                    os.environ[name] = value
+    def entered(self) -> AbstractContextManager[None]:
+        """This process takes the sandbox for its home."""
+        return environment(self._variables)
 
     @contextmanager
     def store(self) -> Iterator[Store]:
@@ -107,6 +97,21 @@ class Sandbox:
             problem = tr("dangbu's hook could not run", "dangbu의 훅을 실행하지 못했습니다")
             raise DangbuError(f"{problem}: {error} (`dangbu doctor`)") from error
         return done.stdout.decode()
+
+
+@contextmanager
+def environment(variables: dict[str, str]) -> Iterator[None]:
+    """They are the whole process's, so no other thread may be at work meanwhile."""
+    outside = {name: os.environ.get(name) for name in variables}
+    os.environ.update(variables)
+    try:
+        yield
+    finally:
+        for name, value in outside.items():
+            if value is None:
+                del os.environ[name]
+            else:
+                os.environ[name] = value
 
 
 @contextmanager

@@ -38,7 +38,7 @@ SECTIONS = {
             "adopt", "Enforce the rules in your AGENTS.md", "AGENTS.md에 적은 규칙을 강제합니다", ReadOnly("--all")
         ),
         "status": Definition(
-            "memory", "What dangbu holds and has done here", "이 프로젝트에서 기억하는 것과 한 일", ReadOnly()
+            "status", "What dangbu holds and has done here", "이 프로젝트에서 기억하는 것과 한 일", ReadOnly()
         ),
         "doctor": Definition("setup", "Find what is wrong, and its fix", "문제와 고치는 법을 찾습니다", ReadOnly()),
         "completion": Definition(
@@ -93,7 +93,7 @@ SECTIONS = {
             "memory", "Show one record and where it came from", "기록 하나와 그 출처를 보여 줍니다", ReadOnly()
         ),
         "explain": Definition(
-            "memory",
+            "explain",
             "Show what a prompt would bring back",
             "프롬프트에 무엇이 따라붙는지 보여 줍니다",
             ReadOnly("--host"),

@@ -190,6 +190,28 @@ def test_follow_ups_keep_the_notes_and_a_new_subject_drops_them(dangbu, server, 
     assert has_notes == [True, True, True, False]
 
 
+@pytest.mark.parametrize(
+    ("later", "has_notes"),
+    [
+        (["What is a monad?", "why?"], [False, False]),
+        (["thanks", "hello"], [False, False]),
+        (["오늘 날씨 알려줘", "왜?"], [False, False]),
+        (["who decided it?", "go on", "more", "why?"], [True, True, False, False]),
+        (["그거 누가 정했어?", "계속해", "예를 들어줘"], [True, True, False]),
+    ],
+)
+def test_a_note_is_carried_only_to_a_follow_up_and_not_for_long(dangbu, server, notes, later, has_notes):
+    (notes / "jokes.md").write_text("Tell more jokes, and go on telling them.")
+    dangbu("chat", "--brain", notes, stdin="\n".join(["배포는 언제 해?", *later]))
+    assert ["화요일" in request["messages"][0]["content"] for request in server.requests[1:]] == has_notes
+
+
+def test_an_earlier_answer_is_sent_without_its_citations(dangbu, server, notes):
+    server.replies.append("화요일입니다[1]. See `days [1]`, days[1] and [7] [1].")
+    dangbu("chat", "--brain", notes, stdin="배포는 언제 해?\nWhat is a monad?")
+    assert server.messages[2]["content"] == "화요일입니다. See `days [1]`, days[1] and [7]."
+
+
 def test_korean_passes_through_a_console_that_is_not_utf_8(dangbu, server, notes):
     server.replies.append("화요일 🙂")
     dangbu("skill", "create", "리뷰어", stdin="보안부터 본다.".encode("cp949"))

@@ -29,7 +29,9 @@ def test_an_agent_is_made_in_the_sidebar_and_steers_the_request(dangbu, server, 
         ask_about_a_note(editor, server, tmp_path / "노트")
         stop_after_hiding_the_view(editor, server)
         reload_the_window(editor)
-        forget_a_shared_line(editor)
+        go_back_to_an_earlier_chat(editor)
+        tick_straight_after_typing(editor)
+        edit_and_forget_shared_lines(editor)
 
 
 def create_an_agent(editor):
@@ -104,6 +106,8 @@ def stop_after_hiding_the_view(editor, server):
     editor.chat.get_by_role("button", name="Stop").click()
     expect(editor.chat.locator("article").last).to_contain_text("Stopped.")
     assert server.hung_up.wait(60)
+    editor.chat.get_by_role("button", name="Retry").click()
+    expect(editor.chat.locator(".answer").last).to_have_text("Noted.")
 
 
 def reload_the_window(editor):
@@ -113,18 +117,58 @@ def reload_the_window(editor):
     expect(editor.chat.locator("#negative")).to_have_value("never force push\n죄송")
 
 
-def forget_a_shared_line(editor):
+def go_back_to_an_earlier_chat(editor):
+    chat = editor.chat
+    chat.get_by_role("button", name="New chat").click()
+    expect(chat.locator(".question")).to_have_count(0)
+    chat.get_by_role("button", name="Earlier chats").click()
+    chat.get_by_role("button", name="안녕하세요").click()
+    expect(chat.locator(".question")).to_have_count(3)
+
+
+def tick_straight_after_typing(editor):
+    """Pressing the button takes the focus from the box, and the list grows before the button is released."""
+    chat, mouse = editor.chat, editor.page.mouse
+    checkbox = chat.get_by_label("Forbid for coding agents too")
     assert editor.dangbu.json("list", "--kind", "forbidden") == []
-    editor.chat.get_by_label("Forbid for coding agents too").check()
-    expect(editor.chat.locator("#negative-lines li").first).to_have_text("enforced never force push")
-    editor.toggle_view("Memory")
-    expect(editor.chat.locator("#send")).to_be_in_viewport()
-    editor.memory.get_by_label("Search habits").fill("force")
-    expect(editor.memory.locator(".quote")).to_have_text(["never force push"])
-    editor.memory.get_by_role("button", name="Forget").click()
-    editor.memory.get_by_role("button", name="Forget").click()
-    expect(editor.memory.locator(".quote")).to_have_count(0)
-    assert len(editor.dangbu.json("list", "--kind", "forbidden")) == 1
+    checkbox.check()
+    expect(chat.locator("#negative-lines li").first).to_have_text("enforced never force push")
+    chat.locator("#negative").fill("never force push\n죄송\ndon't use npm")
+    place = checkbox.bounding_box()
+    mouse.move(place["x"] + 8, place["y"] + 8)
+    mouse.down()
+    expect(chat.locator("#negative-lines li")).to_have_count(3)
+    assert checkbox.bounding_box() == place
+    mouse.up()
+    expect(chat.locator("#negative-lines li")).to_have_count(0)
+    checkbox.check()
+    expect(chat.locator("#negative-lines li")).to_have_count(3)
+
+
+def edit_and_forget_shared_lines(editor):
+    editor.dangbu("remember", stdin="\n".join(f"keep module {number} small" for number in range(20)))
+    editor.click_activity("dangbu Memory")
+    memory = editor.memory
+    expect(memory.locator(".quote").nth(5)).to_be_in_viewport()
+    memory.get_by_role("button", name="Edit").last.click()
+    memory.locator("textarea").fill(too_long := "word " * 500)
+    memory.get_by_role("button", name="Save").click()
+    expect(memory.locator("li .error")).to_be_in_viewport()
+    expect(memory.locator("textarea")).to_have_value(too_long)
+    memory.get_by_role("button", name="Cancel").click()
+
+    memory.get_by_label("Search habits").fill("force")
+    expect(memory.locator(".quote")).to_have_text(["never force push"])
+    memory.get_by_role("button", name="Forget").click()
+    memory.get_by_role("button", name="Forget").click()
+    expect(memory.locator(".quote")).to_have_count(0)
+    memory.get_by_label("Search habits").fill("npm")
+    memory.get_by_role("button", name="Edit").click()
+    memory.locator("textarea").fill("don't use npm or yarn")
+    memory.get_by_role("button", name="Save").click()
+    expect(memory.locator(".quote")).to_have_text(["don't use npm or yarn"])
+    editor.click_activity("dangbu")
+    expect(editor.chat.locator("#negative")).to_have_value("죄송\ndon't use npm or yarn")
 
 
 def test_nothing_starts_until_the_workspace_is_trusted_and_a_missing_dangbu_is_explained(dangbu, playwright, home):

@@ -2,57 +2,9 @@
 
 import pytest
 
-from dangbu.store.activity import note_stop
-from support.command import EXECUTABLE
+from dangbu.store.activity import note_lift, note_stop
 from support.local_server import HANG, LocalServer, Raw
-from support.processes import JsonLines
 from support.secrets import PLANTED
-
-
-class Sidebar:
-    def __init__(self, dangbu):
-        self.dangbu = dangbu
-        self.lines = None
-
-    def open(self, *options):
-        """As a window does when it loads."""
-        self.close()
-        self.lines = JsonLines(
-            [EXECUTABLE, "sidebar", self.dangbu.project, *options], self.dangbu.home, self.dangbu.env
-        )
-        self.send("ready")
-        return self.until("updateModels", searching=False)
-
-    def close(self):
-        if self.lines:
-            self.lines.close()
-
-    def send(self, kind, view="chat", **fields):
-        self.lines.send({"type": kind, "view": view, **fields})
-
-    def until(self, kind, holds=lambda message: True, **fields):
-        return self.lines.until(lambda message: {"type": kind, **fields}.items() <= message.items() and holds(message))
-
-    def latest(self, kind):
-        return next(message for message in reversed(self.lines.events) if message["type"] == kind)
-
-    def ask(self, value, **fields):
-        self.send("ask", value=value, **fields)
-        return self.until("updateTurn", busy=False)["turn"]
-
-    def habits(self, kind="searchMemory", **fields):
-        """The Memory view's habits after a message."""
-        self.send(kind, view="memory", **fields)
-        self.send("getAgents")
-        self.until("updateAgentList")
-        return self.latest("updateMemory")["habits"]
-
-
-@pytest.fixture
-def sidebar(dangbu, server):
-    opened = Sidebar(dangbu)
-    yield opened
-    opened.close()
 
 
 def quotes(dangbu, kind):
@@ -124,7 +76,7 @@ def test_the_chat_and_the_choices_survive_a_reload_without_their_secrets(sidebar
     sidebar.send("newChat")
     sidebar.send("removeBrain", folder=str(tmp_path / "vault"))
     sidebar.until("updateBrains", brains=[])
-    assert [*(dangbu.state / "chats").iterdir(), *(dangbu.state / "brains").iterdir()] == []
+    assert list((dangbu.state / "brains").iterdir()) == []
 
 
 def test_planted_secrets_are_neither_stored_nor_sent(sidebar, server, dangbu, tmp_path):
@@ -203,8 +155,52 @@ def test_odd_messages_and_a_broken_config_do_not_end_the_sidebar(sidebar, dangbu
     dangbu.configure({})
     (dangbu.state / "config.json").write_text("{\n oops")
     assert "config.json:2" in sidebar.until("problem")["text"]
+    assert "config.json:2" in sidebar.ask("hello")["warning"]
     dangbu.configure({})
-    assert "Noted." in sidebar.ask("hello")["html"]
+    sidebar.until("problem", text="")
+    sidebar.send("retry")
+    assert "Noted." in sidebar.until("updateTurn", busy=False)["turn"]["html"]
+
+
+def test_a_mended_config_takes_its_advice_away_unasked(sidebar, server, dangbu):
+    dangbu.configure({"chat": {"url": "ftp://wrong"}})
+    assert "not a URL" in sidebar.open()["advice"]
+    dangbu.configure({"chat": {"url": server.url}})
+    assert sidebar.until("updateModels", searching=False, advice="")["selected"]
+
+
+def test_a_skills_folder_is_picked_for_one_project(sidebar, dangbu, project, tmp_path):
+    for folder in (project / "personas", tmp_path / "blog/.agent/skills"):
+        folder.mkdir(parents=True)
+        (folder / f"{folder.name}.md").write_text("verse")
+    sidebar.open()
+    sidebar.send("setSkills", folder=str(project / "personas"))
+    assert sidebar.until("updateAgentList", folder="personas")["agents"][0]["name"] == "personas"
+    dangbu.project = tmp_path / "blog"
+    sidebar.open()
+    assert [agent["name"] for agent in sidebar.latest("updateAgentList")["agents"]] == ["skills"]
+
+
+def test_a_new_skill_asks_before_it_hides_a_hosts_own(sidebar, home):
+    (theirs := home / ".claude/skills/poet/SKILL.md").parent.mkdir(parents=True)
+    theirs.write_text("sonnets")
+    sidebar.open()
+    sidebar.send("createAgent", name="poet", prompt="haiku")
+    assert sidebar.until("agentRefused", exists=True)["label"] == "Create anyway"
+    for name in ("poet", "C++ expert", "C# expert"):
+        sidebar.send("createAgent", name=name, prompt="haiku", overwrite=name == "poet")
+        sidebar.until("agentCreated")
+    assert (len(sidebar.latest("updateAgentList")["agents"]), theirs.read_text()) == (3, "sonnets")
+
+
+def test_a_choice_made_in_one_window_shows_in_the_other(sidebar, other, server, tmp_path):
+    server.models.append("other:latest")
+    other.open()
+    model = sidebar.open()["models"][1]["value"]
+    sidebar.send("selectModel", id=model)
+    other.until("updateModels", selected=model)
+    sidebar.send("addBrain", folder=str(tmp_path))
+    other.until("updateBrains", selected=str(tmp_path))
 
 
 def test_the_negative_prompt_reaches_coding_agents_only_while_the_box_is_ticked(sidebar, dangbu):
@@ -260,6 +256,41 @@ def test_the_memory_view_shows_where_a_habit_came_from_and_what_was_stopped(side
     note_stop(str(project), "codex", "s1", habit["id"], "denied", "git push -f")
     [stop] = sidebar.until("updateMemory", lambda message: message["stops"])["stops"]
     assert (stop["call"], habit["quote"] in stop["quote"], "Codex" in stop["origin"]) == ("git push -f", True, True)
+
+
+def test_the_memory_view_has_candidates_adopted_lines_and_lifts(sidebar, dangbu, project):
+    (project / "AGENTS.md").write_text("# Rules\n\n- Never force push.\n")
+    dangbu("adopt", "--yes")
+    dangbu("edit", dangbu("remember", "답은 짧게 해").strip(), "--kind", "candidate")
+    sidebar.open()
+    [candidate] = sidebar.habits("ready")
+    [line] = sidebar.latest("updateMemory")["adopted"]
+    assert (candidate["list"], line["origin"], line["badges"][0]["level"]) == (
+        "candidates",
+        ["AGENTS.md:3"],
+        "enforced",
+    )
+    assert sidebar.habits("keepHabit", id=candidate["id"])[0]["list"] == "habits"
+    sidebar.send("openLine", view="memory", id=line["id"])
+    sidebar.until("openFile", path=str(project / "AGENTS.md"), line=3)
+    note_lift(str(project), "codex", "s1", line["id"], "git push -f")
+    shown = sidebar.until("updateMemory", lambda message: message["lifts"])
+    assert (shown["lifts"][0]["call"], shown["stops"]) == ("git push -f", [])
+    (project / "AGENTS.md").write_text("# Rules\n")
+    sidebar.until("updateMemory", lambda message: message["adopted"][0]["badges"][0]["label"] == "gone")
+    sidebar.habits("forgetHabit", id=line["id"])
+    assert sidebar.latest("updateMemory")["adopted"] == []
+
+
+@pytest.mark.parametrize(
+    ("words", "why"), [(" ", "cannot be empty"), ("가" * 2001, "2,001 characters")], ids=["0", "2001"]
+)
+def test_a_refused_edit_names_its_record_and_is_not_reported_as_done(sidebar, dangbu, words, why):
+    habit = dangbu("remember", "use pnpm").strip()
+    sidebar.open()
+    assert sidebar.habits("editHabit", id=habit, quote=words)[0]["quote"] == "use pnpm"
+    assert (sidebar.latest("problem")["id"], why in sidebar.latest("problem")["text"]) == (habit, True)
+    assert "habitChanged" not in [event["type"] for event in sidebar.lines.events]
 
 
 def test_the_checkbox_is_unticked_when_the_skill_that_coding_agents_got_is_gone(sidebar, project):

@@ -14,10 +14,11 @@ from pathlib import Path
 
 import pytest
 
-from dangbu.chat.history import ChatTurn, load_turns, save_turns
+from dangbu.chat.history import ChatTurn, as_row
+from dangbu.chat.negative import edit_text
 from dangbu.home.choices import load_choices, save_choices
 from dangbu.home.project import project_of
-from dangbu.store import judge_queue
+from dangbu.store import chats, judge_queue
 from dangbu.store.changes import Provenance
 from dangbu.store.database import open_store
 from support.hooks import HostSession, learn, past_session, quotes
@@ -96,8 +97,9 @@ def test_all_that_is_keyed_by_the_project_follows(dangbu, shop, tmp_path):
     dangbu("forget", dangbu("remember", "답은 존댓말로 해").strip())
     (shop / "editor.md").write_text("Be an exacting editor.")
     save_choices(str(shop), agentsSkill=str(shop / "editor.md"))
-    save_turns(str(shop), [ChatTurn("Why?")])
     with open_store() as store:
+        chats.add_turn(store, str(shop), "first", as_row(ChatTurn("Why?")))
+        edit_text(store, str(shop), "", "no tables")
         said = json.dumps(asdict(Provenance(str(shop), turn="t")), ensure_ascii=False)
         store.execute("INSERT INTO judge_queue VALUES ('t', ?, 1, 'use tabs', '', ?, 0)", (str(shop), said))
         store.prefer(str(shop), "choice", "made")
@@ -112,10 +114,9 @@ def test_all_that_is_keyed_by_the_project_follows(dangbu, shop, tmp_path):
         assert [line for line in store.iterdump() if str(shop) in line] == []
         assert [one.said.project for one in judge_queue.waiting(store)] == [str(moved)]
         assert store.preference(str(moved), "choice") == "made"
-    for table in ("terms", "tombstones", "silences", "stops", "sightings"):
+    for table in ("terms", "tombstones", "silences", "stops", "sightings", "chat_turns", "negative_lines"):
         assert sql(dangbu, f"SELECT DISTINCT project FROM {table}") == [(str(moved),)]
     assert load_choices(str(shop)).values == {}
-    assert [turn.question for turn in load_turns(str(moved))] == ["Why?"]
     assert stops(running)
 
 

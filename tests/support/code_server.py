@@ -81,10 +81,8 @@ class Editor:
             path.write_text(json.dumps(SETTINGS | settings), encoding="utf-8")
 
     def click_activity(self, name):
-        self.page.locator(f'.activitybar a.action-label[aria-label^="{name}"]').click()
-
-    def toggle_view(self, title):
-        self.page.locator(f'.pane-header[aria-label^="{title}"]').click()
+        """The first whose name begins so."""
+        self.page.locator(f'.activitybar a.action-label[aria-label^="{name}"]').first.click()
 
     def pick_folder(self, folder):
         box = self.page.locator(".quick-input-widget input[type=text]")

@@ -1,26 +1,28 @@
 """One chat: from a question to a checked answer, for the terminal and the sidebar alike."""
 
+import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import takewhile
 
 from dangbu.chat.brain import Brain, Passage
-from dangbu.chat.habits import ChatRules, learn_from, negative_lines, rules_for
+from dangbu.chat.follow_ups import search_questions
+from dangbu.chat.habits import ChatRules, learn_from, rules_for
 from dangbu.chat.history import ChatTurn, Citation, as_session
+from dangbu.chat.negative import negative_lines
 from dangbu.chat.prompt import ASSUMED_WINDOW, ChatRequest, SystemPrompt, Window, fit
 from dangbu.home.config import Config, load_config
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import language_of, tr
 from dangbu.home.project import project_of
 from dangbu.language.secrets import redact
-from dangbu.language.tokens import keywords
 from dangbu.models.cancellation import Cancellation, Cancelled
 from dangbu.models.discovery import Model
 from dangbu.models.server import Completion, EmptyAnswerError, WindowError
 from dangbu.skills.library import Skills
 
 _MOST_REFITS = 3
-_FOLLOW_UP_WORDS = 3  # So short a question ("tell me more") keeps the notes of the one before, if it finds none.
+_SILENCE_SHOWN, _SILENCE_EXPLAINED = 3, 15  # Seconds.
 
 
 @dataclass(frozen=True)
@@ -41,12 +43,26 @@ class Listener:
     def asking(self, *, guarded: bool) -> None:
         """A request is on its way, and any answer so far is withdrawn. If `guarded`, this one may be too."""
 
+    def waiting(self, seconds: int) -> None:
+        """The server has been silent for this long."""
+
     def answering(self, completion: Completion) -> None:
         """The reply grew."""
 
 
 def indexing_status(done: int, total: int) -> str:
     return tr(f"Indexing notes: {done:,} of {total:,}", f"노트 색인 중: {done:,}/{total:,}")
+
+
+def waiting_status(seconds: int = 0) -> str:
+    status = tr("Waiting for the model…", "모델을 기다리는 중…")
+    return status + tr(f" {seconds} s", f" {seconds}초") if seconds else status
+
+
+def waiting_hint(seconds: int) -> str:
+    english = "The server is sending nothing. It may be loading the model; if it is stuck, stop and retry."
+    korean = "서버가 아무것도 보내지 않습니다. 모델을 불러오는 중일 수 있으며, 멈춘 것 같으면 중지하고 다시 시도하세요."
+    return tr(english, korean) if seconds >= _SILENCE_EXPLAINED else ""
 
 
 def thinking_status(completion: Completion) -> str:
@@ -67,16 +83,20 @@ class Conversation:
 
 
 class Attempt:
-    """The work on one question."""
+    """The work on one question. If it is asked `again`, that turn's answer is lost only to a better one."""
 
-    def __init__(self, conversation: Conversation, question: ChatQuestion, listener: Listener) -> None:
+    def __init__(
+        self, conversation: Conversation, question: ChatQuestion, listener: Listener, again: ChatTurn | None = None
+    ) -> None:
         self.conversation = conversation
         self.earlier = list(conversation.turns)
         self.question = question
         self.listener = listener
-        self.turn = ChatTurn(question.text)
-        self.stop = Cancellation()
+        self.turn = ChatTurn(question.text, finished=False, asked_at=again.asked_at if again else time.time())
+        self.stop = Cancellation(self._note_silence)
         self.sent: ChatRequest | None = None  # Exactly as the model got it.
+        self._withdrawn = again
+        self._heard_at, self._silence = time.monotonic(), 0
 
     @cached_property
     def config(self) -> Config:
@@ -89,21 +109,32 @@ class Attempt:
         self.turn.notices += self.config.warnings
         return fit(system, self.earlier, self.question.text, window)
 
-    def answer(self, model: Model) -> None:
-        """Fill the turn, and learn from it. After Cancelled or a DangbuError the turn keeps what had come."""
+    def answer(self, model: Model | Callable[[], Model]) -> None:
+        """Fill the turn, and learn from it. After Cancelled or a DangbuError the turn is `as_it_stands`."""
         try:
-            self._answer(model)
+            self._answer(model if isinstance(model, Model) else self.stop.run(model))
+            self.turn.finished = True
         except (Cancelled, KeyboardInterrupt):
             self.turn.notices.append(tr("Stopped.", "중지했습니다."))
             raise
         finally:
+            kept = self.as_it_stands()
+            self.turn.answer, self.turn.notes, self.turn.warning = kept.answer, kept.notes, kept.warning
             if not self.question.piped:
                 session = as_session([*self.earlier, self.turn], self.conversation.workspace)
                 session.unattended = self.conversation.unattended
                 self.turn.notices += learn_from(session)
 
+    def as_it_stands(self) -> ChatTurn:
+        """The turn, were the work to end now: half an answer does not take the place of a whole or a longer one."""
+        turn, old = self.turn, self._withdrawn
+        if old and old.answer and not turn.finished and (old.warning or len(old.answer) > len(turn.answer)):
+            return replace(turn, answer=old.answer, notes=old.notes, warning=old.warning)
+        return turn
+
     def _answer(self, model: Model) -> None:
         system, rules = self._gather()
+        self._note_activity()
         window, notices = self._window(model, load=True), self.turn.notices
         if model.is_remote:
             notices.append(
@@ -112,10 +143,11 @@ class Attempt:
         request = self._generate(model, window, system, self.question.text, guarded=bool(rules.guards))
         if broken := rules.broken_by(self.turn.answer):
             notices.append(broken.retry_notice())
+            self._withdrawn = replace(self.turn, warning=broken.warning(again=False))
             reminded = f"{self.question.text}\n\n{broken.reminder(system.language)}"
             request = self._generate(model, window, system, reminded, guarded=False)
             if broken := rules.broken_by(self.turn.answer):
-                self.turn.warning = broken.warning()
+                self.turn.warning = broken.warning(again=True)
         notices += request.notices + self.config.warnings
 
     def _gather(self) -> tuple[SystemPrompt, ChatRules]:
@@ -141,11 +173,8 @@ class Attempt:
             self.stop.check()
             self.listener.indexing(done, total)
 
-        questions = [self.question.text]
-        if len(keywords(self.question.text)) <= _FOLLOW_UP_WORDS:
-            questions += (turn.question for turn in takewhile(lambda turn: turn.notes, reversed(self.earlier)))
         brain = Brain(self.question.brain)
-        passages = brain.search(*questions, progress=progress)
+        passages = brain.search(*search_questions(self.question.text, self.earlier), progress=progress)
         self.turn.notices += brain.warnings[:3]
         return passages
 
@@ -179,6 +208,7 @@ class Attempt:
 
     def _complete(self, model: Model, window: Window, request: ChatRequest, *, guarded: bool) -> Completion:
         def grow(completion: Completion) -> None:
+            self._note_activity()
             self.turn.answer = completion.text
             self.listener.answering(completion)
 
@@ -200,6 +230,15 @@ class Attempt:
             raise
         window.check_uncut(completion.prompt_tokens)
         return completion
+
+    def _note_activity(self) -> None:
+        self._heard_at, self._silence = time.monotonic(), 0
+
+    def _note_silence(self) -> None:
+        seconds = int(time.monotonic() - self._heard_at)
+        if seconds >= _SILENCE_SHOWN and seconds != self._silence:
+            self._silence = seconds
+            self.listener.waiting(seconds)
 
     def _temperature(self) -> float | None:
         """Worth setting for Ollama, whose OpenAI endpoint ignores the temperature in a Modelfile."""

@@ -1,8 +1,6 @@
-"""What holds in a chat: the user's habits, the negative prompt, the guards on answers, and what is learned."""
+"""What holds in a chat: the user's habits, the guards on answers, and what is learned."""
 
 import itertools
-import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -12,11 +10,9 @@ from dangbu.guards.guard import ANSWER
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import language_of, tr
 from dangbu.home.project import project_of
-from dangbu.home.text import clean, one_line
 from dangbu.hooks.offences import Checker
 from dangbu.language.quoting import quoted
 from dangbu.language.reversals import asks_to_forget
-from dangbu.language.secrets import redact
 from dangbu.learning import notices
 from dangbu.learning.learn import learn_session
 from dangbu.live.pause import is_learning, is_off
@@ -29,14 +25,6 @@ from dangbu.transcripts.session import Session
 
 _MOST_HABITS = 2000  # More than 15% of any window holds.
 _STORE_PATIENCE = 5.0
-
-# The negative prompt has one thing a line, and a bare word means "never say this".
-_BULLET = re.compile(r"(?:[-*•]|[0-9]{1,2}[.)]) ")
-_ITEM = re.compile(r'(?:["“][^"“”]*["”]|[^,，])+')  # Of a list: a comma within quotes is part of the phrase.
-_WORD = re.compile(r"(\w[\w'’-]*)[.!]?")
-_QUOTED = re.compile(r"[\"“'‘]([^\"“”]+)[\"”'’]")
-# Korean needs no space to make a sentence: 사과하지마, 반말금지.
-_KOREAN_ORDER = re.compile(r".(?:금지|지마|지마라|지마요|지마세요|지말것|지말기|지말아줘|하기|쓰기)$")
 
 
 @dataclass(frozen=True)
@@ -51,11 +39,11 @@ class BrokenRule:
     def retry_notice(self) -> str:
         return tr(f"Asked again, as the first answer broke: {self.rule}", f"규칙을 어겨 다시 물었습니다: {self.rule}")
 
-    def warning(self) -> str:
-        found = quoted(self.found, 40)
+    def warning(self, *, again: bool) -> str:
+        found, still, too = quoted(self.found, 40), "still " * again, "도" if again else "은"
         return tr(
-            f"This answer still breaks your rule, with {found}: {self.rule}",
-            f"이 답변도 규칙을 어겼습니다({found}): {self.rule}",
+            f"This answer {still}breaks your rule, with {found}: {self.rule}",
+            f"이 답변{too} 규칙을 어겼습니다({found}): {self.rule}",
         )
 
 
@@ -71,18 +59,6 @@ class ChatRules:
     def broken_by(self, answer: str) -> BrokenRule | None:
         offences = self.checker.check_answer(answer, self.guards)
         return next((BrokenRule(one.rule.quote, one.subject) for one in offences if one.rule), None)
-
-
-def negative_lines(typed: str) -> list[str]:
-    """Each line as a sentence that a model or a guard can act on."""
-    lines = []
-    for typed_line in redact(clean(typed)).splitlines():
-        line = one_line(typed_line)
-        line = line[bullet.end() :] if (bullet := _BULLET.match(line)) else line
-        if line.strip("-*•_= "):  # An empty bullet or a ruled line forbids nothing.
-            words = [_bare_word(item.strip()) for item in _ITEM.findall(line) if item.strip()]
-            lines += [_never_say(word) for word in words] if all(words) else [line]
-    return list(dict.fromkeys(lines))
 
 
 def rules_for(project: str, question: str, negative: Sequence[str]) -> ChatRules:
@@ -109,7 +85,7 @@ def learn_from(session: Session) -> list[str]:
     try:
         with open_store(_STORE_PATIENCE) as store:
             before = _kept(store, project) if is_undo else set()
-            decisions = learn_session(store, session, project) if is_learning() else []
+            decisions = learn_session(store, session, project) if is_learning(project) else []
             undone = [_undo_notice(_kept(store, project) != before)] if is_undo else []
     except DangbuError as error:
         return [str(error)]
@@ -139,16 +115,3 @@ def _line(record: Record, language: str) -> str:
     """A forbidden line may name only the thing itself, such as `git push -f`."""
     mark = tr(" (forbidden)", " (금지)", language) if record.kind == "forbidden" else ""
     return record.as_line(language) + mark
-
-
-def _bare_word(item: str) -> str:
-    if quoted := _QUOTED.fullmatch(item):
-        return quoted[1]
-    word = _WORD.fullmatch(item)
-    return word[1] if word and not _KOREAN_ORDER.search(word[1]) else ""
-
-
-def _never_say(word: str) -> str:
-    ends_in_consonant = len(unicodedata.normalize("NFD", word[-1])) == 3
-    particle = "이라고" if ends_in_consonant else "라고"
-    return tr(f'Never say "{word}".', f'"{word}"{particle} 말하지 마.', language_of(word))

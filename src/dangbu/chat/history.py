@@ -1,24 +1,26 @@
-"""The turns of a chat: kept between windows, and read as a Session by compaction and capture."""
+"""The turns of a chat: as the store keeps them, and read as a Session by compaction and capture."""
 
 import json
-import os
+import re
 import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Final
 
 from dangbu.compaction.summary import summarize
-from dangbu.home.choices import state_name
-from dangbu.home.files import make_state_folder, state_path, write_atomically
 from dangbu.home.locale import language_of, tr
+from dangbu.home.project import moved_path, on_disk, project_name
 from dangbu.language.denoise import load_denoise_rules
 from dangbu.language.secrets import redact
 from dangbu.models.server import ChatMessage
+from dangbu.store.chats import TurnRow
 from dangbu.transcripts.session import Entry, Session
 
 HOST: Final = "chat"
+
+_FORGOTTEN = "…"
+_CODE_OR_CITATION = re.compile(r"(`+[^`]*`+)| ?(?<![A-Za-z0-9_)])\[([1-9][0-9]?)\](?!\()")
 
 
 @dataclass(frozen=True)
@@ -30,17 +32,25 @@ class Citation:
 
 @dataclass
 class ChatTurn:
-    question: str
+    question: str  # Empty once it was forgotten.
     answer: str = ""
     notes: list[Citation] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
-    warning: str = ""  # Why there is no answer, or what is wrong with it.
+    warning: str = ""  # What is wrong with the answer.
+    failure: str = ""  # Why the work on it failed.
+    finished: bool = True  # False from the question until the model's last word.
+    answered_by: str = ""  # The sidebar's process that is at work on it.
     model: str = ""
     token_scale: float = 1.0  # What this turn showed of that model's tokenizer; see `Window.scale`.
     asked_at: float = field(default_factory=time.time)
 
     def messages(self) -> list[ChatMessage]:
-        question, answer = redact(self.question), redact(self.answer)
+        """Without its citations: a model would go on repeating them, when the numbers stand for other notes or none."""
+
+        def uncited(found: re.Match[str]) -> str:
+            return "" if found[2] and int(found[2]) <= len(self.notes) else found[0]
+
+        question, answer = redact(self.question) or _FORGOTTEN, redact(_CODE_OR_CITATION.sub(uncited, self.answer))
         return [ChatMessage(role="user", content=question), ChatMessage(role="assistant", content=answer)]
 
 
@@ -48,7 +58,7 @@ def as_session(turns: Sequence[ChatTurn], workspace: str = "") -> Session:
     entries: list[Entry] = []
     for turn in turns:
         line, when = len(entries) + 1, datetime.fromtimestamp(turn.asked_at, UTC).isoformat()
-        entries.append(Entry(f"#{line}", line, "user", turn.question, "human", id=when, timestamp=when))
+        entries.append(Entry(f"#{line}", line, "user", turn.question or _FORGOTTEN, "human", id=when, timestamp=when))
         if turn.answer:
             entries.append(Entry(f"#{line + 1}", line + 1, "assistant", turn.answer, timestamp=when))
     return Session("", HOST, f"chat-{turns[0].asked_at:.3f}", workspace, entries, entries)
@@ -62,23 +72,18 @@ def summarize_turns(turns: Sequence[ChatTurn], budget: int) -> str:
     return f"{opening}\n{summarize(as_session(turns), load_denoise_rules(), budget, recall='')})"
 
 
-def load_turns(workspace: str) -> list[ChatTurn]:
-    """The sidebar's chat in this workspace. A damaged file is an empty chat."""
-    try:
-        saved = json.loads(Path(_path(workspace)).read_bytes())["turns"]
-        return [ChatTurn(**turn | {"notes": [Citation(**note) for note in turn["notes"]]}) for turn in saved]
-    except (OSError, ValueError, LookupError, TypeError):
-        return []
+def as_row(turn: ChatTurn) -> TurnRow:
+    details = {name: value for name, value in asdict(turn).items() if name not in TurnRow._fields}
+    question, answer = redact(turn.question), redact(turn.answer)
+    return TurnRow(turn.asked_at, question, answer, json.dumps(turn.notices), json.dumps(details))
 
 
-def save_turns(workspace: str, turns: Sequence[ChatTurn]) -> None:
-    if turns:
-        make_state_folder("chats")
-        saved = [asdict(turn) | {"question": redact(turn.question), "answer": redact(turn.answer)} for turn in turns]
-        write_atomically(_path(workspace), json.dumps({"workspace": workspace, "turns": saved}))
-    elif os.path.exists(_path(workspace)):
-        os.unlink(_path(workspace))
+def from_row(row: TurnRow) -> ChatTurn:
+    details = json.loads(row.details)
+    details["notes"] = [Citation(**note) for note in details["notes"]]
+    return ChatTurn(row.question, row.answer, notices=json.loads(row.notices), asked_at=row.asked_at, **details)
 
 
-def _path(workspace: str) -> str:
-    return state_path("chats", f"{state_name(workspace)}.json")
+def folder_key(workspace: str, project: str) -> str:
+    """Each worktree or subfolder has its own current chat. It is named from the project, which may move."""
+    return moved_path(project_name(on_disk(workspace)), project, "")

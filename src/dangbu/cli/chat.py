@@ -11,8 +11,17 @@ from dataclasses import replace
 import click
 
 from dangbu.chat.brain import Brain
-from dangbu.chat.conversation import Attempt, ChatQuestion, Conversation, Listener, indexing_status, thinking_status
-from dangbu.chat.habits import negative_lines
+from dangbu.chat.conversation import (
+    Attempt,
+    ChatQuestion,
+    Conversation,
+    Listener,
+    indexing_status,
+    thinking_status,
+    waiting_hint,
+    waiting_status,
+)
+from dangbu.chat.negative import negative_lines
 from dangbu.cli.console import language_option, print_warnings
 from dangbu.home.choices import load_choices
 from dangbu.home.config import load_config
@@ -113,6 +122,7 @@ class AnswerPrinter(Listener):
     def __init__(self) -> None:
         self._printed = ""
         self._holding = False
+        self._hinted = False
         self._status = ""
 
     def indexing(self, done: int, total: int) -> None:
@@ -129,6 +139,15 @@ class AnswerPrinter(Listener):
             click.echo("\n")
             _print_notices([tr("Asking again…", "다시 묻는 중…")])
         self._printed = ""
+
+    def waiting(self, seconds: int) -> None:
+        if self._printed:  # The line is the answer's.
+            return
+        if (hint := waiting_hint(seconds)) and not self._hinted:
+            self._hinted = True
+            self._show_status("")
+            _print_notices([hint])
+        self._show_status(waiting_status(seconds))
 
     def answering(self, completion: Completion) -> None:
         self._show_status(thinking_status(completion))

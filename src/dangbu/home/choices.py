@@ -1,4 +1,4 @@
-"""What the user chose in a project: the model, brain, skill and negative prompt.
+"""What the user chose in a project: the model, brain, skill and skills folder.
 
 Hooks read this on their way to the coding agents' skill, so it imports little.
 """
@@ -20,7 +20,7 @@ def state_name(folder: str) -> str:
 
 def load_choices(project: str) -> Config:
     """The sidebar's selections, and `agentsSkill`: the path of the skill that coding agents get."""
-    path = state_path("projects", f"{state_name(project)}.json")
+    path = _path(project)
     try:
         values = json.loads(read_bytes(path))
     except (OSError, ValueError, RecursionError):
@@ -45,7 +45,18 @@ def saved_objects(folder: str) -> list[tuple[str, dict[str, object]]]:
 
 
 def save_choices(project: str, **changes: object) -> None:
-    choices = load_choices(project)
+    _write(project, load_choices(project).values | changes)
+
+
+def drop_choices(project: str, *keys: str) -> None:
+    _write(project, {key: value for key, value in load_choices(project).values.items() if key not in keys})
+
+
+def _write(project: str, values: dict[str, object]) -> None:
     make_state_folder("projects")
-    values = choices.values | {"project": project} | changes
-    write_atomically(choices.path, json.dumps(values, ensure_ascii=False, indent=2).encode("utf-8", "backslashreplace"))
+    text = json.dumps(values | {"project": project}, ensure_ascii=False, indent=2)
+    write_atomically(_path(project), text.encode("utf-8", "backslashreplace"))
+
+
+def _path(project: str) -> str:
+    return state_path("projects", f"{state_name(project)}.json")

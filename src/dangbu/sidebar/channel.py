@@ -24,6 +24,9 @@ class ViewMessage:
         value = self._fields.get(name)
         return value if isinstance(value, str) else ""
 
+    def has(self, name: str) -> bool:
+        return name in self._fields
+
     def flag(self, name: str) -> bool:
         return self._fields.get(name) is True
 
@@ -52,12 +55,12 @@ class Channel:
             self._output.flush()
 
     @contextlib.contextmanager
-    def reporting(self, to: Address, *, if_changed: bool = False) -> Iterator[None]:
+    def reporting(self, to: Address, **where: str) -> Iterator[None]:
         """Whatever fails is shown in that view, and the sidebar goes on."""
         try:
             yield
         except Exception as error:
-            self.send(to, "problem", text=explain(error), if_changed=if_changed)
+            self.send(to, "problem", if_changed=False, text=explain(error), **where)
 
     def in_background(self, to: Address, work: Callable[[], object]) -> threading.Thread:
         def run() -> None:

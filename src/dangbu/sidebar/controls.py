@@ -1,31 +1,19 @@
-"""The chat view's controls: model, brain, skill and negative prompt. What is chosen is saved per project."""
+"""The chat view's controls: model, brain and skill. What is chosen is saved per project."""
 
 import os
 from pathlib import Path
 
 from dangbu.chat.brain import Brain
-from dangbu.chat.habits import negative_lines
 from dangbu.home.choices import load_choices, save_choices
 from dangbu.home.config import load_config, save_setting
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.project import project_of
 from dangbu.home.text import clean
-from dangbu.language.secrets import redact
 from dangbu.models.discovery import Catalog, Model, discover
 from dangbu.sidebar.channel import Channel, Handlers, ViewMessage, explain
-from dangbu.sidebar.memory_view import level_badge
 from dangbu.skills.library import DuplicateSkillError, Skills
 from dangbu.skills.persona import skill_name
-from dangbu.store import changes
-from dangbu.store.database import Store, open_store
-from dangbu.store.forgetting import forget
-from dangbu.store.quotes import fingerprints
-from dangbu.store.records import Record, same_words, with_ids
-
-_BORROWED = ("kind", "state", "source")  # What `forbid` changes in a record that was there already.
-
-Shares = dict[str, dict[str, object] | None]  # By record: what it was before, or None if the box added it.
 
 
 class Control:
@@ -40,12 +28,22 @@ class Control:
 
 class ModelSelector(Control):
     catalog: Catalog | None = None  # As last found.
+    _searching = False
+    _searched_with: object = None  # The settings of the last search.
 
     def handlers(self) -> Handlers:
         return {"getModels": lambda _: self.search(), "selectModel": self._select}
 
+    def show(self, *, if_changed: bool = False) -> None:
+        """A page that is new looks for servers again, and so does a change to the config."""
+        if not if_changed or _server_settings() != self._searched_with:
+            self.search()
+        else:
+            self._send(if_changed=True)
+
     def search(self) -> None:
-        self._show(searching=True)
+        self._searching, self._searched_with = True, _server_settings()
+        self._send()
         self.channel.in_background("chat", self._discover)
 
     def model(self) -> Model:
@@ -54,32 +52,37 @@ class ModelSelector(Control):
         return catalog.preferred(self.chosen("model"), load_config().text("chat.model"))
 
     def _discover(self) -> Catalog:
+        settings = _server_settings()
         try:
             catalog = discover(load_config())
         except DangbuError as error:
             catalog = Catalog(problems=[str(error)])
         with self.channel.lock:
-            self.catalog = catalog
-            self._show(searching=False)
+            if settings == _server_settings():  # Else a later search has the say, even if it was quicker.
+                self.catalog, self._searching, self._searched_with = catalog, False, settings
+                self._send()
         return catalog
 
     def _select(self, message: ViewMessage) -> None:
         save_choices(self.project, model=message.text("id"))
-        self._show(searching=False)
+        self._send()
 
-    def _show(self, *, searching: bool) -> None:
+    def _send(self, *, if_changed: bool = False) -> None:
+        searching = self._searching
         catalog, selected, advice = self.catalog or Catalog(), "", ""
         try:
             model = self.model() if catalog.models else catalog.choose()
             selected, advice = model.id, catalog.warning
         except DangbuError as error:
-            advice = "" if searching else str(error)
+            is_config_broken = self._searched_with is None  # The view shows that as its problem.
+            advice = "" if searching or is_config_broken else str(error)
         remote = tr(" (remote)", " (원격)")
         models = [
             {"value": model.id, "label": model.name + remote * model.is_remote, "group": model.server.name}
             for model in catalog.models
         ]
-        self.channel.send("chat", "updateModels", models=models, selected=selected, advice=advice, searching=searching)
+        fields = {"models": models, "selected": selected, "advice": advice, "searching": searching}
+        self.channel.send("chat", "updateModels", if_changed=if_changed, **fields)
 
 
 class BrainSelector(Control):
@@ -97,14 +100,15 @@ class BrainSelector(Control):
         chosen = self.chosen("brain")
         return self._resolve(chosen) if chosen in self._listed() else ""
 
-    def show(self) -> None:
+    def show(self, *, if_changed: bool = False) -> None:
         listed = self._listed()
         names = [Path(folder).name for folder in listed]
         brains = [
             {"value": folder, "label": clean(name if name and names.count(name) == 1 else folder), "title": folder}
             for folder, name in zip(listed, names, strict=True)
         ]
-        self.channel.send("chat", "updateBrains", brains=brains, selected=self.folder() and self.chosen("brain"))
+        selected = self.folder() and self.chosen("brain")
+        self.channel.send("chat", "updateBrains", if_changed=if_changed, brains=brains, selected=selected)
 
     def _select(self, folder: str) -> None:
         save_choices(self.project, brain=folder)
@@ -153,7 +157,7 @@ class SkillSelector(Control):
             if_changed=if_changed,
             agents=[{"name": skill.name, "path": skill.path, "group": skill.host} for skill in found],
             selected=chosen if any(skill.name == chosen for skill in found) else "",
-            folder=self._as_setting(skills.folder),
+            folder=self._shown(skills.folder),
             fallback=skills.notice,
             notice=skills.warning,
             shared=bool(used),
@@ -174,7 +178,8 @@ class SkillSelector(Control):
         try:
             skill = self._skills().create(message.text("name"), message.text("prompt"), message.flag("overwrite"))
         except DuplicateSkillError as duplicate:
-            self.channel.send("chat", "agentRefused", text=duplicate.question, exists=True)
+            label = tr("Create anyway", "그래도 만들기") if duplicate.hides else tr("Overwrite", "덮어쓰기")
+            self.channel.send("chat", "agentRefused", text=duplicate.question, exists=True, label=label)
         except (DangbuError, OSError) as error:
             self.channel.send("chat", "agentRefused", text=explain(error), exists=False)
         else:
@@ -191,72 +196,20 @@ class SkillSelector(Control):
             self.show()
 
     def _set_folder(self, message: ViewMessage) -> None:
-        save_setting("chat.skillsFolder", self._as_setting(Path(message.text("folder"))))
+        self._skills().pick_folder(message.text("folder"))
         self.show()
 
     def _skills(self) -> Skills:
         return Skills(self.workspace, load_config())
 
-    def _as_setting(self, folder: Path) -> str:
+    def _shown(self, folder: Path) -> str:
         return folder.relative_to(self.workspace).as_posix() if folder.is_relative_to(self.workspace) else str(folder)
 
 
-class NegativeBox(Control):
-    """The negative prompt. While its checkbox is ticked, its lines are forbidden lines of the project too."""
-
-    def handlers(self) -> Handlers:
-        return {"saveNegativePrompt": self._save, "shareNegativePrompt": self._share}
-
-    def restore(self) -> None:
-        self.channel.send("chat", "restoreNegativePrompt", value=self.chosen("negativePrompt"))
-        self.catch_up()
-        self.show()
-
-    def catch_up(self) -> None:
-        """Lines are shared when the box loses focus, which it never does if the view is closed first."""
-        if self._is_shared() and self.chosen("negativePrompt") != self.chosen("sharedText"):
-            self._synchronize(self.chosen("negativePrompt"), shared=True)
-
-    def show(self, *, if_changed: bool = False) -> None:
-        shared, lines = self._is_shared(), []
-        if shares := self._shares():
-            with open_store() as store:
-                lines = [{"text": one.quote} | level_badge(store, one) for one in with_ids(store, list(shares))]
-        self.channel.send("chat", "updateSharedLines", if_changed=if_changed, shared=shared, lines=lines)
-
-    def _save(self, message: ViewMessage) -> None:
-        save_choices(self.project, negativePrompt=redact(clean(message.text("value"))))
-
-    def _share(self, message: ViewMessage) -> None:
-        self._save(message)
-        try:
-            if message.flag("shared") or self._is_shared():
-                self._synchronize(self.chosen("negativePrompt"), shared=message.flag("shared"))
-        finally:
-            self.show()
-
-    def _synchronize(self, text: str, *, shared: bool) -> None:
-        before, after = self._shares(), Shares()
-        with open_store() as store:
-            with store.transaction():
-                for line in negative_lines(text) if shared else []:
-                    known = same_words(store, fingerprints(line), self.project)
-                    was = {name: getattr(known, name) for name in _BORROWED} if known else None
-                    record = changes.forbid(store, line, self.project)
-                    after.setdefault(record.id, before.get(record.id, was))
-            for dropped in with_ids(store, [record for record in before if record not in after]):
-                self._give_back(store, dropped, before[dropped.id])
-        save_choices(self.project, shareNegativePrompt=shared, sharedText=text if shared else "", shares=after)
-
-    def _give_back(self, store: Store, record: Record, was: dict[str, object] | None) -> None:
-        if was:
-            changes.overwrite(store, record, **was)
-        elif record.project == self.project:  # One that the user has since made global is theirs.
-            forget(store, [record], for_good=False)
-
-    def _is_shared(self) -> bool:
-        return load_choices(self.project).flag("shareNegativePrompt", False)
-
-    def _shares(self) -> Shares:
-        shares = load_choices(self.project).get("shares")
-        return shares if isinstance(shares, dict) else {}
+def _server_settings() -> object:
+    """What a search for models goes by. None while the config cannot be read."""
+    try:
+        config = load_config()
+    except DangbuError:
+        return None
+    return [config.get(f"chat.{key}") for key in ("url", "apiKey", "discover", "model")]

@@ -3,18 +3,20 @@
 import json
 import os
 import threading
+from collections.abc import Callable
 from typing import BinaryIO
 
 from dangbu.home.files import state_path
 from dangbu.home.locale import tr
-from dangbu.sidebar.channel import Address, Channel, Handlers, ViewMessage
+from dangbu.sidebar.channel import Address, Channel, Handlers, ViewMessage, explain
 from dangbu.sidebar.chat_view import ChatView
-from dangbu.sidebar.controls import BrainSelector, ModelSelector, NegativeBox, SkillSelector
+from dangbu.sidebar.controls import BrainSelector, ModelSelector, SkillSelector
 from dangbu.sidebar.memory_view import MemoryView
-from dangbu.store.database import READER_PATIENCE
+from dangbu.sidebar.negative_box import NegativeBox
+from dangbu.store.database import READER_PATIENCE, StoreError
 from dangbu.store.moving import follow
 
-_REFRESH_SECONDS = 1.5
+_REFRESH_SECONDS = 1.0
 # The words of the two views. Those that read the same in both languages are in the HTML.
 _LABELS = {
     "model": ("Model", "모델"),
@@ -44,6 +46,11 @@ _LABELS = {
     "question": ("Question", "질문"),
     "promptHint": ("Ask (Shift+Enter for a new line)", "질문하기 (줄바꿈은 Shift+Enter)"),
     "newChat": ("New chat", "새 대화"),
+    "earlierChats": ("Earlier chats", "이전 대화"),
+    "noChats": ("Your chats in this project are kept here.", "이 프로젝트의 대화가 여기에 보관됩니다."),
+    "deleteChat": ("Delete this chat", "이 대화 삭제"),
+    "delete": ("Delete", "삭제"),
+    "retry": ("Retry", "다시 시도"),
     "showPrompt": ("View what will be sent", "보낼 내용 보기"),
     "showSent": ("View what was sent", "보낸 내용 보기"),
     "send": ("Send", "보내기"),
@@ -51,6 +58,14 @@ _LABELS = {
     "copy": ("Copy", "복사"),
     "copied": ("Copied", "복사됨"),
     "searchHint": ("Search habits", "습관 검색"),
+    "habits": ("Habits and forbidden lines", "습관과 금지"),
+    "candidates": ("Candidates", "후보"),
+    "candidatesHint": ("Not in force until you keep them.", "습관으로 남기기 전에는 적용되지 않습니다."),
+    "adopted": ("Adopted lines", "채택한 줄"),
+    "openLine": ("Open", "열기"),
+    "unadopt": ("Stop enforcing", "채택 취소"),
+    "unadoptWarning": ("It is no longer enforced. The file stays as it is.", "더는 막지 않으며, 파일은 그대로 둡니다."),
+    "lifts": ("Let through by you", "내가 허용한 호출"),
     "stops": ("Stopped by guards", "가드가 막은 호출"),
     "edit": ("Edit", "수정"),
     "save": ("Save", "저장"),
@@ -71,7 +86,12 @@ class Sidebar:
         self.skills, self.negative = SkillSelector(workspace, channel), NegativeBox(workspace, channel)
         self.chat = ChatView(workspace, channel, self.models, self.brains)
         self.memory = MemoryView(workspace, channel)
-        self.opened: set[Address] = set()
+        self.parts: dict[Address, list[Callable[..., None]]] = {
+            # The negative prompt comes last, as reading its lines as guards takes a moment.
+            "chat": [part.show for part in (self.skills, self.brains, self.chat, self.models, self.negative)],
+            "memory": [self.memory.show],
+        }
+        self.problems: dict[Address, str] = {}  # For each view that was opened, what keeps it from being shown whole.
         self.handlers: Handlers = {"ready": self._ready}
         for part in (self.models, self.brains, self.skills, self.negative, self.chat, self.memory):
             self.handlers |= part.handlers()
@@ -88,24 +108,28 @@ class Sidebar:
     def refresh(self) -> None:
         """Files and the store change under us. Polling also sees a folder that is elsewhere or is yet to be made."""
         with self.channel.lock:
-            if "chat" in self.opened:
-                with self.channel.reporting("chat", if_changed=True):
-                    self.skills.show(if_changed=True)
-                    self.negative.show(if_changed=True)
-            if "memory" in self.opened:
-                with self.channel.reporting("memory", if_changed=True):
-                    self.memory.refresh()
+            for view in self.problems:
+                self._show(view, if_changed=True)
 
     def _ready(self, message: ViewMessage) -> None:
         """A view's page is made anew each time that it is shown, and knows nothing."""
         view = _view_of(message)
-        self.opened.add(view)
+        self.problems[view] = ""
         self.channel.send(view, "labels", labels=labels())
-        # The negative prompt comes last, as reading its lines as guards takes a moment.
-        parts = (self.skills.show, self.brains.show, self.chat.show, self.models.search, self.negative.restore)
-        for show in parts if view == "chat" else (self.memory.show,):
-            with self.channel.reporting(view):
-                show()
+        self._show(view, if_changed=False)
+
+    def _show(self, view: Address, *, if_changed: bool) -> None:
+        """A problem is on show for as long as it lasts."""
+        problem = ""
+        for show in self.parts[view]:
+            try:
+                show(if_changed=if_changed)
+            except Exception as error:
+                is_passing = isinstance(error, StoreError) and error.cause == "locked"
+                problem = problem or ("" if is_passing else explain(error))
+        if problem != self.problems[view]:
+            self.problems[view] = problem
+            self.channel.send(view, "problem", text=problem, lasting=True)
 
 
 def serve(workspace: str, requests: BinaryIO, replies: BinaryIO) -> None:
@@ -126,7 +150,7 @@ def serve(workspace: str, requests: BinaryIO, replies: BinaryIO) -> None:
         ended.set()
         sidebar.chat.close()
         sidebar.channel.lock.acquire()  # For good: no thread may be writing while the interpreter shuts down.
-        sidebar.negative.catch_up()
+        sidebar.negative.close()
 
 
 def labels() -> dict[str, str]:

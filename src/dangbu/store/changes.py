@@ -15,6 +15,7 @@ from dangbu import __version__
 from dangbu.detection import traits
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
+from dangbu.home.text import one_line
 from dangbu.store.database import Store
 from dangbu.store.enforcement import (
     checks_in,
@@ -29,7 +30,7 @@ from dangbu.store.enforcement import (
     stop_the_same,
 )
 from dangbu.store.quotes import checked_quote, fingerprint, fingerprints, short_line
-from dangbu.store.records import COLUMNS, EVERYWHERE, KINDS, Record, same_words, select
+from dangbu.store.records import ADDED_BY_SHARING, COLUMNS, EVERYWHERE, KINDS, Record, same_words, select
 from dangbu.store.search import save_terms
 
 if TYPE_CHECKING:
@@ -165,7 +166,7 @@ def reword(store: Store, record: Record, words: str) -> Record:
 
 
 def overwrite(store: Store, record: Record, **columns: object) -> Record:
-    """Give it the values of another version of itself: a line of an export, or what it was before it was shared."""
+    """Give it the values of another version of itself, such as a line of an export."""
     if "quote" in columns:
         columns = _of_words(checked_quote(str(columns.pop("quote")))) | columns
     return _change(store, record, **columns)
@@ -174,19 +175,23 @@ def overwrite(store: Store, record: Record, **columns: object) -> Record:
 def merge_copies(store: Store, record: Record) -> Record:
     """Other records of the same words become this one's sightings, unless they are stronger."""
     same = "WHERE fingerprint = ? AND id != ? AND ? IN ('', project) AND kind != 'task'"
+    same += f" AND ? NOT IN ({ADDED_BY_SHARING})"  # Such a one goes again, and would take the others with it.
     with store.transaction():
-        for copy in select(store, same, record.fingerprint, record.id, record.project):
+        for copy in select(store, same, record.fingerprint, record.id, record.project, record.id):
             if _covers(record, copy):
                 for table in ("sightings", "stops"):
                     update = f"UPDATE OR IGNORE {table} SET correction = ? WHERE correction = ?"
                     store.execute(update, (record.id, copy.id))
+                repoint = "UPDATE negative_lines SET correction = ?, added = 0 WHERE correction = ?"
+                store.execute(repoint, (record.id, copy.id))
                 delete(store, copy)
                 record = _recount(store, record)
     return record
 
 
 def mark_as_users(store: Store, record: Record) -> Record:
-    """The user has edited it, so no import or undo may take it from them."""
+    """The user has edited it, so no import, undo or untick may take it from them."""
+    _keep_when_unshared(store, record)
     return _annotate(store, record, source="user")
 
 
@@ -305,6 +310,9 @@ def _declare(store: Store, text: str, kind: Kind, project: str) -> Record:
     quote, marks = checked_quote(text), fingerprints(text)
     with store.transaction():
         store.execute("DELETE FROM tombstones WHERE fingerprint IN (?, ?) AND project IN (?, '')", (*marks, project))
+        if kind == "forbidden":
+            for shared in select(store, "WHERE fingerprint IN (?, ?) AND project = ?", *marks, project):
+                _keep_when_unshared(store, shared)
         known = same_words(store, marks, project)
         # To forbid something in one project must not forbid it in all.
         if known and (known.project == project or kind != "forbidden" or known.kind == "forbidden"):
@@ -323,8 +331,18 @@ def _change(store: Store, record: Record, **columns: object) -> Record:
     with store.transaction():
         reindex_after_upgrade(store)
         changed = _annotate(store, record, **{"changed_at": time.time()} | columns)
+        if changed.quote != record.quote:
+            retype = "UPDATE negative_lines SET typed = ?, list = 0 WHERE correction = ?"
+            store.execute(retype, (one_line(changed.quote), record.id))
+        if (changed.project, changed.kind) != (record.project, record.kind):
+            _keep_when_unshared(store, record)
         # Another process may have forgotten it since it was read.
         return reindex(store, changed) if select(store, "WHERE id = ?", record.id) else changed
+
+
+def _keep_when_unshared(store: Store, record: Record) -> None:
+    """If sharing the sidebar's negative prompt added it, it is the user's own from now on."""
+    store.execute("UPDATE negative_lines SET added = 0 WHERE correction = ?", (record.id,))
 
 
 def _annotate(store: Store, record: Record, **columns: object) -> Record:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 STORE_FILE = "memory.db"
 FILE_SUFFIXES = ("-wal", "-shm", "")  # The main file last, so that no side file is left without it.
-VERSION = 2
+VERSION = 3
 WRITER_PATIENCE = 30.0
 READER_PATIENCE = 3.0
 HOOK_PATIENCE = 0.2  # Long enough for another reader's recovery of the WAL, and too short to notice.

@@ -22,7 +22,7 @@ from dangbu.store.database import Store, open_store, read_store
 from dangbu.store.records import select
 
 _TABLES = """corrections sightings terms tombstones silences stops injections judge_queue preferences
-    instruction_lines""".split()
+    instruction_lines negative_lines chat_turns""".split()
 _ANOTHER_MOVE = 1.0  # Seconds to wait for one that is under way: the records are then under neither name for sure.
 _RULES = """SELECT project, min(learned_at), max(learned_at) FROM corrections
     WHERE project != '' AND kind IN ('forbidden', 'standing') AND state != 'retired' GROUP BY project"""
@@ -179,6 +179,7 @@ def _move_choices(source: str, target: str, old: str, new: str) -> None:
 
 
 def _move_chats(old: str, new: str) -> None:
+    """Those that release 0.1 kept in files, until a sidebar takes them into the store."""
     for path, chat in saved_objects("chats"):
         workspace = moved_path(str(chat.get("workspace")), old, new)
         moved = state_path("chats", f"{state_name(workspace)}.json")

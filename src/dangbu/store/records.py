@@ -24,12 +24,15 @@ EVERYWHERE = ""  # The project of a global habit.
 KINDS: tuple[Kind, ...] = ("forbidden", "standing", "candidate", "task")  # Strongest first.
 LASTING_KINDS = KINDS[:2]
 MOST_COUNTED = 1000  # So that a hook takes as long with any number of habits.
+# The ids of the records that go when the sidebar's negative prompt is no longer shared. Nothing else may rest on one.
+ADDED_BY_SHARING = "SELECT correction FROM negative_lines WHERE added"
 
 _LONGEST_REQUEST = 120
 _PINNABLE = """
     WHERE project = ? AND kind = ? AND state != 'retired' AND file = ''
     AND only_host IN ('', ?) AND about_role <= ? AND said_at <= ?"""
 _LEARNED_HERE = "(project = ? OR project = '' AND source = 'judge')"  # The judge may make a habit global at once.
+_MAY_BE_SAME = f"+project IN (?, '') AND kind != 'task' AND id NOT IN ({ADDED_BY_SHARING})"
 _IN_OTHER_PROJECTS = "project NOT IN (?, '') AND kind IN ('standing', 'forbidden') AND state = 'active' AND file = ''"
 
 
@@ -216,21 +219,19 @@ class Pinnable:
         return iter(merge(*ranked, key=lambda one: (one.times, one.said_at), reverse=True))
 
 
-# By their words. A task correction is never the same as another record.
+# By their words. A task correction is never the same as another record, nor is one that sharing added.
 
 
 def same_words(store: Store, marks: tuple[str, str], project: str) -> Record | None:
     """The record with one of these fingerprints in a project or everywhere; one in force before one that is retired."""
-    same = "WHERE fingerprint IN (?, ?) AND +project IN (?, '') AND kind != 'task'"
+    same = f"WHERE fingerprint IN (?, ?) AND {_MAY_BE_SAME}"
     return next(iter(select(store, f"{same} ORDER BY state = 'retired', project = ''", *marks, project)), None)
 
 
 def once_worded(store: Store, marks: tuple[str, str], project: str) -> Record | None:
     """A record that has other words, but was at some time said in these."""
     sighted = "id IN (SELECT correction FROM sightings WHERE fingerprint IN (?, ?))"
-    return next(
-        iter(select(store, f"WHERE {sighted} AND +project IN (?, '') AND kind != 'task'", *marks, project)), None
-    )
+    return next(iter(select(store, f"WHERE {sighted} AND {_MAY_BE_SAME}", *marks, project)), None)
 
 
 def with_fingerprint(store: Store, mark: str) -> list[Record]:

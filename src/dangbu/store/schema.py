@@ -148,4 +148,41 @@ CREATE TABLE instruction_lines (
 );
 """
 
-MIGRATIONS = (_FIRST, _SECOND)
+# The triggers carry every way of forgetting over to the sidebar. A silence since 0 says that all so far was forgotten,
+# and a tombstone is written while its record still has its sightings. A statement ends at a `;` that ends a line.
+_THIRD = """
+CREATE TABLE negative_lines (
+    project TEXT NOT NULL,
+    saved_at REAL NOT NULL,
+    typed TEXT NOT NULL,
+    list INTEGER NOT NULL,
+    correction TEXT REFERENCES corrections (id) ON DELETE CASCADE,
+    added INTEGER NOT NULL,
+    withdrawn INTEGER NOT NULL
+);
+CREATE INDEX negative_lines_by_correction ON negative_lines (correction);
+
+CREATE TABLE chat_turns (
+    project TEXT NOT NULL,
+    chat TEXT NOT NULL,
+    asked_at REAL NOT NULL,
+    question TEXT NOT NULL,
+    answer TEXT NOT NULL,
+    notices TEXT NOT NULL,
+    details TEXT NOT NULL,
+    UNIQUE (asked_at, chat)
+);
+CREATE INDEX chat_turns_by_chat ON chat_turns (project, chat, asked_at);
+
+CREATE TRIGGER forget_negative_lines AFTER INSERT ON silences WHEN new.since = 0
+BEGIN DELETE FROM negative_lines WHERE new.project IN ('', project) AND saved_at <= new.until; END;
+CREATE TRIGGER forget_chats AFTER INSERT ON silences WHEN new.since = 0
+BEGIN DELETE FROM chat_turns WHERE new.project IN ('', project) AND asked_at <= new.until; END;
+CREATE TRIGGER forget_questions AFTER INSERT ON tombstones
+BEGIN UPDATE chat_turns SET question = '', notices = '[]' WHERE rowid IN (
+    SELECT chat_turns.rowid FROM sightings JOIN chat_turns ON asked_at BETWEEN said_at - 0.001 AND said_at + 0.001
+    WHERE correction = new.id AND host = 'chat'
+); END;
+"""
+
+MIGRATIONS = (_FIRST, _SECOND, _THIRD)

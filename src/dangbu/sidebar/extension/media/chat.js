@@ -1,21 +1,23 @@
-// The chat view: the negative prompt and the prompt box, with the choices and the conversation above them.
+// The chat view: the prompt box, with the choices, the conversation and the negative prompt above it.
 
+import { showChats, showList } from "./chats.js";
 import { choiceHandlers } from "./choices.js";
-import { byId, drafts, element, field, send, showText, start } from "./page.js";
-import { showTurns, updateTurn } from "./turns.js";
+import { negativeHandlers } from "./negative.js";
+import { byId, drafts, field, send, showProblem, start } from "./page.js";
+import { onRetry, showTurns, updateTurn } from "./turns.js";
 
 const prompt = field("prompt");
-const negative = field("negative");
 let busy = false;
 let shiftHeld = false;
 
 function question() {
-  return { value: prompt.value, agentSkill: field("agent").value, negativePrompt: negative.value };
+  return { value: prompt.value, agentSkill: field("agent").value, negativePrompt: field("negative").value };
 }
 
 function ask() {
   if (busy || !prompt.value.trim()) return;
-  showText("problem", "");
+  showProblem({});
+  showList(false);
   send("ask", question());
   setPrompt("");
   setBusy(true);
@@ -49,22 +51,27 @@ prompt.addEventListener("beforeinput", (event) => {
   event.preventDefault();
   ask();
 });
-negative.oninput = () => send("saveNegativePrompt", { value: negative.value });
-negative.onchange = byId("share-negative").onchange = () => {
-  send("shareNegativePrompt", { value: negative.value, shared: field("share-negative").checked });
-};
+onRetry((asked) => {
+  send("retry", question());
+  if (prompt.value.trim() === asked) setPrompt(""); // It was given back when it failed.
+  setBusy(true);
+  prompt.focus();
+});
 byId("send").onclick = ask;
 byId("stop").onclick = () => send("stop");
 byId("show-prompt").onclick = () => send("showPrompt", question());
 byId("new-chat").onclick = () => {
   send("newChat");
+  showList(false);
   prompt.focus();
 };
 
 start({
   ...choiceHandlers,
+  ...negativeHandlers,
+  updateChats: ({ chats }) => showChats(chats),
   updateConversation(message) {
-    showTurns(message.turns);
+    showTurns(message.turns, message.keepPlace);
     setBusy(message.busy);
   },
   updateTurn(message) {
@@ -72,19 +79,4 @@ start({
     setBusy(message.busy);
   },
   restoreQuestion: ({ value }) => setPrompt(prompt.value || value),
-  restoreNegativePrompt: ({ value }) => (negative.value = value),
-  updateSharedLines({ shared, lines }) {
-    field("share-negative").checked = shared;
-    const items = lines.map((/** @type {Record<string, string>} */ { text, level, label, title }) =>
-      element(
-        "li",
-        { title },
-        element("span", { className: `badge ${level}` }, label),
-        " ",
-        element("span", { className: "line" }, text),
-      ),
-    );
-    byId("negative-lines").replaceChildren(...items);
-    byId("negative-lines").hidden = !items.length;
-  },
 });

@@ -35,7 +35,10 @@ export const choiceHandlers = {
     showForm(false);
     byId("prompt").focus();
   },
-  agentRefused: ({ text, exists }) => showRefusal(text, exists),
+  agentRefused({ text, exists, label = labels.overwrite }) {
+    byId("overwrite-agent").textContent = label;
+    showRefusal(text, exists);
+  },
 };
 
 /** @type {(id: string, choices: Choice[], selected: string) => void} */

@@ -1,11 +1,24 @@
-// The Memory view: this project's habits, and the calls that guards stopped.
+// The Memory view: this project's habits, candidates and adopted lines, and the calls that were stopped or let pass.
 
-import { byId, drafts, element, field, labels, linkButton, send, showText, start } from "./page.js";
+import {
+  button,
+  byId,
+  drafts,
+  element,
+  field,
+  labels,
+  linkButton,
+  send,
+  showProblem,
+  showText,
+  start,
+} from "./page.js";
 
 /**
  * @typedef {object} Habit
  * @property {string} id
  * @property {string} quote
+ * @property {string} list The id of the list that it belongs in.
  * @property {{ level: string, label: string, title: string }[]} badges
  * @property {string[]} origin
  * @property {string[]} actions Each is a message type and a label.
@@ -13,20 +26,21 @@ import { byId, drafts, element, field, labels, linkButton, send, showText, start
 /** @typedef {{ call: string, quote: string, origin: string }} Stop */
 
 const search = field("search");
-
-/** @type {(text: string, className: string, onclick: () => void) => HTMLButtonElement} */
-const button = (text, className, onclick) => element("button", { className, onclick }, text);
+/** @type {Map<string, Habit>} As dangbu last sent them. */
+let records = new Map();
 
 /** @param {Habit} habit */
 function drawHabit(habit) {
   const item = element("li", { id: `habit-${habit.id}` });
+  const isAdopted = habit.list === "adopted";
   const badges = habit.badges.map(({ level, label, title }) => {
     return element("span", { className: `badge ${level}`, title }, label);
   });
+  const [forget, warning] = isAdopted ? [labels.unadopt, labels.unadoptWarning] : [labels.forget, labels.forgetWarning];
   const actions = [
-    linkButton(labels.edit, () => edit(item, habit)),
+    ...(isAdopted ? [] : [linkButton(labels.edit, () => edit(item, habit, habit.quote).focus())]),
     ...habit.actions.map((type) => linkButton(labels[type], () => send(type, { id: habit.id }))),
-    linkButton(labels.forget, () => confirmForgetting(item, habit)),
+    linkButton(forget, () => confirmForgetting(item, habit, forget, warning)),
   ];
   item.append(
     element("p", { className: "quote" }, habit.quote),
@@ -34,44 +48,49 @@ function drawHabit(habit) {
     ...habit.origin.slice(1).map((line) => element("p", { className: "small origin", title: line }, line)),
     element("p", { className: "actions small" }, ...actions),
   );
+  const draft = drafts.get(item.id);
+  if (draft) edit(item, habit, draft);
   return item;
 }
 
-/** @type {(item: HTMLElement, habit: Habit) => void} */
-function edit(item, habit) {
-  const text = element("textarea", { value: habit.quote, rows: 3, ariaLabel: labels.edit });
+/** @type {(item: HTMLElement, habit: Habit, value: string) => HTMLElement} */
+function edit(item, habit, value) {
+  const text = element("textarea", { value, rows: 3, ariaLabel: labels.edit });
+  text.oninput = () => drafts.set(item.id, text.value);
   openDialog(item, habit, text, labels.save, () => send("editHabit", { id: habit.id, quote: text.value }));
-  text.focus();
+  return text;
 }
 
-/** @type {(item: HTMLElement, habit: Habit) => void} */
-function confirmForgetting(item, habit) {
-  const warning = element("p", { className: "notice" }, labels.forgetWarning);
-  const content = element("div", {}, element("p", { className: "quote" }, habit.quote), warning);
-  openDialog(item, habit, content, labels.forget, () => send("forgetHabit", { id: habit.id })).focus();
+/** @type {(item: HTMLElement, habit: Habit, label: string, warning: string) => void} */
+function confirmForgetting(item, habit, label, warning) {
+  const notice = element("p", { className: "notice" }, warning);
+  const content = element("div", {}, element("p", { className: "quote" }, habit.quote), notice);
+  openDialog(item, habit, content, label, () => send("forgetHabit", { id: habit.id })).focus();
 }
 
 /**
- * In the habit's place, as a webview has no modal dialogs. Returns the button that cancels.
+ * In the habit's place, as a webview has no modal dialogs. It stays open until dangbu has done what was asked.
+ * Returns the button that cancels.
  * @type {(item: HTMLElement, habit: Habit, content: Node, label: string, act: () => void) => HTMLElement}
  */
 function openDialog(item, habit, content, label, act) {
-  const close = () => {
-    const restored = drawHabit(habit);
-    item.replaceWith(restored);
-    restored.querySelector("button")?.focus();
-  };
-  const cancel = button(labels.cancel, "secondary", close);
-  const confirm = button(label, "primary", () => {
-    act();
-    close();
-  });
+  const cancel = button(labels.cancel, "secondary", () => closeDialog(habit.id));
   item.className = "dialog";
-  item.replaceChildren(content, element("div", { className: "row" }, confirm, cancel));
+  item.replaceChildren(content, element("div", { className: "row" }, button(label, "primary", act), cancel));
   item.onkeydown = (event) => {
-    if (event.key === "Escape" && !event.isComposing) close();
+    if (event.key === "Escape" && !event.isComposing) closeDialog(habit.id);
   };
   return cancel;
+}
+
+/** @param {string} id */
+function closeDialog(id) {
+  drafts.set(`habit-${id}`, "");
+  const [item, habit] = [document.querySelector(`#habit-${id}.dialog`), records.get(id)];
+  if (!item) return;
+  const restored = habit && drawHabit(habit);
+  item.replaceWith(...(restored ? [restored] : []));
+  (restored?.querySelector("button") ?? search).focus();
 }
 
 /** @param {Stop} stop */
@@ -84,9 +103,14 @@ function drawStop({ call, quote, origin }) {
 function showHabits(habits) {
   // A refresh must not take away what the user is editing, nor their place on the keyboard.
   const focused = document.activeElement;
-  const focusedId = focused?.closest("#habits li")?.id;
+  const focusedId = focused?.closest("li")?.id;
+  const edits = [...document.querySelectorAll("li.dialog:has(textarea)")];
+  records = new Map(habits.map((habit) => [habit.id, habit]));
   const items = habits.map((habit) => document.querySelector(`#habit-${habit.id}.dialog`) ?? drawHabit(habit));
-  byId("habits").replaceChildren(...items);
+  for (const list of ["habits", "candidates", "adopted"]) {
+    byId(list).replaceChildren(...items.filter((_, place) => habits[place].list === list));
+  }
+  byId("habits").prepend(...edits.filter((item) => !item.isConnected));
   if (!focusedId) return;
   const next = focused?.isConnected ? focused : (document.querySelector(`#${focusedId} button`) ?? search);
   /** @type {HTMLElement} */ (next).focus();
@@ -99,11 +123,19 @@ search.oninput = () => {
 };
 
 start({
-  updateMemory({ query, habits, habitsNote, stops, stopsNote }) {
-    if (query !== search.value) return send("searchMemory", { query: search.value });
-    showHabits(habits);
-    showText("habits-note", habitsNote);
-    byId("stops").replaceChildren(...stops.map(drawStop));
-    showText("stops-note", stopsNote);
+  updateMemory(message) {
+    if (message.query !== search.value) return send("searchMemory", { query: search.value });
+    showHabits([...message.habits, ...message.adopted]);
+    for (const list of ["stops", "lifts"]) byId(list).replaceChildren(...message[list].map(drawStop));
+    for (const list of ["habits", "candidates", "adopted", "stops"]) showText(`${list}-note`, message[`${list}Note`]);
+  },
+  habitChanged: ({ id }) => closeDialog(id),
+  problem(message) {
+    const item = document.getElementById(`habit-${message.id}`);
+    if (!item) return showProblem(message);
+    const notice = element("p", { className: "notice error", role: "alert" }, message.text);
+    item.querySelector(".error")?.remove();
+    item.lastElementChild?.before(notice);
+    item.scrollIntoView({ block: "nearest" });
   },
 });

@@ -11,9 +11,11 @@ const ICONS = {
   copy: "M5.5 5.5h8v8h-8zM10.5 3.5v-1h-8v8h1",
   eye: "M1.5 8S4 3.5 8 3.5 14.5 8 14.5 8 12 12.5 8 12.5 1.5 8 1.5 8zM8 6a2 2 0 1 0 0 4 2 2 0 0 0 0-4z",
   file: "M3.5 1.5h6l3 3v10h-9zM9.5 1.5v3h3M5.5 8.5h5M5.5 11.5h5",
+  history: "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2zM8 4.5V8l2.5 2",
   newChat: "M1.5 2.5h13v9h-7l-3 3v-3h-3zM8 4.5v5M5.5 7h5",
   refresh: "M13.5 8a5.5 5.5 0 1 1-1.8-4.1M12.5 1v3.5H9",
   remove: "M3.5 8h9",
+  trash: "M2.5 4.5h11M6 4.5v-2h4v2M4 4.5l.5 9h7l.5-9M6.5 7v4M9.5 7v4",
 };
 
 /** @type {Record<string, string>} */
@@ -53,6 +55,9 @@ export function element(tag, properties, ...children) {
 /** @type {(text: string, onclick: () => void, title?: string) => HTMLButtonElement} */
 export const linkButton = (text, onclick, title = "") => element("button", { className: "link", onclick, title }, text);
 
+/** @type {(text: string, className: string, onclick: () => void) => HTMLButtonElement} */
+export const button = (text, className, onclick) => element("button", { className, onclick }, text);
+
 /** @type {(button: HTMLElement, icon: string, title: string) => void} */
 export function setIcon(button, icon, title) {
   const svg = document.createElementNS(SVG, "svg");
@@ -69,13 +74,23 @@ export function showText(id, text) {
   byId(id).hidden = !text;
 }
 
+let lastingProblem = "";
+
+/**
+ * One that lasts stays until dangbu takes it back. Another has been read once the user moves on.
+ * @param {Partial<Message>} message
+ */
+export function showProblem({ text = "", lasting = false }) {
+  if (lasting) lastingProblem = text;
+  showText("problem", text || lastingProblem);
+}
+
 /** @param {Record<string, (message: Message) => void>} handlers */
 export function start(handlers) {
   /** @type {typeof handlers} */
-  const all = { labels: applyLabels, unavailable, problem: ({ text }) => showText("problem", text), ...handlers };
+  const all = { labels: applyLabels, unavailable, problem: showProblem, ...handlers };
   window.addEventListener("message", ({ data }) => all[data.type]?.(data));
-  // A problem has been read once the user moves on.
-  document.addEventListener("input", () => showText("problem", ""), { capture: true });
+  for (const type of ["input", "click"]) document.addEventListener(type, () => showProblem({}), { capture: true });
   send("ready");
 }
 
@@ -90,6 +105,7 @@ function applyLabels(message) {
     if (icon && title) setIcon(node, icon, labels[title]);
     if (name) node.ariaLabel = labels[name];
   }
+  showProblem({ lasting: true }); // dangbu has started anew, and says again what is wrong.
   showMain(true);
 }
 

@@ -1,6 +1,6 @@
 // The conversation, drawn from the turns that dangbu sends.
 
-import { byId, element, labels, linkButton, send, setIcon } from "./page.js";
+import { button, byId, element, labels, linkButton, send, setIcon } from "./page.js";
 
 /**
  * @typedef {object} Turn
@@ -12,6 +12,7 @@ import { byId, element, labels, linkButton, send, setIcon } from "./page.js";
  * @property {string} status What dangbu is doing, while it works on this turn.
  * @property {number | null} progress
  * @property {boolean} sent Whether its request can be shown.
+ * @property {boolean} retry Whether it can be asked again.
  */
 
 const NEAR_THE_END = 40; // Pixels. Further up the user is reading, and the view stays put.
@@ -27,18 +28,37 @@ conversation.onscroll = () => {
 };
 new ResizeObserver(followTheEnd).observe(conversation);
 
-/** @param {Turn[]} turns */
-export function showTurns(turns) {
+/** @type {string[]} Each turn on show, as JSON. */
+let drawn = [];
+/** @type {(question: string) => void} */
+let retry = () => {};
+
+/** @param {typeof retry} handler */
+export const onRetry = (handler) => void (retry = handler);
+
+/** @type {(turns: Turn[], keepPlace: boolean) => void} What has not changed stays, with any text selected in it. */
+export function showTurns(turns, keepPlace) {
   byId("welcome").hidden = turns.length > 0;
-  byId("turns").replaceChildren(...turns.map(drawTurn));
-  following = true;
+  drawn = drawn.slice(0, turns.length);
+  for (const extra of [...byId("turns").children].slice(turns.length)) extra.remove();
+  following ||= !keepPlace;
+  turns.forEach(placeTurn);
   followTheEnd();
 }
 
 /** @type {(turn: Turn, index: number) => void} */
 export function updateTurn(turn, index) {
-  byId("turns").children[index]?.replaceWith(drawTurn(turn, index));
+  placeTurn(turn, index);
   followTheEnd();
+}
+
+/** @type {(turn: Turn, index: number) => void} */
+function placeTurn(turn, index) {
+  if (drawn[index] === JSON.stringify(turn)) return;
+  drawn[index] = JSON.stringify(turn);
+  const old = byId("turns").children[index];
+  if (old) old.replaceWith(drawTurn(turn, index));
+  else byId("turns").append(drawTurn(turn, index));
 }
 
 function followTheEnd() {
@@ -56,6 +76,7 @@ function drawTurn(turn, index) {
   const notes = turn.notes.map(({ label, title }, place) => linkButton(label, () => openNote(place + 1), title));
   if (notes.length) article.append(element("p", { className: "notes small" }, ...notes));
   article.append(...turn.notices.map((notice) => element("p", { className: "small" }, notice)));
+  if (turn.retry) article.append(button(labels.retry, "secondary retry", () => retry(turn.question)));
   const showSent = linkButton(labels.showSent, () => send("showSent"));
   if (turn.sent) article.append(element("p", { className: "sent small" }, showSent));
   return article;

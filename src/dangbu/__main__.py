@@ -10,6 +10,10 @@ def main() -> None:
 
         run(sys.argv[2:])
     else:
+        if sys.getfilesystemencoding() != "utf-8":
+            from dangbu.home.utf8 import restart_in_utf8
+
+            restart_in_utf8()
         from dangbu.cli.main import run_command_line
 
         run_command_line()

@@ -15,6 +15,10 @@ from dangbu.hosts import part_of
 def run(argv: list[str]) -> None:
     """Does not return: skipping the interpreter's clean-up saves a tenth of a hook's time."""
     try:
+        if sys.getfilesystemencoding() != "utf-8":
+            from dangbu.home.utf8 import restart_in_utf8
+
+            restart_in_utf8()
         if argv and argv[0] in HOSTS:
             sys.stdout.buffer.write(respond(HOSTS[argv[0]], sys.stdin.buffer.read()))
             sys.stdout.buffer.flush()

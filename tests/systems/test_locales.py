@@ -2,13 +2,14 @@
 
 import shutil
 import subprocess
+import sys
 
 import pytest
 
 from support.hooks import HostSession, quotes
 from support.systems import InstalledSession
 
-pytestmark = pytest.mark.posix
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="elsewhere file names are Unicode in every locale")
 
 LINE, HABIT = "git push --force 하지 마", "앞으로 커밋 메시지는 항상 한국어로 써줘."
 

@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from dangbu.home.errors import DangbuError
+from dangbu.home.project import project_of
 from dangbu.transcripts.finder import find_session, find_sessions, folders_in_history, session_folder
 from dangbu.transcripts.reader import read_session
 from support.conversation import HOSTS, Conversation, write_records
@@ -21,8 +22,8 @@ def test_a_session_is_found_under_its_own_host_and_project(host, home):
     Conversation(host, "/work/가게").turn("안녕").save_as_the_host_does(home)
 
     assert [len(find_sessions(each)) for each in HOSTS] == [int(each == host) for each in HOSTS]
-    assert [session_folder(path) for path in find_sessions(project="/work/가게")] == ["/work/가게"]
-    assert find_sessions(project="/work/other") == []
+    assert [session_folder(path) for path in find_sessions(project=project_of("/work/가게"))] == ["/work/가게"]
+    assert find_sessions(project=project_of("/work/other")) == []
 
 
 def test_an_unknown_host_is_an_error():
@@ -36,7 +37,7 @@ def test_a_subagents_session_is_not_the_projects(home):
     delegated.records[0]["payload"] |= {"thread_source": "subagent", "source": {"subagent": {"thread_spawn": {}}}}
     delegated.save_as_the_host_does(home)
 
-    assert find_sessions(project="/work/shop") == []
+    assert find_sessions(project=project_of("/work/shop")) == []
 
 
 def test_history_names_each_folder_once_and_sessions_first(home):
@@ -87,7 +88,7 @@ def test_what_a_fork_inherits_is_on_none_of_its_own_lines(home):
 def test_a_compressed_rollout_is_found_and_read_as_far_as_it_is_whole(dangbu, home):
     path = compress(rollout(home, THREAD, Conversation("codex").turn("합계를 고쳐줘")))
 
-    assert find_sessions(project="/work/shop") == [str(path)]
+    assert find_sessions(project=project_of("/work/shop")) == [str(path)]
     assert f"dangbu recall {THREAD}" in dangbu("compact", THREAD)
     path.write_bytes(path.read_bytes() + zstd.compress(b"{}\n" * 99)[:-3])
     assert typed_in(path) == ["합계를 고쳐줘"]
@@ -99,7 +100,7 @@ def test_a_session_is_found_behind_hundreds_of_titles(home):
     talk.records[:0] = [{"type": "summary", "summary": "Old", "leafUuid": str(number)} for number in range(500)]
     talk.save_as_the_host_does(home)
 
-    assert [typed_in(path) for path in find_sessions(project="/work/shop")] == [["hello"]]
+    assert [typed_in(path) for path in find_sessions(project=project_of("/work/shop"))] == [["hello"]]
 
 
 @pytest.mark.parametrize(

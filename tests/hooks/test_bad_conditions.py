@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import signal
 import sqlite3
 import subprocess
@@ -130,6 +129,7 @@ def test_a_newer_store_is_left_untouched_and_said_once(dangbu, store_file):
 
 
 def run_limited(dangbu, limit, *arguments, stdin=""):
+    pytest.importorskip("resource")  # Windows has no such limits.
     done = subprocess.run(
         [EXECUTABLE, *arguments],
         input=stdin,
@@ -184,6 +184,8 @@ def test_an_earlier_releases_store_guards_where_it_cannot_be_migrated(dangbu):
 
 
 def no_room():
+    import resource
+
     signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
     resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
 

@@ -56,7 +56,7 @@ def test_after_an_upgrade_what_is_missing_is_a_note_and_no_problem(dangbu, home)
     dangbu("install", "claude-code", "pi")
     (home / ".claude/skills/dangbu/SKILL.md").unlink()
     older = {key: extension_setup()[key] for key in ("hook", "env")}
-    with open(HOSTS["pi"].path("extensions", "dangbu.js"), "w", encoding="utf-8") as extension:
+    with open(HOSTS["pi"].path("extensions", "dangbu.js"), "w", encoding="utf-8", newline="") as extension:
         extension.write(f"// dangbu's extension for pi.\nexport default (pi) => connect(pi, {json.dumps(older)});\n")
 
     assert dangbu.json("doctor")["ok"]

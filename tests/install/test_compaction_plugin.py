@@ -45,7 +45,8 @@ def test_the_choice_is_kept_until_it_is_taken_back(dangbu, plugin):
 
 
 def test_a_dry_run_names_the_files_and_writes_none(dangbu, plugin):
-    assert "dangbu-compaction/hooks/plugin.js" in dangbu("install", "claude-code", "--compaction", "--dry-run")
+    named = dangbu("install", "claude-code", "--compaction", "--dry-run")
+    assert "dangbu-compaction/hooks/plugin.js" in named.replace("\\", "/")
     assert not plugin.exists()
 
 
@@ -79,6 +80,7 @@ def test_the_option_is_refused_for_another_host(dangbu, home):
     assert not (home / ".codex").exists()
 
 
+@pytest.mark.posix
 def test_a_claude_code_that_is_too_old_is_told_so(dangbu, plugin, tmp_path):
     claude_of_version(dangbu, tmp_path, "2.1.99")
     assert "2.1.358 or later" in dangbu.error("install", "claude-code", "--compaction")

@@ -51,8 +51,8 @@ def test_it_shows_the_last_error_and_the_line_of_a_broken_config(dangbu):
 @pytest.mark.parametrize(
     ("host", "harm"),
     [
-        ("claude-code", lambda home: (home / ".dangbu/dangbu-hook").unlink()),
-        ("claude-code", lambda home: (home / ".dangbu/dangbu-hook").chmod(0o600)),
+        pytest.param("claude-code", lambda home: (home / ".dangbu/dangbu-hook").unlink(), marks=pytest.mark.posix),
+        pytest.param("claude-code", lambda home: (home / ".dangbu/dangbu-hook").chmod(0o600), marks=pytest.mark.posix),
         ("claude-code", lambda home: (home / ".claude.json").write_text("{}")),
         ("pi", lambda home: (home / ".pi/agent/extensions/dangbu.js").write_text("// dangbu's extension for pi. Old.")),
     ],

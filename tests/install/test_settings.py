@@ -12,6 +12,7 @@ import pytest
 
 from dangbu.home.errors import DangbuError
 from dangbu.hosts.claude_code.install import INSTALLER
+from dangbu.hosts.launch import is_our_handler
 
 FILE_OPERATIONS = {"open", "write", "flush", "close", "truncate", "replace", "rename", "unlink", "remove"}
 HOSTS = ("pi", "claude-code", "codex")
@@ -68,7 +69,7 @@ def test_their_hooks_keep_their_places_and_a_backup_is_made(dangbu, home):
     assert merged["permissions"]["allow"] == ["Bash(ls)", "mcp__dangbu__recall", "mcp__dangbu__remember"]
     theirs, ours = merged["hooks"]["PreToolUse"]
     assert theirs == THEIR_HOOK
-    assert "dangbu-hook" in ours["hooks"][0]["command"]
+    assert is_our_handler(ours["hooks"][0])
     assert (home / ".claude/settings.json.before-dangbu").read_bytes() == original
 
 
@@ -80,6 +81,7 @@ def test_installing_twice_changes_nothing(dangbu, home):
     assert files_in(home) == once
 
 
+@pytest.mark.posix
 def test_an_outdated_entry_is_updated_where_it_stands(dangbu, home):
     old = {"hooks": [{"type": "command", "command": "'/old home/dangbu-hook' codex || true", "timeout": 1}]}
     hooks = put(home / ".codex/hooks.json", {"hooks": {"Stop": [old, THEIR_HOOK], "PostCompact": [old]}})

@@ -95,7 +95,7 @@ def _start_learning(event: Event, _reply: Reply) -> None:
         return
     flags = {"unattended": event.unattended, "late": event.transcript_is_late, "ended": event.kind == "end"}
     # -E and -P: nothing in the user's project or on their PYTHONPATH may be imported in our place.
-    argv = [sys.executable, "-E", "-P", "-m", "dangbu.learning.background"]
+    argv = [sys.executable, "-E", "-P", "-X", "utf8", "-m", "dangbu.learning.background"]
     argv += [event.host.name, event.session, os.path.abspath(event.transcript), event.project]
     argv += filter(flags.get, flags)
     if hasattr(os, "posix_spawn"):

@@ -57,4 +57,4 @@ def test_what_an_euc_kr_terminal_types_is_understood_as_words_and_as_a_file_name
     dangbu("forbid", typed("치킨"))  # These bytes happen to be UTF-8 too.
 
     assert sorted(quotes(dangbu, "forbidden")) == [LINE, "치킨"]
-    assert "terraform destroy" in dangbu("adopt", typed("규칙.md"), "--yes")
+    assert "its name is not UTF-8" in dangbu.error("adopt", typed("규칙.md"), "--yes")  # So it was found.

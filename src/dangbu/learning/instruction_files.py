@@ -100,6 +100,8 @@ def refusal_of(path: str, top: str) -> str:
         check_links(path, project_name(top))
     except OSError as error:
         return str(error.strerror)
+    if re.search("[\udc80-\udcff]", os.path.relpath(real, top)):
+        return tr("its name is not UTF-8, so rename it", "파일 이름이 UTF-8이 아니니 이름을 바꾸세요")
     is_there = os.path.lexists(path)
     if not real.lower().endswith(_TEXT) or (is_there and not os.path.isfile(real)):
         return tr("it is no Markdown or text file", "마크다운이나 텍스트 파일이 아닙니다")

@@ -11,6 +11,7 @@ import pytest
 from dangbu.home.choices import load_choices, save_choices
 from dangbu.home.files import write_atomically
 from dangbu.live.folder import LiveFolder
+from dangbu.live.health import LOG_FILE, LOG_LIMIT, log
 from dangbu.live.pause import is_off, pause, unpause
 from support.hooks import HostSession
 
@@ -72,6 +73,16 @@ def test_a_lift_ends_with_the_next_prompt_while_its_files_are_open(dangbu):
         session.prompt("Now tidy the changelog")
 
     assert session.shell("git push --force").specific["permissionDecision"] == "deny"
+
+
+def test_a_full_log_is_still_written_while_someone_reads_it(home):
+    log("first")
+    (path := home / ".dangbu" / LOG_FILE).write_bytes(b"\n" * (LOG_LIMIT + 1))
+
+    with being_read(path):
+        log("둘째 줄")
+
+    assert "둘째 줄".encode() in path.read_bytes()
 
 
 def test_no_choice_is_lost_while_others_keep_reading(project):

@@ -1,6 +1,5 @@
 """Release 0.1 kept the sidebar's chat and negative prompt in files. They move into the store, and only then go."""
 
-import os
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -9,6 +8,7 @@ from dangbu.chat.history import ChatTurn, Citation, as_row, folder_key
 from dangbu.chat.negative import rule_in, split_lines
 from dangbu.home.choices import drop_choices, load_choices, saved_objects, state_name
 from dangbu.home.config import Config
+from dangbu.home.files import remove_file
 from dangbu.home.project import project_of
 from dangbu.home.text import one_line
 from dangbu.store import changes, chats, records
@@ -35,7 +35,7 @@ def take_in_chats() -> None:
                 chats.add_turn(store, project, chat, as_row(turn))
             chats.make_current(store, project, folder_key(workspace, project), chat)
         with suppress(FileNotFoundError):  # Another window may have been first.
-            os.unlink(path)
+            remove_file(path)
 
 
 def take_in_negative_prompt(project: str) -> None:

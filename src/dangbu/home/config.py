@@ -4,7 +4,7 @@ import json
 import os
 
 from dangbu.home.errors import DangbuError
-from dangbu.home.files import make_state_folder, state_path, write_atomically
+from dangbu.home.files import make_state_folder, open_to_read, state_path, write_atomically
 from dangbu.home.hosts import PI
 from dangbu.home.locale import tr
 from dangbu.home.text import decode, decode_to_rewrite
@@ -122,7 +122,7 @@ def save_setting(key: str, value: object) -> None:
     path = config_path()
     source = ""
     if os.path.exists(path):
-        with open(path, "rb") as file:
+        with open_to_read(path) as file:
             source = decode_to_rewrite(file.read(), path).replace("\r\n", "\n")
     parse_object(source, path)  # A broken file is refused untouched.
     write_atomically(path, with_value(source, key.split("."), value))
@@ -140,7 +140,7 @@ def parse_object(source: str, path: str) -> dict[str, object]:
 
 def _read_object(path: str) -> dict[str, object]:
     """Every hook reads the config, so plain JSON does without the decoder and the comment parser."""
-    with open(path, "rb") as file:
+    with open_to_read(path) as file:
         data = file.read(_LARGEST_FILE + 1)
     if len(data) > _LARGEST_FILE:
         raise DangbuError(tr(f"{path}: too large for a config", f"{path}: 설정 파일로는 너무 큽니다"))

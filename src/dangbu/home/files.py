@@ -14,11 +14,11 @@ from dangbu.home.text import decode
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import TypeVar
+    from typing import BinaryIO, TypeVar
 
     Result = TypeVar("Result")
 
-PATIENCE, HOOK_PATIENCE = 2.0, 0.1  # Seconds, for a file that another program has open.
+PATIENCE, SHORT_PATIENCE = 2.0, 0.1  # Seconds, for a file that another program has open.
 _PAUSE = 0.005
 
 
@@ -56,9 +56,13 @@ def when_free(action: Callable[..., Result], *arguments: object, patience: float
         time.sleep(_PAUSE)
 
 
-def read_bytes(path: str | os.PathLike[str]) -> bytes:
+def open_to_read(path: str | os.PathLike[str]) -> BinaryIO:
     """A file that another process may be replacing."""
-    with when_free(lambda: open(path, "rb"), patience=HOOK_PATIENCE) as file:
+    return when_free(lambda: open(path, "rb"), patience=SHORT_PATIENCE)
+
+
+def read_bytes(path: str | os.PathLike[str]) -> bytes:
+    with open_to_read(path) as file:
         return file.read()
 
 

@@ -9,7 +9,7 @@ import json
 import os
 import time
 
-from dangbu.home.files import HOOK_PATIENCE, make_state_folder, read_bytes, state_path, when_free
+from dangbu.home.files import SHORT_PATIENCE, make_state_folder, read_bytes, state_path, when_free
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ class LiveFolder:
         content = json.dumps(value, ensure_ascii=is_path).encode(errors="replace")
         try:
             self._create(draft, content, os.O_TRUNC)
-            when_free(os.replace, draft, self.file(name), patience=HOOK_PATIENCE)
+            when_free(os.replace, draft, self.file(name), patience=SHORT_PATIENCE)
         except OSError as error:
             _remove(draft)
             if isinstance(error, PermissionError):
@@ -123,7 +123,7 @@ def _file_name(key: str) -> str:
 
 def _remove(path: str) -> bool:
     try:
-        when_free(os.unlink, path, patience=HOOK_PATIENCE)
+        when_free(os.unlink, path, patience=SHORT_PATIENCE)
     except PermissionError:
         return _overwrite(path, b"")  # An empty file holds no value.
     except OSError:

@@ -68,6 +68,8 @@ def is_news(error: BaseException, *, if_unrecorded: bool = False) -> bool:
 
 def log(text: str) -> None:
     """Append to the log. When it is full it becomes `dangbu.log.1`, replacing the one before."""
+    from contextlib import suppress
+
     from dangbu.language.secrets import redact
 
     path = state_path(LOG_FILE)
@@ -76,7 +78,8 @@ def log(text: str) -> None:
     try:
         make_state_folder()
         if os.path.exists(path) and os.path.getsize(path) > LOG_LIMIT:
-            os.replace(path, f"{path}.1")
+            with suppress(PermissionError):  # Windows, while someone reads the log. It can still be added to.
+                os.replace(path, f"{path}.1")
         with open(path, "ab", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             file.write(line.encode(errors="replace"))
     except OSError:

@@ -13,7 +13,7 @@ from xml.sax.saxutils import escape
 
 from dangbu import __version__
 from dangbu.home.errors import DangbuError
-from dangbu.home.files import make_state_folder, state_path, write_atomically
+from dangbu.home.files import make_state_folder, state_path, when_free, write_atomically
 from dangbu.home.locale import tr
 from dangbu.home.text import one_line, shorten
 
@@ -94,7 +94,7 @@ def uninstall(dry_run: bool = False) -> list[str]:
         return [f"{editor} --uninstall-extension {EXTENSION_ID}" for editor in found]
     for editor in found:
         _run(editor, "--uninstall-extension", EXTENSION_ID)
-    Path(_vsix_path()).unlink(missing_ok=True)
+    when_free(lambda: Path(_vsix_path()).unlink(missing_ok=True))
     names = [Path(editor).stem for editor in found]
     return [tr(f"Removed the sidebar from {name}.", f"{name}에서 사이드바를 제거했습니다.") for name in names]
 

@@ -13,7 +13,7 @@ import sqlite3
 import time
 
 from dangbu.home.errors import DangbuError
-from dangbu.home.files import make_state_folder, state_path
+from dangbu.home.files import make_state_folder, remove_file, state_path, when_free
 from dangbu.home.locale import tr
 
 TYPE_CHECKING = False
@@ -245,7 +245,7 @@ def move_aside(path: str) -> str:
     kept = f"{path}.damaged-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}"
     for suffix in FILE_SUFFIXES:
         try:
-            os.rename(path + suffix, kept + suffix)
+            when_free(os.rename, path + suffix, kept + suffix, patience=HOOK_PATIENCE)
         except OSError:
             if not suffix:
                 return path
@@ -315,13 +315,14 @@ def _create() -> None:
         with Store(draft, isolation_level=None) as store:
             store.execute("PRAGMA journal_mode = WAL")
         try:
-            os.link(draft, store_path())
+            # Neither replaces a store. Windows would not delete the draft's link once someone had opened the other.
+            when_free(os.rename if os.name == "nt" else os.link, draft, store_path())
         except OSError:  # Another process was first, or this file system has no links.
             if not os.path.exists(store_path()):
                 os.rename(draft, store_path())
     finally:
         if os.path.exists(draft):
-            os.unlink(draft)
+            remove_file(draft)
 
 
 def _open_to_read_somehow(patience: float) -> tuple[Store, int]:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from dangbu import __version__
 from dangbu.home.errors import DangbuError
-from dangbu.home.files import make_state_folder, state_path, write_atomically
+from dangbu.home.files import make_state_folder, open_to_read, state_path, write_atomically
 from dangbu.home.locale import tr
 from dangbu.store.database import FILE_SUFFIXES, StoreError, move_aside
 from dangbu.store.disk import is_for_lack_of_wal, wal_advice
@@ -246,7 +246,7 @@ def damaged_histories() -> list[str]:
 def keeps_history() -> bool | None:
     """None if the user has not been asked."""
     try:
-        with open(state_path(_CHOICE_FILE), "rb") as file:
+        with open_to_read(state_path(_CHOICE_FILE)) as file:
             return file.read(2) == b"on"
     except FileNotFoundError:
         return None

@@ -12,7 +12,7 @@ from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import CLAUDE_CODE
 from dangbu.home.locale import tr
 from dangbu.hosts.claude_code.compact import version_problem
-from dangbu.hosts.launch import hook_argv, launcher_path
+from dangbu.hosts.launch import launcher_path, windows_hook_argv
 from dangbu.hosts.settings import FileChange, Table, changes_to, content_of
 from dangbu.hosts.version import version_of
 from dangbu.transcripts.claude_code import COMPACTION_PLUGIN
@@ -60,7 +60,7 @@ def plugin_source(setup: Table) -> str:
 
 def plugin_setup(language: str | None = None) -> Table:
     return {
-        "hook": [*(hook_argv() if os.name == "nt" else [launcher_path()]), CLAUDE_CODE.name],
+        "hook": [*(windows_hook_argv() if os.name == "nt" else [launcher_path()]), CLAUDE_CODE.name],
         "seconds": 60,
         "fellBack": tr(
             "dangbu could not compact, so Claude Code's own compaction runs. Run `dangbu doctor`.",

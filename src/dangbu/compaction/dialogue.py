@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from dangbu.compaction.page import printable, shrink
+from dangbu.compaction.text import sanitized, shrink
 from dangbu.language.denoise import DenoiseRule, DenoiseRules
-from dangbu.language.pastes import segments
+from dangbu.language.pastes import segments, without_paste_tags
 from dangbu.language.phrases import Bilingual
 from dangbu.language.secrets import redact
 from dangbu.language.sentences import sentences
@@ -15,7 +15,6 @@ from dangbu.transcripts.session import Entry
 from dangbu.transcripts.speech import read_prompt, split_summary
 
 _BULLET = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)])\s+")
-_PASTE_TAG = r"</?pasted[\w-]{0,20}\b[^<>\n]{0,300}>"
 _BLOB = r"(?<![!-~])([!-~]{40})[!-~]{260,}"  # Base64, minified code, a wall of one letter.
 _PIVOT = Bilingual(
     r"\b(?:scratch that|change of plans?|on second thoughts?|new (?:task|plan)\b ?[:,.]|i(?:'ve)? changed my mind"
@@ -33,7 +32,7 @@ _PIVOT = Bilingual(
 )
 _SHORTEST_PASTE = 160
 _MOST_WORDS_OF_A_REPLY = 3
-_CLOSING_WORDS = 300
+_CLOSING_CHARACTERS = 300
 _LONGEST_READ = 20_000
 
 
@@ -80,7 +79,7 @@ class Exchange:
         lines = [Line(f"[summary of an earlier session]\n{self.handed_over}", pasted=True)] if self.handed_over else []
         for segment in segments(redact(self._without_notices[0])):
             if segment.pasted:
-                lines.append(Line(re.sub(_PASTE_TAG, "", segment.text).strip("\n"), pasted=True))
+                lines.append(Line(without_paste_tags(segment.text).strip("\n"), pasted=True))
             else:
                 lines += [Line(line) for line in segment.text.split("\n") if line.strip()]
         return lines
@@ -101,7 +100,7 @@ class Exchange:
     @cached_property
     def _shown_lines(self) -> list[Line]:
         kept = (line for line in self.lines if line.pasted or not self.rules.own_hit("goalExclusions", line.bare))
-        return [Line(re.sub(_BLOB, r"\1…", printable(line.text)), line.pasted) for line in kept]
+        return [Line(re.sub(_BLOB, r"\1…", sanitized(line.text)), line.pasted) for line in kept]
 
     def words(self, limit: int) -> str:
         """The message, whole if it fits. Its pastes shrink before its typed words do."""
@@ -111,7 +110,7 @@ class Exchange:
         text = "\n".join(line.text for line in lines)
         if len(text) > limit:
             text = shrink("\n".join(shrink(it.text, each) if it.pasted else it.text for it in lines), limit)
-        return f"[skill: {printable(self.skill)}] {text}".rstrip() if self.skill else text
+        return f"[skill: {sanitized(self.skill)}] {text}".rstrip() if self.skill else text
 
     @property
     def skill(self) -> str:
@@ -141,7 +140,9 @@ class Exchange:
         if len(self._wanted_text.split()) <= _MOST_WORDS_OF_A_REPLY:
             before = self.before.answer if self.before else None
             return has_acted and bool(self.wanted) and before is not None and not asks(before)
-        return has_acted or self.answer is None or any(not it[2] for it in self.problems(self._wanted_text))
+        if has_acted or self.answer is None:
+            return True
+        return any(not exclusion for _, _, exclusion in self.problems(self._wanted_text))
 
     @cached_property
     def task_verb(self) -> DenoiseRule | None:
@@ -153,7 +154,10 @@ class Exchange:
         return next((it for it in self.sentences if _PIVOT.is_in(it.lower()) and not it.endswith("?")), "")
 
     def problems(self, text: str) -> list[tuple[str, DenoiseRule, DenoiseRule | None]]:
-        """Each sentence that a rule sees a problem in, and any that excludes it. No built-in overrules the user."""
+        """Each sentence that reports a problem, the rule that says so, and any rule that excludes it.
+
+        A built-in exclusion does not apply to what a rule of the user's own has found.
+        """
         found = []
         for sentence in sentences(text[:_LONGEST_READ]):
             words = re.sub(r"https?://\S+", "", sentence)
@@ -168,7 +172,7 @@ class Exchange:
 
 
 def asks(answer: Entry) -> bool:
-    return "?" in answer.text[-_CLOSING_WORDS:]
+    return "?" in answer.text[-_CLOSING_CHARACTERS:]
 
 
 def exchanges_of(branch: Sequence[Entry], rules: DenoiseRules, cwd: str) -> list[Exchange]:
@@ -178,8 +182,9 @@ def exchanges_of(branch: Sequence[Entry], rules: DenoiseRules, cwd: str) -> list
     replies: list[Entry] = []
     for entry in branch:
         if entry.role == "user" and (nobody_spoke or _is_the_users_act(entry, replies if exchanges else None)):
-            exchanges.append(Exchange(len(exchanges), entry, rules, cwd, exchanges[-1] if exchanges else None, replies))
-            replies = exchanges[-1].replies = replies if len(exchanges) == 1 else []
+            before = exchanges[-1] if exchanges else None
+            replies = [] if before else replies  # The first exchange also takes what came before it.
+            exchanges.append(Exchange(len(exchanges), entry, rules, cwd, before, replies))
         else:
             replies.append(entry)
     if not exchanges and branch:

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from dangbu.compaction.digest import Digest
-from dangbu.compaction.page import CHECKS, COMMANDS, COMMITS, FILES, OUTSTANDING, PLAN, Page, printable, printable_line
+from dangbu.compaction.page import CHECKS, COMMANDS, COMMITS, FILES, OUTSTANDING, PLAN, Page
 from dangbu.compaction.steps import Step, without_folder
+from dangbu.compaction.text import sanitized, sanitized_line
 from dangbu.compaction.work import (
     CREATED,
     DELETED,
@@ -42,7 +43,7 @@ def put_files(page: Page, files: Sequence[TouchedFile], allowance: int, *, every
         has_enough = file.state == READ and len(paths) >= _MOST_READ and not every_read
         if has_enough or (file.scratch and file.state == DELETED):
             continue
-        paths.append(printable(file.path))
+        paths.append(sanitized(file.path))
         more = f" (+{totals[file.state] - len(paths)} more)" * (len(paths) < totals[file.state])
         if not page.put(FILES, (_STATES.index(file.state),), f"- {file.state}: {_by_folder(paths)}{more}", ceiling):
             return
@@ -51,10 +52,10 @@ def put_files(page: Page, files: Sequence[TouchedFile], allowance: int, *, every
 def put_commits(page: Page, digest: Digest) -> None:
     """With no ref, which after a subject would read as a pull request's number."""
     for age, commit in enumerate(islice(commits_of(digest.dropped), _MOST_COMMITS)):
-        page.put(COMMITS, (-age,), f"- {commit.hash[:9]}: {printable_line(commit.subject, 90)}")
+        page.put(COMMITS, (-age,), f"- {commit.hash[:9]}: {sanitized_line(commit.subject, 90)}")
     branch, uncommitted = git_state(digest.branch, digest.cwd)
     if branch:
-        page.put(COMMITS, (1,), f"- Last branch seen: {printable_line(branch, 100)}")
+        page.put(COMMITS, (1,), f"- Last branch seen: {sanitized_line(branch, 100)}")
     if uncommitted and uncommitted not in digest.kept_refs:
         page.put(COMMITS, (2,), f"- No commit has been run since the last edit ({uncommitted})")
 
@@ -62,7 +63,7 @@ def put_commits(page: Page, digest: Digest) -> None:
 def put_commands(page: Page, commands: Iterable[tuple[Step, str]], cwd: str, allowance: int) -> None:
     ceiling = page.used + allowance
     for step, line in commands:
-        item = f"- {printable_line(without_folder(line, cwd), _LONGEST_COMMAND)} ({step.ref})"
+        item = f"- {sanitized_line(without_folder(line, cwd), _LONGEST_COMMAND)} ({step.ref})"
         if step.shown is None and not page.put(COMMANDS, step.place, item, ceiling):
             return
 
@@ -72,7 +73,7 @@ def put_plan(page: Page, digest: Digest) -> None:
     steps = [step for step in unfinished if step.ref not in digest.kept_refs]
     for place, step in enumerate(steps[:_MOST_STEPS]):
         mark = "[in progress]" if step.status == "in_progress" else "[ ]"
-        page.put(PLAN, (place,), f"- {mark} {printable_line(step.text, 200)} ({step.ref})")
+        page.put(PLAN, (place,), f"- {mark} {sanitized_line(step.text, 200)} ({step.ref})")
     more = len(steps[_MOST_STEPS:])
     if page.items[PLAN] and (done or more):
         counts = [f"{done} done"] * bool(done) + [f"{more} more to do"] * bool(more)
@@ -85,7 +86,7 @@ def put_checks(page: Page, checks: Sequence[Check]) -> None:
         verdict = "passed" if check.passed else "failed, and has not been run again"
         since = "; files were edited since" if check.edited_since else ""
         where = CHECKS if check.passed else OUTSTANDING
-        page.put(where, (0, place), f"- `{printable_line(check.command, 100)}` {verdict}{since} ({check.ref})")
+        page.put(where, (0, place), f"- `{sanitized_line(check.command, 100)}` {verdict}{since} ({check.ref})")
 
 
 def put_problems(page: Page, digest: Digest) -> None:
@@ -98,7 +99,7 @@ def put_problems(page: Page, digest: Digest) -> None:
         ]
         for place, (entry, said) in enumerate(found[-_MOST_PROBLEMS:]):
             speaker = "[user] " if entry.role == "user" else ""
-            page.put(OUTSTANDING, (1, place), f"- {speaker}{printable_line(said, 200)} ({entry.ref})")
+            page.put(OUTSTANDING, (1, place), f"- {speaker}{sanitized_line(said, 200)} ({entry.ref})")
 
 
 def _by_folder(paths: Sequence[str]) -> str:

@@ -9,7 +9,8 @@ from typing import Literal
 from dangbu.calls.checks import may_check
 from dangbu.calls.paths import relative
 from dangbu.compaction.dialogue import Exchange, asks
-from dangbu.compaction.page import Place, printable, printable_line, shrink
+from dangbu.compaction.page import Place
+from dangbu.compaction.text import sanitized, sanitized_line, shrink
 from dangbu.home.config import LayeredConfig
 from dangbu.transcripts.reports import report_in
 from dangbu.transcripts.session import Entry, ToolUse
@@ -55,7 +56,7 @@ class Step:
             return self.label
         verdict = "refused" if use.refused else "failed" if use.ok is False else "" if use.result else "no result yet"
         parts = (
-            printable_line(self.label, _LONGEST_LABEL),
+            sanitized_line(self.label, _LONGEST_LABEL),
             _subject_of(use, self.exchange.cwd),
             verdict and f"→ {verdict}",
         )
@@ -64,7 +65,7 @@ class Step:
     @cached_property
     def whole(self) -> str:
         text = re.sub(_DECORATION, lambda found: " " * found[0].isspace(), shrink(self.body, _LONGEST_STEP))
-        return printable(re.sub(_LINK_TO_ITSELF, r"\2", text))
+        return sanitized(re.sub(_LINK_TO_ITSELF, r"\2", text))
 
     def text(self, limit: int) -> str:
         if self.kind != "message":
@@ -76,7 +77,7 @@ def message_of(exchange: Exchange) -> Step:
     entry = exchange.entry
     lead = "[task] " if entry.sets_work else f"[user{_CUES.get(entry.cue, '')}] "
     if entry.cue == "answer":
-        lead = f"[user, asked: {printable_line(entry.label, _LONGEST_LABEL).replace(']', ')')}] "
+        lead = f"[user, asked: {sanitized_line(entry.label, _LONGEST_LABEL).replace(']', ')')}] "
     return Step("message", exchange, (exchange.number,), entry.ref, lead)
 
 
@@ -98,7 +99,7 @@ def replies_of(exchange: Exchange, following: Exchange | None) -> Iterator[Step]
             if report := report_in(entry):
                 yield Step("report", exchange, place, entry.ref, "[notification] ", report)
             elif entry.role == "custom" and _is_news(entry, exchange):
-                lead = f"[custom:{printable_line(entry.label, _LONGEST_LABEL)}]"
+                lead = f"[custom:{sanitized_line(entry.label, _LONGEST_LABEL)}]"
                 yield Step("call", exchange, place, entry.ref, lead, entry.text)
 
 
@@ -131,7 +132,7 @@ def _steps_of_call(use: ToolUse, exchange: Exchange, place: Place, entry: Entry)
         verdict = "approved" if use.ok else "rejected" if use.refused else "proposed"
         yield Step("plan", exchange, place, entry.ref, f"[plan, {verdict}] ", plan, use)
     elif call.kind == "spawn" and result and report:
-        lead = f"[sub-agent: {printable_line(call.subject, _LONGEST_LABEL)}] "
+        lead = f"[sub-agent: {sanitized_line(call.subject, _LONGEST_LABEL)}] "
         yield Step("report", exchange, place, result.ref, lead, report, use)
     elif call.kind not in ("plan", "ask") and call.name != "ToolSearch":
         label = "[bash] $" if entry.role == "bash" else f"* {call.name}"
@@ -148,9 +149,9 @@ def _steps_of_call(use: ToolUse, exchange: Exchange, place: Place, entry: Entry)
 def _subject_of(use: ToolUse, cwd: str) -> str:
     call = use.call
     if call.kind in ("read", "edit") and call.path:
-        return printable_line(relative(call.path, cwd), _LONGEST_SUBJECT)
+        return sanitized_line(relative(call.path, cwd), _LONGEST_SUBJECT)
     subject = call.subject or " ".join(map(str, call.arguments.values()))
-    subject = re.sub(_BANNER, "", printable(without_folder(subject, cwd)))
+    subject = re.sub(_BANNER, "", sanitized(without_folder(subject, cwd)))
     return shrink(subject.replace("\n", " ⏎ "), _LONGEST_SUBJECT, 0.25)
 
 

@@ -6,9 +6,10 @@ from itertools import islice, takewhile
 from dangbu.compaction import state, worth
 from dangbu.compaction.dialogue import Exchange
 from dangbu.compaction.digest import Digest
-from dangbu.compaction.page import GOAL, PREFERENCES, Measure, Page, passage, printable
+from dangbu.compaction.page import GOAL, PREFERENCES, Measure, Page
 from dangbu.compaction.preferences import Preference, Rulings
 from dangbu.compaction.steps import Step
+from dangbu.compaction.text import passage, sanitized
 from dangbu.compaction.timeline import SHORTEST, Timeline
 from dangbu.compaction.work import last_checks, touched_files
 from dangbu.home.hosts import Host
@@ -117,7 +118,7 @@ class _Budget:
                 timeline.show(step, step.text(limit), page.budget)
         ceiling = page.used + self._share(25)
         for rule in (each for each in self.digest.preferences if each.is_sure):
-            message, quote = timeline.message(rule.exchange), printable(rule.quote)
+            message, quote = timeline.message(rule.exchange), sanitized(rule.quote)
             is_said = message.ref in self.digest.kept_refs or (quote in (message.shown or "") and not rule.rule)
             place = (rule.exchange.number, rule.exchange.entry.text.find(rule.quote))
             if not is_said and page.put(PREFERENCES, place, f"- {quote} ({message.ref})", ceiling):
@@ -167,7 +168,7 @@ class _Budget:
         """Their message, or the stretch of it that holds most. Never without words that may have lifted one."""
         timeline, message = self.timeline, self.timeline.message(exchange)
         if all(timeline.put(timeline.message(it.lifted_by), _SHORT, ceiling) for it in rules if it.lifted_by):
-            scores = {printable(rule.quote): rule.score for rule in rules}
+            scores = {sanitized(rule.quote): rule.score for rule in rules}
             limit = max(_SHORT, min(_SHORT * (3 + len(rules)) // 3, (ceiling - self.page.used) * 2 // 3))
             if timeline.show(message, passage(message.text(_typed_length(message) + _SHORT), scores, limit), ceiling):
                 message.keeps = [quote for quote in scores if quote in (message.shown or "")]

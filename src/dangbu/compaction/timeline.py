@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from dangbu.compaction.dialogue import Exchange
 from dangbu.compaction.digest import Digest
-from dangbu.compaction.page import BRIEF, COMMANDS, EARLIER, GAP, GOAL, LATEST, SCOPE, Page
+from dangbu.compaction.page import BRIEF, COMMANDS, EARLIER, GOAL, LATEST, SCOPE, Page
 from dangbu.compaction.steps import Kind, Step, message_of, replies_of
+from dangbu.compaction.text import GAP
 
 SHORTEST = 120  # Characters. Less of a text would only mislead.
 _INTRODUCTION = 300

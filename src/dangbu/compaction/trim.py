@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from dangbu.compaction.page import GAP
+from dangbu.compaction.text import GAP
 from dangbu.transcripts.session import Entry, Trim
 from dangbu.transcripts.speech import split_summary
 
@@ -38,7 +38,7 @@ def trim_for_a_summary() -> Trim:
     return trim_lightly
 
 
-def let_go(entry: Entry) -> None:
+def drop_contents(entry: Entry) -> None:
     """Keep only an entry's place in the session, once a search has seen it."""
     if entry.origin == "machine":  # Readers compare typed text with later records, to drop repeats.
         entry.text = entry.timestamp = ""

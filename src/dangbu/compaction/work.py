@@ -13,7 +13,7 @@ from dangbu.calls.command import Command
 from dangbu.calls.effects import effects_of
 from dangbu.calls.paths import relative
 from dangbu.calls.shell import commands_of
-from dangbu.compaction.page import printable
+from dangbu.compaction.text import sanitized
 from dangbu.transcripts.session import Entry, ToolUse
 
 MODIFIED, CREATED, DELETED, READ = "Modified", "Created", "Deleted", "Read"
@@ -279,7 +279,7 @@ def _covers(run: Command, earlier: Command) -> bool:
 
 def _has_passed(checks: list[Command], commands: list[Command], use: ToolUse) -> bool | None:
     """None where neither the exit code nor the output proves it: a pipe hides the code, and any command may fail."""
-    output = printable(use.result.text) if use.result else ""
+    output = sanitized(use.result.text) if use.result else ""
     is_alone = [it for it in commands if it.program != "cd"] == checks[:1]
     if use.ok and (is_alone or not any(mark in use.call.command.strip() for mark in "|;\n")):
         return True

@@ -11,9 +11,10 @@ from operator import itemgetter
 from dangbu.language.phrases import Bilingual
 from dangbu.language.sentences import Span, sentence_spans
 
+_PASTE_NAME, _ATTRIBUTES = r"pasted[\w-]{0,20}", r"\b[^<>\n]{0,300}"  # Of the tag that a host puts around a paste.
 _WRAPPER = (
     r"(?ms)```[^`\n]++```|```.*?(?:```(?![\w`])|\Z)|^~~~.*?(?:^~~~|\Z)|^\"\"\".*?(?:\"\"\"|\Z)"
-    r"|<(pasted[\w-]{0,20}|file|document|log|output)\b[^<>\n]{0,300}>.*?(?:</\1[^<>\n]{0,100}>|\Z)"
+    rf"|<({_PASTE_NAME}|file|document|log|output){_ATTRIBUTES}>.*?(?:</\1[^<>\n]{{0,100}}>|\Z)"
     r"|\[Pasted [^\]\n]{1,60}\]"
 )
 _MACHINE_MARKS = (
@@ -125,6 +126,10 @@ def segments(text: str) -> list[Segment]:
 def without_pastes(text: str) -> str:
     """The typed stretches alone, one a line."""
     return "\n".join(segment.text.strip() for segment in segments(text) if not segment.pasted)
+
+
+def without_paste_tags(text: str) -> str:
+    return re.sub(f"</?{_PASTE_NAME}{_ATTRIBUTES}>", "", text)
 
 
 def _gaps(spans: list[Span], length: int) -> list[Span]:

@@ -4,7 +4,7 @@ import math
 import re
 
 from dangbu.calls.call import Change
-from dangbu.compaction.trim import let_go, trim
+from dangbu.compaction.trim import drop_contents, trim
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.text import clean
@@ -42,7 +42,7 @@ def expand(source: Source, names: tuple[str, ...], page: int, around: int = 0) -
             hits.append(
                 Hit(tag + entry.ref, entry.line, entry.role, text, session.path, [], entry not in session.branch)
             )
-    return _page_of(hits, page, warnings)
+    return _page_of_text(hits, page, warnings)
 
 
 def drill_down(source: Source, asked: re.Match[str]) -> Recalled:
@@ -73,7 +73,7 @@ def drill_down(source: Source, asked: re.Match[str]) -> Recalled:
 
 
 def _with_neighbours(source: Source, refs: list[str], count: int) -> list[str]:
-    """And so many messages of the dialogue before and after each."""
+    """The refs, each with `count` messages of the dialogue before and after it."""
     session = source.read(trim)
     wanted: list[str] = []
     for ref in refs:
@@ -103,7 +103,7 @@ def _find(source: Source, refs: list[str], inner_path: str = "") -> tuple[Sessio
         elif inner_path and any(_is_named(each, inner_path) for use in entry.uses for each in use.call.changes):
             return
         elif not (entry.cause and any(use.call is entry.cause for each in found.values() for use in each.uses)):
-            let_go(entry)
+            drop_contents(entry)
 
     session = source.read(keep_wanted, inner=bool(inner_path))
     if missing := ", ".join(ref for ref in refs if ref not in found):
@@ -111,7 +111,7 @@ def _find(source: Source, refs: list[str], inner_path: str = "") -> tuple[Sessio
     return session, [found[ref] for ref in refs]
 
 
-def _page_of(hits: list[Hit], page: int, warnings: list[str]) -> Recalled:
+def _page_of_text(hits: list[Hit], page: int, warnings: list[str]) -> Recalled:
     """The hits' texts as one long text, of which a page is a slice."""
     start, on_page = (page - 1) * PAGE_CHARACTERS, []
     pages = max(1, math.ceil(sum(len(hit.text) for hit in hits) / PAGE_CHARACTERS))

@@ -7,6 +7,7 @@ from itertools import islice
 from math import inf
 from typing import NamedTuple
 
+from dangbu.recall.matcher import SHORTEST_FOLDED
 from dangbu.recall.terms import SearchTerm, Wanted
 from dangbu.store.history import KINDS, Excerpt, Filter, HistoryFile, Match, Transcript
 
@@ -17,7 +18,6 @@ _LITERAL = 1.5  # For the very words that were asked for, in their order.
 _NEWEST, _HALF_LIFE = 0.3, 60 * 86400  # What today's excerpts gain, and the seconds in which that halves.
 _LEAST_SHARE_OF_BEST = 0.6  # Of the terms that the best match has.
 _RERANKED = 60
-_SHORTEST_FOLDED = 80  # A shorter text is one message only if it has one time, as people repeat themselves.
 
 _Ranked = tuple[float, float, int, float]  # Score and time, both negative so as to sort; number; share of the terms.
 
@@ -96,7 +96,7 @@ def _distinct(history: HistoryFile, wanted: Wanted, ranked: list[_Ranked]) -> It
     for score, _, number, share in sorted(ranked):
         if (row := history.excerpt(number)) and row[0] in transcripts:
             found = Found(transcripts[row[0]], row[1], share)
-            same = found.text if len(found.text) >= _SHORTEST_FOLDED or found.role == "call" else found.excerpt.key
+            same = found.text if len(found.text) >= SHORTEST_FOLDED or found.role == "call" else found.excerpt.key
             if same not in seen and wanted.has_phrases(found.text):
                 seen.add(same)
                 yield -score, found

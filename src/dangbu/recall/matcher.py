@@ -16,6 +16,7 @@ from dangbu.language.tokens import keywords
 from dangbu.transcripts.session import Entry
 
 PATTERN_MARKS = frozenset("\\[]()|*+?^${}")
+SHORTEST_FOLDED = 80  # Equal texts of this length are one hit. Shorter ones stay apart, as people repeat them.
 _PATTERN_SECONDS = 3.0
 _MOST_KEYWORDS = 12
 _MARGIN = 4000  # Kept around a match: enough to recognise a private key that the match lies inside.

@@ -19,7 +19,7 @@ _MOST_HITS = 100
 _LEAST_SHARE = 0.66  # With fewer of the words than this in any message, they were probably in a tool's output.
 
 
-class Others:
+class OtherSessions:
     """Either `hits` from the index, or `sources` to read, the newest first."""
 
     def __init__(self, source: Source, folder: str, query: Query) -> None:
@@ -31,14 +31,14 @@ class Others:
             self.warnings.append(tr("This project is paused.", "이 프로젝트는 멈춘 상태입니다."))
             return
         try:
-            paths = self._ask_the_index(query)
+            paths = self._search_index(query)
         except (DangbuError, OSError) as error:  # As in an agent's sandbox, where the state folder is read-only.
             self.warnings.append(str(error))
             paths = find_sessions(project=self.project)
         self.sources = [Source(path, other_in=self.project) for path in paths if os.path.realpath(path) != self.own]
 
-    def _ask_the_index(self, query: Query) -> list[str]:
-        """The transcripts that must be read after all."""
+    def _search_index(self, query: Query) -> list[str]:
+        """Fill `hits`; or, where the index cannot answer, return the transcripts to read instead."""
         with open_history() as history:
             self.warnings += update_for_search(history, self.project)
             paths = {one.number: one.path for one in history.transcripts() if one.project == self.project}

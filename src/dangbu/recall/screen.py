@@ -1,6 +1,6 @@
 """Reading another session for the agent, without the turns that the user paused or has forgotten."""
 
-from dangbu.compaction.trim import let_go
+from dangbu.compaction.trim import drop_contents
 from dangbu.live.pause import is_project_paused
 from dangbu.recall.kept import read_or_kept
 from dangbu.store.exclusions import exclusions
@@ -20,7 +20,7 @@ def read_screened(path: str, project: str, trim: Trim, *, inner: bool) -> Sessio
             is_turn_out = is_silenced or short_hash(entry.timestamp, entry.text) in excluded.keys
         if is_silenced or is_turn_out:
             left_out.add(entry)
-            let_go(entry)
+            drop_contents(entry)
         else:
             trim(entry)
 

@@ -7,7 +7,7 @@ from collections import deque
 from contextlib import suppress
 from itertools import zip_longest
 
-from dangbu.compaction.trim import let_go, trim
+from dangbu.compaction.trim import drop_contents, trim
 from dangbu.compaction.work import READ, touched_files
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
@@ -15,7 +15,7 @@ from dangbu.home.text import one_line, shorten
 from dangbu.language.quoting import day
 from dangbu.language.secrets import redact, redacted_start
 from dangbu.recall.expand import DRILL_DOWN, drill_down, expand
-from dangbu.recall.matcher import EntryMatch, Matcher, Way, around, content_of, is_recall_output
+from dangbu.recall.matcher import SHORTEST_FOLDED, EntryMatch, Matcher, Way, around, content_of, is_recall_output
 from dangbu.recall.query import REF, Hit, Query, Recalled, Source, tag_of
 from dangbu.recall.saved import load_saved_output
 from dangbu.transcripts.session import Entry, Session
@@ -23,7 +23,6 @@ from dangbu.transcripts.session import Entry, Session
 _HITS_A_PAGE = 5
 _ROWS_A_PAGE = 25
 _REACH = 300
-_SHORTEST_FOLDED = 80
 _MOST_MATCHES_OF_A_WAY = 5000  # The newest are kept, which bounds memory on a word that is everywhere.
 
 
@@ -46,9 +45,9 @@ def _search(source: Source, query: Query) -> Recalled:
         session = scan.read(source)
         folder, warnings = folder or session.cwd, session.warnings
     if query.scope == "project":
-        from dangbu.recall.project import Others  # One session's search does without the index.
+        from dangbu.recall.project import OtherSessions  # One session's search does without the index.
 
-        others = Others(source, folder or os.curdir, query)
+        others = OtherSessions(source, folder or os.curdir, query)
         indexed, warnings = others.hits, warnings + others.warnings
         for other in others.sources:
             with suppress(DangbuError):
@@ -84,7 +83,7 @@ class _Scan:
                 if match := self.matcher.match(entry):
                     self.found[match.way].append(match)
                     times[entry] = entry.time if tag else None
-            let_go(entry)
+            drop_contents(entry)
 
         session = source.read(consider)
         on_branch = times.keys() & session.branch
@@ -95,12 +94,12 @@ class _Scan:
         return session
 
     def ranked(self) -> list[EntryMatch]:
-        """Of entries with one text, the first."""
+        """Of entries with the same text only the best, whose hit lists the others under `also`."""
         matches = [match for each in self.found.values() for match in each if match.entry in self.hits]
         in_scope = [one for one in matches if self.query.scope != "lineage" or not self.hits[one.entry].off_branch]
         distinct: dict[object, EntryMatch] = {}
         for match in self.matcher.ranked(in_scope):
-            first = distinct.setdefault(match.fingerprint if match.length >= _SHORTEST_FOLDED else match.entry, match)
+            first = distinct.setdefault(match.fingerprint if match.length >= SHORTEST_FOLDED else match.entry, match)
             if first is not match:
                 self.hits[first.entry].also.append(self.hits[match.entry].ref)
         return list(distinct.values())

@@ -122,4 +122,4 @@ def _turn_off(yes: bool) -> None:
             raise DangbuError(f"{warning} {tr('To do it', '진행하려면')}: `dangbu history off --yes`")
         click.confirm(f"{warning} {tr('Go on?', '계속할까요?')}", abort=True)
     choose_history(keep=False)
-    update_now(NO_PROJECT, release=True)
+    update_now(NO_PROJECT, stop_keeping=True)

@@ -37,13 +37,13 @@ class Changes(NamedTuple):
 
 
 def read_changes(excluded: Exclusions, transcript: Transcript, held: list[tuple[object, ...]]) -> Changes | str:
-    """Or what is wrong with the file. `held` is its excerpts in the history, without their label and text."""
+    """A string says why the file could not be read. `held` is its excerpts in the history, `without_words`."""
     try:
         session, excerpts = _read_excerpts(transcript.path)
     except (DangbuError, OSError) as error:
         return str(error)
     allowed = list(_allowed(excerpts, transcript.project, excluded))
-    start = sum(takewhile(bool, (old == new[:-2] for old, new in zip(held, allowed, strict=False))))
+    start = sum(takewhile(bool, (old == new.without_words() for old, new in zip(held, allowed, strict=False))))
     new = [_redacted(one) for one in allowed[start:]]
     stem = stem_of(transcript.path)
     name = clean(session.id if session.id and session.id in stem else stem)  # By which `recall` finds the file.
@@ -116,7 +116,7 @@ def _drop_output(entry: Entry) -> None:
 
 
 def _parts(entry: Entry) -> Iterator[tuple[str, bool | None, str, str]]:
-    """What a host or a hook put among the user's messages is no dialogue."""
+    """The kind, outcome, label and text of each excerpt. What a host or a hook sent as the user makes none."""
     if entry.role == "assistant" and entry.text:
         yield "answer", None, "", entry.text
     elif entry.cue == "answer":

@@ -32,11 +32,11 @@ _FILES_PER_COMMIT = 40
 _FILES_FOR_WORKERS = 100
 
 
-def unseen(_steps: int) -> AbstractContextManager[Callable[[], object]]:
+def no_progress(_steps: int) -> AbstractContextManager[Callable[[], object]]:
     return nullcontext(lambda: None)
 
 
-def update_for_search(history: HistoryFile, project: str | None, progress: Progress = unseen) -> list[str]:
+def update_for_search(history: HistoryFile, project: str | None, progress: Progress = no_progress) -> list[str]:
     """Of one project, or with None of all. Returns warnings."""
     try:
         return Update(history, project).run(_SEARCH_PATIENCE, progress)
@@ -52,38 +52,42 @@ def update_after_turn(host: str, transcript: str) -> None:
             Update(history, None if keeps_history() else NO_PROJECT, {transcript: host}).run(_TURN_PATIENCE)
 
 
-def update_now(project: str | None, progress: Progress = unseen, *, release: bool = False) -> list[str]:
-    """For a command that must not return before it is done. `release` ends the keeping of every session."""
+def update_now(project: str | None, progress: Progress = no_progress, *, stop_keeping: bool = False) -> list[str]:
+    """For a command that must not return before it is done."""
     if project == NO_PROJECT and not history_size():
         return []
     try:
         with open_history() as history:
-            return Update(history, project, release=release).run(_LONG_PATIENCE, progress)
+            return Update(history, project, stop_keeping=stop_keeping).run(_LONG_PATIENCE, progress)
     except BusyError as error:
         english = "Another process has been indexing for ten minutes. Run this again once it has ended."
         raise DangbuError(tr(english, "다른 프로세스가 10분째 색인하고 있습니다. 끝난 뒤 다시 실행하세요.")) from error
 
 
 class Update:
-    """It commits as it goes, so one that is killed is taken up where it stopped."""
+    """Of one project, or with None of all. It commits as it goes, so one that is killed goes on where it stopped."""
 
     def __init__(
-        self, history: HistoryFile, project: str | None, named: dict[str, str] | None = None, *, release: bool = False
+        self,
+        history: HistoryFile,
+        project: str | None,
+        named: dict[str, str] | None = None,
+        *,
+        stop_keeping: bool = False,
     ) -> None:
-        self.history, self.project, self.release = history, project, release
-        self.listed = {path: host.name for host in HOSTS.values() for path in reader_of(host).paths()}
-        self.listed |= {path: host for path, host in (named or {}).items() if not _is_among(path, self.listed)}
+        self.history, self.project, self.stop_keeping = history, project, stop_keeping
+        self.listed = {} if project == NO_PROJECT else _list_transcripts(named or {})
         self.warnings: list[str] = []
 
-    def run(self, patience: float, progress: Progress = unseen) -> list[str]:
-        self._look()
+    def run(self, patience: float, progress: Progress = no_progress) -> list[str]:
+        self._find_changes()
         if self.changed or self.gone or self._revised() or not self.history.is_settled(self.excluded):
             with alone("history", patience):
-                self._look()  # Whoever had the lock may have done it all.
+                self._find_changes()  # Whoever had the lock may have done it all.
                 self._write(progress)
         return self.warnings
 
-    def _look(self) -> None:
+    def _find_changes(self) -> None:
         self.excluded, self.paused, self.keeps = exclusions(), paused_projects(), bool(keeps_history())
         self.known = {one.path: one for one in self.history.transcripts()}
         # A known file that is not listed may belong to a host's folder that this environment does not name.
@@ -102,7 +106,7 @@ class Update:
         return self.project in (None, project) and project not in self.paused
 
     def _is_kept(self, transcript: Transcript) -> bool:
-        return bool(transcript.id) and (self.keeps or transcript.kept) and not self.release
+        return bool(transcript.id) and (self.keeps or transcript.kept) and not self.stop_keeping
 
     def _revised(self) -> list[Transcript]:
         """Those whose project has moved, or that are now kept or no longer."""
@@ -123,7 +127,7 @@ class Update:
             history.exclude(self.excluded)
             for transcript in self.gone:
                 history.remove(transcript)
-        self._look()
+        self._find_changes()
         with history.transaction:
             wanted = list(filter(None, map(self._place, self.changed)))
         if wanted:
@@ -155,10 +159,10 @@ class Update:
     def _read(self, transcripts: list[Transcript], progress: Progress) -> None:
         from dangbu.recall.excerpts import read_changes  # A search that finds nothing new does without.
 
-        held = [[one[:-2] for one in self.history.excerpts(transcript.number)] for transcript in transcripts]
+        held = [[one.without_words() for one in self.history.excerpts(transcript.number)] for transcript in transcripts]
         read = partial(read_changes, self.excluded)
         with ExitStack() as stack:
-            if len(transcripts) >= _FILES_FOR_WORKERS and progress is not unseen:  # Only while a person waits.
+            if len(transcripts) >= _FILES_FOR_WORKERS and progress is not no_progress:  # Only while a person waits.
                 from dangbu.recall.workers import workers
 
                 readings = stack.enter_context(workers()).map(read, transcripts, held, chunksize=4)
@@ -202,9 +206,11 @@ class Update:
         return {one.key for one in self.history.excerpts(transcript.number)}
 
 
-def _is_among(path: str, paths: dict[str, str]) -> bool:
-    """A hook may spell it otherwise, as through a link."""
-    return os.path.basename(path) in map(os.path.basename, paths)
+def _list_transcripts(named: dict[str, str]) -> dict[str, str]:
+    """The host of each path. A hook may have `named` a listed file otherwise, as through a link."""
+    listed = {path: host.name for host in HOSTS.values() for path in reader_of(host).paths()}
+    names = set(map(os.path.basename, listed))
+    return listed | {path: host for path, host in named.items() if os.path.basename(path) not in names}
 
 
 def _stamp(path: str) -> str:

@@ -72,6 +72,10 @@ class Excerpt(NamedTuple):
     label: str  # A call's tool, or the question that a message answers.
     text: str
 
+    def without_words(self) -> tuple[object, ...]:
+        """What is the same before and after redaction. The `key` stands for the text."""
+        return self[:-2]
+
 
 # What was typed; an option that the user picked; a plan that they accepted; the agent's words; a call.
 KINDS = {"typed": "user", "picked": "user", "task": "user", "answer": "assistant", "call": "call"}

@@ -196,6 +196,7 @@ class SessionState:
 
     def is_due(self, check: str) -> bool:
         """Whether a check, such as the tests, has failed or has not passed since the last edit that was seen."""
+        # A failure is noted as 0, and what never happened counts as 1: after a failure, and before any real time.
         edited_at = self._session.get("edited", {}).get("at", 1)
         return bool(self._session.get(f"passed-{check}", 1) < edited_at)
 
@@ -209,18 +210,19 @@ class SessionState:
 
 def erase_sessions(project: str) -> None:
     """Remove the state of every session that ran in a project, with its sub-agents'."""
-    folders = live_folders()
-    sessions = tuple(f"{folder.name}." for folder in folders if folder.get("place", [None])[0] == project)
-    for folder in folders:
-        if f"{folder.name}.".startswith(sessions):
-            folder.delete()
+    _erase(folder for folder in live_folders() if folder.get("place", [None])[0] == project)
 
 
 def erase_session(session: str) -> None:
     """Remove one session's state, with its sub-agents'."""
     from dangbu.home.hosts import HOSTS
 
-    names = tuple(f"{LiveFolder(host, session).name}." for host in HOSTS if session)
+    _erase(LiveFolder(host, session) for host in HOSTS if session)
+
+
+def _erase(sessions: Iterable[LiveFolder]) -> None:
+    """A sub-agent's folder has its session's name, a dot, and its own."""
+    names = tuple(f"{session.name}." for session in sessions)
     for folder in live_folders():
         if f"{folder.name}.".startswith(names):
             folder.delete()
@@ -268,6 +270,7 @@ def closing_words(answer: str) -> str:
 
 
 def kept_words(prompt: str) -> str:
+    """Redacted, and without the middle of a long one."""
     from dangbu.language.secrets import redact, redacted_end, redacted_start
 
     if len(prompt) <= 2 * _PROMPT_ENDS:

@@ -8,16 +8,16 @@ from dangbu.store.database import read_store
 
 
 def rulings_of(session: str) -> dict[str, bool]:
-    """Only what the user, their agent or the judge has decided. A store that cannot be read decides nothing."""
+    """By quote, whether it is in force, where the user, their agent or the judge has decided that.
+
+    A store that cannot be read decides nothing.
+    """
+    rulings = {}
     with suppress(DangbuError):
         if session and (store := read_store()):
             with store:
-                said = records.sightings_in_session(store, session)
-                known = {one.id: one for one in records.with_ids(store, (each.record for each in said))}
-            decided = ((each, known[each.record]) for each in said)
-            return {
-                (one.quote if one.quote in each.quote else each.quote): one.is_in_force
-                for each, one in decided
-                if one.vouched_by != "detector" or one.state == "retired"
-            }
-    return {}
+                for said in records.sightings_in_session(store, session):
+                    for record in records.with_ids(store, [said.record]):  # None if it has just been forgotten.
+                        if record.vouched_by != "detector" or record.state == "retired":
+                            rulings[record.quote if record.quote in said.quote else said.quote] = record.is_in_force
+    return rulings

@@ -298,6 +298,17 @@ def test_a_secret_is_not_cut_off_from_what_gives_it_away(before, secret):
     assert "Qk7" not in summary_of(talk)
 
 
+@pytest.mark.parametrize("heading", ["password", "비밀번호"])
+@pytest.mark.parametrize("place", ["output", "answer"])
+def test_a_table_is_redacted_before_its_rows_are_parted_from_their_heading(heading, place):
+    rows = (f"| member{number} | Hunter{number:03}!x | the login failed |" for number in range(4000))
+    table, talk = "\n".join([f"| name | {heading} | note |", *rows]), Conversation().user("list the members")
+    summary = summary_of(talk.run("psql -f members.sql", table) if place == "output" else talk.agent(table))
+
+    assert "member3999" in summary
+    assert "Hunter" not in summary
+
+
 @pytest.mark.parametrize("budget", [30, 120, 200, 400, 900])
 def test_in_a_tiny_budget_nothing_takes_the_requests_place(budget):
     request = "Export the orders of last month as CSV, with one row for each item, and mail the file to accounting."

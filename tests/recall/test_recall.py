@@ -82,6 +82,15 @@ def test_touched_files_lead_to_what_was_written(recall):
     assert "total = round(total)" in recall(talk, "#1:cart")[0]["text"]
 
 
+def test_a_file_can_be_named_though_another_path_holds_its_name(recall):
+    files = {"app.tsx": "the view", "web/app.ts": "the client", "app.ts": "the server"}
+    patch = "".join(f"*** Add File: {path}\n+{text}\n" for path, text in files.items())
+    talk = Conversation().user("Start").call("apply_patch", {"input": f"*** Begin Patch\n{patch}*** End Patch"})
+
+    for path, text in files.items():
+        assert text in recall(talk, f"#1:{path}")[0]["text"]
+
+
 def test_the_project_scope_reaches_every_host_and_no_other_project(dangbu, home, project, tmp_path):
     for number, host in enumerate(HOSTS):
         Conversation(host, project, f"session-0000000{number}").turn(
@@ -113,6 +122,16 @@ def test_secrets_are_redacted_even_when_searched_for(recall):
 def test_an_earlier_recall_is_not_found_again(recall, tool, arguments):
     talk = Conversation().turn("the vendor is Acme").call(tool, arguments, "#0 the vendor is Acme")
     assert [hit["ref"] for hit in recall(talk, "vendor")] == ["#0"]
+
+
+@pytest.mark.parametrize("heading", ["password", "비밀번호"])
+def test_a_hit_far_below_what_gives_a_secret_away_is_redacted(recall, heading):
+    rows = "".join(f"member{number},Hunter{number:03}!x\n" for number in range(900))
+    (found,) = texts(
+        recall(Conversation().user("list them").run("cat users.csv", f"name,{heading}\n{rows}"), "member850")
+    )
+    assert "member850" in found
+    assert "Hunter" not in found
 
 
 def test_an_unknown_ref_is_an_error(dangbu, tmp_path):

@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from dangbu.recall.saved import MOST_BYTES
 from support.conversation import Conversation
 
 
@@ -29,6 +30,15 @@ def test_of_a_huge_output_the_beginning_and_the_end_are_read(dangbu, tmp_path):
     saved.write_text(("ok\n" * 700_000).join(["alpha", "middle", "omega"]), encoding="utf-8")
 
     assert [len(dangbu.json("recall", path, word)["hits"]) for word in ("alpha", "middle", "omega")] == [1, 0, 1]
+
+
+def test_the_gap_in_a_huge_output_leaves_no_half_of_a_secret(dangbu, tmp_path):
+    path, saved = session_naming(tmp_path, "/x/b1.txt")
+    padding, secret = "ok\n" * 700_000, "postgres://app:zqxwombat77@db/shop"
+    head, tail = padding[: MOST_BYTES // 2 - len("postgres://app:zqxwombat77")], padding[: MOST_BYTES // 2 - 20]
+    saved.write_bytes(f"{head}{secret}\n{padding}{secret}\n{tail}".encode())
+
+    assert "wombat" not in dangbu("recall", path, "bytes left out")
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs links and pipes")

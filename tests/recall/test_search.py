@@ -163,6 +163,13 @@ def test_a_ref_does_not_lead_into_another_project(past, dangbu, tmp_path):
     assert "no session of this project" in dangbu.error("recall", "latest", f"{other.stem[-8:]}#1")
 
 
+def test_what_another_session_wrote_keeps_that_sessions_ref(past, dangbu):
+    talk = past.talk("pi").user("Fix it").edit("cart.py")
+    past.save(talk)
+    ref = f"{talk.id[-8:]}#1"
+    assert [hit["ref"] for hit in dangbu.json("recall", past.said("a new day"), f"{ref}:cart.py")["hits"]] == [ref]
+
+
 def test_the_project_scope_reads_the_transcripts_when_the_index_cannot_be_opened(past, dangbu):
     os.utime(past.said("the vendor is Acme"), (1, 1))
     past.said("another day")

@@ -5,6 +5,7 @@ from functools import cached_property
 from dangbu.compaction.dialogue import Exchange, exchanges_of
 from dangbu.compaction.preferences import Preference, Rulings, preferences_in
 from dangbu.language.denoise import DenoiseRule, DenoiseRules
+from dangbu.language.secrets import redact
 from dangbu.transcripts.session import Entry, Session
 
 _EXCHANGES_SEARCHED_FOR_PROBLEMS = 3
@@ -58,5 +59,5 @@ class Digest:
         for exchange in self.exchanges[-_EXCHANGES_SEARCHED_FOR_PROBLEMS:]:
             found += [(exchange.entry, *problem) for problem in exchange.problems(exchange.typed)]
             if answer := exchange.answer:
-                found += [(answer, *problem) for problem in exchange.problems(answer.text)]
+                found += [(answer, *problem) for problem in exchange.problems(redact(answer.text))]
         return found

@@ -12,6 +12,7 @@ from dangbu.compaction.dialogue import Exchange, asks
 from dangbu.compaction.page import Place
 from dangbu.compaction.text import sanitized, sanitized_line, shrink
 from dangbu.home.config import LayeredConfig
+from dangbu.language.secrets import redact
 from dangbu.transcripts.reports import report_in
 from dangbu.transcripts.session import Entry, ToolUse
 
@@ -64,7 +65,8 @@ class Step:
 
     @cached_property
     def whole(self) -> str:
-        text = re.sub(_DECORATION, lambda found: " " * found[0].isspace(), shrink(self.body, _LONGEST_STEP))
+        text = self.body if len(self.body) <= _LONGEST_STEP else shrink(redact(self.body), _LONGEST_STEP)
+        text = re.sub(_DECORATION, lambda found: " " * found[0].isspace(), text)
         return sanitized(re.sub(_LINK_TO_ITSELF, r"\2", text))
 
     def text(self, limit: int) -> str:

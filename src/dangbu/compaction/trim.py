@@ -2,7 +2,8 @@
 
 from collections import deque
 
-from dangbu.compaction.text import GAP
+from dangbu.compaction.text import GAP, has_password_column
+from dangbu.language.secrets import redact
 from dangbu.transcripts.session import Entry, Trim
 from dangbu.transcripts.speech import split_summary
 
@@ -76,5 +77,7 @@ def _ends(text: str, head: int, tail: int) -> str:
     """The start ends with a whole word and the end begins with a whole line, so a secret keeps its shape and name."""
     if len(text) <= head + tail:
         return text
+    if tail and has_password_column(text):
+        text = redact(text)
     start, end = text[:head], text[max(head, len(text) - tail) :]
     return "\n".join([start[: max(start.rfind("\n"), start.rfind(" "), 0)], GAP, end.partition("\n")[2]])

@@ -46,12 +46,14 @@ def expand(source: Source, names: tuple[str, ...], page: int, around: int = 0) -
 
 
 def drill_down(source: Source, asked: re.Match[str]) -> Recalled:
-    source = source.tagged(asked["session"] or "")
+    """What an entry wrote to one file."""
+    source = source.tagged(tag := asked["session"] or "")
     session, (entry,) = _find(source, [asked["ref"]])
     if any(use.call.kind in ("spawn", "other") for use in entry.uses) and entry.role == "assistant":
         session, (entry,) = _find(source, [asked["ref"]], inner_path=asked["path"])
     changes = [change for use in entry.uses for each in use.with_inner() for change in each.call.changes]
-    chosen = [change for change in changes if _is_named(change, asked["path"])]
+    chosen = [change for change in changes if change.path == asked["path"]]
+    chosen = chosen or [change for change in changes if _is_named(change, asked["path"])]
     if len({change.path for change in chosen}) != 1:
         paths = ", ".join(change.path for change in changes) or tr("none", "없음")
         raise DangbuError(
@@ -66,9 +68,9 @@ def drill_down(source: Source, asked: re.Match[str]) -> Recalled:
     end = len(lines) if asked["full"] else start + int(asked["limit"] or _DRILL_LINES)
     text = "\n".join(lines[start:end])[:_DRILL_CHARACTERS]
     end = start + text.count("\n") + 1
-    more = f"{asked['session'] or ''}{entry.ref}:{asked['path']}:{end}"
+    more = f"{tag}{entry.ref}:{asked['path']}:{end}"
     note = tr(f"{len(lines) - end} more lines: ask for {more}", f"{len(lines) - end}줄 더 있습니다: {more}")
-    hit = Hit(entry.ref, entry.line, entry.role, f"{chosen[0].path}\n{text}", session.path)
+    hit = Hit(tag + entry.ref, entry.line, entry.role, f"{chosen[0].path}\n{text}", session.path)
     return Recalled([hit], 1, 1, 1, note if end < len(lines) else "", session.warnings)
 
 
@@ -90,6 +92,7 @@ def _is_spoken(entry: Entry) -> bool:
 
 
 def _is_named(change: Change, path: str) -> bool:
+    """By any part of its path. `#12:file` asks for the only file that #12 changed."""
     return path in change.path or path == "file"
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from dangbu.calls.call import ToolCall
+from dangbu.compaction.text import has_password_column
 from dangbu.home.text import clean
 from dangbu.language.secrets import redact
 from dangbu.language.tokens import keywords
@@ -39,13 +40,13 @@ class EntryMatch:
     counts: list[int]
     length: int
     fingerprint: int
-    window: str  # The text around the match, as the entry's own is let go.
+    window: str  # The text around the match, as the entry's own is dropped.
     position: int
     score: float = 0.0
 
     @classmethod
     def at(cls, position: int, text: str, entry: Entry, way: Way, counts: list[int]) -> "EntryMatch":
-        start = max(0, position - _MARGIN)
+        start = 0 if position < _MARGIN or has_password_column(text[:position]) else position - _MARGIN
         return cls(entry, way, counts, len(text), hash(text), text[start : position + _MARGIN], position - start)
 
 

@@ -24,7 +24,7 @@ def load_saved_output(entry: Entry, transcript: str) -> None:
 
 
 def _within_limit(path: str) -> bytes:
-    """Of a larger file, the beginning and the end."""
+    """Of a larger file, the beginning and the end, in whole lines where it has any: half a secret is not redacted."""
     with open(path, "rb") as file:
         excess = os.fstat(file.fileno()).st_size - MOST_BYTES
         if excess <= 0:
@@ -32,4 +32,5 @@ def _within_limit(path: str) -> bytes:
         head = file.read(MOST_BYTES // 2)
         file.seek(excess, os.SEEK_CUR)
         gap = tr(f"\n[{excess:,} bytes left out: {path}]\n", f"\n[{excess:,}바이트 생략: {path}]\n")
-        return head + gap.encode(errors="replace") + file.read(MOST_BYTES // 2)
+        tail = file.read(MOST_BYTES // 2)
+    return (head.rpartition(b"\n")[0] or head) + gap.encode(errors="replace") + (tail.partition(b"\n")[2] or tail)

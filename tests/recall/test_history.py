@@ -275,6 +275,17 @@ def test_a_forgotten_session_stays_out_though_it_was_never_indexed_and_a_fork_re
     assert "No such file" in dangbu.error("forget", "--session", "no-such-session", "--yes")
 
 
+@pytest.mark.parametrize("opening", ["", "PLEASE IMPLEMENT THIS PLAN:\n"])
+def test_no_ref_leads_into_a_forgotten_session(past, dangbu, opening):
+    talk = past.talk().turn(f"{opening}Name it zqxwombat")
+    past.save(talk)
+    own, ref = past.said("a new day"), f"{talk.id[-8:]}#1"
+    assert "zqxwombat" in dangbu("recall", own, ref)
+
+    dangbu("forget", "--session", talk.id, "--yes")
+    assert "has no #1" in dangbu.error("recall", own, ref)
+
+
 def test_forgetting_a_record_erases_the_message_that_it_came_from(past, dangbu):
     past.said("From now on, always name it zqxwombat", "keep the ledger")
     dangbu("learn")

@@ -13,7 +13,7 @@ from dangbu.home.locale import tr
 from dangbu.home.text import clean
 from dangbu.language.secrets import redact
 from dangbu.recall.matcher import is_recall
-from dangbu.store.exclusions import Exclusions
+from dangbu.store.exclusions import Exclusions, PausedTurns
 from dangbu.store.history import Excerpt, Transcript, open_history, words_of
 from dangbu.store.quotes import message_key, short_line
 from dangbu.transcripts.jsonl import stem_of
@@ -52,12 +52,9 @@ def read_changes(excluded: Exclusions, transcript: Transcript, held: list[tuple[
 
 
 def _allowed(excerpts: list[Excerpt], project: str, excluded: Exclusions) -> Iterator[Excerpt]:
-    """A turn that began in a pause stays out to its end."""
-    is_paused = False
+    paused = PausedTurns(excluded, project)
     for excerpt in excerpts:
-        is_silenced = excluded.is_silenced(project, excerpt.time)
-        is_paused = is_silenced if excerpt.kind == "typed" else is_paused
-        if not (is_paused or is_silenced or excerpt.key in excluded.keys):
+        if not (paused.covers(excerpt.time, starts_turn=excerpt.kind == "typed") or excerpt.key in excluded.keys):
             yield excerpt
 
 

@@ -1,6 +1,7 @@
 """Recall's `project` scope: the other sessions of one project, by the history's index where that can answer."""
 
 import os
+from contextlib import suppress
 
 from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
@@ -11,6 +12,7 @@ from dangbu.recall.history import search_history
 from dangbu.recall.indexing import update_for_search
 from dangbu.recall.matcher import PATTERN_MARKS
 from dangbu.recall.query import Hit, Query, Source, tag_of
+from dangbu.recall.screen import Screen
 from dangbu.recall.terms import Wanted
 from dangbu.store.history import Filter, open_history
 from dangbu.transcripts.finder import find_sessions
@@ -35,7 +37,9 @@ class OtherSessions:
         except (DangbuError, OSError) as error:  # As in an agent's sandbox, where the state folder is read-only.
             self.warnings.append(str(error))
             paths = find_sessions(project=self.project)
-        self.sources = [Source(path, other_in=self.project) for path in paths if os.path.realpath(path) != self.own]
+        with suppress(DangbuError):  # Without the store none may be read, and the index has already said why.
+            screen = Screen(self.project) if paths else None
+            self.sources = [Source(path, screen=screen) for path in paths if os.path.realpath(path) != self.own]
 
     def _search_index(self, query: Query) -> list[str]:
         """Fill `hits`; or, where the index cannot answer, return the transcripts to read instead."""

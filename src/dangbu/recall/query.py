@@ -3,7 +3,7 @@
 import os
 import re
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import host_title
@@ -14,6 +14,9 @@ from dangbu.transcripts.finder import find_sessions, session_start
 from dangbu.transcripts.jsonl import JsonObject, stem_of
 from dangbu.transcripts.reader import session_from
 from dangbu.transcripts.session import Session, Trim
+
+if TYPE_CHECKING:
+    from dangbu.recall.screen import Screen
 
 Scope = Literal["lineage", "all", "project"]
 SCOPES: tuple[Scope, ...] = ("lineage", "all", "project")
@@ -47,21 +50,19 @@ class Query:
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """The current session: its file, or its records where it has none. `folder` stands for the project."""
+    """A session to read: its file, or its records where it has none. `folder` stands for the project."""
 
     path: str = ""
     leaf: str | None = None
     records: list[JsonObject] | None = None
     folder: str = ""
-    other_in: str = ""  # The project, if this is one of its other sessions.
+    screen: "Screen | None" = None  # If this is another session of the project.
 
     def read(self, trim: Trim, *, inner: bool = False) -> Session:
         if self.records is not None:
             return session_from(self.records, self.leaf, trim, inner=inner)
-        if self.other_in:
-            from dangbu.recall.screen import read_screened  # One's own session does without the store.
-
-            return read_screened(self.path, self.other_in, trim, inner=inner)
+        if self.screen:
+            return self.screen.read(self.path, trim, inner=inner)
         return read_or_kept(self.path, self.leaf, trim, inner=inner)
 
     def exists(self) -> bool:
@@ -71,12 +72,14 @@ class Source:
         """The session of this project that a ref names. One without a tag names this one."""
         if not tag:
             return self
+        from dangbu.recall.screen import Screen  # One's own session does without the store.
+
         project = project_of(self.folder or os.curdir)
         for path in (path for path in find_sessions() if tag_of(path) == tag):
             if (start := session_start(path))[0] and project == project_of(*start):
-                return Source(path, other_in=project)
+                return Source(path, screen=Screen(project))
         for path in (path for path in kept_paths(project) if tag_of(path) == tag):
-            return Source(path, other_in=project)
+            return Source(path, screen=Screen(project))
         english = f"no session of this project has an id that ends in {tag}"
         raise DangbuError(tr(english, f"이 프로젝트에는 ID가 {tag}(으)로 끝나는 세션이 없습니다"))
 

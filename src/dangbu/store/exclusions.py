@@ -21,6 +21,19 @@ class Exclusions(NamedTuple):
         return str(zlib.crc32(ascii((self.silences, sorted(self.keys))).encode()))
 
 
+class PausedTurns:
+    """Follows one session in order. A turn that began in a pause stays out to its end."""
+
+    def __init__(self, excluded: Exclusions, project: str) -> None:
+        self._excluded, self._project, self._began_in_pause = excluded, project, False
+
+    def covers(self, moment: float, *, starts_turn: bool) -> bool:
+        is_silenced = self._excluded.is_silenced(self._project, moment)
+        if starts_turn:
+            self._began_in_pause = is_silenced
+        return is_silenced or self._began_in_pause
+
+
 def exclusions() -> Exclusions:
     silences = [("", since, inf)] if (since := paused_since()) is not None else []
     if (store := read_store(READER_PATIENCE)) is None:

@@ -329,6 +329,23 @@ def test_the_file_of_a_newer_release_is_left_alone(past, dangbu):
     assert in_the_index(dangbu, "SELECT count(*) FROM excerpts") == [(2,)]
 
 
+@pytest.mark.parametrize("column", ["label", "text"])
+@pytest.mark.parametrize("said", ["the ledger's password is {}", "ledger 비밀번호는 {} 이야"])
+def test_a_new_release_redacts_what_an_earlier_one_kept(past, dangbu, said, column):
+    path = past.said("keep the ledger")
+    dangbu("history", "on")
+    path.unlink()
+    missed = said.format("zqxwombat77!").replace("'", "''")
+    in_the_index(dangbu, f"UPDATE excerpts SET {column} = '{missed}' WHERE kind = 'typed'")
+    in_the_index(dangbu, f"INSERT INTO words (rowid, body) SELECT number, {column} FROM excerpts")
+    in_the_index(dangbu, "UPDATE marks SET value = '0' WHERE name = 'release'")
+    assert past.files_with("wombat") == ["history.db"]
+
+    (found,) = past.texts("ledger")
+    assert said.format("[redacted]") in found
+    assert past.files_with("wombat") == []
+
+
 def test_the_first_format_opens_whole(past, dangbu):
     dangbu.state.mkdir()
     with closing(sqlite3.connect(dangbu.state / "history.db")) as index:

@@ -15,6 +15,7 @@ from dangbu import __version__
 from dangbu.home.errors import DangbuError
 from dangbu.home.files import make_state_folder, open_to_read, state_path, write_atomically
 from dangbu.home.locale import tr
+from dangbu.language.secrets import redact
 from dangbu.store.database import FILE_SUFFIXES, StoreError, move_aside
 from dangbu.store.disk import is_for_lack_of_wal, wal_advice
 from dangbu.store.exclusions import Exclusions
@@ -134,10 +135,11 @@ class HistoryFile:
         return self._marks() == {"release": __version__, "excluded": excluded.digest}
 
     def exclude(self, excluded: Exclusions) -> None:
-        """It comes before any other write: a release may tokenize otherwise than the last, so it indexes anew."""
+        """It comes before any other write: a new release may know more secrets, and may tokenize otherwise."""
         marks = self._marks()
         if marks.get("release") != __version__:
             self._execute("INSERT INTO words (words) VALUES ('delete-all')")
+            self._redact_again()
             self._add_words(_tokenized(self._execute("SELECT number, label, text FROM excerpts")))
             self._mark("release", __version__)
         if marks.get("excluded") != excluded.digest:
@@ -188,6 +190,14 @@ class HistoryFile:
         order = "kind NOT IN ('typed', 'task'), NOT on_branch, length(text) < ?, number"
         query = f"SELECT {_COLUMNS} FROM excerpts WHERE session = ? ORDER BY {order} LIMIT 1"
         return Excerpt._make(self._execute(query, (session, _SHORTEST_GOAL)).fetchone())
+
+    def _redact_again(self) -> None:
+        """Neither a kept session nor an unchanged transcript is ever read again."""
+        rows = self._execute("SELECT number, label, text FROM excerpts")
+        changed = [(*now, number) for number, *stored in rows if (now := list(map(redact, stored))) != stored]
+        if changed:
+            self._execute_many("UPDATE excerpts SET label = ?, text = ? WHERE number = ?", changed)
+            self._mark("erased", "yes")
 
     def _add_words(self, rows: Iterable[tuple[int, str]]) -> None:
         self._execute_many("INSERT INTO words (rowid, body) VALUES (?, ?)", rows)

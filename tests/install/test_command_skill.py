@@ -5,7 +5,7 @@ import json
 import pytest
 
 from dangbu.home.hosts import HOSTS
-from dangbu.hosts.installer import examine_hosts
+from dangbu.hosts.doctor import examine_hosts
 from dangbu.hosts.pi.install import extension_setup
 
 FOLDERS = {"claude-code": ".claude", "codex": ".codex"}

@@ -40,7 +40,7 @@ SECTIONS = {
         "status": Definition(
             "status", "What dangbu holds and has done here", "이 프로젝트에서 기억하는 것과 한 일", ReadOnly()
         ),
-        "doctor": Definition("setup", "Find what is wrong, and its fix", "문제와 고치는 법을 찾습니다", ReadOnly()),
+        "doctor": Definition("doctor", "Find what is wrong, and its fix", "문제와 고치는 법을 찾습니다", ReadOnly()),
         "completion": Definition(
             "integrations", "Complete commands in your shell", "셸에서 명령을 자동 완성합니다", ReadOnly()
         ),

@@ -38,6 +38,7 @@ def learned(dangbu, word):
 
 ROUTES = {
     "command": lambda dangbu, id: dangbu("forget", id),
+    "review": lambda dangbu, id: dangbu("review", id, stdin="f"),
     "in-a-host": lambda dangbu, id: HostSession(dangbu).prompt(f"/dangbu forget {id}"),
     "reworded-first": lambda dangbu, id: [dangbu("edit", id, "Be kind."), dangbu("forget", id)],
     "project": lambda dangbu, _: dangbu("forget", "--project", "--yes"),
@@ -83,6 +84,16 @@ def test_a_forgotten_session_takes_its_case_along_and_makes_no_new_one(dangbu, p
 
     assert not files_holding(dangbu.state, "how the cart works")
     assert "no case" in dangbu.error("replay", "--model", puppet.name)
+
+
+@pytest.mark.parametrize(("option", "link"), [("--out", "run"), ("--out", "run/plan.json"), ("--html", "run")])
+def test_a_repositorys_link_does_not_lead_a_saved_file_out_of_it(dangbu, project, puppet, replay, option, link):
+    corrected(dangbu, project, HABITS["zebrafish"])
+    (project / link).parent.mkdir(exist_ok=True)
+    (project / link).symlink_to(outside := dangbu.home / "outside")
+
+    assert "link" in dangbu.error("replay", "--model", puppet.name, "--yes", option, "run")
+    assert not outside.exists()
 
 
 def test_the_log_and_the_last_compaction_go_only_if_they_hold_the_words(dangbu):

@@ -16,7 +16,7 @@ from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.text import one_line, shorten
 from dangbu.language.denoise import DenoiseRule, DenoiseRules
-from dangbu.language.secrets import REDACTED, redact
+from dangbu.language.secrets import REDACTED, redact, redacted_start
 from dangbu.store.rulings import rulings_of
 from dangbu.transcripts.reader import read_session
 from dangbu.transcripts.session import Entry, Session
@@ -38,6 +38,7 @@ _LABELS = {
     "task": ("correction", "교정"),
 }
 _LONGEST_TEXT = 200
+_LONGEST_READ = 5000  # Much of that may be white space.
 
 _REPEATS_OF_BOILERPLATE = 3
 _SHORTEST_BOILERPLATE = 30
@@ -56,9 +57,8 @@ class Tag:
 
     @classmethod
     def on(cls, entry: Entry, name: str, text: str, rule: DenoiseRule | None = None, reason: str = "") -> "Tag":
-        return cls(
-            entry.line, entry.ref, name, shorten(one_line(redact(text[:5000])), _LONGEST_TEXT), str(rule or ""), reason
-        )
+        shown = shorten(one_line(redacted_start(text, _LONGEST_READ)), _LONGEST_TEXT)
+        return cls(entry.line, entry.ref, name, shown, str(rule or ""), reason)
 
     @property
     def label(self) -> str:

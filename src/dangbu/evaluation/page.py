@@ -29,6 +29,7 @@ from dangbu.evaluation.view import (
     percent,
     with_interval,
 )
+from dangbu.home.links import check_links
 from dangbu.home.locale import tr, user_language
 
 _HEAD = (
@@ -50,6 +51,7 @@ class Markup(str):
 def write_page(path: str, view: View, data: object) -> None:
     """`data` is embedded as JSON, in the element `#data`. A new file is its owner's alone: it may quote them."""
     page = _page(view, data).encode(errors="replace")
+    check_links(path)
     with open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
         file.write(page)
 

@@ -24,6 +24,7 @@ from dangbu.home.config import Config
 from dangbu.home.errors import DangbuError
 from dangbu.home.files import make_state_folder, state_path, write_atomically
 from dangbu.home.hosts import HOSTS
+from dangbu.home.links import check_links
 from dangbu.home.locale import LANGUAGES, language_of, tr
 from dangbu.hooks.events import Event
 from dangbu.hooks.handler import handle
@@ -183,6 +184,7 @@ class RunFolder:
             make_state_folder(RUNS_FOLDER)
         else:
             note_run_elsewhere(str(self.path))  # So that `forget` finds it.
+        check_links(str(self.path))
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         _write_json(self._plan, {"settings": asdict(self.settings), "selection": asdict(selection)})
 
@@ -367,13 +369,14 @@ def _block_for(host: str, session: str, project: str, request: str) -> str:
 
 
 def _write_json(path: Path, value: object) -> None:
+    check_links(str(path))
     write_atomically(path, json.dumps(value, ensure_ascii=False, indent=1).encode(errors="replace"))
 
 
 @contextmanager
 def _saved_json(path: Path) -> Iterator[Any]:
     try:
-        yield json.loads(Path(path).read_bytes())
+        yield json.loads(path.read_bytes())
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         english = f"{path} is damaged ({error!r}). Delete it to make its calls again."
         raise DangbuError(tr(english, f"{path} 파일이 손상됐습니다({error!r}). 지우면 다시 호출합니다.")) from error

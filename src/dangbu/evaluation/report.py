@@ -300,7 +300,6 @@ def _learned(habits: list[Record], times_said: dict[str, list[float]], messages:
 
 
 def _added(sent: activity.Injected) -> AddedContext:
-    syllables = (
-        sent.size - sent.characters
-    ) / 2  # Hangul takes three bytes and about one token; ASCII a quarter of one.
+    """Hangul takes three bytes and about one token; ASCII one byte and a quarter of a token."""
+    syllables = (sent.size - sent.characters) / 2
     return AddedContext(sent.pins + sent.reminders, sent.size, round(syllables + (sent.characters - syllables) / 4))

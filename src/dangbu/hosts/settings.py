@@ -18,7 +18,7 @@ from typing import Any
 import tomlkit
 
 from dangbu.home.errors import DangbuError
-from dangbu.home.files import state_path, write_atomically
+from dangbu.home.files import read_bytes, remove_file, state_path, write_atomically
 from dangbu.home.locale import tr
 from dangbu.home.text import decode, decode_to_rewrite
 from dangbu.language.secrets import redact
@@ -67,7 +67,7 @@ class FileChange:
 
     def _write(self) -> None:
         if self.after is None:
-            os.unlink(os.path.realpath(self.path))
+            remove_file(os.path.realpath(self.path))
             folder = os.path.dirname(self.path)
             with suppress(OSError):  # It is not empty.
                 while self.prunes_to and len(folder) > len(self.prunes_to):
@@ -81,8 +81,7 @@ class FileChange:
 
 def content_of(path: str) -> bytes | None:
     try:
-        with open(path, "rb") as file:
-            return file.read()
+        return read_bytes(path)
     except FileNotFoundError:
         return None
 

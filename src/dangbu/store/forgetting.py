@@ -2,14 +2,13 @@
 
 import glob
 import json
-import os
 import shutil
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from dangbu.home.files import state_path
+from dangbu.home.files import remove_file, state_path
 from dangbu.live import pause
 from dangbu.live.folder import LIVE_FOLDER
 from dangbu.live.session import erase_session, erase_sessions, erase_words
@@ -226,5 +225,5 @@ def _silence(store: Store, project: str, since: float) -> None:
 def _erase_other_files() -> None:
     shutil.rmtree(state_path(LIVE_FOLDER), ignore_errors=True)
     for path in damaged_copies() + glob.glob(f"{glob.escape(state_path('history.db'))}.damaged-*"):
-        os.unlink(path)
+        remove_file(path)
     erase_saved_files()

@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 from itertools import product
 from pathlib import Path
 
-from dangbu.home.files import state_path
+from dangbu.home.files import state_path, when_free
 from dangbu.home.locale import tr
 from dangbu.store import changes
 from dangbu.store.adopted import outdate_positions, seen_lines
@@ -54,7 +54,7 @@ def salvage() -> list[str]:
         with open_store() as store, store.transaction():
             count = _copy_records(path, store)
             outdate_positions(store)
-        os.replace(path, path + SALVAGED)
+        when_free(os.replace, path, path + SALVAGED)
         english = (
             f"Records salvaged: {count}. `dangbu learn` finds lost habits again. "
             f"The damaged file is kept as {path}{SALVAGED}; delete it once you no longer need it."

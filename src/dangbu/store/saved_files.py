@@ -10,7 +10,7 @@ import shutil
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 
-from dangbu.home.files import make_state_folder, state_path, write_atomically
+from dangbu.home.files import make_state_folder, read_bytes, remove_file, state_path, write_atomically
 from dangbu.live.health import LOG_FILE
 from dangbu.store.quotes import LONGEST_QUOTE, bare_words, fingerprints, short_hash
 
@@ -44,11 +44,10 @@ def erase_saved_files() -> None:
 def _saved_files() -> list[str]:
     paths = _matching(state_path(), f"{LOG_FILE}*", "last-compaction.json*")
     for run in _matching(state_path(RUNS_FOLDER), "*"):
-        if not run.endswith(_ELSEWHERE):
+        if run.endswith(_ELSEWHERE):
+            paths += filter(_is_of_a_run, _matching(os.fsdecode(read_bytes(run)), *_OF_A_RUN))
+        else:
             paths += _matching(run, *_OF_A_RUN)
-            continue
-        with open(run, "rb") as note:
-            paths += filter(_is_of_a_run, _matching(os.fsdecode(note.read()), *_OF_A_RUN))
     return paths
 
 
@@ -71,8 +70,7 @@ def _content(path: str) -> object:
     text = ""
     with suppress(OSError, ValueError, RecursionError):
         if os.path.isfile(path):
-            with open(path, "rb") as file:
-                text = file.read().decode(errors="replace")
+            text = read_bytes(path).decode(errors="replace")
             return json.loads(text)
     return text
 
@@ -90,7 +88,7 @@ def _delete(paths: Iterable[str]) -> None:
     failures = []
     for path in paths:
         try:
-            os.unlink(path)
+            remove_file(path)
         except FileNotFoundError:
             continue
         except OSError as error:

@@ -7,6 +7,7 @@ import pytest
 from support.evidence import said, unwrapped
 from support.hooks import HostSession
 from support.in_process import InProcess
+from support.judge import verdicts
 
 
 @pytest.fixture(params=["en", "ko"])
@@ -50,3 +51,16 @@ def test_adopt_and_history_are_advised_until_they_are_done(dangbu, project):
         assert name in advice(dangbu)
         dangbu(*command.split())
         assert name not in advice(dangbu)
+
+
+def test_the_judge_is_advised_until_it_is_on_and_has_read_the_guesses(dangbu, home, project, server):
+    said(home, project, 2, "Fix the cart.", habit := "Always use pnpm, never npm.")
+    dangbu("learn")
+    assert all(command in dangbu("status") for command in ("judge on", "learn --judge", "dangbu review"))
+    dangbu.configure({"judge": {"model": "server"}})
+    server.window, server.replies = 100_000, [verdicts((2, habit))] * 2
+
+    dangbu("learn", "--judge", "--yes")
+    dangbu("judge", "on", "--yes")
+
+    assert not any(command in dangbu("status") for command in ("judge on", "dangbu learn", "dangbu review"))

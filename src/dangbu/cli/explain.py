@@ -7,6 +7,7 @@ from dangbu.cli.console import (
     language_option,
     print_json,
     print_table,
+    print_text,
     print_warnings,
 )
 from dangbu.cli.records import (
@@ -84,7 +85,7 @@ def _print_reasons(matches: list[Match]) -> None:
 
 def _print_block(heading: str, text: str) -> None:
     click.secho(heading, bold=True)
-    click.echo(f"{text or tr('(nothing)', '(없음)')}\n")
+    print_text(f"{text or tr('(nothing)', '(없음)')}\n")
 
 
 def _match_row(match: Match) -> list[str]:

@@ -35,10 +35,9 @@ _LINES_TRIED_WHEN_FULL = 5
 class Pin:
     """A block, and the ids of the records that its context now holds, in the block or in the host's own files."""
 
-    def __init__(self, text: str, ids: list[str], left_out: int) -> None:
+    def __init__(self, text: str, ids: list[str]) -> None:
         self.text = text
         self.ids = ids
-        self.left_out = left_out
 
 
 def send_pin(event: Event, reply: Reply) -> None:
@@ -141,11 +140,11 @@ class _Composer:
         left_out = max(0, self.forbidden.total + self.habits.total - len(ids))
         parts = [part for part in (self.forbidden.text, self.restored, skill, self.habits.text) if part]
         if not parts:
-            return Pin("", ids, left_out)
+            return Pin("", ids)
         if left_out:
             uncounted = MOST_COUNTED in (self.forbidden.total, self.habits.total)
             parts.append(self.left_out_line(f"{left_out}+" if uncounted else str(left_out)))
-        return Pin(self.frame(parts), ids, left_out)
+        return Pin(self.frame(parts), ids)
 
     def spend(self, text: str) -> str:
         self.room -= self.measure(text) + 1 if text else 0

@@ -1,5 +1,7 @@
 """The process that a hook starts after a turn: it learns, updates the history, then lets the judge work.
 
+The whole transcript is read each time, so on a very large one the notice comes late.
+
 python -m dangbu.learning.background HOST SESSION TRANSCRIPT PROJECT [unattended] [late] [ended]
 """
 

@@ -97,3 +97,13 @@ def test_the_judges_queue_holds_no_secret_that_a_cut_or_a_clause_parted_from_its
 
     assert "[redacted]" in dangbu("list", "--json")
     assert [name for secret in ("Maple2031", "Zq7X", "Birch4417") for name in files_holding(dangbu.state, secret)] == []
+
+
+def test_an_export_hides_a_secret_that_an_earlier_release_stored(dangbu):
+    dangbu("remember", "a draft")
+    call = json.dumps({"name": "Bash", "arguments": {"command": "redis-cli -a Maple2031x"}})
+    with closing(sqlite3.connect(dangbu.state / "memory.db")) as connection, connection:
+        connection.execute("UPDATE corrections SET quote = ?1, request = ?1, call = ?2", ("use PW: Maple2031x", call))
+
+    exported = dangbu("export", "--with-context")
+    assert (exported.count("[redacted]"), "Maple2031x" in exported) == (3, False)

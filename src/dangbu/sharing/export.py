@@ -22,7 +22,7 @@ from dangbu.home.errors import DangbuError
 from dangbu.home.locale import tr
 from dangbu.home.text import clean
 from dangbu.language.quoting import printable
-from dangbu.language.secrets import redact
+from dangbu.language.secrets import redact, redacted_start
 from dangbu.learning.check_trial import are_sound, are_texts, tested
 from dangbu.sharing.places import UNLABELLED, label_of
 from dangbu.store.database import Store
@@ -90,7 +90,7 @@ def _record_line(label: str, one: Record, *, with_context: bool) -> str:
     stated = json.loads(one.stated or "{}")
     is_plain = stated.keys() <= set(_STOPS)
     fields = {
-        "quote": one.quote,
+        "quote": redact(one.quote),  # Again: the release that stored it may have known fewer secrets.
         "state": one.state,
         "category": one.category,
         "onlyHost": one.only_host,
@@ -107,7 +107,9 @@ def _record_line(label: str, one: Record, *, with_context: bool) -> str:
         "retiredAt": _written(one.retired_at) if one.state == "retired" else "",
     }
     if with_context:
-        fields |= {"host": one.host, "request": one.request, "call": json.loads(one.call or "null")}
+        call = json.loads(one.call or "null")
+        call = call and json.loads(call_json(ToolCall(call["name"], call["arguments"])))
+        fields |= {"host": one.host, "request": redact(one.request), "call": call}
     return _line(label, one.id, one.kind, fields)
 
 
@@ -194,7 +196,7 @@ class _Fields:
         return min(max(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp(), 0), time.time())
 
     def wrong(self, name: str, choices: Sequence[str] = ()) -> DangbuError:
-        value = printable(redact(clean(json.dumps(self.values.get(name), ensure_ascii=False)[:500]))[:60])
+        value = printable(redacted_start(clean(json.dumps(self.values.get(name), ensure_ascii=False)), 60))
         hint = f" ({' | '.join(choices)})" if choices else ""
         return DangbuError(tr(f'"{name}"{hint} cannot be {value}.', f'"{name}"{hint} 값이 올바르지 않습니다: {value}.'))
 

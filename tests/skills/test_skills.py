@@ -99,14 +99,11 @@ def test_a_skill_that_an_earlier_release_named_is_found_by_what_was_typed_then(d
     assert dangbu("skill", "show", "C++ expert") == "templates\n"
 
 
-def test_a_new_skill_hides_one_of_another_folder_only_with_force(dangbu, home):
+def test_a_script_is_told_that_its_new_skill_hides_one_of_another_folder(dangbu, home):
     theirs = write(home / ".claude/skills/배포/SKILL.md", "theirs")
     dangbu("skill", "use", "배포")
-    refusal = dangbu.error("skill", "create", "배포", stdin="ours")
-    assert str(theirs) in refusal
-    assert "--force" in refusal
-    assert dangbu("skill", "show", "배포") == "theirs\n"
-    dangbu("skill", "create", "배포", "--force", stdin="ours")
+    done = dangbu.run("skill", "create", "배포", stdin="ours")
+    assert (done.returncode, str(theirs) in done.stderr) == (0, True)
     assert (dangbu("skill", "show", "배포"), dangbu("skill", "show"), theirs.read_text()) == (
         "ours\n",
         "ours\n",

@@ -63,7 +63,7 @@ def skill_list(as_json: bool) -> None:
 
 @skill_command.command("create")
 @click.argument("name")
-@click.option("--force", is_flag=True, help="Overwrite a skill of the same name, or hide one of another folder.")
+@click.option("--force", is_flag=True, help="Overwrite a skill of the same name.")
 @language_option
 def skill_create(name: str, force: bool) -> None:
     """Write a skill, reading its prompt from stdin, and print its path.
@@ -73,10 +73,13 @@ def skill_create(name: str, force: bool) -> None:
       dangbu skill create "코드 리뷰어" < reviewer.md
     """
     skills, is_typed = _skills(), sys.stdin.isatty()
+    if (listed := skills.namesake(name)) and not force:
+        duplicate = DuplicateSkillError(listed)
+        if is_typed:  # Before the prompt is typed, which a refusal would lose.
+            force = click.confirm(plain(duplicate.question), abort=True, err=True)
+        elif force := duplicate.hides:  # A script cannot be asked, and nothing is lost.
+            print_warnings([duplicate.fact])
     if is_typed:
-        # Before the prompt is typed, which a refusal would lose.
-        if (listed := skills.namesake(name)) and not force:
-            force = click.confirm(plain(DuplicateSkillError(listed).question), abort=True, err=True)
         end = "Ctrl-Z, Enter" if os.name == "nt" else "Ctrl-D"
         click.echo(tr(f"Type the prompt, then {end}:", f"프롬프트를 입력하고 {end}를 누르세요:"), err=True)
     prompt = decode(sys.stdin.buffer.read())

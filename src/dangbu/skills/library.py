@@ -50,12 +50,13 @@ class DuplicateSkillError(DangbuError):
                 f"{name} is listed already, from {path}. A new one hides it in dangbu, and leaves its file as it is.",
                 f"{name} 스킬이 이미 {path}에 있습니다. 새로 만들면 그 파일은 그대로 두고 dangbu에서만 가립니다.",
             )
-            advice = tr("Choose another name, or add --force.", "다른 이름을 쓰거나 --force를 붙이세요.")
+            advice = tr("Choose another name.", "다른 이름을 쓰세요.")
             self.question = f"{fact} {tr('Create it anyway?', '그래도 만들까요?')}"
         else:
             fact = tr(f"{path} exists.", f"{path} 파일이 이미 있습니다.")
             advice = tr("Add --force to overwrite it.", "덮어쓰려면 --force를 붙이세요.")
             self.question = tr(f"{name} exists. Overwrite it?", f"{name} 스킬이 이미 있습니다. 덮어쓸까요?")
+        self.fact = fact
         super().__init__(f"{fact} {advice}")
 
 

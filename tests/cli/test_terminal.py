@@ -18,7 +18,8 @@ HABIT = f"앞으로 배포는 항상 {STEERING} staging 먼저 해"
 COMMANDS = """
     recall latest | recall latest staging | recall latest #0 | recall latest #2 | recall latest --touched
     search staging | compact | analyze | list --all-projects | explain staging | status | report --no-judge | export
-    skill list | skill show tutor | adopt --dry-run | learn --dry-run | history | check staging"""
+    skill list | skill show tutor | adopt --dry-run | learn --dry-run | history | check staging
+    ask hi --skill tutor --show-prompt"""
 WITH_JSON = ("recall latest #2", "search staging", "compact", "analyze", "list", "skill list", "adopt")
 
 

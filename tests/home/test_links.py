@@ -115,9 +115,24 @@ def test_a_loop_does_not_hide_where_a_link_leads(dangbu, home, project, hazard):
 def test_a_typed_path_is_not_followed_out_of_a_repository(dangbu, home, project, hazard, kind):
     dangbu("remember", "Always use pnpm.")
     hazard(project / "team.json", kind)
-    for command in (("export", "-o"), ("import",), ("analyze", "--config")):
+    for command in (
+        ("export", "-o"),
+        ("import",),
+        ("analyze", "--config"),
+        ("compact",),
+        ("report", "--html"),
+    ):
         assert "the link team.json leads out" in dangbu.error(*command, "team.json")
     assert [path.read_text() for path in (home / "private").iterdir()] == [f"- {PRIVATE}\n"]
+
+
+def test_a_brain_gives_no_note_from_outside_its_repository(dangbu, project, hazard):
+    hazard(project / "docs/cluster.md", "outside")
+    asked = dangbu.run("ask", "kubectl delete", "--brain", "docs", "--show-prompt")
+    assert PRIVATE not in asked.stdout
+    assert "the link docs/cluster.md leads out" in asked.stderr
+    hazard(project / "wiki", "folder")
+    assert "the link wiki leads out" in dangbu.error("ask", "kubectl", "--brain", "wiki", "--show-prompt")
 
 
 def test_a_huge_config_is_refused(dangbu, project, hazard):

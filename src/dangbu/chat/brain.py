@@ -14,9 +14,10 @@ from dataclasses import dataclass
 from dangbu import __version__
 from dangbu.home.choices import state_name
 from dangbu.home.errors import DangbuError
-from dangbu.home.files import make_state_folder, read_text, state_path
+from dangbu.home.files import make_state_folder, state_path
+from dangbu.home.links import check_links, read_whole
 from dangbu.home.locale import tr
-from dangbu.home.text import clean
+from dangbu.home.text import clean, decode
 from dangbu.language.secrets import redact
 from dangbu.language.tokens import keywords, pairs
 from dangbu.skills.persona import split_front_matter
@@ -69,11 +70,16 @@ class NoteSection:
 
 class Brain:
     def __init__(self, folder: str) -> None:
-        self.folder = os.path.realpath(os.path.expanduser(folder))
+        self._named = os.path.expanduser(folder)
+        self.folder = os.path.realpath(self._named)
         self.index = state_path("brains", f"{state_name(self.folder)}.db")
         self.warnings: list[str] = []
 
     def check(self) -> None:
+        try:
+            check_links(self._named)
+        except OSError as error:
+            raise DangbuError(f"{self._named}: {error.strerror}") from error
         if not os.path.isdir(self.folder):
             raise DangbuError(
                 tr(
@@ -153,9 +159,7 @@ class Brain:
     def _read(self, name: str) -> str:
         path = os.path.join(self.folder, name)
         try:
-            if os.path.getsize(path) <= LARGEST_NOTE:
-                return read_text(path)
-            problem = tr("over 5 MB", "5MB 초과")
+            return decode(read_whole(path, LARGEST_NOTE), path)
         except OSError as error:
             problem = str(error.strerror)
         self.warnings.append(clean(tr(f"Skipped {name}: {problem}", f"{name} 노트를 건너뛰었습니다: {problem}")))

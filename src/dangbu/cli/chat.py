@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import re
 import select
 import sys
 from collections.abc import Callable
@@ -22,7 +21,8 @@ from dangbu.chat.conversation import (
     waiting_status,
 )
 from dangbu.chat.negative import negative_lines
-from dangbu.cli.console import language_option, print_warnings
+from dangbu.cli.console import language_option, print_text, print_warnings
+from dangbu.cli.terminal import plain
 from dangbu.home.choices import load_choices
 from dangbu.home.config import load_config
 from dangbu.home.errors import DangbuError
@@ -33,7 +33,6 @@ from dangbu.models.discovery import Model, discover
 from dangbu.models.server import Completion
 from dangbu.skills.library import Skills
 
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # An answer must not steer the terminal.
 _NOTES_WORTH_A_COUNT = 200
 _QUESTION_OPTIONS = (
     click.option("--skill", metavar="NAME", default="", help="A persona from `dangbu skill list`."),
@@ -86,7 +85,7 @@ def ask_command(
         return
     attempt = Attempt(conversation, question, AnswerPrinter())
     request = attempt.preview(_choose_model(model, url) if model or url else None)
-    click.echo(request.system.text())
+    print_text(request.system.text())
     _print_notices(attempt.turn.notices + request.notices)
 
 
@@ -113,7 +112,7 @@ def chat_command(skill: str, negative: tuple[str, ...], brain: str | None, model
         try:
             chat.take(line or "")
         except DangbuError as error:
-            click.echo(f"{tr('Error', '오류')}: {error}", err=True)
+            print_text(f"{tr('Error', '오류')}: {error}", err=True)
         except KeyboardInterrupt:
             continue
 
@@ -163,7 +162,7 @@ class AnswerPrinter(Listener):
     def _print(self, text: str) -> None:
         # What was printed need not start the text: it may have turned out to be thinking.
         new = text.removeprefix(self._printed) if text.startswith(self._printed) else f"\n\n{text}"
-        click.echo(_CONTROLS.sub("", new), nl=False)
+        click.echo(plain(new), nl=False)
         self._printed = text
 
     def _show_status(self, status: str) -> None:
@@ -210,7 +209,7 @@ class TerminalChat:
                 self.conversation, self.latest = _new_conversation(), None
             case "/prompt":
                 sent = self.latest and self.latest.sent
-                click.echo(sent.text() if sent else tr("Nothing was sent yet.", "아직 보낸 것이 없습니다."))
+                print_text(sent.text() if sent else tr("Nothing was sent yet.", "아직 보낸 것이 없습니다."))
             case _:
                 _print_notices([_SLASH_COMMANDS])
         _print_notices([self.status()])
@@ -245,13 +244,13 @@ def _print_answer(conversation: Conversation, question: ChatQuestion, model: Mod
         printer.finish(attempt.turn.answer)
         notes = [f"[{number}] {note.path}:{note.line}" for number, note in enumerate(attempt.turn.notes, 1)]
         _print_notices(notes + attempt.turn.notices)
-        print_warnings(filter(None, [_CONTROLS.sub("", attempt.turn.warning)]))
+        print_warnings(filter(None, [attempt.turn.warning]))
     return attempt
 
 
 def _print_notices(notices: list[str]) -> None:
     for notice in notices:
-        click.secho(_CONTROLS.sub("", notice), dim=None if os.environ.get("NO_COLOR") else True, err=True)
+        click.secho(plain(notice), dim=None if os.environ.get("NO_COLOR") else True, err=True)
 
 
 def _read_message() -> str | None:

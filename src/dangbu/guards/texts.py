@@ -117,11 +117,10 @@ def _part_of(text: str, part: str, path: str) -> str:
 
 
 def _on_disk(path: str) -> str:
-    try:
-        if not os.path.isfile(path) or os.path.getsize(path) >= LARGEST_FILE:
-            return ""
-        with open(path, encoding="utf-8", errors="replace") as file:  # As the agent's own tools read it.
-            return file.read()
+    from dangbu.home.links import read_whole
+
+    try:  # As the agent's own tools read it.
+        return read_whole(path, LARGEST_FILE).decode(errors="replace").replace("\r\n", "\n")
     except (OSError, ValueError):
         return ""
 

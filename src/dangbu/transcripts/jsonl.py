@@ -11,6 +11,7 @@ from typing import IO, Any
 
 import orjson
 
+from dangbu.home.links import check_links
 from dangbu.home.locale import tr
 from dangbu.home.text import clean, decode
 
@@ -35,6 +36,7 @@ def stem_of(path: str) -> str:
 
 def read_records(path: str, warnings: list[str]) -> Iterator[Numbered]:
     """Each record with its 1-based line. What cannot be read is named in `warnings`."""
+    check_links(path)
     with io.BufferedReader(io.FileIO(path), 2**20) as file:
         lines: Iterator[bytes] = iter(lambda: file.readline(MAX_LINE_BYTES), b"")
         if file.peek(4)[:4] == _ZSTANDARD:

@@ -46,11 +46,10 @@ def templates_in(folders: Iterable[str]) -> list[Template]:
     templates = []
     for path in (path for folder in folders for path in sorted(glob.glob(os.path.join(glob.escape(folder), "*.md")))):
         with suppress(OSError, DangbuError):
-            if os.path.isfile(path) and os.path.getsize(path) <= _LARGEST_FILE:
-                body = _FRONT_MATTER.sub("", read_text(path))
-                parts = _PLACEHOLDER.split(body.strip())
-                defaults = [placeholder.partition(":-")[2][:-1] for placeholder in parts[1::2]]
-                fixed = [part.strip() for part in parts[::2]]
-                templates.append(Template(os.path.basename(path).removesuffix(".md"), fixed, defaults))
+            body = _FRONT_MATTER.sub("", read_text(path))
+            parts = _PLACEHOLDER.split(body.strip())
+            defaults = [placeholder.partition(":-")[2][:-1] for placeholder in parts[1::2]]
+            fixed = [part.strip() for part in parts[::2]]
+            templates.append(Template(os.path.basename(path).removesuffix(".md"), fixed, defaults))
     sized = [(sum(map(len, template.fixed)), template) for template in templates]
     return [template for size, template in sorted(sized, key=lambda pair: -pair[0]) if size >= SHORTEST_TEMPLATE]

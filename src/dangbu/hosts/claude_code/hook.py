@@ -158,9 +158,10 @@ def _saved_tasks(folder: str) -> object:
     path = os.path.join(folder, CLAUDE_CODE.project_folder, "scheduled_tasks.json")
     if not os.path.isfile(path):
         return None
+    from dangbu.home.links import read_whole
+
     try:
-        with open(path, "rb") as file:
-            return json.load(file)["tasks"]
+        return json.loads(read_whole(path, 10**6))["tasks"]
     except (OSError, ValueError, LookupError, TypeError, RecursionError):
         return None
 

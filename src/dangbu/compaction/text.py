@@ -9,13 +9,6 @@ from dangbu.language.secrets import redact
 GAP = "[…]"
 _CONTROLS = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\0-\x08\x0e-\x1b\x7f]")
 _BREAKS = ("\n", ". ", " ")  # Where to cut, best first.
-_PASSWORD_HINTS = ("assword", "ASSWORD", "비밀번호", "비번")
-_PASSWORD_COLUMN = r"(?i)[|,\t] *(?:password|비밀번호|비번) *[|,\t\r\n]"
-
-
-def has_password_column(text: str) -> bool:
-    """Most secrets are known by their own line, so a long output can be cut first, which is far quicker. Not these."""
-    return any(hint in text for hint in _PASSWORD_HINTS) and re.search(_PASSWORD_COLUMN, text) is not None
 
 
 def sanitized(text: str) -> str:

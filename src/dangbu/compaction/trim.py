@@ -2,8 +2,8 @@
 
 from collections import deque
 
-from dangbu.compaction.text import GAP, has_password_column
-from dangbu.language.secrets import redact
+from dangbu.compaction.text import GAP
+from dangbu.language.secrets import has_password_column, redact
 from dangbu.transcripts.session import Entry, Trim
 from dangbu.transcripts.speech import split_summary
 

@@ -11,6 +11,7 @@ from itertools import islice
 Span = tuple[int, int]
 
 REDACTED = "[redacted]"
+_COLUMN_NAMES = ("password", "비밀번호", "비번")
 _LONGEST_JUDGED = 200  # A longer value is judged by its start.
 _MARGIN = 8000  # Read beyond a cut, so that a secret which lies across it is seen whole, with its name.
 
@@ -43,6 +44,12 @@ def redacted_end(text: str, length: int) -> str:
     if len(text) <= length + _MARGIN:
         return redact(text)[-length:]
     return redact(text[-length - _MARGIN :])[_LONGEST_JUDGED:][-length:]
+
+
+def has_password_column(text: str) -> bool:
+    """Most secrets are known by their own line, so a long output can be cut first, which is far quicker. Not these."""
+    is_named = any(hint in text for hint in ("assword", "ASSWORD", *_COLUMN_NAMES[1:]))
+    return is_named and _has(rf"(?i)[|,\t] *(?:{'|'.join(_COLUMN_NAMES)}) *[|,\t\r\n]", text)
 
 
 def _matches(pattern: str, text: str) -> Iterator[re.Match[str]]:
@@ -311,7 +318,7 @@ def _in_tables(text: str) -> Iterator[Span]:
                 at = start + line.index(value, sum(len(cell) + 1 for cell in cells[:column]))
                 yield from _if_a_password(text, at, at + len(value))
         elif "-+-" not in line:
-            names = (cell.strip().lower() in ("password", "비밀번호", "비번") for cell in cells)
+            names = (cell.strip().lower() in _COLUMN_NAMES for cell in cells)
             column = next((at for at, is_it in enumerate(names) if is_it and at), None)
         start += len(line) + 1
 
@@ -326,5 +333,5 @@ _FINDERS = (
     (_in_commands, ("mysql", "mariadb", "login ", "sshpass", "mongo", "redis-cli", "curl ")),
     (_after_an_option, (" -p ", " -a ", " -w ")),
     (_in_logins, (" / ", " password", " 비밀번호", " 비번", "sudo -s")),
-    (_in_tables, ("password", "비밀번호", "비번")),
+    (_in_tables, _COLUMN_NAMES),
 )

@@ -10,9 +10,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from dangbu.calls.call import ToolCall
-from dangbu.compaction.text import has_password_column
 from dangbu.home.text import clean
-from dangbu.language.secrets import redact
+from dangbu.language.secrets import has_password_column, redact
 from dangbu.language.tokens import keywords
 from dangbu.transcripts.session import Entry
 

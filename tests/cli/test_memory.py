@@ -133,6 +133,23 @@ def test_a_forgotten_habit_is_gone_from_every_file_and_is_not_learned_again(dang
     assert ZEBRA in quotes(dangbu)
 
 
+@pytest.mark.parametrize("what", ["rule", "project", "session"])
+def test_forgetting_takes_the_words_of_a_call_that_was_just_stopped(dangbu, what):
+    dangbu("forbid", "never force push")
+    [rule] = dangbu.json("list")
+    session = HostSession(dangbu)
+    session.conversation.turn("Ship it.")
+    session.save()
+    session.shell("git push -f origin zebrafish")
+    assert files_holding(dangbu.state, "zebrafish")
+    dangbu(
+        "forget",
+        *{"rule": [rule["id"]], "project": ["--project"]}.get(what, ["--session", session.transcript]),
+        "--yes",
+    )
+    assert files_holding(dangbu.state, "zebrafish") == []
+
+
 @pytest.mark.parametrize(("scope", "left"), [("--project", ["elsewhere"]), ("--all", [])])
 def test_forgetting_in_bulk_asks_first_and_keeps_only_the_past_out(dangbu, scope, left):
     remember(dangbu, "elsewhere", cwd=dangbu.home)

@@ -13,6 +13,7 @@ from dangbu.live import pause
 from dangbu.live.folder import LIVE_FOLDER
 from dangbu.live.session import erase_session, erase_sessions, erase_words
 from dangbu.store import adopted
+from dangbu.store.activity import flush_notes
 from dangbu.store.changes import delete, overwrite
 from dangbu.store.database import Store, drop_loss, store_path
 from dangbu.store.progress import mark_turn
@@ -44,6 +45,7 @@ def forget(
     """
     if not records:
         return
+    flush_notes(store)  # A stop that is still only noted holds the call's words.
     with store.transaction():
         marks = {mark for one in records if not one.file for mark in _fingerprints_of(store, one)}
         wordings = [words for one in records for words in _erase(store, one, for_good, (dates or {}).get(one.id))]
@@ -57,6 +59,7 @@ def forget(
 def forget_everything(store: Store, project: str | None) -> int:
     """All of one project, or with None of all. What was said so far stays unlearned; what is said later counts."""
     scope, values = ("", ()) if project is None else ("WHERE project = ?", (project,))
+    flush_notes(store)
     with store.transaction():
         records = select(store, scope, *values)
         wordings = [words for one in records for words in _erase(store, one, for_good=False)]
@@ -89,6 +92,7 @@ def only_in_session(store: Store, session: str) -> list[Record]:
 
 def forget_session(store: Store, session: str, keys: Iterable[str]) -> None:
     """`keys` name its excerpts, which thereby stay out of the history, also where a fork has copied them."""
+    flush_notes(store)
     with store.transaction():
         for key in keys:
             mark_turn(store, key, forgotten=True)

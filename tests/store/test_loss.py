@@ -43,6 +43,13 @@ def test_so_it_does_for_a_store_of_the_first_release(dangbu, mishap):
     assert "guards are off" in notice(dangbu)
 
 
+@pytest.mark.parametrize("mishap", [*MISHAPS.values(), lambda path: path.write_bytes(b"junk" * 2000)])
+def test_check_says_why_nothing_is_stopped(dangbu, mishap):
+    dangbu("forbid", "never force push")
+    mishap(dangbu.state / "memory.db")
+    assert "memory.db" in dangbu.run("check", "git push -f").stderr
+
+
 def problems(dangbu):
     """Those that `status` names, which `doctor` must name too."""
     found = dangbu.json("status")["problems"]

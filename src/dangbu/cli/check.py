@@ -5,7 +5,7 @@ import os
 import click
 
 from dangbu.calls.call import ToolCall
-from dangbu.cli.console import json_option, language_option, print_json
+from dangbu.cli.console import json_option, language_option, print_json, print_warnings
 from dangbu.cli.records import this_project
 from dangbu.guards.guard import ANSWER
 from dangbu.guards.wording import describe
@@ -14,6 +14,7 @@ from dangbu.home.project import checkout_of
 from dangbu.hooks.offences import Checker, Offence
 from dangbu.language.quoting import printable, quoted
 from dangbu.live.session import LatestMessage, closing_words, kept_words
+from dangbu.store.troubles import troubles
 from dangbu.transcripts.speech import typed_words
 
 
@@ -53,6 +54,7 @@ def check_command(
         raise click.UsageError(tr(english, "명령(따옴표로 묶어서), --write, --read, --answer 중 하나를 지정하세요."))
     if asked and prompt is None:
         raise click.UsageError(tr("--asked needs your reply, as --prompt.", "--asked에는 답(--prompt)이 필요합니다."))
+    print_warnings(map(str, troubles(tries_wal=False)))  # Or "Allowed" would hide that the guards are off.
     checker = Checker(this_project(), checkout_of(os.getcwd()), os.getcwd())
     if prompt is not None:
         checker.message = LatestMessage([[closing_words(asked), kept_words(typed_words(prompt))]])

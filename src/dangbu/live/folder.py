@@ -63,7 +63,7 @@ class LiveFolder:
     def once(self, name: str) -> bool:
         """True for the first caller only, even among hooks that run at once; never true if it can't be recorded."""
         try:
-            self._create(self.file(name), b"true", os.O_EXCL)
+            self._create(self.file(name), b"", os.O_EXCL)  # Empty, as a full disk mostly still takes a name.
         except OSError:
             return False
         return True

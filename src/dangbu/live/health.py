@@ -57,13 +57,13 @@ def note_error(host: str, error: BaseException) -> str:
 
 
 def is_news(error: BaseException, *, if_unrecorded: bool = False) -> bool:
-    """True once a day for each kind of trouble. A full disk mostly takes the name of a file, and that is enough."""
+    """True once a day for each kind of trouble."""
     folder, today = _health(), f"told.{int(time.time() // 86400)}."
     name, names = today + _cause(error), folder.names()
     if name in names:
         return False
     folder.drop(*(old for old in names if old.startswith("told.") and not old.startswith(today)))
-    return folder.once(name) or if_unrecorded or _is_empty(folder.file(name))
+    return folder.once(name) or if_unrecorded
 
 
 def log(text: str) -> None:
@@ -88,10 +88,6 @@ def log(text: str) -> None:
 
 def _cause(error: BaseException) -> str:
     return str(getattr(error, "cause", type(error).__name__))
-
-
-def _is_empty(path: str) -> bool:
-    return os.path.exists(path) and not os.path.getsize(path)
 
 
 def _health() -> LiveFolder:

@@ -1,4 +1,7 @@
-"""Where the paths of a call lead, when there is a symbolic link on the way."""
+"""Where the paths of a call lead, when there is a symbolic link on the way.
+
+A hard link is not seen, nor a link whose name comes from a variable or a wildcard.
+"""
 
 from __future__ import annotations
 

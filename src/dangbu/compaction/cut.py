@@ -1,4 +1,8 @@
-"""Where the summary ends and the messages that the host keeps word for word begin. The rules are pi-vcc-ko's."""
+"""Where the summary ends and the messages that the host keeps word for word begin. The rules are pi-vcc-ko's.
+
+Turns that the host keeps are not told again, but a check that they ran again, or a rule that they lifted, is no longer
+listed.
+"""
 
 import re
 from collections.abc import Container

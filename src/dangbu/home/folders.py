@@ -31,7 +31,10 @@ class Note:
 
 
 def mark_of(folder: str) -> int:
-    """The microsecond at which git made this repository, or 0. A move keeps it, and no clone brings it along."""
+    """The microsecond at which git made this repository, or 0. A move keeps it, and no clone brings it along.
+
+    It changes if `description` is edited, or if a move keeps coarser times. The records then stay behind.
+    """
     written_once = os.path.join(git_folder(folder) or folder, "description")  # A bare one is its own git folder.
     made = os.lstat(written_once).st_mtime_ns // 1000 if os.path.lexists(written_once) else 0
     return made if made % 10**6 else 0  # A time in whole seconds may be another's by chance.

@@ -35,6 +35,7 @@ def follow(folder: str, patience: float = 0) -> str | None:
     name, mark, meanwhile = project_name(here), mark_of(here), None
     try:
         projects = _projects()
+        # While any repository is at the old path its records stay there, so two that swap names swap records.
         renamed = [one for one in projects if mark and (note := note_of(one)).mark == mark and note.is_gone]
         if sources := renamed + [one for one in projects if _is_submodule(one, name)]:
             meanwhile = renamed[0] if renamed else name

@@ -27,6 +27,7 @@ class PiReader(HostReader):
     def __init__(self, session: Session, trim: Trim | None) -> None:
         super().__init__(session, trim)
         self.tree = Tree()
+        # Messages count from 0, as in pi-vcc, so that its refs stay true. The others are #cN and #sN.
         self.counts = {"": -1, "c": -1, "s": -1}  # Messages, custom messages and summaries so far.
         self.series = ""
         self.extension_prompts: set[str] = set()

@@ -38,7 +38,7 @@ class ToolUse:
 class Entry:
     """One message. The `text` of a human entry is what was typed, without the host's wrappers; it is not redacted."""
 
-    ref: str
+    ref: str  # Its line, or in pi its position among messages. "#12.2" is a second entry in the same place.
     line: int  # 0 for what is in another file: a sub-agent's result, or what a Codex thread takes over.
     role: Role
     text: str

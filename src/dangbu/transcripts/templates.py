@@ -1,4 +1,8 @@
-"""Prompt templates. pi and Codex store one expanded, as if it had been typed, so only its file can tell."""
+"""Prompt templates. pi and Codex store one expanded, as if it had been typed, so only its file can tell.
+
+dangbu's pi extension marks templates and other extensions' prompts. An extension's prompt from before it was installed
+counts as typed.
+"""
 
 import glob
 import os

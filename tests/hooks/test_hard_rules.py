@@ -6,7 +6,7 @@ from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import HOSTS
 from dangbu.learning.hard_rules import asks_for_hard_rule, hard_rule_in
 from dangbu.learning.remember import remember_quote
-from support.hooks import HostSession
+from support.hooks import HostSession, files_holding
 
 REQUESTS = [
     ("make it a hard rule that we never force push", "we never force push", "don't remember that"),
@@ -242,3 +242,16 @@ def test_an_undo_leaves_the_habit_that_was_there_before(dangbu):
 def test_a_remembered_fact_stops_nothing(dangbu):
     HostSession(dangbu).turn(fact := "Remember that prod runs python, not node.")
     assert [(one["quote"], one["stopsCalls"]) for one in dangbu.json("list")] == [(fact, None)]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "password:\nXk29dLq7zP is never allowed. Make that a hard rule.",
+        "password:\nXk29dLq7zP 절대 커밋하지 마. 이거 강제 규칙으로 해줘",
+    ],
+)
+def test_a_secret_whose_name_stands_outside_the_rule_is_not_kept(dangbu, message):
+    told = HostSession(dangbu).prompt(message)
+    assert "Xk29dLq7zP" not in told.notice + told.context
+    assert files_holding(dangbu.state, "Xk29dLq7zP") == []

@@ -1,31 +1,37 @@
 """A prompt that asks for a hard rule: make it and say what it stops, or, if that is not sure, ask the agent."""
 
-from collections.abc import Callable
-
 from dangbu.home.locale import language_of, tr
 from dangbu.hooks.events import Event, Reply
+from dangbu.hooks.take_back import just_changed
 from dangbu.language.quoting import OPENING, quoted
+from dangbu.language.reversals import repeats
+from dangbu.language.secrets import redact
 from dangbu.language.sentences import sentences
 from dangbu.learning import notices
-from dangbu.learning.hard_rules import HardRule, asks_for_hard_rule, hard_rule_in, keep_hard_rule, make_firm, rule_of
-from dangbu.learning.remember import is_unattended
+from dangbu.learning.hard_rules import HardRule, asks_for_hard_rule, hard_rule_in, rule_of
+from dangbu.learning.unattended import is_unattended
 from dangbu.live.pause import is_learning
+from dangbu.store import changes
 from dangbu.store.changes import Provenance
 from dangbu.store.database import READER_PATIENCE, Store, open_store
-from dangbu.store.enforcement import guards_of
-from dangbu.store.records import Record, first_said_in_session
+from dangbu.store.enforcement import guards_of, possible_guards
+from dangbu.store.forgetting import is_forgotten
+from dangbu.store.quotes import fingerprints
+from dangbu.store.records import Record, first_said_in_session, same_words
+from dangbu.store.search import neighbours
 
 
-def answer_hard_rule(event: Event, reply: Reply, typed: str, just_changed: Callable[[Store], list[Record]]) -> bool:
-    """Whether the prompt asked for one. `just_changed` gives what "that" may mean."""
+def answer_hard_rule(event: Event, reply: Reply, typed: str) -> bool:
+    """Whether the prompt asked for one."""
     if not asks_for_hard_rule(typed) or not is_learning():
         return False
     if is_unattended(event.host, event.transcript, event.unattended):
         return False
-    rule, language, record = hard_rule_in(typed), language_of(typed), None
+    # Redacted before the rule is cut out of it, as the name that gives a secret away may stand outside the rule.
+    rule, language, record = hard_rule_in(redact(typed)), language_of(typed), None
     if rule and (not rule.words or rule.is_sure):
         with open_store(READER_PATIENCE) as store:
-            record = _keep(store, event, rule) if rule.words else _enforce_that(store, event, just_changed(store))
+            record = _keep(store, event, rule) if rule.words else _enforce_that(store, event)
     if record:
         _announce(event, reply, record, language)
         return True
@@ -46,23 +52,42 @@ def answer_hard_rule(event: Event, reply: Reply, typed: str, just_changed: Calla
     return True
 
 
-def _keep(store: Store, event: Event, rule: HardRule) -> Record:
-    return keep_hard_rule(store, rule, Provenance(event.project, host=event.host.name, session=event.session))
-
-
-def _enforce_that(store: Store, event: Event, changed: list[Record]) -> Record | None:
+def _enforce_that(store: Store, event: Event) -> Record | None:
     """The one habit that was just learned; or the last message, if that is one plain rule which learning passed by."""
+    changed = just_changed(store, event, turns=1)
     last = "".join(event.state.prompts[-2:-1])
     from_last = [one for one in first_said_in_session(store, event.project, event.session) if one.quote in last]
     said = sentences(last)
     is_a_rule = len(said) == 1 and not asks_for_hard_rule(said[0]) and rule_of(said[0]).is_sure
     # A notice comes a message late, so what was announced may be older than what "that" means.
-    if habits := from_last or [
-        one for one in changed if one.state != "retired" and (one.quote in last or not is_a_rule)
-    ]:
+    announced = [one for one in changed if one.state != "retired" and (one.quote in last or not is_a_rule)]
+    if habits := from_last or announced:
         is_sure = len(habits) == 1 and (habits[0].is_in_force or rule_of(habits[0].quote).is_sure)
-        return make_firm(store, habits[0]) if is_sure else None
+        return _make_firm(store, habits[0]) if is_sure else None
     return _keep(store, event, rule_of(said[0])) if is_a_rule else None
+
+
+def _keep(store: Store, event: Event, rule: HardRule) -> Record:
+    """The record names its session, so that learning takes the same message for a repeat when it reads it."""
+    said = Provenance(event.project, host=event.host.name, session=event.session)
+    with store.transaction():
+        for known in neighbours(store, said.project, rule.words):
+            is_same = repeats(rule.words, known.quote) and repeats(known.quote, rule.words)
+            if is_same and known.project == said.project and possible_guards(known):
+                return _make_firm(store, known)
+        is_known = same_words(store, fingerprints(rule.words), said.project)
+        if is_known or is_forgotten(store, rule.words, said.project, said.said_at):
+            declare = changes.forbid if rule.forbids else changes.remember
+            return _make_firm(store, declare(store, rule.words, said.project))
+        kept = changes.add(store, rule.words, "forbidden" if rule.forbids else "standing", said, source="user")
+        return _make_firm(store, kept)
+
+
+def _make_firm(store: Store, record: Record) -> Record:
+    """In force on the user's word: firm if anything in it can be checked, and else as advice."""
+    with store.transaction():
+        record = changes.mark_as_users(store, record)
+        return changes.enforce(store, record) if possible_guards(record) else changes.confirm(store, record)
 
 
 def _announce(event: Event, reply: Reply, record: Record, language: str) -> None:

@@ -18,7 +18,7 @@ from dangbu.hooks.prompt import note_stale_pin
 from dangbu.hosts import COMMANDS, spelled
 from dangbu.hosts.command_skill import is_taken
 from dangbu.hosts.launch import TIMEOUTS, command_argv
-from dangbu.learning.remember import is_unattended
+from dangbu.learning.unattended import is_unattended
 from dangbu.live.pause import is_off, is_project_paused
 from dangbu.transcripts.speech import typed_words
 

@@ -1,7 +1,7 @@
-"""Hard rules: "make it a hard rule that we never force push" becomes a firm habit at once, in the user's own words.
+"""Reading a request such as "make it a hard rule that we never force push". `hooks/hard_rule.py` acts on it.
 
-A wrong one stops the agent every time, so code acts only where the request and whom it is for are both plain. Any other
-wording is left to the running agent, whose `remember` tool can point at it.
+A wrong hard rule stops the agent every time, so code acts only where the request and whom it is for are both plain. Any
+other wording is left to the running agent, whose `remember` tool can point at it.
 """
 
 import re
@@ -13,16 +13,7 @@ from dangbu.home.text import one_line
 from dangbu.language.clauses import can_be_habit, is_question
 from dangbu.language.pastes import without_pastes
 from dangbu.language.quoting import without_blocks
-from dangbu.language.reversals import repeats
 from dangbu.language.sentences import sentence_spans, sentences
-from dangbu.store import changes
-from dangbu.store.changes import Provenance
-from dangbu.store.database import Store
-from dangbu.store.enforcement import possible_guards
-from dangbu.store.forgetting import is_forgotten
-from dangbu.store.quotes import fingerprints
-from dangbu.store.records import Record, same_words
-from dangbu.store.search import neighbours
 
 _LONGEST_MESSAGE = 600  # In a longer one, a hard rule is mostly that task's, or part of a pasted brief.
 
@@ -131,6 +122,7 @@ def hard_rule_in(message: str) -> HardRule | None:
 
 
 def rule_of(words: str, request: re.Match[str] | None = None) -> HardRule:
+    """The words without quotes and courtesies. `request` is the matched request, whose verb may make them a ban."""
     words = _bare(words)
     if in_quotes := re.fullmatch(r"[\"“']([^\"“”]+)[\"”']", words):
         words = _bare(in_quotes[1])
@@ -138,33 +130,12 @@ def rule_of(words: str, request: re.Match[str] | None = None) -> HardRule:
     return HardRule(words, bool(is_a_ban) and not compile_line(words, forbidden=False))
 
 
-def keep_hard_rule(store: Store, rule: HardRule, said: Provenance) -> Record:
-    """It carries its session, so that learning knows the same message for a repeat."""
-    with store.transaction():
-        for known in neighbours(store, said.project, rule.words):
-            is_same = repeats(rule.words, known.quote) and repeats(known.quote, rule.words)
-            if is_same and known.project == said.project and possible_guards(known):
-                return make_firm(store, known)
-        is_known = same_words(store, fingerprints(rule.words), said.project)
-        if is_known or is_forgotten(store, rule.words, said.project, said.said_at):
-            declare = changes.forbid if rule.forbids else changes.remember
-            return make_firm(store, declare(store, rule.words, said.project))
-        kept = changes.add(store, rule.words, "forbidden" if rule.forbids else "standing", said, source="user")
-        return make_firm(store, kept)
-
-
-def make_firm(store: Store, record: Record) -> Record:
-    """In force on the user's word: firm if anything in it can be checked, and else as advice."""
-    with store.transaction():
-        record = changes.mark_as_users(store, record)
-        return changes.enforce(store, record) if possible_guards(record) else changes.confirm(store, record)
-
-
 def _own_words(message: str) -> str:
     return without_pastes(without_blocks(message)).replace("’", "'")
 
 
 def _requests(text: str) -> Iterator[tuple[int, int]]:
+    """The spans of the sentences that ask for a hard rule."""
     unquoted = re.sub(_IN_QUOTES, lambda quote: " " * len(quote[0]), text)
     for start, end in sentence_spans(text):
         sentence = unquoted[start:end]

@@ -1,6 +1,5 @@
 """The agent's `remember` tool. It can point at what the user typed; it can never put words in their mouth."""
 
-import os
 import re
 
 from dangbu.detection.detect import Context, find_corrections
@@ -18,6 +17,7 @@ from dangbu.learning import notices
 from dangbu.learning.decide import Decision, keep
 from dangbu.learning.hard_rules import asks_for_hard_rule, hard_rule_in
 from dangbu.learning.messages import without_orders
+from dangbu.learning.unattended import is_unattended
 from dangbu.live.pause import is_learning
 from dangbu.live.session import SessionState
 from dangbu.store import changes
@@ -25,7 +25,6 @@ from dangbu.store.changes import Provenance
 from dangbu.store.database import open_store, read_store
 from dangbu.store.enforcement import possible_guards
 from dangbu.store.records import first_said_in_session
-from dangbu.transcripts.reader import read_session
 
 _SHORTEST_CLAUSE = 4
 _SHORTEST_CUT = 40
@@ -76,13 +75,6 @@ def remember_quote(host: Host, session: str, project: str, quote: str, *, firm: 
     done = "Already remembered" if decision.change == "repeated" else "Remembered"
     how = " It is a hard rule." if kept.is_firm else " Nothing in it can be checked, so it is advice."
     return f"{done} {quoted(kept.quote)} ({kept.id}).{how * firm}"
-
-
-def is_unattended(host: Host, transcript: str, told: bool) -> bool:
-    """`told` is what the host's hooks said. Where only its transcript can say, a run that keeps none is unattended."""
-    if told or host.tells_unattended:
-        return told
-    return not transcript or (os.path.isfile(transcript) and read_session(transcript).unattended)
 
 
 def _shown_candidate(project: str, session: str, prompts: list[str], quote: str) -> tuple[int, str] | None:

@@ -55,6 +55,15 @@ def test_past_calls_of_this_project_are_counted_in_every_host(dangbu, repository
     assert (found["pastCalls"], counted) == (6, [(3, "git push -f origin topic"), (0, None)])
 
 
+def test_a_shell_line_that_the_user_ran_is_no_past_call(dangbu, repository):
+    conversation = Conversation("pi", dangbu.project).user("Ship it").run("git status")
+    conversation.linked(type="message", message={"role": "bashExecution", "command": "git stash", "exitCode": 0})
+    conversation.save(dangbu.home / HISTORY["pi"])
+    repository.write("AGENTS.md", TWO_RULES)
+    found = dangbu.json("adopt")
+    assert (found["pastCalls"], [rule["wouldHaveStopped"] for rule in found["rules"]]) == (1, [0, 0])
+
+
 def test_a_check_that_would_have_stopped_many_starts_unticked(dangbu, repository):
     ran(dangbu, "pi", *["git stash"] * 10)
     repository.write("AGENTS.md", TWO_RULES)

@@ -310,6 +310,14 @@ def test_it_sees_the_call_the_habits_and_how_often_the_words_came_up(dangbu, ser
     assert lines_sent(server, "message")[0][1] == {"message": 2, **context, "user": DOUBTFUL}
 
 
+def test_only_the_projects_own_folder_is_shortened_in_the_call(dangbu, server, session):
+    session.conversation.turn("copy it").run(f"cp {dangbu.project}/a {dangbu.project}-old/a").agent("Copied.")
+    server.replies = [verdicts()]
+    say_all(session, QUIET)
+    dangbu("judge", "run")
+    assert lines_sent(server, "message")[0][-1]["call"] == f"Bash cp ./a {dangbu.project}-old/a"
+
+
 def test_a_consent_given_to_the_first_release_is_not_widened(dangbu, server, session):
     dangbu("remember", "커밋 메시지는 영어로 써")
     released = {"model": dangbu.json("judge")["model"], "since": 1, "failures": 0, "failed_at": 0, "error": ""}

@@ -118,6 +118,11 @@ def test_a_candidate_is_accepted_exactly_as_the_agent_was_shown_it(dangbu, typed
         ("Fix the link. And remember that billing isn't live yet.", "remember that billing isn't live yet"),
         ("스테이징 포트는 5433이야. 기억해둬", "스테이징 포트는 5433이야"),
         ("스테이징 포트 5433인 거 기억해줄래?", "스테이징 포트 5433"),
+        ("Remember this: the API is not public yet", "the API is not public yet"),
+        ("Save to memory: staging is not deployed yet", "staging is not deployed yet"),
+        ("Staging is not deployed yet, remember this", "Staging is not deployed yet"),
+        ("명심해: 스테이징은 아직 배포 안 됐어", "스테이징은 아직 배포 안 됐어"),
+        ("기억해: 오늘부터 스테이징 포트는 5433이야", "오늘부터 스테이징 포트는 5433이야"),
     ],
 )
 def test_a_fact_that_the_user_asked_to_have_remembered_is_kept(dangbu, typed, quote):

@@ -53,7 +53,7 @@ def _mark_turns_forgotten(store: Store, event: Event, quotes: list[str]) -> None
 
     session = read_dialogue(event.transcript)
     lines = [entry.line for entry in session.entries if entry.origin == "human"][-1 - UNDO_REACH :]
-    for message in messages_of(session, event.project, load_denoise_rules(), min(lines, default=1) - 1):
+    for message in messages_of(session, event.project, load_denoise_rules(), min(lines, default=1) - 1, brief=True):
         if any(one_line(quote) in one_line(message.text) for quote in quotes):
             mark_turn(store, message.said.turn, forgotten=True)
 

@@ -21,7 +21,8 @@ from dangbu.home.locale import tr
 from dangbu.home.project import project_of
 from dangbu.learning.check_request import Rule, ask_for_checks
 from dangbu.learning.check_trial import tested
-from dangbu.learning.judge import next_try
+from dangbu.learning.judge import BYTES_A_TOKEN, call_timeout, calls_used_up, next_try
+from dangbu.learning.judge_request import call_line
 from dangbu.live.pause import is_off
 from dangbu.models.naming import responder_named
 from dangbu.models.responder import Responder
@@ -45,13 +46,13 @@ if TYPE_CHECKING:
 _LARGEST_BATCH = 25  # Should every rule get a check, the answer must still come in time.
 _MOST_CHECKS = 8  # Of one rule.
 _AT_ONCE = 4
-_OTHER_TOKENS, _ANSWER_TOKENS, _BYTES_A_TOKEN = 1700, 150, 2.5  # The instructions; the checks of one rule.
-_FAILING = "checks"  # Among the hosts whose judges fail.
+_OTHER_TOKENS, _ANSWER_TOKENS = 1700, 150  # The instructions; the checks of one rule.
+_FAILING = "checks"  # The key of the check writer's failures in `JudgeState.failing`, beside the hosts' names.
 
 
 @dataclass(slots=True)
 class Written:
-    """For each rule, its column `checks`: empty if the model was not asked. `trouble` tells the user why."""
+    """Each rule's checks as the store keeps them, or empty if the model was not asked. `trouble` says why not."""
 
     checks: list[str]
     trouble: str = ""
@@ -103,8 +104,9 @@ def write_for_records(
 
 
 def propose_checks(store: Store, project: str, *, at_once: bool = False) -> tuple[list[Record], str]:
-    """For the rules in force that no model has read: those that would now stop something else, and the trouble.
+    """Have checks proposed for the rules in force that no model has read.
 
+    Returns the rules that would then stop something else, and the trouble, if any.
     Unless the user wants it `at_once`, a model that failed lately is left alone.
     """
     state = judge_state(store)
@@ -124,16 +126,15 @@ def _would_change(record: Record) -> bool:
 
 
 def _may_see(state: JudgeState, host: str) -> bool:
-    """Where each host is its own judge, what is one host's alone goes to no other's command."""
+    """Whether the check writer may see what belongs to this host alone. No host's command sees another's."""
     is_its_own = host in HOSTS and HOSTS[host].program == state.check_writer.partition(":")[0]
     return state.model != HOSTS_OWN or not host or is_its_own
 
 
 def _rule_of(record: Record, state: JudgeState) -> Rule:
     call = record.tool_call if _may_see(state, record.host) else None
-    subject = f"{call.name} {call.subject}" if call else ""
     leads = ["Forbidden"] if record.kind == "forbidden" else []
-    return Rule(record.quote, leads, call=subject.replace(record.project, ".") if record.project else subject)
+    return Rule(record.quote, leads, call=call_line(call, record.project))
 
 
 def _write(
@@ -141,11 +142,10 @@ def _write(
 ) -> None:
     config, at_once = load_config(), 1 if writer.is_local else _AT_ONCE
     failures = judge_state(store).failing.get(_FAILING, Failure()).in_a_row
-    batches, timeout = list(_batches(rules, writer, failures)), config.integer("judge.timeout", 120)
+    batches, timeout = list(_batches(rules, writer, failures)), call_timeout(config)
     while batches and (state := judge_state(store)).check_writer:
         if (left := state.daily_cap(config) - state.calls_today) <= 0:
-            english = "Today's calls are used up (judge.dailyCalls)."
-            written.trouble = tr(english, "오늘 호출 한도(judge.dailyCalls)를 다 썼습니다.")
+            written.trouble = calls_used_up()
             return
         sent, batches = batches[: min(at_once, left)], batches[min(at_once, left) :]
         for _ in sent:
@@ -168,7 +168,7 @@ def _batches(rules: Sequence[Rule], writer: Responder, failures: int) -> Iterato
     for at, rule in enumerate(rules):
         if len(rule.text) > LONGEST_RULE:
             continue
-        needed = len(rule.line(at).encode()) / _BYTES_A_TOKEN + _ANSWER_TOKENS
+        needed = len(rule.line(at).encode()) / BYTES_A_TOKEN + _ANSWER_TOKENS
         if batch and (tokens + needed > room or len(batch) >= _LARGEST_BATCH >> min(failures, 2)):
             yield batch
             batch, tokens = [], 0

@@ -15,7 +15,7 @@ from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import HOSTS
 from dangbu.home.locale import tr
 from dangbu.learning.decide import Decision
-from dangbu.learning.judge_request import SentMessage, ask_judge, short_form
+from dangbu.learning.judge_request import SentMessage, ask_judge, call_line, short_form
 from dangbu.learning.messages import Message
 from dangbu.learning.verdicts import apply_verdicts
 from dangbu.live.pause import is_learning
@@ -31,9 +31,10 @@ from dangbu.store.records import Record, call_from_json
 
 _Said = TypeVar("_Said", Queued, Message)
 
-LARGEST_BATCH = 60
+BYTES_A_TOKEN = 2.5
+_LARGEST_BATCH = 60
 _MOST_BYTES = 64_000  # Of a request's lines. A quarter is for the habits.
-_OTHER_TOKENS, _BYTES_A_TOKEN = 1600, 2.5  # The instructions and the answer take that much of a small window.
+_OTHER_TOKENS = 1600  # The instructions and the answer take that much of a small window.
 _LINE_BYTES, _CALL_BYTES = 40, 200
 _FIRST_PAUSE, _LONGEST_PAUSE = 5 * 60, 6 * 3600  # After a failure; it doubles each time.
 
@@ -64,8 +65,15 @@ class Judged:
         )
         if self.errors:
             return JudgeError("judge-failed", f"{kept} {' '.join(dict.fromkeys(self.errors))}")
-        capped = tr("Today's calls are used up (judge.dailyCalls).", "오늘 호출 한도(judge.dailyCalls)를 다 썼습니다.")
-        return JudgeError("judge-capped", f"{kept} {capped}") if self.is_capped else None
+        return JudgeError("judge-capped", f"{kept} {calls_used_up()}") if self.is_capped else None
+
+
+def calls_used_up() -> str:
+    return tr("Today's calls are used up (judge.dailyCalls).", "오늘 호출 한도(judge.dailyCalls)를 다 썼습니다.")
+
+
+def call_timeout(config: Config) -> int:
+    return config.integer("judge.timeout", 120)
 
 
 class Judges:
@@ -97,7 +105,10 @@ class Judges:
         return self._known[key]
 
     def _own_judge(self, said: Provenance) -> Responder | None:
-        """A message goes only by the route that it came by. One of unknown route goes only at the user's command."""
+        """The host's own command, if this environment points it where the message's session did (`route_here`).
+
+        A message that no hook brought in has no route, and is sent only at the user's command.
+        """
         program, same_route = PROGRAMS[HOSTS[said.host].program], said.route == judge_queue.route_here(said.host)
         may_go = same_route and self.started_by in ("", said.host) if said.route else not self.started_by
         if may_go and program.reaches(said.provider, said.model, same_route=same_route):
@@ -122,8 +133,7 @@ class Judging:
             _in_context(store, one) if self.sees_context else SentMessage(one.text, one.answer) for one in batch
         ]
         self.judged.calls += 1
-        timeout = self.judges.config.integer("judge.timeout", 120)
-        verdicts = ask_judge(self.judge, messages, [one.quote for one in habits], timeout)
+        verdicts = ask_judge(self.judge, messages, [one.quote for one in habits], call_timeout(self.judges.config))
         with store.transaction():
             kept = [(at, one, verdicts[at]) for at, one in enumerate(batch) if self.is_wanted(store, one)]
             applied = apply_verdicts(store, kept, habits, others)
@@ -133,7 +143,7 @@ class Judging:
         self.judged.said_again += applied.said_again
 
     def _habits(self, store: Store, batch: list[Queued]) -> list[Record]:
-        """The project's, strongest first, but for the guesses that have yet to be judged."""
+        """As many of the project's as fit, chosen strongest first. Guesses that have yet to be judged are left out."""
         first, last, sessions = batch[0].said, batch[-1].said, {one.said.session for one in self.share}
         shown, room = [], _room(self.judge) // 4
         for habit in records.of_project(store, first.project, records.LASTING_KINDS):
@@ -148,11 +158,11 @@ class Judging:
 
 
 def _in_context(store: Store, message: Queued) -> SentMessage:
-    said, call = message.said, call_from_json(message.said.call)
+    said = message.said
     found = records.sightings_in_turn(store, said.turn)
     elsewhere = {one.session for it in found for one in records.sightings_of_words(store, (it.fingerprint,) * 2)}
-    subject = f"{call.name} {call.subject}".replace(said.project, ".") if call else ""
-    return SentMessage(message.text, message.answer, subject, len(elsewhere - {said.session}))
+    call = call_line(call_from_json(said.call), said.project)
+    return SentMessage(message.text, message.answer, call, len(elsewhere - {said.session}))
 
 
 def first_batch(messages: list[Queued], judge: Responder, failures: int = 0) -> list[Queued]:
@@ -161,7 +171,7 @@ def first_batch(messages: list[Queued], judge: Responder, failures: int = 0) -> 
     room = (_room(judge) * 3 // 4) >> failures
     for one in (one for one in messages if one.said.project == messages[0].said.project):
         room -= len(f"{one.text}{one.answer}{one.said.call[:_CALL_BYTES]}".encode()) + _LINE_BYTES
-        if batch and (room < 0 or len(batch) >= LARGEST_BATCH >> failures):
+        if batch and (room < 0 or len(batch) >= _LARGEST_BATCH >> failures):
             break
         batch.append(one)
     return sorted(batch, key=lambda one: one.said.said_at)
@@ -170,7 +180,7 @@ def first_batch(messages: list[Queued], judge: Responder, failures: int = 0) -> 
 def _room(judge: Responder) -> int:
     if judge.window is None:
         return _MOST_BYTES
-    return min(_MOST_BYTES, int((judge.window - _OTHER_TOKENS) * _BYTES_A_TOKEN))
+    return min(_MOST_BYTES, int((judge.window - _OTHER_TOKENS) * BYTES_A_TOKEN))
 
 
 # What the user types from day to day.

@@ -4,10 +4,12 @@ The same messages give the same request: it holds no time, id or folder of dangb
 """
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from dangbu.calls.call import ToolCall
 from dangbu.home.text import one_line, shorten
 from dangbu.language.clauses import whole_clauses
 from dangbu.models.responder import TIME_LIMIT, Responder, one_of, or_null, record, sendable
@@ -129,6 +131,13 @@ def habit_name(position: int) -> str:
 
 def message_name(position: int) -> str:
     return f"M{position + 1}"
+
+
+def call_line(call: ToolCall | None, project: str) -> str:
+    """With `.` for the project's folder, though not where that is only a part of another path."""
+    line = f"{call.name} {call.subject}" if call else ""
+    folder = project.rstrip("/\\")
+    return re.sub(rf"(?<![\w.]){re.escape(folder)}(?![\w.-])", ".", line) if folder else line
 
 
 def short_form(text: str) -> str:

@@ -18,6 +18,7 @@ from dangbu.store.changes import Provenance
 from dangbu.store.database import Store
 from dangbu.store.enforcement import load_grammars
 from dangbu.store.forgetting import age_out, is_forgotten, is_silenced
+from dangbu.store.judge_queue import judge_state
 from dangbu.store.progress import Unread
 from dangbu.transcripts.jsonl import SUFFIXES
 from dangbu.transcripts.session import Session
@@ -55,7 +56,7 @@ def learn(
     learned = Learned()
     if not transcripts:
         return learned
-    rules = load_denoise_rules()
+    rules, has_judge = load_denoise_rules(), bool(judge_state(store).model)
     messages: list[Message] = []
     done: list[Unread] = []
     for transcript in transcripts:
@@ -65,7 +66,8 @@ def learn(
         except (DangbuError, OSError) as error:
             learned.warnings.append(str(error))
             # A file that could not be opened is tried again next time. One that is no transcript, when it changes.
-            done += [] if isinstance(error.__cause__ or error, OSError) else [transcript]
+            if not isinstance(error.__cause__ or error, OSError):
+                done.append(transcript)
             continue
         if not (its_project := project or (project_of_session(session) if session.cwd else default_project)):
             english = f"{transcript.path} names no folder. Run `dangbu learn FILE` in its project."
@@ -73,7 +75,7 @@ def learn(
             learned.warnings.append(tr(english, korean))
             continue
         session.unattended |= unattended
-        messages += messages_of(session, its_project, rules, transcript.line, route)
+        messages += messages_of(session, its_project, rules, transcript.line, route, brief=not has_judge)
         # One line back: the last may have been half written, and reading a message twice is harmless.
         line = max((entry.line for entry in session.entries), default=1) - 1
         if not is_project_paused(its_project):  # What was said before the pause is learned after it.
@@ -115,7 +117,7 @@ def learn_messages(
 
 def learn_session(store: Store, session: Session, project: str) -> list[Decision]:
     """From a session that has no file, such as a chat. It may be given again as it grows."""
-    return learn_messages(store, messages_of(session, project, load_denoise_rules()))
+    return learn_messages(store, messages_of(session, project, load_denoise_rules(), brief=True))
 
 
 def project_of_session(session: Session) -> str:
@@ -144,7 +146,7 @@ def _has_forgotten_words(store: Store, message: Message) -> bool:
 
 
 def _later_messages(store: Store, history: list[Message], rules: DenoiseRules) -> list[Message]:
-    """Those that were read before this history was. They may reverse a habit that only now turns up."""
+    """Those typed after this history, but read in an earlier run. They may reverse a habit that only now turns up."""
     habits = [message.said for message in history if any(one.kind != "task" for one in message.findings)]
     projects, since = {said.project for said in habits}, min((said.said_at for said in habits), default=inf)
     later: list[Message] = []
@@ -154,11 +156,12 @@ def _later_messages(store: Store, history: list[Message], rules: DenoiseRules) -
         except (DangbuError, OSError):
             continue
         if session.cwd and (project := project_of_session(session)) in projects:
-            later += [message for message in messages_of(session, project, rules) if not message.findings]
+            later += [message for message in messages_of(session, project, rules, brief=True) if not message.findings]
     return [replace(message, is_reread=True) for message in later if message.said.said_at > since]
 
 
 def _not_taken_back(decisions: list[Decision]) -> list[Decision]:
+    """Without those that a "don't remember that" of the same run has undone."""
     gone = {one.record.id for one in decisions if one.change == "withdrawn"}
     back = {one.record.id: at for at, one in enumerate(decisions) if one.change == "restored"}
     return [

@@ -32,7 +32,7 @@ class Message:
     findings: list[Finding]
     answer: str = ""  # The end of the agent's last words before it.
     follows: list[Provenance] = field(default_factory=list)  # The message before it, and its request.
-    is_reread: bool = False  # Only for what it reverses: the judge had its chance.
+    is_reread: bool = False  # Read again only to see what it reverses, and not queued for the judge.
     undoes: list[Provenance] = field(default_factory=list)  # What "don't remember that" may mean, nearest first.
 
 
@@ -47,9 +47,13 @@ def read_dialogue(path: str) -> Session:
 
 
 def messages_of(
-    session: Session, project: str, rules: DenoiseRules, after_line: int = 0, route: str = ""
+    session: Session, project: str, rules: DenoiseRules, after_line: int = 0, route: str = "", *, brief: bool = False
 ) -> list[Message]:
-    """Those typed after a line of the transcript, on every branch."""
+    """Those typed after a line of the transcript, on every branch.
+
+    With `brief`, a message without findings lacks the request, call and answer before it. They are slow to redact, and
+    unless a judge reads them nothing is kept of them.
+    """
     undated = os.path.getmtime(session.path) if os.path.isfile(session.path) else time.time()
     messages: list[Message] = []
     earlier: list[_LazyTurn] = []
@@ -69,7 +73,7 @@ def messages_of(
         )
         lazy = _LazyTurn(turn, said, rules)
         if entry.line > after_line or not after_line:
-            messages.append(lazy.message(by_text.get(turn.request), earlier))
+            messages.append(lazy.message(by_text.get(turn.request), earlier, brief=brief))
         earlier.append(lazy)
         by_text[entry.text] = lazy
     return messages
@@ -86,7 +90,7 @@ def without_orders(request: str, findings: Iterable[Finding]) -> str:
 
 @dataclass
 class _LazyTurn:
-    """A turn, read only as far as is needed: after each new one, the transcript's others have been learned from."""
+    """A turn that is read only if it is new, or is the request of a new one: the rest were learned from before."""
 
     turn: Turn
     said: Provenance
@@ -103,8 +107,8 @@ class _LazyTurn:
     @cached_property
     def findings(self) -> list[Finding]:
         found = self._findings_in(self.text) if self.text.strip() else []
-        # A clause may hold a secret whose name stands outside it. Otherwise quotes stay as typed until they are
-        # stored, as only so can they be matched with what an earlier release was told to forget.
+        # Quotes stay as typed until they are stored, so that they match what an earlier release was told to forget.
+        # But a secret whose name stands outside its clause would then get through, so such a text is redacted first.
         if found and any(redact(one.quote) not in self.redacted for one in found):
             found = self._findings_in(self.redacted)
         found = [one for one in found if hard_rule_in(one.quote) != HardRule("")]  # "Make that a hard rule."
@@ -113,12 +117,14 @@ class _LazyTurn:
     def _findings_in(self, text: str) -> list[Finding]:
         return replace(self.turn, entry=replace(self.turn.entry, text=text)).findings()
 
-    def message(self, request: "_LazyTurn | None", earlier: "list[_LazyTurn]") -> Message:
-        said = replace(self.said, call=call_json(self.turn.call))
-        message = Message(said, without_pastes(self.redacted)[:LONGEST_QUOTE], self.findings, _end_of(self.turn.answer))
-        if request:
-            words = without_orders(request.text, request.findings)
-            message.said = replace(said, request=words, request_turn=request.said.turn)
+    def message(self, request: "_LazyTurn | None", earlier: "list[_LazyTurn]", *, brief: bool) -> Message:
+        message = Message(self.said, without_pastes(self.redacted)[:LONGEST_QUOTE], self.findings)
+        if self.findings or not brief:
+            message.answer = _end_of(self.turn.answer)
+            message.said = replace(self.said, call=call_json(self.turn.call))
+            if request:
+                words = without_orders(request.text, request.findings)
+                message.said = replace(message.said, request=words, request_turn=request.said.turn)
         message.follows = [one.said for one in (*earlier[-1:], request) if one]
         if asks_to_forget(self.text):
             message.undoes = [one.said for one in reversed(earlier[-UNDO_REACH:])]
@@ -126,6 +132,6 @@ class _LazyTurn:
 
 
 def _end_of(answer: str) -> str:
-    """From the start of a word."""
+    """Its last words, redacted, and cut at the start of a word."""
     end = redacted_end(answer, _LONGEST_ANSWER + 1)
     return end if len(end) <= _LONGEST_ANSWER else "".join(end[1:].split(maxsplit=1)[1:])

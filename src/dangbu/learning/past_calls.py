@@ -14,9 +14,9 @@ from dangbu.guards.indexing import triggers_of
 from dangbu.guards.verdict import offence_of
 from dangbu.home.errors import DangbuError
 from dangbu.home.project import checkout_of, project_of
+from dangbu.learning.messages import read_dialogue
 from dangbu.store.quotes import short_line
 from dangbu.transcripts.finder import find_sessions, session_folder
-from dangbu.transcripts.reader import read_session
 from dangbu.transcripts.session import Entry
 
 _MOST_CALLS = 5000
@@ -38,16 +38,16 @@ class Trial:
 
 def try_on_history(rules: Mapping[int, Sequence[Guard]], project: str) -> Trial:
     """Files and branches are taken as they are now, and what the user had asked for is not weighed."""
-    trial, filed = Trial(), defaultdict(list)
+    trial, by_trigger = Trial(), defaultdict(list)
     for number, guards in rules.items():
         for guard in (guard for guard in guards if guard.kind not in ("order", "answer")):
             trial.stops.setdefault(number, PastStops())
             for word in triggers_of(guard):
-                filed[word].append((number, guard))
-    for call, place in _latest_calls(project) if filed else ():
+                by_trigger[word].append((number, guard))
+    for call, place in _latest_calls(project) if by_trigger else ():
         trial.calls += 1
         words = words_of(call, "" if place.folder == place.checkout else place.folder)
-        triggered = dict.fromkeys(pair for word in sorted(words & filed.keys()) for pair in filed[word])
+        triggered = dict.fromkeys(pair for word in sorted(words & by_trigger.keys()) for pair in by_trigger[word])
         broken = {number: subject for number, guard in triggered if (subject := offence_of(call, guard, place))}
         for number, subject in broken.items():
             stops = trial.stops[number]
@@ -64,7 +64,7 @@ def _latest_calls(project: str) -> Iterator[tuple[ToolCall, Place]]:
         if not (folder := session_folder(path)) or project_at(folder) != project:
             continue
         place = Place(checkout_of(folder), os.path.realpath(folder), os.path.expanduser("~"))
-        for entry in reversed(_entries(path)):
+        for entry in reversed(_agent_entries(path)):
             for at, use in enumerate(entry.uses):
                 if (name := (entry.id or f"{path}{entry.ref}", entry.timestamp, use.call.name, at)) not in seen:
                     seen.add(name)
@@ -73,11 +73,10 @@ def _latest_calls(project: str) -> Iterator[tuple[ToolCall, Place]]:
                 return
 
 
-def _entries(path: str) -> list[Entry]:
-    def drop_text(entry: Entry) -> None:
-        entry.text = "" if entry.role == "tool_result" else entry.text
-
+def _agent_entries(path: str) -> list[Entry]:
+    """Without the shell lines that the user ran themselves, which no guard sees."""
     try:
-        return read_session(path, trim=drop_text).entries if os.path.getsize(path) <= _LARGEST_TRANSCRIPT else []
+        entries = read_dialogue(path).entries if os.path.getsize(path) <= _LARGEST_TRANSCRIPT else []
     except (DangbuError, OSError):
         return []
+    return [entry for entry in entries if entry.role != "bash"]

@@ -1,7 +1,5 @@
 """The agent's `remember` tool. It can point at what the user typed; it can never put words in their mouth."""
 
-import re
-
 from dangbu.detection.detect import Context, find_corrections
 from dangbu.home.config import load_config
 from dangbu.home.errors import DangbuError
@@ -9,6 +7,7 @@ from dangbu.home.hosts import Host
 from dangbu.home.text import clean, one_line
 from dangbu.language.clauses import EDGES, can_be_habit, whole_clauses, with_limits
 from dangbu.language.pastes import segments, without_pastes
+from dangbu.language.phrases import Bilingual
 from dangbu.language.quoting import quoted, without_blocks
 from dangbu.language.reversals import asks_to_forget, reverses
 from dangbu.language.secrets import redact
@@ -29,10 +28,15 @@ from dangbu.store.records import first_said_in_session
 _SHORTEST_CLAUSE = 4
 _SHORTEST_CUT = 40
 _REACH_OF_A_REQUEST = 3  # "Make that a hard rule" may come a message or two after the rule.
-_ASKS_TO_REMEMBER = (
-    r"(?i)^(?:(?:ok|and|also|please|pls|just|btw),? |(?P<politely>(?:can|could|will|would) you ))*"
-    r"(?:remember|keep in mind)(?: that |[:,] )(?(politely)|[^?]*$)"
-    r"|기억해 ?(?:[둬줘놔]요?|[두주]세요|[줄둘]래요?|줄 수 있어요?)\W*$"
+# Looser than the detector's in `detection/plain.py`, which pins on no one's word. Here the agent has read the request.
+_ASKS_TO_REMEMBER = Bilingual(
+    r"^(?:(?:ok|and|also|please|pls|just|btw|you (?:should|must)),? |(?P<politely>(?:can|could|will|would) you ))*"
+    r"(?:remember|keep in mind|(?:add|save|put|keep|note)(?: this)? (?:to|in) (?:your )?memory)"
+    r"(?: that |(?: this| for (?:next time|later|the future))?[:,] )(?(politely)|[^?]*$)"
+    r"|[,;(—-] ?(?:please )?remember (?:this|that)[.!)]*$",
+    r"(?:기억|명심)해 ?(?:[둬줘놔]요?|[두주]세요|[줄둘]래요?|줄 수 있어요?)\W*$|명심해[.!]*$"
+    r"|^(?:꼭 )?(?:기억해 ?[둬줘]?|명심해)[,:] [^?]*$",
+    "(?i){}",
 )
 
 
@@ -78,7 +82,7 @@ def remember_quote(host: Host, session: str, project: str, quote: str, *, firm: 
 
 
 def _shown_candidate(project: str, session: str, prompts: list[str], quote: str) -> tuple[int, str] | None:
-    """A candidate of this session, named as the agent was shown it: in quotes, escaped, and perhaps cut short."""
+    """The prompt and words of a candidate of this session, if `quote` is as it was shown: escaped, perhaps cut."""
     quote = one_line(clean(quote)).strip('"')
     if (store := read_store()) is None:
         return None
@@ -93,17 +97,25 @@ def _shown_candidate(project: str, session: str, prompts: list[str], quote: str)
     return None
 
 
+def _latest_first(prompts: list[str], wanted: str) -> list[tuple[int, str]]:
+    """The prompts to look in, with their positions. Words too short to be a clause are looked for in none."""
+    return [*enumerate(map(without_blocks, prompts))][::-1] if len(wanted) >= _SHORTEST_CLAUSE else []
+
+
 def _asked_for(prompts: list[str], wanted: str, *, firm: bool) -> tuple[int, str] | None:
-    """What the user asked to have kept counts though they asked it as a question, or it says "yet" or "today"."""
-    for position in reversed(range(len(prompts) if len(wanted) >= _SHORTEST_CLAUSE else 0)):
-        text = without_pastes(without_blocks(prompts[position]))
+    """The latest prompt that asks to have these words kept, and the sentence or rule that holds them.
+
+    Such words count even in a polite question, or with "yet" or "today" in them.
+    """
+    for position, prompt in _latest_first(prompts, wanted):
+        text = without_pastes(prompt)
         for start, end in sentence_spans(text):
             sentence = text[start:end]
             if wanted.casefold() not in one_line(sentence).casefold():
                 continue
             if firm and asks_for_hard_rule(sentence) and (rule := hard_rule_in(sentence.rstrip("?"))) and rule.words:
                 return (position, rule.words) if can_be_habit(rule.words) else None
-            if re.search(_ASKS_TO_REMEMBER, sentence) and (span := with_limits(text, start, end)):
+            if _ASKS_TO_REMEMBER.is_in(sentence) and (span := with_limits(text, start, end)):
                 return position, text[slice(*span)]
     return None
 
@@ -111,8 +123,8 @@ def _asked_for(prompts: list[str], wanted: str, *, firm: bool) -> tuple[int, str
 def _typed_by_user(prompts: list[str], wanted: str) -> tuple[int, str]:
     """The latest prompt that has these words as whole clauses, and the words as they were typed there."""
     hint = ""
-    for position in reversed(range(len(prompts) if len(wanted) >= _SHORTEST_CLAUSE else 0)):
-        for segment in segments(without_blocks(prompts[position])):
+    for position, prompt in _latest_first(prompts, wanted):
+        for segment in segments(prompt):
             text = "" if segment.pasted else segment.text
             if wanted.casefold() not in one_line(text).casefold():
                 continue

@@ -161,7 +161,7 @@ def judge_run() -> None:
 
 
 def offer_judge(answer: bool | None) -> None:
-    """For `install`. Without an `answer` from a flag, only a person who has never been asked is, and only once."""
+    """For `install`. Without an `answer` from a flag, it asks in a terminal, and only if the user was never asked."""
     state, is_asked = JudgeState(), False
     if store := read_store():
         with store:
@@ -244,7 +244,7 @@ def chosen_model(named: str | None, config: Config) -> str:
 
 
 def _check_writer(model: str) -> str:
-    """A rule was typed to no host, so with each host its own judge, the terms name the one that gets rules."""
+    """Who is sent rules. A rule belongs to no host, so where each judges its own, it is the first installed."""
     if model != HOSTS_OWN:
         return model
     installed = (program.like_session("", "").name for name, program in PROGRAMS.items() if shutil.which(name))

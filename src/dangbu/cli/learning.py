@@ -91,8 +91,8 @@ def _plan(store: Store, found: list[str], default_project: str, *, all_projects:
     judges = Judges(judge_state(store).model or chosen_model(None, config), config)
     with progress(tr("Finding what to judge", "판정할 메시지 찾는 중"), len(found)) as advance:
         history = read_history(store, found, 0, advance, default_project)
-    folderless = set(found)  # Such a session stands for its own project.
-    placed = [one for one in history.messages if one.said.project not in folderless]
+    paths = set(found)  # A session that names no folder has its own path for a project, and is left out.
+    placed = [one for one in history.messages if one.said.project not in paths]
     return HistoryPlan(store, judges, placed, all_projects=all_projects)
 
 

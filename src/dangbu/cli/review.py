@@ -67,7 +67,7 @@ def review_command(
         # A conflict and a habit of two projects are more than a yes or no.
         listed = [item.record for item in pending if item.about not in ("conflict", "shared")]
         if len(listed) > _MOST_BY_KEY and can_ask() and not each:
-            if not _tick(store, listed):
+            if not _ask_as_list(store, listed):
                 return
             pending = [item for item in pending if item.about in ("conflict", "shared")]
         _ask_each(store, pending, project)
@@ -79,14 +79,15 @@ def tick(store: Store, records: Iterable[Record]) -> bool:
     Outside a terminal nothing is asked, and nothing changes.
     """
     undecided = [one for one in records if _is_undecided(store, one)]
-    return bool(undecided) and can_ask() and _tick(store, undecided)
+    return bool(undecided) and can_ask() and _ask_as_list(store, undecided)
 
 
 def _is_undecided(store: Store, record: Record) -> bool:
     return record.vouched_by != "user" if record.is_in_force else awaits_confirmation(store, record)
 
 
-def _tick(store: Store, records: list[Record]) -> bool:
+def _ask_as_list(store: Store, records: list[Record]) -> bool:
+    """False if the user left the list without answering."""
     here = this_project()
     shown = sorted(likeliest_first(records), key=lambda one: (one.project != here, one.project))
     scope = " --all-projects" * any(one.project not in (here, EVERYWHERE) for one in shown)
@@ -163,7 +164,7 @@ def _ask_each(store: Store, pending: list[ReviewItem], project: str) -> None:
             decline(store, item.record)
         elif key == "t":
             _share(store, [approve(store, item.record)])
-        elif key != "s":
+        elif key in ("k", "g"):
             approved = approve(store, item.record)
             changes.move(store, approved, EVERYWHERE if key == "g" else approved.project)
 

@@ -96,7 +96,7 @@ class Reply:
     notice = ""  # For the user alone.
     deny = ""  # before_tool: why the call must not run.
     ask = ""  # before_tool: what the user must agree to first. For a host that `can_ask`, it overrides `deny`.
-    send_back = ""  # stop: why the agent must go on.
+    send_back = ""  # stop: why the agent must go on. prompt: the answer to a command of ours, which no model sees.
 
     def add_context(self, text: str) -> None:
         self.context = "\n".join(filter(None, (self.context, text)))

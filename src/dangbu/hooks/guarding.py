@@ -46,6 +46,7 @@ _CLOSINGS = {
 
 
 def guard(event: Event, reply: Reply) -> None:
+    """Check a call before it runs and a turn as it ends, and note what a call has done."""
     checker = Checker(event.project, event.checkout, event.cwd, event.host.name, event.state)
     if event.kind == "before_tool" and event.call:
         reply.deny = _refuse(event, reply, checker.check_call(event.call))
@@ -108,7 +109,7 @@ def _always_stops(rule: QuotedGuard) -> bool:
 
 
 def _is_first_try(event: Event, rule: QuotedGuard) -> bool:
-    """A firm rule on order or answers has its say once a turn. A habit has its say once for each call."""
+    """A firm rule on order or answers stops the agent once a turn. A habit stops each call once."""
     call = f"-{_key_of(event.call)}" if event.call and not rule.firm else ""
     return event.state.is_first_refusal(rule.id + call, per_turn=rule.firm)
 
@@ -131,7 +132,7 @@ def _stop(event: Event, refused: list[Broken], outcome: str) -> str:
 
 
 def _ask(event: Event, reply: Reply, asked: list[Broken]) -> str:
-    """The user's question, and what the agent is told if they say no."""
+    """Put the question to the user. Returns what the agent is told if they say no."""
     language = language_of(asked[0][0].quote)
     lines = [
         tr(
@@ -148,11 +149,13 @@ def _ask(event: Event, reply: Reply, asked: list[Broken]) -> str:
 
 
 def _note_lifts(event: Event, reply: Reply, lifted: list[Broken]) -> None:
-    if lifted and event.call:
+    if not lifted:
+        return
+    from dangbu.store.activity import note_lift
+
+    if event.call:
         event.state.take_asking(_key_of(event.call))  # The user declined it earlier, and it must not count twice.
     for rule, subject in lifted:
-        from dangbu.store.activity import note_lift
-
         note_lift(event.project, event.host.name, event.session, rule.id, subject)
         if event.state.is_first_lift(rule.id):
             language = language_of(" ".join(words for exchange in event.state.message.exchanges for words in exchange))

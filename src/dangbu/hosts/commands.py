@@ -89,9 +89,11 @@ def run_command(event: Event, name: str, text: str, opening: str) -> str:
         raise DangbuError(busy) from error
     said = (done.stdout if name == "list" else spelled(done.stdout, opening)) + spelled(done.stderr, opening)
     said = said.rstrip()
-    if done.returncode:
+    if done.returncode == 1:
+        raise DangbuError(said)
+    if done.returncode:  # Wrong usage. Only of `forbid` is the last line worth keeping: it says which option is wrong.
         complaint = said.rpartition("\n")[2] + "\n" if arguments[0] == "forbid" else ""
-        raise DangbuError(said if done.returncode == 1 else complaint + usage(opening, language))
+        raise DangbuError(complaint + usage(opening, language))
     if arguments[0] == "forbid":  # It prints the bare id, for scripts.
         said = tr("Forbidden, with the id ", "금지했습니다. ID: ", language) + said
     paused = tr(
@@ -115,7 +117,7 @@ def _arguments(name: str, text: str) -> list[str]:
         case "forbid", []:
             return ["list", "--kind", "forbidden"]
         case "forbid", _:
-            return _forbidding(text)
+            return _forbid_arguments(text)
         case "forget", ids:
             return ["forget", "--", *ids] if ids else ["list"]
         case (("enforce" | "relax"), [record_id]):
@@ -129,7 +131,7 @@ def _arguments(name: str, text: str) -> list[str]:
     return []
 
 
-def _forbidding(text: str) -> list[str]:
+def _forbid_arguments(text: str) -> list[str]:
     text = re.sub("[“”]", '"', text) if re.search(r"--\w+[ =]“", text) else text  # A keyboard may curl them.
     rule, options = text, ""
     if quoted := re.fullmatch(_QUOTED_RULE, text, re.DOTALL):

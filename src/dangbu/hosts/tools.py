@@ -38,7 +38,7 @@ class AgentTool:
 
 
 def recall_for(caller: Caller, query: Query) -> str:
-    if query.scope != "project" and not caller.source.exists() and not any("#" in ref[1:] for ref in _refs(query)):
+    if _needs_this_session(query) and not caller.source.exists():
         return tr(
             "Nothing of this session is stored. Scope `project` searches the other sessions.",
             "이 세션에는 저장된 기록이 없습니다. 범위를 `project`로 하면 다른 세션을 찾습니다.",
@@ -46,9 +46,9 @@ def recall_for(caller: Caller, query: Query) -> str:
     return str(recall(caller.source, query))
 
 
-def _refs(query: Query) -> tuple[str, ...]:
-    """One with a session's tag before its `#` needs no current session."""
-    return query.expand or (query.text,)
+def _needs_this_session(query: Query) -> bool:
+    """A ref with a session's tag before its `#` does not."""
+    return query.scope != "project" and not any("#" in ref[1:] for ref in query.expand or (query.text,))
 
 
 def _recall(caller: Caller, arguments: Arguments) -> str:

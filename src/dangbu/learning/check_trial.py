@@ -23,7 +23,7 @@ _MOST_TEXTS, _LONGEST_TEXT = 40, 600
 _PLACE = Place("/nowhere/project", home="/nowhere/home")  # No file of this machine may sway a test.
 _VERBS = ("run", "read", "create", "edit", "finish")
 _PLAIN_TEXT = "total = 1\nready"
-# A rule may well be against one or two of each group. None that can be trusted unseen is against a third.
+# Everyday calls, in groups. A check may well stop one or two, but one that stops over a third of a group is too broad.
 _EVERYDAY = (
     [
         f"run {line}"
@@ -83,7 +83,7 @@ def _is_sound(spec: dict[str, Any]) -> bool:
 
 
 def is_stopped(guards: Sequence[Guard], example: str) -> bool:
-    """As by a hook, which finds a guard by the words of the call."""
+    """Whether a hook would stop the call. Like a hook, it tries only the guards that the call's words trigger."""
     verb, subject, text = _parts(example)
     if verb == "finish":
         last = ToolCall("bash", {"command": subject})

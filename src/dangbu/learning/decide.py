@@ -87,7 +87,7 @@ def decide(store: Store, message: Message, *, trust_unattended: bool = False) ->
 def keep(
     store: Store, quote: str, kind: Kind, said: Provenance, source: str = "detector", known: Record | None = None
 ) -> Decision | None:
-    """One quote, whoever pointed at it, perhaps as a repeat of a `known` record. None if the user had it forgotten."""
+    """Store a quote, as a repeat if it is `known` or was said before. None if the user had it forgotten."""
     if is_forgotten(store, quote, said.project, said.said_at):
         return None
     if said.unattended and kind == "standing":
@@ -137,20 +137,20 @@ def _said_before(store: Store, quote: str, said: Provenance, near: list[Record])
 
 
 def _strengthen(store: Store, known: Record, quote: str, kind: Kind, said: Provenance, source: str) -> Decision:
-    """A mere repeat promotes nothing: people give the same plain orders every day."""
-    is_news = said.said_at > known.last_said_at
+    """Note a repeat. Only one that is itself a habit promotes a record: people give the same orders every day."""
+    is_later = said.said_at > known.last_said_at
     known = changes.repeat(store, known, quote, said)
     is_users = known.vouched_by == "user"
     source = known.source if is_users else source
     if known.state == "retired":
         if kind == "standing" and said.said_at > known.retired_at:
-            # As a habit: talk never makes a forbidden line.
+            # Even a forbidden line comes back as a habit, as only a command makes one of those.
             return Decision("revived", changes.vouch(store, changes.confirm(store, known), kind, source), said)
     elif known.state == "unconfirmed" and kind == "standing":  # The user has now said it themself.
         return Decision("confirmed", changes.confirm(store, known), said)
-    elif known.kind == "candidate" and kind == "standing" and (is_news or not is_users):
+    elif known.kind == "candidate" and kind == "standing" and (is_later or not is_users):
         return Decision("promoted", changes.vouch(store, known, kind, source), said)
-    elif known.kind == kind and known.vouched_by == "detector" != source:
+    elif known.kind == kind and known.vouched_by == "detector" and source != "detector":
         known = changes.vouch(store, known, kind, source)
     return Decision("repeated", known, said)
 
@@ -183,6 +183,7 @@ def _follows_withheld_words(store: Store, message: Message) -> bool:
 
 
 def is_withheld(store: Store, said: Provenance) -> bool:
+    """Whether the message was typed in a pause, or has been forgotten."""
     return progress.is_turn_forgotten(store, said.turn) or is_silenced(store, said.project, said.said_at)
 
 

@@ -28,8 +28,8 @@ class HistoryPlan:
         self.history = [it for one in history if one.said.turn not in taken_back and (it := for_the_judge(store, one))]
         unsent = [one for one in self.history if not judge_queue.is_done(store, one.said.turn)]
         projects = None if all_projects else {message.said.project for message in history}
-        self._stand_ins = _stand_ins(store, unsent, self.history, projects)
-        unsent = [one for one in (*unsent, *self._stand_ins) if self.is_wanted(store, one)]
+        self._orphans = _orphaned_guesses(store, unsent, self.history, projects)
+        unsent = [one for one in (*unsent, *self._orphans) if self.is_wanted(store, one)]
         self.shares = judges.share_out(sorted(unsent, key=lambda one: (one.said.project, one.said.said_at)))
         self.messages = sum(map(len, self.shares.values()))
         self.left_out = len(unsent) - self.messages
@@ -39,14 +39,14 @@ class HistoryPlan:
         """While a long run goes on, the user may forget, pause, take a message back or turn the judge off."""
         if is_withheld(store, message.said) or (self._was_on and not judge_queue.judge_state(store).model):
             return False
-        return not judge_queue.is_done(store, message.said.turn) or message in self._stand_ins
+        return not judge_queue.is_done(store, message.said.turn) or message in self._orphans
 
 
 def judge_history(store: Store, plan: HistoryPlan, on_call: Callable[[], object], *, extends_run: bool) -> Judged:
     """Each answer is kept at once, so a run that is cut short goes on from there.
 
     The user has agreed to these calls, so the daily cap leaves them out. `learn --undo` takes back what they changed,
-    with the run that this one `extends`.
+    and with `extends_run` what the detector did just before.
     """
     judged = Judged()
     for judge, share in plan.shares.items():
@@ -70,11 +70,13 @@ def judge_history(store: Store, plan: HistoryPlan, on_call: Callable[[], object]
     return judged
 
 
-def _stand_ins(store: Store, unsent: list[Queued], history: list[Queued], projects: set[str] | None) -> list[Queued]:
-    """A guess whose message will not be sent, as its transcript is gone, is judged by its quote."""
+def _orphaned_guesses(
+    store: Store, unsent: list[Queued], history: list[Queued], projects: set[str] | None
+) -> list[Queued]:
+    """The guesses whose transcripts are gone. Each is sent as a message that holds only its quote."""
     text_of = {one.said.turn: one.text for one in unsent}
     latest = {one.said.project: one.said for one in history}
-    stand_ins = []
+    orphans = []
     for habit in records.of_project(store, None, ("standing",)):
         if not habit.is_guess or (projects is not None and habit.project not in projects):
             continue
@@ -84,8 +86,8 @@ def _stand_ins(store: Store, unsent: list[Queued], history: list[Queued], projec
             # Who saw it then is unknown. It has been pinned since, so the project's latest provider has.
             if (last := latest.get(habit.project)) and last.said_at > habit.learned_at:
                 origin = replace(origin, host=last.host, provider=last.provider, model=last.model)
-            stand_ins.append(Queued(origin, said[0].quote, ""))
-    return stand_ins
+            orphans.append(Queued(origin, said[0].quote, ""))
+    return orphans
 
 
 def _count_calls(share: list[Queued], judge: Responder) -> int:

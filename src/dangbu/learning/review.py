@@ -16,13 +16,14 @@ from dangbu.store.search import neighbours
 
 STALE_DAYS = 180
 _RECENT_COMPARED = 300
+_REVIEWED_KINDS = (*records.LASTING_KINDS, "candidate")
 
 
 @dataclass(frozen=True, slots=True)
 class ReviewItem:
-    """`other` is the same habit in another project, or the later one of a conflict, unless that was only a remark.
+    """A record, and why it is put to the user. `asked` is for one with nothing against it, shown only at their wish.
 
-    Nothing speaks against a record that is `asked` about: the user named it.
+    `other` is the same habit in another project, or the later one of a conflict, unless that was only a remark.
     """
 
     about: Literal["conflict", "candidate", "imported", "shared", "stale", "guess", "asked"]
@@ -35,7 +36,7 @@ def to_review(store: Store, project: str | None, *, everything: bool = False) ->
 
     With `everything`, also the habits and candidates that are settled.
     """
-    items = [item_for(store, one, project) for one in records.of_project(store, project, records.KINDS[:3])]
+    items = [item_for(store, one, project) for one in records.of_project(store, project, _REVIEWED_KINDS)]
     wanted = (one for one in items if _is_open(store, one) or (everything and one.record.kind != "forbidden"))
     return sorted(wanted, key=lambda item: item.about == "guess")
 

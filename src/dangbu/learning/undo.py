@@ -21,8 +21,9 @@ _KIND_BEFORE_VERDICT: "dict[str, Kind | None]" = {
 def undo(store: Store, record: Record, change: str, *, unread_turn: str | None = None) -> Record:
     """Take back one of `decide`'s changes to a record.
 
-    Words that the user disowns are forgotten for good. Given the turn that made the change, it is only as if that had
-    not been read, and what the user has since said again or made their own stays.
+    For "don't remember that", the words are forgotten for good. `learn --undo` gives the turn that made the change as
+    `unread_turn`: the store is then as if that had not been read, and what the user has since said again or confirmed
+    stays.
     """
     is_users = record.vouched_by == "user"
     if change in _KIND_BEFORE_VERDICT:

@@ -81,7 +81,10 @@ def _repeated(store: Store, verdict: Verdict, said: Provenance, named: dict[str,
 
 
 def _detected(store: Store, verdict: Verdict, said: Provenance, repeated: Record | None) -> Record | None:
-    """The record that the detector made of the same words, unless it is a copy. The judge cuts a quote better."""
+    """The record that the detector made of the same words, given the judge's quote, which is cut better.
+
+    A task correction, or a mere copy of the `repeated` record, is deleted instead, and the verdict takes its place.
+    """
     record = next((one for one in _sighted(store, said) if overlap(verdict.quote, one.quote)), None)
     if record is None:
         return None
@@ -101,7 +104,7 @@ def _reverse(store: Store, habit: Record, verdict: Verdict, said: Provenance, ke
     if not habit.is_in_force or not can_be_habit(verdict.quote) or any(one.id == habit.id for one in kept):
         return []
     stood_by_at = max(habit.last_said_at, habit.retired_at, habit.changed_at if habit.vouched_by == "user" else 0)
-    if stood_by_at >= said.said_at:  # History is read after the present: it is then the old message that is over.
+    if stood_by_at >= said.said_at:  # The message is from the past and the habit is newer, so the habit wins.
         old = (one for one in kept if one.vouched_by == "judge" and one.last_said_at < stood_by_at)
         return [Decision("retired", changes.retire(store, one, habit.quote, stood_by_at), said) for one in old]
     if habit.is_firm:

@@ -120,7 +120,7 @@ def _written_transcript(session_id: str, last_handle: str) -> str | None:
 
 
 def _since_compaction(path: str) -> Iterator[JsonObject]:
-    """The records after the last compaction. None if there was none."""
+    """The records after the last compaction, and nothing if there was none."""
     with _mapped(path) as content:
         if (boundary := content.rfind(_BOUNDARY)) >= 0:
             content.seek(boundary)
@@ -134,12 +134,12 @@ def _mapped(path: str) -> mmap.mmap:
 
 
 def _opens_with_summary(session: Session) -> bool:
-    """As a fork does. What is known only from that summary would be lost."""
+    """A fork's transcript may. Ours would then lose what is known only from that summary."""
     return next((one.role for one in session.branch if one.role in ("summary", "assistant")), "") == "summary"
 
 
 def _was_just_compacted(session: Session) -> bool:
-    """Then what was kept is larger than it looks, as pictures are, and to keep it again would go round in circles."""
+    """If it is full again already, what was kept is larger than it looks, as pictures are. Keeping it would loop."""
     roles = [entry.role for entry in session.branch if entry.role in ("summary", "assistant")]
     return "summary" in roles[-2:]
 

@@ -42,15 +42,7 @@ def answer(payload: dict[str, object]) -> str:
         return json.dumps(compact(payload))
     if (event := read_event(CLAUDE_CODE, payload)) is None:
         return ""
-    event.folder = os.environ.get("CLAUDE_PROJECT_DIR", "")
-    event.unattended = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") == "0"
-    event.subagent_models = subagent_models
-    if event.kind == "after_tool":
-        _read_outcome(event, payload)
-    event.can_ask = not event.unattended and payload.get("permission_mode") not in _MODES_WITHOUT_PROMPTS
-    # Claude Code writes a turn to `projects/FOLDER/SESSION.jsonl` late: after a quick first one, there is no file yet.
-    is_in_projects = os.path.basename(os.path.dirname(os.path.dirname(event.transcript))) == "projects"
-    event.transcript_is_late = event.kind == "stop" and is_in_projects
+    _complete_event(event, payload)
     # PreCompact fires only for its own compaction. A summary of ours that is still noted then was never used.
     is_compaction = not event.agent and (event.kind == "before_compact" or event.source == "compact")
     kept_pins = event.state.take_our_summary() if is_compaction else None
@@ -138,8 +130,24 @@ def write_reply(payload: dict[str, object], reply: Reply, allow_with: dict[str, 
     return json.dumps(whole) if whole else ""
 
 
+def _complete_event(event: Event, payload: dict[str, object]) -> None:
+    """With what only Claude Code tells, beyond the protocol that `read_event` reads."""
+    event.folder = os.environ.get("CLAUDE_PROJECT_DIR", "")
+    event.unattended = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") == "0"
+    event.subagent_models = subagent_models
+    if event.kind == "after_tool":
+        _read_outcome(event, payload)
+    event.can_ask = not event.unattended and payload.get("permission_mode") not in _MODES_WITHOUT_PROMPTS
+    # Claude Code writes a turn to `projects/FOLDER/SESSION.jsonl` late: after a quick first one, there is no file yet.
+    is_in_projects = os.path.basename(os.path.dirname(os.path.dirname(event.transcript))) == "projects"
+    event.transcript_is_late = event.kind == "stop" and is_in_projects
+
+
 def _is_scheduled(event: Event, payload: dict[str, object]) -> bool:
-    """A prompt that the agent scheduled comes with no mark, so each is noted wherever it can be seen before that."""
+    """Whether this is a prompt that the agent scheduled.
+
+    Such a prompt comes with no mark, so every event also notes the scheduled ones that it can see.
+    """
     if event.kind == "before_tool" and event.call and event.call.name in ("CronCreate", "ScheduleWakeup"):
         tasks: object = [event.call.arguments]
     elif event.kind in ("start", "prompt"):

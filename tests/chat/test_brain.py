@@ -95,6 +95,8 @@ def test_a_note_is_read_however_it_was_saved(vault, encoding):
 def test_odd_files_do_not_stop_the_rest(vault):
     (vault / "loop").symlink_to(vault)
     (vault / "gone.md").symlink_to(vault / "nowhere")
+    (vault.parent / "private.txt").write_text("tomatoes")
+    (vault / "outside.md").symlink_to(vault.parent / "private.txt")
     (vault / "huge.md").write_bytes(b"x" * 5_000_001)
     os.mkfifo(vault / "pipe.md")
     brain = Brain(str(vault))

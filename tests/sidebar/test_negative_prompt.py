@@ -177,3 +177,4 @@ def test_a_line_worded_as_an_order_is_a_prohibition(sidebar, server, dangbu, lin
     assert sidebar.ask("hello", negativePrompt=line)["html"] == "<p>Done.</p>\n"
     assert sidebar.type("", line, shared=True) == {line: "enforced"}
     assert kinds(dangbu) == [(line, "forbidden")]
+    assert sidebar.habits("ready")[0]["origin"][0].startswith("Negative Prompt")

@@ -162,6 +162,16 @@ def test_odd_messages_and_a_broken_config_do_not_end_the_sidebar(sidebar, dangbu
     assert "Noted." in sidebar.until("updateTurn", busy=False)["turn"]["html"]
 
 
+def test_a_damaged_store_is_on_show_until_it_is_salvaged(sidebar, dangbu):
+    dangbu("remember", "use pnpm")
+    (store := dangbu.state / "memory.db").write_bytes(bytes(4096) + store.read_bytes()[4096:])
+    sidebar.open()
+    sidebar.send("ready")
+    sidebar.until("problem", lambda message: "has been set aside" in message["text"])
+    dangbu.run("doctor", "--salvage")
+    sidebar.until("problem", text="")
+
+
 def test_a_mended_config_takes_its_advice_away_unasked(sidebar, server, dangbu):
     dangbu.configure({"chat": {"url": "ftp://wrong"}})
     assert "not a URL" in sidebar.open()["advice"]

@@ -10,6 +10,7 @@ import sqlite3
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from dangbu import __version__
 from dangbu.home.choices import state_name
@@ -182,7 +183,10 @@ class Brain:
 
 
 def find_notes(folder: str) -> dict[str, os.stat_result]:
-    """Every note by its relative path. Hidden folders (`.obsidian`, `.trash`) and linked ones are left out."""
+    """Every note by its relative path. Hidden folders (`.obsidian`, `.trash`) and linked ones are left out.
+
+    So is a note that links outside: the folder may be a stranger's, and what is found in it is sent to a model.
+    """
     notes: dict[str, os.stat_result] = {}
     pending = [""]
     while pending:
@@ -191,7 +195,7 @@ def find_notes(folder: str) -> dict[str, os.stat_result]:
             try:
                 if entry.is_dir(follow_symlinks=False):
                     pending.append(f"{parent}{entry.name}/")
-                elif entry.name.lower().endswith(_SUFFIXES) and entry.is_file():
+                elif entry.name.lower().endswith(_SUFFIXES) and entry.is_file() and _stays_within(entry, folder):
                     notes[parent + entry.name] = entry.stat()
             except OSError:
                 continue  # Removed since it was listed.
@@ -218,6 +222,10 @@ def _count_shared(words: list[str], indexed: str) -> int:
     padded = f" {indexed} "
     found = ([(f" {pair}" if is_prefix(pair) else f" {pair} ") in padded for pair in pairs(word)] for word in words)
     return sum(hits[0] or 2 * sum(hits) > len(hits) for hits in found)
+
+
+def _stays_within(entry: os.DirEntry[str], folder: str) -> bool:
+    return not entry.is_symlink() or Path(entry.path).resolve().is_relative_to(os.path.realpath(folder))
 
 
 def _entries(folder: str) -> list[os.DirEntry[str]]:

@@ -100,7 +100,7 @@ class Program(Responder):
     def _read(self, done: subprocess.CompletedProcess[str], structured: bool) -> str: ...
 
     def _failed(self, complaint: str) -> ModelError:
-        said = shorten(one_line(redact(complaint[:4000])), 300).rstrip(".") or tr("it gave no reason", "이유 없음")
+        said = shorten(one_line(redact(complaint)), 300).rstrip(".") or tr("it gave no reason", "이유 없음")
         return ModelError(
             tr(
                 f"{self.name} failed: {said}. Check that `{self.program}` is signed in and has quota left.",

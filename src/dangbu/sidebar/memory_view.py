@@ -18,6 +18,7 @@ from dangbu.store import activity, changes, enforcement
 from dangbu.store.adopted import adopted_lines, stamp_of, watched_files
 from dangbu.store.database import HOOK_PATIENCE, READER_PATIENCE, Store, open_store
 from dangbu.store.forgetting import forget
+from dangbu.store.negative import is_added
 from dangbu.store.records import EVERYWHERE, Record, of_project, with_ids
 
 _MOST_RECORDS, _MOST_CALLS = 100, 30  # In each list.
@@ -169,7 +170,7 @@ def _describe(store: Store, habit: Record) -> dict[str, object]:
         "quote": habit.quote,
         "list": "candidates" if is_doubtful else "habits",
         "badges": [*badges, vouched] if is_doubtful else [*badges, vouched, level],
-        "origin": _origin(habit),
+        "origin": _origin(store, habit),
         "actions": keep if is_doubtful else [*keep, *firmness, "makeGlobal" if habit.project else "makeLocal"],
     }
 
@@ -193,8 +194,8 @@ def _firmness(record: Record, level: dict[str, str]) -> list[str]:
     return ["enforceHabit"] * can_enforce + ["relaxHabit"] * (level["level"] != "advice")
 
 
-def _origin(habit: Record) -> list[str]:
-    source = host_title(habit.host) or tr("by hand", "직접 추가")
+def _origin(store: Store, habit: Record) -> list[str]:
+    source = "Negative Prompt" if is_added(store, habit) else host_title(habit.host) or tr("by hand", "직접 추가")
     lines = [" · ".join([source, day(habit.said_at), *[f"×{habit.times}"] * (habit.times > 1)])]
     if habit.request:
         lines.append(tr(f"Request: {habit.request}", f"당시 요청: {habit.request}"))

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable
 from typing import BinaryIO
 
+from dangbu.home.errors import DangbuError
 from dangbu.home.files import state_path
 from dangbu.home.locale import tr
 from dangbu.sidebar.channel import Address, Channel, Handlers, ViewMessage, explain
@@ -15,6 +16,7 @@ from dangbu.sidebar.memory_view import MemoryView
 from dangbu.sidebar.negative_box import NegativeBox
 from dangbu.store.database import READER_PATIENCE, StoreError
 from dangbu.store.moving import follow
+from dangbu.store.troubles import awaiting_salvage
 
 _REFRESH_SECONDS = 1.0
 # The words of the two views. Those that read the same in both languages are in the HTML.
@@ -121,7 +123,7 @@ class Sidebar:
     def _show(self, view: Address, *, if_changed: bool) -> None:
         """A problem is on show for as long as it lasts."""
         problem = ""
-        for show in self.parts[view]:
+        for show in (*self.parts[view], _warn_of_damage):
             try:
                 show(if_changed=if_changed)
             except Exception as error:
@@ -155,6 +157,13 @@ def serve(workspace: str, requests: BinaryIO, replies: BinaryIO) -> None:
 
 def labels() -> dict[str, str]:
     return {name: tr(english, korean) for name, (english, korean) in _LABELS.items()}
+
+
+def _warn_of_damage(**_: bool) -> None:
+    """Whoever finds the store damaged sets it aside, and the views would then only look empty."""
+    if awaiting_salvage():
+        english = "The store was damaged and has been set aside. Run `dangbu doctor --salvage`."
+        raise DangbuError(tr(english, "저장소가 손상되어 따로 보관했습니다. `dangbu doctor --salvage`로 복구하세요."))
 
 
 def _view_of(message: ViewMessage) -> Address:

@@ -42,6 +42,10 @@ def is_shared(store: Store, project: str) -> bool:
     return store.preference(project, _SHARED) == "true"
 
 
+def is_added(store: Store, record: Record) -> bool:
+    return bool(select(store, f"WHERE id = ? AND id IN ({ADDED_BY_SHARING})", record.id))
+
+
 def save_lines(store: Store, project: str, lines: Iterable[NegativeLine], *, shared: bool) -> None:
     rows = [(project, time.time(), *astuple(line)) for line in lines]
     with store.transaction():

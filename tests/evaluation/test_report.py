@@ -200,6 +200,18 @@ def test_a_judge_that_was_turned_on_gives_the_labels(dangbu, judge):
     assert len(judge.requests) == 1
 
 
+def test_the_judge_gets_no_answer_to_forgotten_words(dangbu, home, project, judge):
+    conversation = Dated("claude-code", project, 2).user(REQUEST).agent("Added the box.")
+    conversation.user(HABIT).agent("Fine: pnpm from now on.").user(SCOPE).save_as_the_host_does(home)
+    dangbu("forget", dangbu("remember", HABIT).split()[0])
+    judge.rule = lambda _: Say('{"corrections": []}')
+
+    dangbu("report")
+
+    [request] = judge.requests
+    assert (SCOPE in request.text, "pnpm from now on" in request.text) == (True, False)
+
+
 @pytest.mark.usefixtures("history")
 def test_a_judge_that_is_only_configured_is_not_called(dangbu, model):
     dangbu.configure({"judge": {"model": f"m@{model.url}/v1"}})

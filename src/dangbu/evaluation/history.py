@@ -8,11 +8,11 @@ from dataclasses import dataclass, field, replace
 
 from dangbu.home.errors import DangbuError
 from dangbu.language.denoise import load_denoise_rules
+from dangbu.learning.decide import is_withheld
 from dangbu.learning.learn import project_of_session
 from dangbu.learning.messages import Message, messages_of, read_dialogue
 from dangbu.store.database import Store
-from dangbu.store.forgetting import is_forgotten, is_silenced
-from dangbu.store.progress import is_turn_forgotten
+from dangbu.store.forgetting import is_forgotten
 from dangbu.transcripts.finder import find_sessions
 
 
@@ -69,7 +69,7 @@ def read_history(
     withheld = {turn for turn, message in by_turn.items() if _is_withheld(store, message)}
     history.withheld = len(withheld)
     history.messages = [
-        replace(message, said=replace(message.said, request="")) if message.said.request_turn in withheld else message
+        _without_context(message) if _follows(store, message, withheld) else message
         for message in sorted(by_turn.values(), key=lambda message: message.said.said_at)
         if message.said.turn not in withheld
     ]
@@ -78,5 +78,13 @@ def read_history(
 
 def _is_withheld(store: Store, message: Message) -> bool:
     where = (message.said.project, message.said.said_at)
-    forgotten = (is_forgotten(store, finding.quote, *where) for finding in message.findings)
-    return is_silenced(store, *where) or is_turn_forgotten(store, message.said.turn) or any(forgotten)
+    return is_withheld(store, message.said) or any(is_forgotten(store, one.quote, *where) for one in message.findings)
+
+
+def _follows(store: Store, message: Message, withheld: set[str]) -> bool:
+    return any(said.turn in withheld or is_withheld(store, said) for said in message.follows)
+
+
+def _without_context(message: Message) -> Message:
+    """The agent's answer to withheld words may repeat them."""
+    return replace(message, said=replace(message.said, request="", call=""), answer="")

@@ -216,8 +216,7 @@ def count_figures(scratch: Store, labelled: list[Labelled], since: float, host: 
 
 
 def _for_the_judge(message: Message) -> SentMessage:
-    """Redacted before it is cut: half of a secret would not be known for one."""
-    return SentMessage(redact(message.text)[:_LONGEST_JUDGED], message.answer)
+    return SentMessage(message.text[:_LONGEST_JUDGED], message.answer)
 
 
 def _with_verdicts(message: Message, verdicts: list[Verdict]) -> Labelled:

@@ -48,6 +48,14 @@ def test_the_notice_of_a_habit_without_a_guard_promises_no_stop(dangbu):
     assert session.shell("ls").notice == '[dangbu] Learned "be candid". Say "don\'t remember that" to undo.'
 
 
+def test_a_habit_that_was_retired_while_its_notice_waited_is_not_announced(dangbu):
+    session = HostSession(dangbu)
+    post(decision := decided(session, "be candid", "standing"))
+    with open_store() as store:
+        changes.retire(store, decision.record, "no need to be candid", time.time())
+    assert not session.shell("ls").notice
+
+
 @pytest.mark.parametrize(("habit", "told"), [(PNPM, "You said again"), (KOREAN, "전에 잊으라고 한 말")])
 def test_forgotten_words_said_again_get_a_notice_that_holds_none_of_them(dangbu, habit, told):
     dangbu("forget", dangbu("remember", habit).strip())

@@ -201,7 +201,8 @@ def _line_if_true(store: Store, notice: Notice) -> str:
     for record in with_ids(store, [notice.id]):
         if notice.what in ("upgraded", "proposed"):
             return guards_line(store, notice.what, record, language_for(record.quote))
-        if (record.kind == "candidate") == (notice.what == "demoted"):
+        is_outdated = notice.what == "learned" and record.state == "retired"
+        if (record.kind == "candidate") == (notice.what == "demoted") and not is_outdated:
             return line(notice.what, record, saved_guards(store, record) if notice.what == "learned" else ())
     return ""
 

@@ -3,5 +3,5 @@
 The command line is the interface. Every module in this package is private and may change.
 """
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = ["__version__"]

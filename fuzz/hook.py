@@ -14,7 +14,7 @@ import atheris
 
 with atheris.instrument_imports(include=["dangbu"]):
     from dangbu.home.hosts import CODEX
-    from dangbu.hooks import guarding, pin, prompt  # noqa: F401 (Hooks import these on use.)
+    from dangbu.hooks import guarding, pin, prompt, repin, take_back  # noqa: F401 (Hooks import these on use.)
     from dangbu.hosts.codex import hook as _protocol  # noqa: F401
     from dangbu.hosts.hook import respond
     from dangbu.live import health

@@ -11,9 +11,7 @@ from dangbu.cli.setup import EDITOR
 from dangbu.home.files import state_path
 from dangbu.home.locale import tr
 from dangbu.hosts.doctor import HostHealth, examine_hosts, own_problems
-from dangbu.hosts.installer import (
-    compaction_line,
-)
+from dangbu.hosts.installer import compaction_line
 from dangbu.sidebar import install as sidebar
 from dangbu.store.salvage import check_store, salvage
 

@@ -40,7 +40,6 @@ _STRING = (
 _NOT_PROSE = r"(?s:```.*?(?:```|\Z))|`[^`\n]*`|https?://\S+|(?m:^>.*)"
 _QUOTATION = r"\"[^\"\n]{1,80}\"|“[^”\n]{1,80}”"
 _FEWEST_WORDS = 6  # Of a shorter answer, such as "OK" or a file's name, the language says nothing.
-_LONGEST_SAMPLE = 80
 
 
 def offence_in(answer: str, guard: Guard) -> str | None:
@@ -50,7 +49,7 @@ def offence_in(answer: str, guard: Guard) -> str | None:
     prose = re.sub(_NOT_PROSE, " ", answer)
     if guard.part in ("language", "only"):  # The language that is unwanted, or the only one that is wanted.
         offends = (language := _language_of(prose)) and (language in guard.patterns) != (guard.part == "only")
-        return " ".join(prose.split()[:_FEWEST_WORDS])[:_LONGEST_SAMPLE] if offends else None
+        return " ".join(prose.split()[:_FEWEST_WORDS]) if offends else None
     return next(iter(_found(guard, re.sub(_QUOTATION, " ", prose), by_line=False) or ()), None)
 
 

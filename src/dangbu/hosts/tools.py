@@ -37,6 +37,7 @@ class AgentTool:
         return f"{self.summary}. {self.advice}"
 
 
+# Claude Code writes its transcript late, so the last moment may be missing. The agent still has that in its context.
 def recall_for(caller: Caller, query: Query) -> str:
     if _needs_this_session(query) and not caller.source.exists():
         return tr(

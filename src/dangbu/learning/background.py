@@ -49,7 +49,7 @@ def main(host: str, session: str, transcript: str, project: str, *flags: str) ->
         _update_history(host, transcript, project)
         _watch_new_files(SessionState(host, session), project)
         # What looks like a habit goes at once, so that the verdict is in before the next session starts.
-        if "ended" in flags or any(one.record.kind != "task" for one in decisions) or _is_due(session):
+        if "ended" in flags or any(one.record.kind != "task" for one in decisions) or _is_due(_waiting(session)):
             _judge(host, project)
         _offer_to_the_agent(decisions)
         _propose_checks(project)
@@ -137,26 +137,27 @@ def _offer_to_the_agent(decisions: list[Decision]) -> None:
         notices.post_candidates(one for one in decisions if one.record.id in undecided)
 
 
-def _is_due(session: str) -> bool | None:
-    """Whether a session's messages have waited enough for the judge. None if none wait."""
+def _waiting(session: str) -> list[float]:
+    """Since when each of a session's messages has waited for the judge."""
     if (store := read_store(_PATIENCE)) is None:
-        return None
+        return []
     with store:
-        times = waiting_since(store, session)
-    if not times:
-        return None
-    return len(times) >= _ENOUGH_WAITING or min(times) + _longest_wait() <= time.time()
+        return waiting_since(store, session)
+
+
+def _is_due(times: list[float]) -> bool:
+    return len(times) >= _ENOUGH_WAITING or (bool(times) and min(times) + _longest_wait() <= time.time())
 
 
 def _comes_due(host: str, session: str) -> bool:
     """Wait for it, as many a session never ends. One process waits for each route: its run takes the others' too."""
-    if _is_due(session) is not False:
+    if not (times := _waiting(session)) or _is_due(times):
         return False
     deadline = time.monotonic() + _longest_wait()
     with alone(f"timer.{host}.{route_here(host)[:8]}", patience=3 * _LOOK_EVERY):
-        while (is_due := _is_due(session)) is False and time.monotonic() < deadline:
+        while (times := _waiting(session)) and not _is_due(times) and time.monotonic() < deadline:
             time.sleep(_LOOK_EVERY)
-    return is_due is not None
+    return bool(times)
 
 
 def _longest_wait() -> int:

@@ -75,6 +75,7 @@ def test_a_file_is_guarded_however_this_system_spells_its_path(dangbu, project):
     guarded = project / "설정" / "운영" / "값.json"
     assert [write(str(guarded)), write(guarded.as_posix()), write(os.path.relpath(guarded, project))] == ["deny"] * 3
     assert write(str(project / "설정" / "개발" / "값.json")) is None
+    assert decision(session.shell("echo x > /tmp/설정/운영/값.json")) is None  # Git Bash has a /tmp too.
 
 
 @pytest.mark.parametrize("host", WITH_SETTINGS)

@@ -16,6 +16,8 @@ def real_path(path: str) -> str:
     """A path of another system, or on a network share, stays as it is."""
     if not os.path.isabs(path) or path.startswith(("//", "\\\\")) or len(path) > _LONGEST_WORD:
         return path
+    if os.name == "nt" and not os.path.splitdrive(path)[0]:  # Git Bash's /tmp is not on the current drive.
+        return path
     try:
         return os.path.realpath(path)
     except (OSError, ValueError):

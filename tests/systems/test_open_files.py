@@ -13,7 +13,7 @@ from dangbu.home.files import write_atomically
 from dangbu.live.folder import LiveFolder
 from dangbu.live.health import LOG_FILE, LOG_LIMIT, log
 from dangbu.live.pause import is_off, pause, unpause
-from support.hooks import HostSession
+from support.hooks import HostSession, files_holding
 
 
 @contextmanager
@@ -73,6 +73,17 @@ def test_a_lift_ends_with_the_next_prompt_while_its_files_are_open(dangbu):
         session.prompt("Now tidy the changelog")
 
     assert session.shell("git push --force").specific["permissionDecision"] == "deny"
+
+
+def test_forgetting_everything_erases_a_prompt_whose_file_is_open(dangbu):
+    dangbu("remember", "Always use pnpm.")
+    HostSession(dangbu).prompt("바다코끼리 얘기는 비밀이야")
+    assert files_holding(dangbu.state, "바다코끼리")
+
+    with being_read(*(path for path in (dangbu.state / "live").rglob("*") if path.is_file())):
+        dangbu("forget", "--all", "--yes")
+
+    assert not files_holding(dangbu.state, "바다코끼리")
 
 
 def test_a_full_log_is_still_written_while_someone_reads_it(home):

@@ -10,7 +10,7 @@ from functools import partial
 
 from dangbu.home.files import remove_file, state_path
 from dangbu.live import pause
-from dangbu.live.folder import LIVE_FOLDER
+from dangbu.live.folder import LIVE_FOLDER, live_folders
 from dangbu.live.session import erase_session, erase_sessions, erase_words
 from dangbu.store import adopted
 from dangbu.store.activity import flush_notes
@@ -227,6 +227,8 @@ def _silence(store: Store, project: str, since: float) -> None:
 
 
 def _erase_other_files() -> None:
+    for folder in live_folders():
+        folder.delete()
     shutil.rmtree(state_path(LIVE_FOLDER), ignore_errors=True)
     for path in damaged_copies() + glob.glob(f"{glob.escape(state_path('history.db'))}.damaged-*"):
         remove_file(path)

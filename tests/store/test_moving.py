@@ -294,6 +294,7 @@ def test_garbled_notes_cost_no_rule(dangbu, shop, junk):
     assert not started.notice
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("name", [b"caf\xe9", "가게".encode("euc-kr")])
 def test_a_folder_whose_name_is_not_utf_8(dangbu, tmp_path, name):
     try:

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import subprocess
+import traceback
 
 import pytest
 
@@ -18,7 +19,9 @@ def skip_what_windows_lacks(event, arguments):
     if event == "os.symlink" and not str(arguments[1]).endswith("current"):  # pytest's own, to its newest folder.
         pytest.skip("needs symbolic links")
     if event == "subprocess.Popen" and IS_WINE and arguments[1].startswith("git "):
-        pytest.skip("needs git")
+        callers = (frame.f_globals["__name__"] for frame, _ in traceback.walk_stack(None))
+        if not any(name.startswith("dangbu.") for name in callers):  # dangbu itself does without it.
+            pytest.skip("needs git")
 
 
 def new_repository(folder):

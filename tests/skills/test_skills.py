@@ -218,3 +218,9 @@ def test_an_empty_skill_is_not_applied_and_a_deleted_one_is_no_longer_in_use(dan
     assert "empty" in dangbu.error("skill", "use", "poet")
     (project / ".agents/skills/poet.md").unlink()
     assert "dangbu skill use NAME" in dangbu.error("skill", "show")
+
+
+def test_another_projects_folder_in_the_config_does_not_hide_the_usual_one(dangbu, project):
+    write(project / ".agent/skills/tutor.md", "Explain each step.")
+    dangbu.configure({"chat": {"skillsFolder": "team/roles"}})
+    assert [one["name"] for one in dangbu.json("skill", "list")] == ["tutor"]

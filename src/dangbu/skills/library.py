@@ -93,16 +93,18 @@ class Skills:
         self.setting = picked or config.text("chat.skillsFolder") or DEFAULT_FOLDER
         wanted = self.workspace / os.path.expanduser(self.setting.replace("\\", "/"))
         self.is_fallback = not os.path.isdir(wanted)
-        self.folder = self.workspace / FALLBACK_FOLDER if self.is_fallback else wanted
+        # One project's folder in the config must not hide the usual one in the others.
+        self.fallback = DEFAULT_FOLDER if os.path.isdir(self.workspace / DEFAULT_FOLDER) else FALLBACK_FOLDER
+        self.folder = self.workspace / self.fallback if self.is_fallback else wanted
         self.skipped: dict[str, str] = {}  # By path, why `all` last left a file or a folder out.
 
     @property
     def notice(self) -> str:
-        if not self.is_fallback or self.setting == FALLBACK_FOLDER:
+        if not self.is_fallback or self.setting == self.fallback:
             return ""
         return tr(
-            f"{self.setting} does not exist here, so {FALLBACK_FOLDER} is used.",
-            f"{self.setting} 폴더가 없어 {FALLBACK_FOLDER} 폴더를 씁니다.",
+            f"{self.setting} does not exist here, so {self.fallback} is used.",
+            f"{self.setting} 폴더가 없어 {self.fallback} 폴더를 씁니다.",
         )
 
     @property

@@ -148,3 +148,14 @@ def test_forgetting_a_habit_takes_the_question_that_taught_it(sidebar, dangbu, s
     sidebar.ask("and now?")
     assert sidebar.questions() == ["explain the cache", "(forgotten)", "and now?"]
     assert ("zebrafish" in str(server.messages), holds(dangbu, "zebrafish")) == (False, False)
+
+
+def test_salvage_brings_back_the_chats_and_the_negative_prompt(sidebar, other, dangbu):
+    sidebar.open()
+    sidebar.ask("about the zebrafish")
+    sidebar.type("", "mention the narwhal")
+    sidebar.close()
+    (dangbu.state / "memory.db").rename(dangbu.state / "memory.db.damaged-1")
+    dangbu.run("doctor", "--salvage")
+    other.open()
+    assert (other.questions(), other.negative_prompt()) == (["about the zebrafish"], "mention the narwhal")

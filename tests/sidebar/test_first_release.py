@@ -70,10 +70,10 @@ def test_a_folder_renamed_before_the_sidebar_opens_brings_both(sidebar, dangbu):
     assert (len(sidebar.questions()), sidebar.negative_prompt()) == (2, TEXT)
 
 
-def test_a_chat_that_was_forgotten_before_the_sidebar_opens_does_not_come_back(sidebar, dangbu):
+@pytest.mark.parametrize("scope", ["--project", "--all"])
+def test_forgetting_erases_a_chat_that_no_sidebar_has_opened_yet(sidebar, dangbu, scope):
     [chat] = (dangbu.state / "chats").iterdir()
-    saved = json.loads(chat.read_bytes())
-    chat.write_text(json.dumps(saved | {"turns": [turn | {"asked_at": 1e9} for turn in saved["turns"]]}))
-    dangbu("forget", "--all", "--yes")
+    dangbu("forget", scope, "--yes")
+    assert not chat.exists()
     sidebar.open()
-    assert (sidebar.questions(), chat.exists()) == ([], False)
+    assert sidebar.questions() == []

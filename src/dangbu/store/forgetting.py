@@ -8,7 +8,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from dangbu.home.choices import saved_objects
 from dangbu.home.files import remove_file, state_path
+from dangbu.home.project import project_of
 from dangbu.live import pause
 from dangbu.live.folder import LIVE_FOLDER, live_folders
 from dangbu.live.session import erase_session, erase_sessions, erase_words
@@ -75,6 +77,7 @@ def forget_everything(store: Store, project: str | None) -> int:
             store.execute("DELETE FROM transcripts")
         _silence(store, project or EVERYWHERE, since=0)
     store.rewrite_file()
+    _erase_first_chats(project)
     if project is None:
         drop_loss()
         _erase_other_files()
@@ -224,6 +227,13 @@ def _erase_mentions(store: Store, wordings: list[str]) -> None:
 def _silence(store: Store, project: str, since: float) -> None:
     """Nothing said between `since` and now will be learned."""
     store.execute("INSERT OR IGNORE INTO silences VALUES (?, ?, ?)", (project, since, time.time()))
+
+
+def _erase_first_chats(project: str | None) -> None:
+    """Release 0.1 kept them in files, which stay until a sidebar takes them into the store."""
+    for path, chat in saved_objects("chats"):
+        if project in (None, project_of(str(chat.get("workspace")))):
+            remove_file(path)
 
 
 def _erase_other_files() -> None:

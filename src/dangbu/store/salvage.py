@@ -31,7 +31,7 @@ from dangbu.store.troubles import SALVAGED, awaiting_salvage
 
 # Search terms and guards are rebuilt. Marks of what was read are dropped, so that `learn` finds the lost habits again.
 _TABLES = """tombstones silences preferences instruction_lines corrections sightings stops injections
-    judge_queue""".split()
+    judge_queue negative_lines chat_turns""".split()
 _MOST_UNREADABLE_ROWS = 5000
 
 

@@ -136,6 +136,55 @@ def test_ordinary_text_is_left_alone(text):
 
 
 @pytest.mark.parametrize(
+    "habit",
+    [
+        "never send secrets to Claude4Opus",
+        "read the password from Vault2Prod",
+        "password errors return 401Unauthorized",
+        "mark the password with @JsonIgnore",
+        "encrypt the secret with XChaCha20-Poly1305",
+        "hash the password with PBKDF2WithHmacSHA256",
+        "for the password use bcrypt==4.0.1",
+        "check for a secret with gitleaks@v8",
+        "a password must match a-zA-Z0-9",
+        "All tests must pass: pytest",
+        "never use docker login -p in scripts",
+        "write postgres://user:password@host/db in examples",
+        "mkdir -p MyProject2024",
+        "비밀번호는 1Password로 관리해",
+        "비밀번호는 항상 KeePass2Android에 넣어",
+        "비밀번호 검증은 @Valid로 해",
+        "비밀번호 오류는 E40101로 돌려줘",
+        "비밀번호는 SHA256+salt로 저장해",
+        "비밀번호는 3600초 뒤에 만료시켜",
+        "시크릿 창에서 Chrome120으로 테스트해",
+    ],
+)
+def test_a_habit_about_secrets_that_gives_none_stays_whole(habit):
+    assert redact(habit) == habit
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "the passwords are both hunter22",
+        "passwords: admin hunter22",
+        "in the password field type hunter22",
+        "when asked for the password type in hunter22",
+        "change the password from hunter22 to something longer",
+        "set all passwords to hunter22",
+        "비밀번호 지금은 hunter22야",
+        "the password in staging is hunter22",
+        "비밀번호 기본값은 hunter22",
+        "비밀번호 오류 나면 hunter22! 넣어",
+        "비번은 이제 hunter22에요",
+    ],
+)
+def test_a_password_is_hidden_in_a_sentence_much_like_those(text):
+    assert redact(text) == text.replace("hunter22!", "hunter22").replace("hunter22", "[redacted]")
+
+
+@pytest.mark.parametrize(
     ("prefix", "length", "alphabet"),
     [
         ("acme_", 32, MIXED),

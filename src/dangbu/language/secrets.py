@@ -76,7 +76,13 @@ _NO_VALUE = (
     r"|[A-Za-z_./-]+\*|(?:\*[*.]|\^[(\[]).*"  # A glob, or a regex.
     r"|(?:[<(]|(?:[~.]*|\$\w+)[/\\]|--?[a-z-]+\b|\d?>).*|[A-Za-z_][\w.]{2,}[(\[<].*"  # A path, an option, or a call.
     r"|[\w@/-]+(?:\.[\w/-]+)*\.(?:[a-z_]+|[a-z]+(?:[A-Z][a-z]+)+|[A-Z_\d]+)!?(?::\d+)*"  # A member, or a file.
-    r"|v?\d+(?:[.:/~-]\d+)+\w?|(?i:sha|aes|rsa|md|base|utf|argon|pbkdf|[ehr]s|oauth|uuidv?|ed|pkcs)-?\d+(?:id|-.*)?"
+    r"|v?\d+(?:[.:/~-]\d+)+\w?|localhost:\d+|(?:a-z|A-Z|0-9)+"  # A version, a port, or a range.
+    r"|(?i:(?:sha|aes|rsa|md|base|utf|argon|pbkdf|[ehr]s|oauth|uuidv?|ed|pkcs|x?chacha|rfc|gpt)-?\d+"  # An algorithm.
+    r"(?:id|o|url|gcm|cbc|(?:[+-]|with).*)?)"
+)
+_PLAIN_NAME = (
+    r"[A-Za-z]+\d?[a-z]*!?|[a-z\d]+(?:[_/-][a-z\d]+)+|[A-Z\d]+(?:[_-][A-Z\d]+)+|\d+[a-z]+|1Password"
+    r"|@[A-Z][A-Za-z.]+|[a-z/-]+(?:@v\d|(?:@|[=>~]=)\d\d?\.[\d.]+)"  # An annotation, or a package with its version.
 )
 # What words and names seldom have: a change of case that starts no word, a digit beside a letter, four consonants in
 # a row, a rare letter. 99 identifiers and paths in 100 have under 0.2 for each character; random text has about 0.6.
@@ -95,9 +101,8 @@ def _has_both_cases(value: str) -> bool:
 
 def _is_password(value: str) -> bool:
     """Letters with digits or signs, in a way that no word or name has them."""
-    is_a_name = _is(r"[A-Za-z]+\d?[a-z]*!?|[a-z\d]+(?:[_/-][a-z\d]+)+|[A-Z\d]+(?:[_-][A-Z\d]+)+|\d+[a-z]+", value)
     is_mixed = _is(r"(?=.*[A-Za-z])(?=.*[\d!@#$%^&*]).{6,}", value)
-    return (is_mixed and not is_a_name) or (_has_both_cases(value) and _is_random(value, 8))
+    return (is_mixed and not _is(_PLAIN_NAME, value)) or (_has_both_cases(value) and _is_random(value, 8))
 
 
 # A long random word.
@@ -161,7 +166,8 @@ def _private_keys(text: str) -> Iterator[Span]:
 
 _PASSWORD_NAME = (
     r"pass(?:word|wd|phrase|code)|secret|identified by|(?<=_)pass(?![a-z])|(?:(?<![a-z])pw|(?-i:Pw))(?![a-z])"
-    r"|(?:(?-i:\bpass)|pwd)(?=[\"']? ?[:=])|비밀 ?번호|비번|패스(?:워드|프레이즈)|암호(?!화)|시크릿"
+    r"|(?:(?<!must )(?<!should )(?<!tests )(?-i:\bpass)|pwd)(?=[\"']? ?[:=])"
+    r"|비밀 ?번호|비번|패스(?:워드|프레이즈)|암호(?!화)|시크릿(?! ?(?:모드|창|탭))"
 )
 _KEY_NAME = r"token|key|credential|bearer|authorization|signature|(?<![a-z])(?:sig|auth)(?![a-z])|토큰|키"
 _NAME_START = r"(?=p[aw]|s[ei]|id|to|ke|cr|be|au|[비패암토시키])"  # Three times as quick with it.
@@ -177,6 +183,7 @@ _QUOTED_VALUE = (
     rf"(?<=(?P<quote>[\"'`]))(?:(?!\\\"|(?P=quote))[!-~]|(?<=\w) (?=\w)){{1,{_LONGEST_JUDGED}}}(?=\\?(?P=quote))"
 )
 _MOST_WORDS_BETWEEN = 6
+_UNIT = r" ?(?:자|번|회|개|비트|바이트|char|bit|byte|times)|년|초(?!기)"
 
 
 def _named_values(text: str) -> Iterator[Span]:
@@ -212,7 +219,7 @@ def _is_secret(name: re.Match[str], given: re.Match[str]) -> bool:
     if _is_password(value):
         return True
     if _is(r"\d{4,}|[A-Za-z]{4,}\d", value):
-        return not _has(r"^ ?(?:자|번|회|개|비트|바이트|char|bit|byte|times)", after)
+        return not re.match(_UNIT, after)
     if len(value) < 4 or _is(r"(?i)(?:new|old|current)?[_-]?(?:password|secret)", value):
         return False
     is_a_variable = name[0].isupper() and link[-1] == "="
@@ -236,11 +243,23 @@ def _further_on(name: re.Match[str], given: re.Match[str] | None) -> Span | None
             return None
         if len(value) >= 6 and text[word.start() - 1] in ("\"'" if is_code else "\"'`* \t\n"):
             looks_so = _is_password(value) if name["password"] else _has(r"\d", value) and _is_random(value, 20)
+            looks_so = looks_so and not _is_about_secrets(name, word)
             if (looks_so or _is_random(value, 32)) and not _is(rf"{_NO_VALUE}|{_UUID}", value):
                 return _bare_span(text, *word.span())
         if word[0].endswith((".", "?")) and value[-1:].isalpha():
             return None
     return None
+
+
+def _is_about_secrets(name: re.Match[str], word: re.Match[str]) -> bool:
+    """Whether the sentence says how secrets are handled, so that this word names a place, a tool or a code."""
+    between, after = name.string[name.end() : word.start()], name.string[word.end() : word.end() + 4]
+    if _has(r"[:=]|\b(?:is|are)\b", between) or (_has(r"\d", word[0]) and _has(r"[!@#$%^&*]", word[0])):
+        return False
+    is_in_general = name[0].lower() == "secret" and name["suffix"] == "s"
+    is_a_place = _has(r"(?<!type)(?<!put)(?<!log) (?:in|from|via) $", between) and after != " to "
+    is_another_thing = _has(r"^ (?:error|rule|policy|에러|오류|검증|규칙|정책|알고리즘|모듈)", between)
+    return is_in_general or is_a_place or _has("^에(?![요용])", after) or is_another_thing
 
 
 def _bare(value: str) -> str:
@@ -259,7 +278,7 @@ def _bare_span(text: str, start: int, end: int) -> Span:
 
 
 def _in_addresses(text: str) -> Iterator[Span]:
-    password = r"://[^\s:/@]{0,100}:(?!\d+/|[$<{\[*])([^\s\"'`]{1,200}?)@(?=[\w.-]+(?![\w.!#$%^&*-]*@)|\[)"
+    password = r"://[^\s:/@]{0,100}:(?!\d+/|[$<{\[*]|password@)([^\s\"'`]{1,200}?)@(?=[\w.-]+(?![\w.!#$%^&*-]*@)|\[)"
     user = r"://([\w-]{20,200})@(?=\w)"
     webhook = r"(?:hooks\.slack\.com/services|/webhooks)/((?=[\w/-]{0,60}\w{20})[\w/-]+)"
     for found in _matches(f"{password}|{user}|{webhook}", text):
@@ -278,12 +297,14 @@ def _in_commands(text: str) -> Iterator[Span]:
     glued = r"(?:mysql|mariadb)\w{0,8} [^\n]{0,200}?(?<= )-p"
     apart = r"(?:(?:login|sshpass|mongo\w{0,8}) [^\n]{0,200}?(?<= )-p|redis-cli [^\n]{0,200}?(?<= )-a) +"
     user = r"curl [^\n]{0,200}?(?<= )(?:-u|--user) +[\"']?[^\s:]{1,100}:"
+    prose = "password|with|on|in|or|and|for|to|flag|option"  # A rule about the option gives it no value.
     for found in _matches(rf"\b(?:{glued}|{apart}|{user})[\"']?((?![$<{{\[-]){_VALUE})", text):
-        yield found.span(1)
+        if not _is(prose, _bare(found[1])):
+            yield found.span(1)
 
 
 def _after_an_option(text: str) -> Iterator[Span]:
-    for found in _matches(rf" -[pPaw] [\"']?((?=\S{{0,40}}[A-Z])(?=\S{{0,40}}[a-z]){_VALUE})", text):
+    for found in _matches(rf"(?<!mkdir) -[pPaw] [\"']?((?=\S{{0,40}}[A-Z])(?=\S{{0,40}}[a-z]){_VALUE})", text):
         if not _has("[/:_-]", found[1]):
             yield from _if_a_password(text, *found.span(1))
 

@@ -66,3 +66,15 @@ def test_a_habit_in_which_the_first_release_hid_a_plain_word_swallows_no_other(d
     for habit in habits:
         dangbu("remember", habit)
     assert sorted(quotes(dangbu)) == habits
+
+
+def test_ones_own_export_rewords_no_habit_of_which_more_is_redacted_now(dangbu, as_the_first_release):
+    habit = "From now on always log in with PW: Maple2031!"
+    dangbu("remember", habit)
+    as_the_first_release.undo()
+    dangbu("export", "-o", "habits.jsonl")
+
+    assert "Maple2031" not in (dangbu.project / "habits.jsonl").read_text("utf-8")
+    for trust in ([], ["--trust"]):
+        assert dangbu.json("import", "habits.jsonl", *trust)["counts"]["known"] == 1
+    assert quotes(dangbu) == [habit]

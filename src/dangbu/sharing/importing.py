@@ -12,6 +12,7 @@ from functools import partial
 from typing import Any, Literal
 
 from dangbu.guards.guard import Guard
+from dangbu.language.secrets import redact
 from dangbu.sharing.export import DeletionLine, RecordLine
 from dangbu.sharing.places import Destination, locate_labels, place
 from dangbu.store import changes, records
@@ -124,6 +125,8 @@ class _Merger:
             self.merge.note("added", changes.add(self.store, said=said, synced_at=synced_at, **columns | ours))
 
     def _update(self, known: Record, line: RecordLine, project: str) -> None:
+        if line.columns["quote"] == redact(known.quote):  # Hiding more than an earlier release did is no rewording.
+            line = replace(line, columns=line.columns | {"quote": known.quote})
         columns = line.columns
         # How firmly and where a teammate's line applies is the user's own choice.
         shared = _WORDS + (_SETTINGS if self.trusted else ())

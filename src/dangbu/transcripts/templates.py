@@ -12,7 +12,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from dangbu.home.errors import DangbuError
-from dangbu.home.files import read_text
+from dangbu.home.links import read_whole
+from dangbu.home.text import decode
 
 SHORTEST_TEMPLATE = 40  # A person might type fewer characters just as a template has them.
 
@@ -50,7 +51,7 @@ def templates_in(folders: Iterable[str]) -> list[Template]:
     templates = []
     for path in (path for folder in folders for path in sorted(glob.glob(os.path.join(glob.escape(folder), "*.md")))):
         with suppress(OSError, DangbuError):
-            body = _FRONT_MATTER.sub("", read_text(path))
+            body = _FRONT_MATTER.sub("", decode(read_whole(path, _LARGEST_FILE), path))
             parts = _PLACEHOLDER.split(body.strip())
             defaults = [placeholder.partition(":-")[2][:-1] for placeholder in parts[1::2]]
             fixed = [part.strip() for part in parts[::2]]

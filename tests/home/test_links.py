@@ -168,3 +168,39 @@ def test_the_users_own_links_lead_anywhere(dangbu, home, tmp_path, repository):
     dangbu("remember", "Always use pnpm.")
     dangbu("export", "-o", home / "habits.jsonl")
     assert "pnpm" in (tmp_path / "disk/habits.jsonl").read_text()
+
+
+@pytest.mark.parametrize("name", [".claude", ".agents"])
+def test_an_agents_folder_that_is_a_repository_may_link_its_skills_from_elsewhere(dangbu, home, name):
+    write(home / "shared/tutor/SKILL.md", "Explain each step.")
+    subprocess.run(["git", "init", "-q", home / name], check=True)
+    link(home / name / "skills", home / "shared")
+    write(dangbu.state / "config.json", json.dumps({"chat": {"skillsFolder": f"~/{name}/skills"}}))
+    assert "Explain each step." in dangbu("skill", "show", "tutor")
+
+
+def test_a_worktree_may_link_to_its_main_checkout_and_no_further(dangbu, home):
+    main, worktree = home / "shop", home / "shop-fix"
+    git = ["git", "-C", main, "-c", "user.name=Kim", "-c", "user.email=kim@example.com"]
+    write(main / ".agent/skills/tutor.md", "Explain each step.")
+    for command in (["init"], ["commit", "--allow-empty", "-m", "Start"], ["worktree", "add", worktree]):
+        subprocess.run([*git, *command, "-q"], check=True)
+    link(worktree / ".agent", main / ".agent")
+    assert "Explain each step." in dangbu("skill", "show", "tutor", cwd=worktree)
+
+    link(worktree / "team.json", main / ".git/config")
+    assert "leads out" in dangbu.error("import", "team.json", cwd=worktree)
+    pretender = write(home / "unpacked/.git", f"gitdir: {main / '.git'}").parent
+    link(pretender / ".agent", main / ".agent")
+    assert "leads out" in dangbu.error("skill", "show", "tutor", cwd=pretender)
+
+
+@pytest.mark.parametrize("kind", HAZARDS)
+def test_a_session_is_read_whatever_a_prompt_template_leads_to(dangbu, home, project, hazard, kind):
+    request = "Build the signup form, validate it with zod and then test it"
+    hazard(project / ".pi/prompts/review.md", kind)
+    lines = [
+        {"type": "session", "version": 3, "id": "one", "cwd": str(project)},
+        {"type": "message", "id": "a", "parentId": None, "message": {"role": "user", "content": request}},
+    ]
+    assert request in dangbu("compact", write(home / "session.jsonl", "\n".join(map(json.dumps, lines))))

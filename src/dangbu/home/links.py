@@ -9,7 +9,7 @@ import stat
 
 from dangbu.home.hosts import HOSTS
 from dangbu.home.locale import tr
-from dangbu.home.project import checkout_of, is_inside, outermost, project_name
+from dangbu.home.project import checkout_of, is_inside, main_folder, outermost, own_git_folder, project_name
 
 
 def check_links(path: str | os.PathLike[str], project: str = "") -> None:
@@ -49,11 +49,18 @@ def read_whole(path: str | os.PathLike[str], most: int, project: str = "") -> by
 
 def _stays(link: str, target: str, top: str) -> bool:
     """Git's own folder is outside too: it holds credentials, and programs that git runs."""
+    top = top if is_inside(target, top) else _main_checkout(top)
     if not is_inside(target, top) or ".git" in target[len(top) :].lower().split(os.sep):
         return False
     # `realpath` gives up without a word at a loop or a very long path, so its answer is tested.
     is_same = not os.path.exists(link) or (os.path.exists(target) and os.path.samefile(link, target))
     return is_same and os.path.realpath(target) == target
+
+
+def _main_checkout(top: str) -> str:
+    """People link what git ignores from there into a worktree. It must have that worktree on its books."""
+    main = main_folder(top)
+    return main if os.path.dirname(own_git_folder(top) or "") == os.path.join(main, ".git", "worktrees") else top
 
 
 def _top_around(folder: str, project: str) -> str:
@@ -64,5 +71,6 @@ def _top_around(folder: str, project: str) -> str:
             if top == (top := os.path.dirname(top)):
                 return ""
     home = os.path.expanduser("~")
-    own = (home, os.path.join(home, ".agents", "skills"), *(host.path("skills") for host in HOSTS.values()))
+    agents = (os.path.join(home, ".agents"), *(host.path() for host in HOSTS.values()))
+    own = (home, *agents, *(os.path.join(one, "skills") for one in agents))
     return "" if any(is_inside(os.path.realpath(one), top) for one in own) else top

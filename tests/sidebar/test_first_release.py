@@ -13,6 +13,8 @@ import pytest
 
 from dangbu.home.choices import state_name
 
+pytestmark = pytest.mark.posix  # As are the paths in those files.
+
 STORED = Path(__file__).with_name("release-0.1.0")
 TEXT = "- never force push\n\nsorry, 죄송\ndon't use yarn\ndon't use npm\nnever push to main\nnever run pip or conda"
 

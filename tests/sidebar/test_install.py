@@ -59,6 +59,7 @@ def test_every_word_of_the_views_exists_in_both_languages(vsix):
     assert set(english) == set(korean) == set(re.findall(r'"%(\w+)%"', vsix["extension/package.json"]))
 
 
+@pytest.mark.posix
 def test_it_is_installed_in_each_editor_though_one_fails_and_uninstalled_again(dangbu, editors, home):
     add_editor(editors, "code", "echo 'no space left' >&2; exit 1")
     add_editor(editors, "cursor", 'echo "$@" >> "$HOME/calls"; echo dangbu.dangbu')

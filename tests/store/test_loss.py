@@ -11,9 +11,10 @@ from support.hooks import HostSession
 
 MISHAPS = {
     "emptied": lambda path: path.write_bytes(b""),
-    "one-newline": lambda path: path.write_bytes(b"\n"),
     "deleted": lambda path: path.unlink(),
 }
+if os.name != "nt":  # There SQLite takes a file of one byte for a damaged one.
+    MISHAPS["one-newline"] = lambda path: path.write_bytes(b"\n")
 
 
 def notice(dangbu, **env):

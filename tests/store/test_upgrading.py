@@ -36,6 +36,7 @@ def test_its_records_are_all_there(dangbu, old_store):
     }
 
 
+@pytest.mark.posix
 def test_hooks_pin_remind_and_guard_from_it_before_anything_has_written_to_it(dangbu, old_store):
     assert len(HostSession(dangbu, cwd=PROJECT).start().quotes) == 4
     session = HostSession(dangbu, cwd=PROJECT)
@@ -44,12 +45,14 @@ def test_hooks_pin_remind_and_guard_from_it_before_anything_has_written_to_it(da
         assert session.shell(command).specific["permissionDecision"] == "deny"
 
 
+@pytest.mark.posix
 def test_what_was_forgotten_stays_out_and_a_repeat_is_known(dangbu, old_store):
     past_session(dangbu, "Never touch the zebrafish module.", PNPM, folder=PROJECT)
     learned = dangbu.json("learn", dangbu.home / "history")["records"]
     assert [(record["quote"], record["times"]) for record in learned] == [(PNPM, 3)]
 
 
+@pytest.mark.posix
 def test_what_another_release_derived_is_derived_again(dangbu, old_store):
     with open_store() as store:
         store.executescript("DELETE FROM terms; UPDATE preferences SET value = '0.0.0' WHERE name LIKE '%By'")

@@ -70,6 +70,7 @@ def test_a_mistyped_command_says_what_to_type(dangbu):
     assert "dangbu --help" in dangbu.error("xyzzy")
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(("typed", "offered"), [("forg", "forget"), ("recall --sc", "--scope"), ("skill cr", "create")])
 def test_bash_completes_commands_and_options(dangbu, typed, offered):
     script = (

@@ -1,6 +1,7 @@
 """The user's say on what was learned."""
 
 import json
+import os
 import sys
 import time
 
@@ -116,7 +117,7 @@ def test_a_guess_stays_in_force_and_is_counted_and_offered_until_someone_has_loo
         assert "dangbu review --all-projects" in shown
         assert "dangbu learn --judge" in shown
     assert [(item["about"], item["record"]["quote"]) for item in dangbu.json("review")] == [("guess", PNPM)]
-    assert str(dangbu.home) in dangbu("review", "--all-projects", stdin="kk")
+    assert os.path.normcase(dangbu.home) in dangbu("review", "--all-projects", stdin="kk")
     assert vouchers(dangbu) == {PNPM: "user", ENGLISH: "judge", "keep it short": "user"}
     assert "learn --judge" not in dangbu("status")
 

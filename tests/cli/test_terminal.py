@@ -38,6 +38,7 @@ def steered(dangbu, home, tmp_path):
     return dangbu
 
 
+@pytest.mark.posix
 def test_no_command_passes_it_to_a_terminal_or_a_pipe(steered):
     for command in (one.split() for one in re.split(r"[|\n]", COMMANDS.strip())):
         shown = in_terminal(steered, [EXECUTABLE, *command]).replace("\r\n", "\n")
@@ -47,6 +48,7 @@ def test_no_command_passes_it_to_a_terminal_or_a_pipe(steered):
         assert not CONTROL.findall(piped.stdout + piped.stderr), command
 
 
+@pytest.mark.posix
 def test_json_is_exact_and_holds_none_of_it_raw(steered):
     printed = {command: steered(*command.split(), "--json") for command in WITH_JSON}
     for command, text in printed.items():

@@ -36,6 +36,7 @@ def imported(dangbu, code, stdin=""):
     return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()[1:]}
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("event", ALLOWED)
 def test_a_hook_imports_only_these_modules(dangbu, event):
     dangbu.configure({"memory": {"pinBudget": 4000}})

@@ -117,6 +117,7 @@ def test_a_hooks_error_over_the_store_no_longer_counts_once_that_is_mended(dangb
     assert "--salvage" not in dangbu("doctor", "--salvage")
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(
     ("host", "program", "printed", "version", "advice"),
     [

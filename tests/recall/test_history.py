@@ -1,3 +1,4 @@
+import os
 import random
 import shutil
 import sqlite3
@@ -304,7 +305,7 @@ def test_history_follows_a_project_that_moves_and_is_forgotten_by_name_once_that
     dangbu("history", "on")
     path.unlink()
     moved = project.rename(project.with_name("renamed"))
-    assert [hit["project"] for hit in past.hits("zqxwombat", cwd=moved)] == [str(moved)]
+    assert [hit["project"] for hit in past.hits("zqxwombat", cwd=moved)] == [os.path.normcase(moved)]
 
     shutil.rmtree(moved)
     dangbu("forget", "--project", moved, "--yes", cwd=dangbu.home)
@@ -346,6 +347,7 @@ def test_a_new_release_redacts_what_an_earlier_one_kept(past, dangbu, said, colu
     assert past.files_with("wombat") == []
 
 
+@pytest.mark.posix
 def test_the_first_format_opens_whole(past, dangbu):
     dangbu.state.mkdir()
     with closing(sqlite3.connect(dangbu.state / "history.db")) as index:

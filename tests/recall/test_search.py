@@ -20,7 +20,8 @@ def test_every_host_is_searched_and_other_projects_only_on_request(past, project
 
     hits = {hit["host"]: hit for hit in past.hits("vendor")}
     assert {host: (hit["session"], hit["project"], hit["role"], hit["time"]) for host, hit in hits.items()} == {
-        host: (id_of(path), str(project), "user", "2026-03-02T09:00:00+00:00") for host, path in paths.items()
+        host: (id_of(path), os.path.normcase(project), "user", "2026-03-02T09:00:00+00:00")
+        for host, path in paths.items()
     }
     assert past.files_with("Globex") == []
     assert len(past.hits("vendor", "--all-projects")) == 4
@@ -110,6 +111,7 @@ def test_calls_are_indexed_redacted_and_their_output_is_not(past, host):
     assert [past.files_with(word) for word in ("hunter", "swordfish", "walrus", "narwhal")] == [[]] * 4
 
 
+@pytest.mark.posix
 def test_a_hit_shows_its_sentence_and_the_commands_under_it_work(past, dangbu, project):
     answer = "Some groundwork first. " * 20 + "The cache lives in \x1b[2JValkey now. " + "And more besides. " * 20
     path = past.save(past.talk().turn("one").turn("where to keep it?", answer).turn("three").turn("four"))

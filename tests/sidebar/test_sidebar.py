@@ -2,6 +2,7 @@
 
 import pytest
 
+from dangbu.home.project import project_of
 from dangbu.store.activity import note_lift, note_stop
 from support.local_server import HANG, LocalServer, Raw
 from support.secrets import PLANTED
@@ -263,7 +264,7 @@ def test_the_memory_view_shows_where_a_habit_came_from_and_what_was_stopped(side
     [habit] = sidebar.habits(query="")
     assert "chat" in habit["origin"][0]
     assert "explain how the cache works" in habit["origin"][1]
-    note_stop(str(project), "codex", "s1", habit["id"], "denied", "git push -f")
+    note_stop(project_of(str(project)), "codex", "s1", habit["id"], "denied", "git push -f")
     [stop] = sidebar.until("updateMemory", lambda message: message["stops"])["stops"]
     assert (stop["call"], habit["quote"] in stop["quote"], "Codex" in stop["origin"]) == ("git push -f", True, True)
 
@@ -283,7 +284,7 @@ def test_the_memory_view_has_candidates_adopted_lines_and_lifts(sidebar, dangbu,
     assert sidebar.habits("keepHabit", id=candidate["id"])[0]["list"] == "habits"
     sidebar.send("openLine", view="memory", id=line["id"])
     sidebar.until("openFile", path=str(project / "AGENTS.md"), line=3)
-    note_lift(str(project), "codex", "s1", line["id"], "git push -f")
+    note_lift(project_of(str(project)), "codex", "s1", line["id"], "git push -f")
     shown = sidebar.until("updateMemory", lambda message: message["lifts"])
     assert (shown["lifts"][0]["call"], shown["stops"]) == ("git push -f", [])
     (project / "AGENTS.md").write_text("# Rules\n")

@@ -14,7 +14,7 @@ from support.hooks import HostSession, quotes
 
 
 def tell(session, quote):
-    return remember_quote(HOSTS[session.host], session.id, str(session.cwd), quote)
+    return remember_quote(HOSTS[session.host], session.id, project_of(str(session.cwd)), quote)
 
 
 @pytest.mark.parametrize(

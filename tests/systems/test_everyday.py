@@ -7,7 +7,9 @@ import sys
 
 import pytest
 
+from dangbu.calls.call import ToolCall
 from dangbu.cli.search import next_steps
+from dangbu.learning.judge_request import call_line
 from dangbu.store.history import open_history
 from support.conversation import HOSTS
 from support.history import Past, id_of
@@ -108,6 +110,13 @@ def test_the_detached_learner_brings_a_habit_to_the_next_session(dangbu, host, h
     assert quotes(dangbu) == [habit]
     assert habit in InstalledSession(dangbu, host).start().context
     assert not (dangbu.state / "dangbu.log").exists()
+
+
+@pytest.mark.parametrize("folder", [r"C:\Users\홍 길동\Shop", "C:/Users/홍 길동/Shop"])
+def test_the_judge_is_not_sent_a_windows_projects_folder(folder):
+    call = ToolCall("Edit", {"file_path": f"{folder}/cart.py"})
+
+    assert call_line(call, r"c:\users\홍 길동\shop") == "Edit ./cart.py"
 
 
 def test_habits_are_learned_from_the_past_and_forgotten(dangbu):

@@ -136,8 +136,10 @@ def message_name(position: int) -> str:
 def call_line(call: ToolCall | None, project: str) -> str:
     """With `.` for the project's folder, though not where that is only a part of another path."""
     line = f"{call.name} {call.subject}" if call else ""
-    folder = project.rstrip("/\\")
-    return re.sub(rf"(?<![\w.]){re.escape(folder)}(?![\w.-])", ".", line) if folder else line
+    folder = re.escape(project.rstrip("/\\"))
+    if project[1:2] == ":":  # On Windows a project's name is in lower case, and a call may use either slash.
+        folder = "(?i:" + folder.replace(r"\\", r"[\\/]") + ")"
+    return re.sub(rf"(?<![\w.]){folder}(?![\w.-])", ".", line) if folder else line
 
 
 def short_form(text: str) -> str:

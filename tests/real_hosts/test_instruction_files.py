@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.host
+
 HABIT = "Run the linter before each commit"
 
 

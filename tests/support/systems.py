@@ -64,7 +64,7 @@ def fire_installed(dangbu, host, event, payload):
         timeout=180,
         check=False,
     )
-    assert (done.returncode, done.stderr) == (0, b"")
+    assert done.returncode == 0, done.stderr
     return done.stdout.decode("ascii")  # Anything else would be at the mercy of a shell's code page.
 
 

@@ -69,6 +69,7 @@ def test_empty_parts_are_left_out(dangbu, notes):
         ("죄송합니다.\n사과하지마.", '"죄송합니다"라고 말하지 마.\n사과하지마.'),
         ("--force\n---\n-", "--force"),
         ("use tables, or lists", "use tables, or lists"),
+        ('emoji, sorry\n- 이모지\n"emoji"', 'emoji\nNever say "sorry".\n이모지\nNever say "emoji".'),
     ],
 )
 def test_a_bare_word_means_never_say_this(dangbu, typed, sent):

@@ -65,6 +65,19 @@ def test_ticked_lines_follow_the_store_and_unticking_restores_what_was_there(sid
     ]
 
 
+@pytest.mark.parametrize("is_forgotten", [False, True])
+def test_a_ticked_line_that_was_taken_for_a_wish_becomes_a_ban(sidebar, dangbu, is_forgotten):
+    [path] = (dangbu.state / "projects").iterdir()
+    wish = dangbu("forbid", "use bun").strip()
+    choices = json.loads(path.read_bytes()) | {"negativePrompt": "use bun", "sharedText": "use bun"}
+    path.write_text(json.dumps(choices | {"shares": {wish: None}}), encoding="utf-8")
+    if is_forgotten:
+        dangbu("forget", wish)
+    sidebar.open()
+    assert sidebar.negative_prompt() == ("" if is_forgotten else "use bun")
+    assert [one["quote"] for one in dangbu.json("list", "bun")] == ([] if is_forgotten else ["Never: use bun"])
+
+
 def test_a_folder_renamed_before_the_sidebar_opens_brings_both(sidebar, dangbu):
     dangbu("remember", "답은 짧게 해")
     dangbu.project = dangbu.project.rename(dangbu.project.with_name("새 가게"))

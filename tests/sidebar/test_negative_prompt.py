@@ -170,7 +170,7 @@ def test_a_line_that_is_refused_is_explained_and_kept(sidebar, dangbu):
     assert sidebar.negative_prompt() == typed
 
 
-@pytest.mark.parametrize("line", ["use emoji", "이모지 사용"])
+@pytest.mark.parametrize("line", ["use emoji", "이모지 사용", "emoji", "이모티콘"])
 def test_a_line_worded_as_an_order_is_a_prohibition(sidebar, server, dangbu, line):
     server.replies += ["Done 🎉", "Done."]
     sidebar.open()
@@ -178,3 +178,26 @@ def test_a_line_worded_as_an_order_is_a_prohibition(sidebar, server, dangbu, lin
     assert sidebar.type("", line, shared=True) == {line: "enforced"}
     assert kinds(dangbu) == [(line, "forbidden")]
     assert sidebar.habits("ready")[0]["origin"][0].startswith("Negative Prompt")
+
+
+@pytest.mark.parametrize("line", ["use npm", "npm 사용"])
+@pytest.mark.parametrize("is_edited_in_memory", [False, True], ids=["typed", "edited"])
+def test_a_tool_that_a_ticked_line_names_is_stopped_and_its_rival_is_not(sidebar, dangbu, line, is_edited_in_memory):
+    sidebar.open()
+    sidebar.type("", PUSH if is_edited_in_memory else line, shared=True)
+    if is_edited_in_memory:
+        sidebar.habits("editHabit", id=id_of(dangbu, PUSH), quote=line)
+    assert (is_stopped_twice(dangbu, "npm install"), is_stopped_twice(dangbu, "pnpm install")) == (True, False)
+    assert (text := sidebar.negative_prompt()).endswith(line)
+    sidebar.type(text, text, shared=False)
+    assert records(dangbu) == []
+
+
+@pytest.mark.parametrize("line", ["answer in English", "영어로 답하기", "English", "영어"])
+def test_a_language_that_a_line_names_is_refused_and_not_asked_for(sidebar, server, line):
+    english = "The build failed because the lock file is older than the manifest, so install again."
+    korean = "잠금 파일이 매니페스트보다 오래되어 빌드가 실패했습니다. 의존성을 다시 설치해 보세요."
+    server.replies += [english, korean]
+    sidebar.open()
+    turn = sidebar.ask("빌드가 왜 실패했어?", negativePrompt=line)
+    assert (turn["html"], turn["warning"]) == (f"<p>{korean}</p>\n", "")

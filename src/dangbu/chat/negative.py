@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache, partial
 from itertools import groupby
 
+from dangbu.guards.compiler import compile_line, worded_as_ban
 from dangbu.home.locale import language_of, tr
 from dangbu.home.text import clean, one_line
 from dangbu.language.secrets import redact
@@ -40,6 +41,15 @@ def split_lines(typed: str) -> list[NegativeLine]:
 
 
 def rule_in(line: NegativeLine) -> str:
+    """What it means under "Do NOT do", in words that mean the same without that heading."""
+    item = _without_bullet(line.typed).strip(",， ")
+    word = "" if _QUOTED.fullmatch(item) else _bare_word(item)
+    if word and any(guard.kind == "answer" for guard in compile_line(word)):
+        return word  # "emoji" or "영어" is the thing itself, and not a word to avoid.
+    return worded_as_ban(literal_rule(line))
+
+
+def literal_rule(line: NegativeLine) -> str:
     text = _without_bullet(line.typed)
     if not text.strip("-*•_= "):  # An empty bullet or a ruled line forbids nothing.
         return ""

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from dangbu.chat.history import ChatTurn, Citation, as_row, folder_key
-from dangbu.chat.negative import rule_in, split_lines
+from dangbu.chat.negative import literal_rule, rule_in, split_lines
 from dangbu.home.choices import drop_choices, load_choices, saved_objects, state_name
 from dangbu.home.config import Config
 from dangbu.home.files import remove_file
@@ -89,12 +89,15 @@ def _is_added(store: Store, record: Record, project: str, was: object) -> bool:
 def _followed(
     store: Store, project: str, line: NegativeLine, shared: list[tuple[Record, bool]], were_shared: list[NegativeLine]
 ) -> NegativeLine | None:
-    """The line as the store has it by now: reworded, or None if it was forgotten."""
-    if not (rule := rule_in(line)) or rule not in map(rule_in, were_shared):
+    """The line as the store has it by now: reworded, or None if it was forgotten. That release shared it literally."""
+    if not (rule := literal_rule(line)) or rule not in map(literal_rule, were_shared):
         return line
     marks = fingerprints(rule)
     for record, added in shared:
         if any(sighting.fingerprint in marks for sighting in records.sightings_of(store, record)):
-            line = line if record.fingerprint in marks else NegativeLine(one_line(record.quote))
+            if record.fingerprint not in marks:
+                line = NegativeLine(one_line(record.quote))
+            elif rule != rule_in(line):  # Its record says something else, and the next `share` replaces it.
+                return line
             return replace(line, record=record.id, added=True) if added else line
     return None if is_forgotten(store, rule, project, 0) else line

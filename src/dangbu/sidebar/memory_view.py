@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 
+from dangbu.guards.compiler import worded_as_ban
 from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import host_title
 from dangbu.home.locale import tr
@@ -63,7 +64,7 @@ class MemoryView:
         habits = [one for one in found if one.is_in_force]
         candidates = likeliest_first(one for one in found if not one.is_in_force)
         if habits or self.query:
-            note = _more(habits) if habits else tr("Nothing matches.", "일치하는 습관이 없습니다.")
+            note = _more(habits) if habits else tr("No habit matches.", "일치하는 습관이 없습니다.")
         else:
             english = "No habits yet. Correct your agent or the chat, and your words appear here."
             note = tr(english, "아직 습관이 없습니다. 에이전트나 대화에서 바로잡은 말이 여기에 쌓입니다.")
@@ -143,6 +144,8 @@ def _reword(store: Store, habit: Record, words: str) -> None:
         raise DangbuError(
             tr("It cannot be empty. To erase it, use Forget.", "비울 수 없습니다. 지우려면 잊기를 누르세요.")
         )
+    if is_added(store, habit):  # It stays a line of the negative prompt, where "use npm" is no wish.
+        words = worded_as_ban(words)
     with store.transaction():
         changes.merge_copies(store, changes.reword(store, habit, words))
 

@@ -73,6 +73,8 @@ def test_no_part_of_a_streamed_reply_shows_its_thinking(thought, length):
         (Raw(404, "404 page not found", "text/plain"), "ends in /v1"),
         (Raw(200, '{"error":"Unexpected endpoint or method."}'), "ends in /v1"),
         (Raw(200, "<html>a web shop</html>", "text/html"), "ends in /v1"),
+        (Raw(500, '{"error":{"message":"<think> was never closed"}}'), "<think> was never closed"),
+        (Raw(502, '{"error":{"message":"<html><h1>Down</h1></html>"}}'), "a web page came"),
         (Raw(401, ""), "DANGBU_API_KEY"),
         (Raw(500, "[1]"), "server's log"),
         (events(delta(content="Pa"), {"error": {"message": "out of memory"}}), "out of memory"),

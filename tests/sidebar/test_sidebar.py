@@ -156,7 +156,8 @@ def test_odd_messages_and_a_broken_config_do_not_end_the_sidebar(sidebar, dangbu
     dangbu.configure({})
     (dangbu.state / "config.json").write_text("{\n oops")
     assert "config.json:2" in sidebar.until("problem")["text"]
-    assert "config.json:2" in sidebar.ask("hello")["warning"]
+    turn = sidebar.ask("hello")
+    assert ("config.json:2" in turn["warning"], turn["notices"]) == (True, [])
     dangbu.configure({})
     sidebar.until("problem", text="")
     sidebar.send("retry")

@@ -352,7 +352,9 @@ def _parse(body: str, status: int, server: str) -> object:
     if isinstance(reply, dict) and not error and status < 300:
         return reply
     said = _string(_dig(error, "message")) or _string(error) or _string(_dig(reply, "message")) or body
-    said = _page_in_words(said, status) if _PAGE.match(said) else said
+    # A gateway may pass a page on inside its JSON, but a server's own message may also open with a tag: "<think>".
+    if _PAGE.match(said) and (reply is None or _PAGE_TITLE.search(said)):
+        said = _page_in_words(said, status)
     said = shorten(one_line(redact(clean(said))), 300) or f"HTTP {status}"
     if _TOO_LONG.search(f"{said} {_dig(error, 'type')}"):
         advice = tr("Shorten it, or give the model a larger window.", "내용을 줄이거나 모델의 컨텍스트를 늘리세요.")

@@ -239,6 +239,8 @@ class ChatView:
         elif turn.answered_by not in ("", self._name):
             failure = tr("dangbu stopped before this answer was complete.", "답변을 마치기 전에 dangbu가 멈췄습니다.")
         notes = turn.notes if turn.answer and not running else []
+        # A broken config or store stops the answer, the habits and learning alike, and each says so.
+        notices = [notice for notice in dict.fromkeys(turn.notices) if notice != failure]
         return {
             "question": turn.question or tr("(forgotten)", "(잊은 메시지)"),
             "html": (render if running or status else _render_once)(turn.answer, len(turn.notes)),
@@ -246,7 +248,7 @@ class ChatView:
                 {"label": f"[{number}] {PurePosixPath(note.name).stem}", "title": f"{note.name}:{note.line}"}
                 for number, note in enumerate(notes, 1)
             ],
-            "notices": [*turn.notices, *filter(None, [running and running.hint])],
+            "notices": [*notices, *filter(None, [running and running.hint])],
             "warning": "\n".join(filter(None, (turn.warning, failure))),
             "status": status,
             "progress": running.share if running else None,

@@ -41,8 +41,8 @@ function setBusy(working) {
 
 prompt.value = drafts.get("prompt");
 prompt.oninput = () => drafts.set("prompt", prompt.value);
-prompt.onkeydown = (event) => {
-  shiftHeld = event.shiftKey;
+prompt.onkeydown = (event) => void (shiftHeld = event.shiftKey);
+byId("conversation").onkeydown = byId("compose").onkeydown = (event) => {
   if (event.key === "Escape" && busy && !event.isComposing) send("stop");
 };
 // With an IME one Enter fires keydown twice, the first time before the last syllable is in. It breaks the line once.

@@ -13,8 +13,16 @@ export function showList(open) {
 
 /** @param {Chat[]} chats */
 export function showChats(chats) {
+  const list = byId("chat-list");
+  const place = [...list.children].findIndex((item) => item.contains(document.activeElement));
   byId("no-chats").hidden = chats.length > 0;
-  byId("chat-list").replaceChildren(...chats.map(drawChat));
+  list.replaceChildren(...chats.map(drawChat));
+  if (place >= 0 && document.hasFocus()) focusOn(list.children[place] ?? list.lastElementChild);
+}
+
+/** @param {Element | null} item Drawn anew, it would leave the keyboard nowhere. */
+function focusOn(item) {
+  (item?.querySelector("button") ?? byId("earlier-chats")).focus();
 }
 
 /** @param {Chat} chat */
@@ -33,7 +41,11 @@ function drawChat(chat) {
 
 /** @type {(item: HTMLElement, chat: Chat) => void} */
 function confirmDeleting(item, chat) {
-  const cancel = button(labels.cancel, "secondary", () => item.replaceWith(drawChat(chat)));
+  const cancel = button(labels.cancel, "secondary", () => {
+    const restored = drawChat(chat);
+    item.replaceWith(restored);
+    focusOn(restored);
+  });
   const confirm = button(labels.delete, "primary", () => send("deleteChat", { id: chat.id }));
   item.replaceChildren(element("span", { className: "title", title: chat.title }, chat.title), confirm, cancel);
   cancel.focus();
@@ -41,10 +53,11 @@ function confirmDeleting(item, chat) {
 
 byId("earlier-chats").onclick = () => {
   showList(Boolean(byId("chats").hidden));
-  byId("chat-list").querySelector("button")?.focus();
+  focusOn(byId("chat-list").firstElementChild);
 };
-byId("chats").onkeydown = (event) => {
-  if (event.key !== "Escape") return;
+byId("chats").onkeydown = byId("earlier-chats").onkeydown = (event) => {
+  if (event.key !== "Escape" || byId("chats").hidden) return;
+  event.stopPropagation(); // It closes the list, and does not also stop the answer.
   showList(false);
   byId("earlier-chats").focus();
 };

@@ -5,6 +5,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from support.code_server import Editor
 from support.command import EXECUTABLE
+from support.hooks import files_holding
 from support.local_server import HANG
 from support.processes import wait_until
 
@@ -30,6 +31,7 @@ def test_an_agent_is_made_in_the_sidebar_and_steers_the_request(dangbu, server, 
         stop_after_hiding_the_view(editor, server)
         reload_the_window(editor)
         go_back_to_an_earlier_chat(editor)
+        stop_and_delete_a_chat_by_keyboard(editor, server)
         tick_straight_after_typing(editor)
         edit_and_forget_shared_lines(editor)
 
@@ -126,6 +128,29 @@ def go_back_to_an_earlier_chat(editor):
     expect(chat.locator(".question")).to_have_count(3)
 
 
+def stop_and_delete_a_chat_by_keyboard(editor, server):
+    chat, keyboard = editor.chat, editor.page.keyboard
+    chat.get_by_role("button", name="New chat").click()
+    server.replies.append(["Once more", HANG])
+    keyboard.insert_text(title := "<b>another</b> story")
+    keyboard.press("Enter")
+    expect(chat.locator(".answer")).to_have_text(["Once more"])
+    chat.locator("#conversation").press("Escape")
+    expect(chat.locator("article")).to_contain_text("Stopped.")
+
+    chat.get_by_role("button", name="Earlier chats").press("Enter")
+    expect(chat.get_by_role("button", name=title)).to_be_focused()
+    for key in ("Tab", "Enter", "Enter"):  # To its bin, and then Cancel.
+        keyboard.press(key)
+    expect(chat.get_by_role("button", name=title)).to_be_focused()
+    for key in ("Tab", "Enter", "Shift+Tab", "Enter"):
+        keyboard.press(key)
+    expect(chat.locator("#chat-list li")).to_have_count(1)
+    expect(chat.get_by_role("button", name="안녕하세요")).to_be_focused()
+    keyboard.press("Enter")
+    expect(chat.locator(".question")).to_have_count(3)
+
+
 def tick_straight_after_typing(editor):
     """Pressing the button takes the focus from the box, and the list grows before the button is released."""
     chat, mouse = editor.chat, editor.page.mouse
@@ -147,8 +172,11 @@ def tick_straight_after_typing(editor):
 
 def edit_and_forget_shared_lines(editor):
     editor.dangbu("remember", stdin="\n".join(f"keep module {number} small" for number in range(20)))
-    editor.click_activity("dangbu Memory")
+    editor.chat.locator("#negative").fill("never force push\n죄송\ndon't use npm\nnever push to main")
+    wait_until(lambda: files_holding(editor.dangbu.state, "never push to main"))
+    editor.click_activity("dangbu Memory")  # The box still has the focus.
     memory = editor.memory
+    expect(memory.locator(".quote", has_text="never push to main")).to_have_count(1)
     expect(memory.locator(".quote").nth(5)).to_be_in_viewport()
     memory.get_by_role("button", name="Edit").last.click()
     memory.locator("textarea").fill(too_long := "word " * 500)
@@ -163,12 +191,13 @@ def edit_and_forget_shared_lines(editor):
     memory.get_by_role("button", name="Forget").click()
     expect(memory.locator(".quote")).to_have_count(0)
     memory.get_by_label("Search habits").fill("npm")
+    expect(memory.locator(".quote")).to_have_text(["don't use npm"])
     memory.get_by_role("button", name="Edit").click()
     memory.locator("textarea").fill("don't use npm or yarn")
     memory.get_by_role("button", name="Save").click()
     expect(memory.locator(".quote")).to_have_text(["don't use npm or yarn"])
     editor.click_activity("dangbu")
-    expect(editor.chat.locator("#negative")).to_have_value("죄송\ndon't use npm or yarn")
+    expect(editor.chat.locator("#negative")).to_have_value("죄송\ndon't use npm or yarn\nnever push to main")
 
 
 def test_nothing_starts_until_the_workspace_is_trusted_and_a_missing_dangbu_is_explained(dangbu, playwright, home):

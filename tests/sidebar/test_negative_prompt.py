@@ -138,6 +138,14 @@ def test_half_typed_words_are_not_forbidden_and_a_slip_costs_no_record(sidebar, 
     assert kinds(dangbu) == [(NPM, "forbidden")]
 
 
+def test_a_line_is_shared_when_its_view_is_hidden_straight_after_typing(sidebar, dangbu):
+    sidebar.open()
+    sidebar.type("", "", shared=True)
+    sidebar.send("saveNegativePrompt", before="", value=PUSH)
+    sidebar.send("chatHidden")
+    assert [habit["quote"] for habit in sidebar.habits("ready")] == [PUSH]
+
+
 def test_two_windows_keep_each_others_lines_and_tick(sidebar, other, dangbu):
     sidebar.open()
     other.open()
@@ -188,7 +196,8 @@ def test_a_tool_that_a_ticked_line_names_is_stopped_and_its_rival_is_not(sidebar
     if is_edited_in_memory:
         sidebar.habits("editHabit", id=id_of(dangbu, PUSH), quote=line)
     assert (is_stopped_twice(dangbu, "npm install"), is_stopped_twice(dangbu, "pnpm install")) == (True, False)
-    assert (text := sidebar.negative_prompt()).endswith(line)
+    text = sidebar.negative_prompt()
+    assert text.endswith(line)
     sidebar.type(text, text, shared=False)
     assert records(dangbu) == []
 

@@ -22,19 +22,23 @@ class NegativeBox:
         self._is_finished = False  # The user has left the box, and its lines have yet to be shared.
 
     def handlers(self) -> Handlers:
-        return {"saveNegativePrompt": self._save, "shareNegativePrompt": self._share}
+        # Lines are shared when the box loses focus, which it never does if its page is hidden or closed first.
+        return {
+            "saveNegativePrompt": self._save,
+            "shareNegativePrompt": self._share,
+            "chatHidden": lambda _: self.finish_typing(),
+        }
 
     def show(self, *, if_changed: bool = False) -> None:
         if not if_changed:
-            # Lines are shared when the box loses focus, which it never does if its page is closed first.
-            self._text, self._is_finished = None, True
+            self._text, self._is_finished = None, True  # A new page: nobody is typing in the last one.
         try:
             take_in_negative_prompt(self.project)
             self._write(HOOK_PATIENCE)
         finally:
             self._send(if_changed=if_changed)
 
-    def close(self) -> None:
+    def finish_typing(self) -> None:
         with self.channel.reporting("chat"):
             self._is_finished = self._text is not None
             self._write(READER_PATIENCE)

@@ -152,7 +152,7 @@ def serve(workspace: str, requests: BinaryIO, replies: BinaryIO) -> None:
         ended.set()
         sidebar.chat.close()
         sidebar.channel.lock.acquire()  # For good: no thread may be writing while the interpreter shuts down.
-        sidebar.negative.close()
+        sidebar.negative.finish_typing()
 
 
 def labels() -> dict[str, str]:

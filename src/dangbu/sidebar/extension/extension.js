@@ -51,6 +51,8 @@ class Sidebar {
     const media = vscode.Uri.joinPath(this.context.extensionUri, "media");
     this.webviews.set(name, webview);
     view.onDidDispose(() => this.webviews.delete(name));
+    // A page that is hidden is destroyed at once, and cannot say so itself.
+    view.onDidChangeVisibility(() => view.visible || this.backend?.send({ type: `${name}Hidden`, view: name }));
     webview.onDidReceiveMessage((message) => this.fromWebview({ ...message, view: name }));
     webview.options = { enableScripts: true, localResourceRoots: [media] };
     webview.html = fs

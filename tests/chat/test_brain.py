@@ -101,7 +101,10 @@ def test_odd_files_do_not_stop_the_rest(vault):
     os.mkfifo(vault / "pipe.md")
     brain = Brain(str(vault))
     assert [passage.name for passage in brain.search("tomatoes")] == ["garden.md"]
-    assert brain.warnings == ["Skipped huge.md: it is over 5 MB"]
+    assert sorted(brain.warnings) == [
+        "Skipped huge.md: it is over 5 MB",
+        "Skipped outside.md: it links outside the folder",
+    ]
 
 
 def test_a_secret_in_a_note_reaches_neither_the_index_nor_the_passage(vault):

@@ -130,7 +130,7 @@ def test_a_brain_gives_no_note_from_outside_its_repository(dangbu, project, haza
     hazard(project / "docs/cluster.md", "outside")
     asked = dangbu.run("ask", "kubectl delete", "--brain", "docs", "--show-prompt")
     assert PRIVATE not in asked.stdout
-    assert "has no Markdown notes" in asked.stderr
+    assert "cluster.md: it links outside" in asked.stderr
     hazard(project / "wiki", "folder")
     assert "the link wiki leads out" in dangbu.error("ask", "kubectl", "--brain", "wiki", "--show-prompt")
 

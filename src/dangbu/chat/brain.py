@@ -160,7 +160,10 @@ class Brain:
     def _read(self, name: str) -> str:
         path = os.path.join(self.folder, name)
         try:
-            return decode(read_whole(path, LARGEST_NOTE), path)
+            # The folder may be a stranger's, and what is found in it is sent to a model.
+            if Path(path).resolve().is_relative_to(self.folder):
+                return decode(read_whole(path, LARGEST_NOTE), path)
+            problem = tr("it links outside the folder", "폴더 밖을 가리키는 링크입니다")
         except OSError as error:
             problem = str(error.strerror)
         self.warnings.append(clean(tr(f"Skipped {name}: {problem}", f"{name} 노트를 건너뛰었습니다: {problem}")))
@@ -183,10 +186,7 @@ class Brain:
 
 
 def find_notes(folder: str) -> dict[str, os.stat_result]:
-    """Every note by its relative path. Hidden folders (`.obsidian`, `.trash`) and linked ones are left out.
-
-    So is a note that links outside: the folder may be a stranger's, and what is found in it is sent to a model.
-    """
+    """Every note by its relative path. Hidden folders (`.obsidian`, `.trash`) and linked ones are left out."""
     notes: dict[str, os.stat_result] = {}
     pending = [""]
     while pending:
@@ -195,7 +195,7 @@ def find_notes(folder: str) -> dict[str, os.stat_result]:
             try:
                 if entry.is_dir(follow_symlinks=False):
                     pending.append(f"{parent}{entry.name}/")
-                elif entry.name.lower().endswith(_SUFFIXES) and entry.is_file() and _stays_within(entry, folder):
+                elif entry.name.lower().endswith(_SUFFIXES) and entry.is_file():
                     notes[parent + entry.name] = entry.stat()
             except OSError:
                 continue  # Removed since it was listed.
@@ -222,10 +222,6 @@ def _count_shared(words: list[str], indexed: str) -> int:
     padded = f" {indexed} "
     found = ([(f" {pair}" if is_prefix(pair) else f" {pair} ") in padded for pair in pairs(word)] for word in words)
     return sum(hits[0] or 2 * sum(hits) > len(hits) for hits in found)
-
-
-def _stays_within(entry: os.DirEntry[str], folder: str) -> bool:
-    return not entry.is_symlink() or Path(entry.path).resolve().is_relative_to(os.path.realpath(folder))
 
 
 def _entries(folder: str) -> list[os.DirEntry[str]]:

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from support.hooks import HostSession, learn, past_session
+from support.hooks import HostSession, files_holding, learn, past_session
 
 NPM, PUSH, SORRY = "don't use npm", "never force push", 'Never say "sorry".'
 
@@ -189,12 +189,15 @@ def test_a_line_worded_as_an_order_is_a_prohibition(sidebar, server, dangbu, lin
 
 
 @pytest.mark.parametrize("line", ["use npm", "npm 사용"])
-@pytest.mark.parametrize("is_edited_in_memory", [False, True], ids=["typed", "edited"])
-def test_a_tool_that_a_ticked_line_names_is_stopped_and_its_rival_is_not(sidebar, dangbu, line, is_edited_in_memory):
+@pytest.mark.parametrize("where", ["box", "memory", "terminal"])
+def test_a_tool_that_a_ticked_line_names_is_stopped_and_its_rival_is_not(sidebar, dangbu, line, where):
     sidebar.open()
-    sidebar.type("", PUSH if is_edited_in_memory else line, shared=True)
-    if is_edited_in_memory:
+    sidebar.type("", line if where == "box" else PUSH, shared=True)
+    if where == "memory":
         sidebar.habits("editHabit", id=id_of(dangbu, PUSH), quote=line)
+    elif where == "terminal":
+        dangbu("edit", id_of(dangbu, PUSH), line)
+        sidebar.until("restoreNegativePrompt", lambda message: message["value"].endswith(line))
     assert (is_stopped_twice(dangbu, "npm install"), is_stopped_twice(dangbu, "pnpm install")) == (True, False)
     text = sidebar.negative_prompt()
     assert text.endswith(line)
@@ -210,3 +213,13 @@ def test_a_language_that_a_line_names_is_refused_and_not_asked_for(sidebar, serv
     sidebar.open()
     turn = sidebar.ask("빌드가 왜 실패했어?", negativePrompt=line)
     assert (turn["html"], turn["warning"]) == (f"<p>{korean}</p>\n", "")
+
+
+def test_forgetting_a_rule_takes_the_chats_notice_that_quotes_it(sidebar, server, dangbu):
+    rule = dangbu("forbid", 'never say "Noted"').split()[0]
+    sidebar.open()
+    sidebar.ask("hello")
+    assert files_holding(dangbu.state, "never say")
+    sidebar.close()
+    dangbu("forget", rule)
+    assert files_holding(dangbu.state, "never say") == []

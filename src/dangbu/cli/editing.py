@@ -25,7 +25,7 @@ from dangbu.home.project import project_of
 from dangbu.language.quoting import printable, quoted
 from dangbu.learning.review import approve
 from dangbu.live.pause import is_project_paused, pause, paused_projects, paused_since
-from dangbu.store import changes
+from dangbu.store import changes, negative
 from dangbu.store.adopted import adopted_lines
 from dangbu.store.database import Store, open_store
 from dangbu.store.enforcement import load_grammars
@@ -106,7 +106,7 @@ def edit_command(
         words = " ".join(text) if text else None if sets_fields or in_force else _words_from_editor(record)
         with store.transaction():
             if words is not None:
-                record = changes.reword(store, record, words)
+                record = negative.reword(store, record, words)
             if in_force:  # Only --kind changes its kind.
                 record = changes.set_kind(store, approve(store, record), record.kind)
             if kind:

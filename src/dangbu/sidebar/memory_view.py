@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable
 
-from dangbu.guards.compiler import worded_as_ban
 from dangbu.home.errors import DangbuError
 from dangbu.home.hosts import host_title
 from dangbu.home.locale import tr
@@ -19,7 +18,7 @@ from dangbu.store import activity, changes, enforcement
 from dangbu.store.adopted import adopted_lines, stamp_of, watched_files
 from dangbu.store.database import HOOK_PATIENCE, READER_PATIENCE, Store, open_store
 from dangbu.store.forgetting import forget
-from dangbu.store.negative import is_added
+from dangbu.store.negative import is_added, reword
 from dangbu.store.records import EVERYWHERE, Record, of_project, with_ids
 
 _MOST_RECORDS, _MOST_CALLS = 100, 30  # In each list.
@@ -144,10 +143,8 @@ def _reword(store: Store, habit: Record, words: str) -> None:
         raise DangbuError(
             tr("It cannot be empty. To erase it, use Forget.", "비울 수 없습니다. 지우려면 잊기를 누르세요.")
         )
-    if is_added(store, habit):  # It stays a line of the negative prompt, where "use npm" is no wish.
-        words = worded_as_ban(words)
     with store.transaction():
-        changes.merge_copies(store, changes.reword(store, habit, words))
+        changes.merge_copies(store, reword(store, habit, words))
 
 
 def _move(store: Store, habit: Record, project: str) -> None:

@@ -3,6 +3,7 @@
 Forgetting reaches them through the triggers in `schema`.
 """
 
+import json
 from typing import NamedTuple
 
 from dangbu.store.database import Store
@@ -65,3 +66,9 @@ def current_chat(store: Store, project: str, folder: str) -> str:
 
 def make_current(store: Store, project: str, folder: str, chat: str) -> None:
     store.prefer(project, _CURRENT + folder, chat)
+
+
+def erase_remarks(store: Store, words: str) -> None:
+    """What dangbu itself said of an answer, where it quotes these words of a rule."""
+    erased = "notices = '[]', details = json_set(details, '$.warning', '')"
+    store.execute(f"UPDATE chat_turns SET {erased} WHERE instr(notices || details, ?)", (json.dumps(words)[1:-1],))

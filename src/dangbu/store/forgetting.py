@@ -14,7 +14,7 @@ from dangbu.home.project import project_of
 from dangbu.live import pause
 from dangbu.live.folder import LIVE_FOLDER, live_folders
 from dangbu.live.session import erase_session, erase_sessions, erase_words
-from dangbu.store import adopted
+from dangbu.store import adopted, chats
 from dangbu.store.activity import flush_notes
 from dangbu.store.changes import delete, overwrite
 from dangbu.store.database import Store, drop_loss, store_path
@@ -217,6 +217,7 @@ def _erase_mentions(store: Store, wordings: list[str]) -> None:
         in_request += select(store, "WHERE instr(request, ?)", line)
         in_call += select(store, "WHERE instr(call, ?)", in_json)
         store.execute("UPDATE corrections SET retired_by = '…' WHERE instr(retired_by, ?)", (line,))
+        chats.erase_remarks(store, line)
         queued = "instr(text, ?1) OR instr(answer, ?1) OR instr(provenance, ?2)"
         store.execute(f"DELETE FROM judge_queue WHERE {queued}", (wording, in_json))
     for column, holders in (("request", in_request), ("call", in_call)):

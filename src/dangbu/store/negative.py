@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from dataclasses import astuple, dataclass
 from functools import partial
 
+from dangbu.guards.compiler import worded_as_ban
 from dangbu.live.session import erase_words
 from dangbu.store import changes
 from dangbu.store.database import Store
@@ -44,6 +45,11 @@ def is_shared(store: Store, project: str) -> bool:
 
 def is_added(store: Store, record: Record) -> bool:
     return bool(select(store, f"WHERE id = ? AND id IN ({ADDED_BY_SHARING})", record.id))
+
+
+def reword(store: Store, record: Record, words: str) -> Record:
+    """Any record. One that sharing added stays a line of the negative prompt, where "use npm" is no wish."""
+    return changes.reword(store, record, worded_as_ban(words) if is_added(store, record) else words)
 
 
 def save_lines(store: Store, project: str, lines: Iterable[NegativeLine], *, shared: bool) -> None:

@@ -182,17 +182,17 @@ _VALUE = rf"(?:(?!&\w+=|</|\\[nrt\"])[!#-&(-+\--:<-_a-{{}}~]){{1,{_LONGEST_JUDGE
 _QUOTED_VALUE = (
     rf"(?<=(?P<quote>[\"'`]))(?:(?!\\\"|(?P=quote))[!-~]|(?<=\w) (?=\w)){{1,{_LONGEST_JUDGED}}}(?=\\?(?P=quote))"
 )
+_GIVEN = f"(?P<link>{_LINK})(?P<value>{_QUOTED_VALUE}|{_VALUE})"
 _MOST_WORDS_BETWEEN = 6
 _UNIT = r" ?(?:자|번|회|개|비트|바이트|char|bit|byte|times)|년|초(?!기)"
 
 
 def _named_values(text: str) -> Iterator[Span]:
-    linked = re.compile(f"(?P<link>{_LINK})(?P<value>{_QUOTED_VALUE}|{_VALUE})", re.ASCII)
     reached = 0
     for name in _matches(_NAME, text):
         if name.start() < reached:
             continue
-        given = linked.match(text, name.end("suffix"))
+        given = re.compile(_GIVEN, re.ASCII).match(text, name.end("suffix"))
         if span := _given_span(given) if given and _is_secret(name, given) else _further_on(name, given):
             reached = span[1]
             yield span

@@ -37,6 +37,7 @@ def follow(folder: str, patience: float = 0) -> str | None:
         projects = _projects()
         # While any repository is at the old path its records stay there, so two that swap names swap records.
         renamed = [one for one in projects if mark and (note := note_of(one)).mark == mark and note.is_gone]
+        renamed += [one for one in _legacy_names(here) if one in projects]
         if sources := renamed + [one for one in projects if _is_submodule(one, name)]:
             meanwhile = renamed[0] if renamed else name
             _move_all(sources, here, patience)
@@ -97,6 +98,16 @@ def _made_at(folder: Note) -> float:
     """Outside git, the time of the oldest thing in it."""
     paths = (os.path.join(folder.path, name) for name in (os.curdir, *os.listdir(folder.path)))
     return folder.mark / 10**6 or min(os.lstat(path).st_mtime for path in paths)
+
+
+def _legacy_names(folder: str) -> list[str]:
+    """The first release read a folder's name in the locale's encoding. A hook need not have the terminal's locale."""
+    import locale
+
+    on_disk = os.fsencode(folder)
+    names = {project_name(on_disk.decode(one, "surrogateescape")) for one in (locale.getencoding(), "euc-kr")}
+    others = sorted(names - {project_name(folder)})
+    return [name for name in others if (note := note_of(name)).is_gone and not note.mark]
 
 
 def _is_submodule(project: str, of: str) -> bool:

@@ -96,6 +96,7 @@ def test_every_command_and_option_that_is_shown_exists(page):
     ],
     ids=["en", "ko"],
 )
+@pytest.mark.posix  # The README shows the next steps for a POSIX shell.
 def test_the_first_five_minutes_go_as_the_readme_shows(dangbu, readme, language, rule, said):
     dangbu.env |= {"DANGBU_LANG": language, "TZ": "UTC"}
     (dangbu.project / "AGENTS.md").write_text(f"# Rules\n\n- {rule}\n", encoding="utf-8")

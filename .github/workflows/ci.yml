@@ -44,12 +44,6 @@ jobs:
           python-version: "3.11"
       - run: python -m venv .venv
       - run: .venv/Scripts/python -m pip install --constraint constraints.txt --editable '.[dev]'
-      # The tests that pass under Wine. Add one once `make test-windows TESTS=PATH` passes.
       - run: >-
           .venv/Scripts/python -m pytest -n auto --dist worksteal -m "not host and not slow"
           --code-page=1252 --basetemp "$env:RUNNER_TEMP/tests"
-          tests/systems tests/calls tests/cli tests/compaction tests/detection tests/home tests/hosts tests/install
-          tests/language tests/models tests/recall tests/sidebar tests/skills tests/transcripts tests/test_layout.py
-          tests/guards/test_own.py tests/guards/test_requests.py tests/guards/test_rules.py
-          tests/guards/test_stated.py tests/guards/test_verdict.py tests/hooks/test_reminders.py
-          tests/store/test_loss.py tests/store/test_upgrading.py

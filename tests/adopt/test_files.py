@@ -21,6 +21,7 @@ def test_every_kind_of_file_is_found_but_not_what_is_ignored_or_vendored(dangbu,
     for name in [*wanted, "결제/AGENTS.md", "build/AGENTS.md", "vendor/lib/CLAUDE.md", "README.md"]:
         repository.write(name, OTHER)
     repository.write(".gitignore", "build/\nCLAUDE.local.md\n.claude/\n")
+    repository.git("add", ".gitignore")  # It is git that knows what is ignored.
     assert files_read(dangbu, cwd=dangbu.project / "결제") == wanted
 
 

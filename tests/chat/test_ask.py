@@ -21,6 +21,7 @@ def notes(tmp_path):
 
 def chat_on_a_terminal(dangbu, *messages):
     """What `dangbu chat` showed, with each message typed at its prompt."""
+    pytest.importorskip("termios")  # Windows has no such terminals.
     keyboard, terminal = os.openpty()
     ends = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
     with subprocess.Popen([EXECUTABLE, "chat"], cwd=dangbu.project, env=dangbu.env, **ends):

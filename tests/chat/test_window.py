@@ -8,6 +8,7 @@ from dangbu.chat.history import ChatTurn
 from dangbu.chat.prompt import SystemPrompt, Window, fit
 from dangbu.home.config import Config
 from dangbu.home.errors import DangbuError
+from dangbu.home.project import project_of
 from dangbu.models.discovery import discover
 from dangbu.skills.library import Skills
 from dangbu.store.changes import remember
@@ -82,7 +83,7 @@ def test_the_skill_is_read_afresh_for_each_question(conversation, project):
 def test_habits_take_15_percent_at_most_and_those_that_bear_on_the_question_come_first(conversation, project):
     with open_store() as store, store.transaction():
         for quote in ("weigh flour in grams", *(f"keep module {number} free of globals" for number in range(200))):
-            remember(store, quote, str(project))
+            remember(store, quote, project_of(str(project)))
     with LocalServer() as mock:
         turn = ask(conversation, mock, "how much flour?")
     habits = mock.system[mock.system.index("# [User Habits]") :]

@@ -50,6 +50,7 @@ def test_there_are_a_dozen_habits_and_half_are_korean():
     assert sorted(language_of(task.habit) for task in TASKS.values()) == ["en"] * 6 + ["ko"] * 6
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("name", TASKS)
 def test_a_check_tells_keeping_from_breaking_and_from_doing_nothing(tmp_path, name):
     task = TASKS[name]

@@ -96,6 +96,7 @@ def test_a_push_goes_to_the_branch_that_is_checked_out_by_then(dangbu, command, 
     assert stopped(HostSession(dangbu), "Bash", command=command) == is_stopped
 
 
+@pytest.mark.posix
 def test_git_is_asked_for_the_branch_where_its_files_do_not_name_it(dangbu, tmp_path):
     dangbu("forbid", "never push to main")
     (dangbu.project / ".git").mkdir(exist_ok=True)

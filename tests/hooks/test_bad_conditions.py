@@ -80,7 +80,8 @@ def test_a_session_id_cannot_name_another_folder(dangbu):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_the_consoles_code_page_and_an_odd_home_change_nothing(dangbu, encoding):
-    dangbu.env |= {"PYTHONIOENCODING": "cp949", "DANGBU_HOME": str(dangbu.home / "홍 길동 #1 100%?")}
+    odd = "홍 길동 #1 100%" + ("" if os.name == "nt" else "?")  # No name on Windows holds a question mark.
+    dangbu.env |= {"PYTHONIOENCODING": "cp949", "DANGBU_HOME": str(dangbu.home / odd)}
     dangbu("remember", HABIT)
     payload = json.dumps(json.loads(HostSession(dangbu).payload("SessionStart")), ensure_ascii=False)
     assert HABIT in Output(dangbu("hook", "claude-code", stdin=payload.encode(encoding))).context
@@ -235,6 +236,7 @@ def test_a_read_only_store_is_said_once_and_by_status(dangbu, store_file):
     assert "read-only" in run_limited(dangbu, without_roots_rights, "status").stdout
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(("name", "command"), [("memory.db", "remember"), ("history.db", "search")])
 def test_where_sqlite_cannot_share_memory_the_error_says_to_move_the_folder(dangbu, name, command):
     """A pipe in the place of the shared file fails as a network folder does."""

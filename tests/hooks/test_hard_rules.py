@@ -7,6 +7,7 @@ from dangbu.home.hosts import HOSTS
 from dangbu.learning.hard_rules import asks_for_hard_rule, hard_rule_in
 from dangbu.learning.remember import remember_quote
 from support.hooks import HostSession, files_holding
+from support.systems import named
 
 REQUESTS = [
     ("make it a hard rule that we never force push", "we never force push", "don't remember that"),
@@ -203,7 +204,7 @@ def test_another_wording_is_left_to_the_agents_tool(dangbu, message, quote):
     assert "`firm: true`" in session.prompt(message).context
     assert kept(dangbu) == []
 
-    assert "hard rule" in remember_quote(HOSTS[session.host], session.id, str(session.cwd), quote, firm=True)
+    assert "hard rule" in remember_quote(HOSTS[session.host], session.id, named(session.cwd), quote, firm=True)
 
     assert "git push --force" in session.shell("ls").notice
     assert denials(session) == 2
@@ -213,7 +214,7 @@ def test_the_agent_cannot_make_a_rule_firm_unasked(dangbu):
     session = HostSession(dangbu)
     session.prompt("never force push")
     with pytest.raises(DangbuError, match="did not ask for a hard rule"):
-        remember_quote(HOSTS[session.host], session.id, str(session.cwd), "never force push", firm=True)
+        remember_quote(HOSTS[session.host], session.id, named(session.cwd), "never force push", firm=True)
     assert kept(dangbu) == []
 
 

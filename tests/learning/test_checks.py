@@ -10,6 +10,7 @@ from support.hooks import HostSession, wait_for_learners
 from support.judge import lines_sent, say_all, verdicts
 from support.local_server import Raw
 from support.secrets import PLANTED
+from support.systems import write_program
 
 RULE = "those days are behind us"
 KOREAN = "옛날 번들러는 이제 보내 주자"
@@ -159,8 +160,8 @@ def test_nothing_is_sent_during_a_pause(dangbu, model, scope):
 
 
 def test_where_each_host_judges_the_terms_name_who_gets_the_rules(dangbu, tmp_path):
-    (program := tmp_path / "codex").touch(0o755)
-    terms = dangbu.run("judge", "on", env={"PATH": os.fspath(program.parent)}).stdout
+    write_program(tmp_path / "codex")
+    terms = dangbu.run("judge", "on", env={"PATH": os.fspath(tmp_path)}).stdout
     assert "`dangbu adopt`. These go to OpenAI" in terms
 
 

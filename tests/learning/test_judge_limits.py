@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-import sys
 
 import pytest
 
@@ -10,6 +9,7 @@ from support.command import EXECUTABLE
 from support.hooks import HostSession, learn, past_session, quotes, wait_for_learners
 from support.judge import Held, found, say_all, sent_words, verdicts
 from support.processes import wait_until
+from support.systems import named, write_program
 
 QUIET = "The release notes get read by our support staff"
 PLAIN = "Always use pnpm, never npm."
@@ -49,14 +49,14 @@ def stub_claude(dangbu, tmp_path):
     (folder := tmp_path / "bin").mkdir()
     log = tmp_path / "calls"
     log.touch()
-    (folder / "claude").write_text(
-        f"#!{sys.executable}\nimport json, os, sys\n"
+    write_program(
+        folder / "claude",
+        "import json, os, sys\n"
         "call = [os.environ.get('ANTHROPIC_BASE_URL', 'default'), sys.stdin.read()]\n"
         f"print(json.dumps(call), file=open({str(log)!r}, 'a'))\n"
-        "print(json.dumps({'structured_output': {'corrections': []}}))\n"
+        "print(json.dumps({'structured_output': {'corrections': []}}))\n",
     )
-    (folder / "claude").chmod(0o755)
-    dangbu.env["PATH"] = f"{folder}:/usr/bin:/bin"
+    dangbu.env["PATH"] = str(folder)
     return lambda: [json.loads(line) for line in log.read_text().splitlines()]
 
 
@@ -203,7 +203,7 @@ def test_the_judge_does_not_widen_what_the_user_kept_to_one_project(dangbu, serv
     judge_history(dangbu, server, found(2, PLAIN, everywhere=True))
     after = dangbu.json("list")[0]["project"]
     dangbu("learn", "--undo")
-    assert (after, dangbu.json("list")[0]["project"]) == (str(dangbu.project),) * 2
+    assert (after, dangbu.json("list")[0]["project"]) == (named(dangbu.project),) * 2
 
 
 def test_words_that_the_user_edited_away_do_not_come_back(dangbu, server):

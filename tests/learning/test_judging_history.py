@@ -9,6 +9,7 @@ from support.conversation import Conversation
 from support.hooks import dated, learn, past_session, quotes
 from support.judge import found, lines_sent, sent_words, verdicts
 from support.local_server import Raw
+from support.systems import write_program
 
 QUIET = "The release notes get read by our support staff"
 KOREAN = "우리 고객은 대부분 어르신들이셔"
@@ -127,7 +128,7 @@ def test_a_request_holds_one_project_and_is_the_same_on_another_machine(dangbu, 
 
 def test_by_default_no_message_goes_to_a_provider_that_is_not_known_to_have_seen_it(dangbu, tmp_path):
     for program in ("claude", "pi"):
-        (tmp_path / program).touch(0o755)
+        write_program(tmp_path / program)
     dangbu.configure({})
     for host, model in (("claude-code", "claude-opus"), ("claude-code", "glm"), ("pi", ""), ("codex", "")):
         conversation = Conversation(host, dangbu.project, host + model).turn(f"{QUIET} in {host} {model}")
@@ -155,7 +156,7 @@ def test_a_paused_project_is_left_alone_and_read_after_the_pause(dangbu, server)
 
 @pytest.mark.parametrize(("provider", "judged_by"), [("openai", "everyday"), ("gateway", "big")])
 def test_codex_judges_with_the_accounts_everyday_model_only_at_openai(dangbu, tmp_path, provider, judged_by):
-    (tmp_path / "codex").touch(0o755)
+    write_program(tmp_path / "codex")
     dangbu.configure({})
     models = [{"slug": "big", "description": "Most capable."}, {"slug": "everyday", "description": "Balanced."}]
     (dangbu.home / ".codex").mkdir()

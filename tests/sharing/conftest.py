@@ -3,13 +3,13 @@ import subprocess
 import pytest
 
 from support.in_process import InProcess
+from support.systems import new_repository
 
 
 @pytest.fixture
 def repository(tmp_path):
     def make(path, **remotes):
-        folder = tmp_path / path
-        subprocess.run(["git", "init", "-q", folder], check=True)
+        folder = new_repository(tmp_path / path)
         for name, url in remotes.items():
             subprocess.run(["git", "-C", folder, "remote", "add", name, url], check=True)
         return folder

@@ -6,6 +6,7 @@ import pytest
 
 from support.conversation import Conversation
 from support.hooks import HostSession, dated, files_holding, learn, past_session, quotes
+from support.systems import named
 
 PNPM = "Always use pnpm in this repo, never npm."
 KOREAN = "커밋 메시지는 항상 한국어로 써"
@@ -253,7 +254,7 @@ def test_lines_of_an_unknown_project_are_named_and_placed_by_hand(dangbu, other,
 def test_a_project_without_a_remote_goes_to_its_namesake_else_to_the_working_directory(dangbu, other, repository):
     dangbu("remember", KOREAN, cwd=repository("a/메모"))
     exported = dangbu("export", "--all")
-    assert other.json("import", "-", "--dry-run", stdin=exported)["records"][0]["project"] == str(other.project)
+    assert other.json("import", "-", "--dry-run", stdin=exported)["records"][0]["project"] == named(other.project)
     namesake = repository("b/메모")
     other("remember", PNPM, cwd=namesake)
     other("import", "-", stdin=exported)

@@ -11,14 +11,22 @@ import pytest
 from dangbu.transcripts.reader import read_session
 from support.conversation import Conversation, write_records
 from support.hooks import HostSession, files_holding, learn, past_session, quotes
+from support.in_process import InProcess
+from support.systems import named
 
 PNPM = "Always use pnpm in this repo, never npm."
 KOREAN = "앞으로 커밋 메시지는 항상 영어로 써"
 
 
+@pytest.fixture
+def dangbu(home, repository):
+    """Off the Wall knew a project by its folder, so this one needs no remote."""
+    return InProcess(home, repository("shop"))
+
+
 def kept(quote, folder, days_ago=5, **more):
     """A line as Off the Wall writes it."""
-    project = {"project": f"cwd:{hashlib.sha256(str(folder).encode()).hexdigest()}"} if folder else {}
+    project = {"project": f"cwd:{hashlib.sha256(named(folder).encode()).hexdigest()}"} if folder else {}
     at = int((time.time() - days_ago * 86400) * 1000)
     fields = {"at": at, "quote": quote, "about": "add the parser", "rule": "THE JUDGE'S RULE", "host": "claude"}
     return fields | {"src": "history", "origin": "history-user"} | project | more
@@ -83,7 +91,7 @@ def test_hashes_are_matched_to_every_folder_that_can_be_known(dangbu, repository
     fill(dangbu, *records, kept(PNPM, "/somewhere/deleted", sessionId=session))
 
     result = dangbu.json("import")
-    assert sorted(one["project"] for one in result["records"]) == sorted(map(str, projects.values()))
+    assert sorted(one["project"] for one in result["records"]) == sorted(map(named, projects.values()))
     assert result["unplaced"] == []
 
 

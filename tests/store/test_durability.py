@@ -123,6 +123,7 @@ def test_salvage_gets_back_what_can_be_read_and_keeps_the_damaged_file(dangbu, d
     assert one in HostSession(dangbu).prompt(f"change {one.split()[3]} module").context
 
 
+@pytest.mark.posix
 def test_the_store_is_private_and_in_wal_mode(dangbu):
     dangbu("remember", "use uv")
     HostSession(dangbu).prompt("install it with uv")

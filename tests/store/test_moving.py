@@ -22,6 +22,7 @@ from dangbu.store import chats, judge_queue
 from dangbu.store.changes import Provenance
 from dangbu.store.database import open_store
 from support.hooks import HostSession, learn, past_session, quotes
+from support.systems import IS_WINE, named, new_repository
 
 RULE = "never force push"
 
@@ -32,6 +33,8 @@ def git(folder, *args):
 
 
 def repository(folder):
+    if IS_WINE:
+        return folder if (folder / ".git").exists() else new_repository(folder)
     folder.mkdir(parents=True, exist_ok=True)
     git(folder, "init", "-b", "main")
     git(folder, "commit", "--allow-empty", "-m", "first")
@@ -84,7 +87,7 @@ def test_a_renamed_or_moved_project_keeps_its_rules_and_is_not_written_to(dangbu
     started = start(dangbu, moved)
     assert RULE in started.context
     assert not started.notice
-    assert [one["project"] for one in dangbu.json("list", "--all-projects", cwd=moved)] == [str(moved)]
+    assert [one["project"] for one in dangbu.json("list", "--all-projects", cwd=moved)] == [named(moved)]
     assert {path: path.stat().st_mtime_ns for path in moved.rglob("*")} == before
 
 
@@ -96,14 +99,14 @@ def test_a_move_to_another_file_system(dangbu, shop, other_disk):
 def test_all_that_is_keyed_by_the_project_follows(dangbu, shop, tmp_path):
     dangbu("forget", dangbu("remember", "답은 존댓말로 해").strip())
     (shop / "editor.md").write_text("Be an exacting editor.")
-    save_choices(str(shop), agentsSkill=str(shop / "editor.md"))
+    save_choices(named(shop), agentsSkill=str(shop / "editor.md"))
     with open_store() as store:
-        chats.add_turn(store, str(shop), "first", as_row(ChatTurn("Why?")))
-        edit_text(store, str(shop), "", "no tables")
-        said = json.dumps(asdict(Provenance(str(shop), turn="t")), ensure_ascii=False)
-        store.execute("INSERT INTO judge_queue VALUES ('t', ?, 1, 'use tabs', '', ?, 0)", (str(shop), said))
-        store.prefer(str(shop), "choice", "made")
-        store.execute("INSERT INTO silences VALUES (?, 1, 2)", (str(shop),))
+        chats.add_turn(store, named(shop), "first", as_row(ChatTurn("Why?")))
+        edit_text(store, named(shop), "", "no tables")
+        said = json.dumps(asdict(Provenance(named(shop), turn="t")), ensure_ascii=False)
+        store.execute("INSERT INTO judge_queue VALUES ('t', ?, 1, 'use tabs', '', ?, 0)", (named(shop), said))
+        store.prefer(named(shop), "choice", "made")
+        store.execute("INSERT INTO silences VALUES (?, 1, 2)", (named(shop),))
     running = HostSession(dangbu)
     assert stops(running)
 
@@ -111,12 +114,12 @@ def test_all_that_is_keyed_by_the_project_follows(dangbu, shop, tmp_path):
     dangbu.project = moved
     assert "exacting editor" in start(dangbu, moved).context
     with open_store() as store:
-        assert [line for line in store.iterdump() if str(shop) in line] == []
-        assert [one.said.project for one in judge_queue.waiting(store)] == [str(moved)]
-        assert store.preference(str(moved), "choice") == "made"
+        assert [line for line in store.iterdump() if named(shop) in line] == []
+        assert [one.said.project for one in judge_queue.waiting(store)] == [named(moved)]
+        assert store.preference(named(moved), "choice") == "made"
     for table in ("terms", "tombstones", "silences", "stops", "sightings", "chat_turns", "negative_lines"):
-        assert sql(dangbu, f"SELECT DISTINCT project FROM {table}") == [(str(moved),)]
-    assert load_choices(str(shop)).values == {}
+        assert sql(dangbu, f"SELECT DISTINCT project FROM {table}") == [(named(moved),)]
+    assert load_choices(named(shop)).values == {}
     assert stops(running)
 
 
@@ -128,11 +131,11 @@ def test_old_transcripts_are_learned_into_the_moved_project(dangbu, shop, tmp_pa
     for name in ("first", "second"):
         dangbu.project = dangbu.project.rename(tmp_path / name)
         start(dangbu, dangbu.project)
-    assert project_of(str(shop / "src")) == str(dangbu.project)
+    assert project_of(str(shop / "src")) == named(dangbu.project)
     past_session(dangbu, "From now on always use tabs.", folder=repository(shop), days_ago=0)
     learn(dangbu)
     assert sorted(quotes(dangbu)) == sorted(said)
-    assert [one["project"] for one in dangbu.json("list", "--all-projects") if "tabs" in one["quote"]] == [str(shop)]
+    assert [one["project"] for one in dangbu.json("list", "--all-projects") if "tabs" in one["quote"]] == [named(shop)]
 
 
 def test_a_worktree_and_a_repository_inside_come_along(dangbu, shop, tmp_path):
@@ -218,7 +221,7 @@ def test_outside_git_the_user_is_told_once(dangbu, tmp_path, name, command):
     assert not start(dangbu, moved).notice
     assert not start(dangbu, tmp_path / "older").notice
     obey(dangbu, notice, moved)
-    assert RULE in start(dangbu, moved).context or dangbu.json("status", cwd=moved)["pausedProjects"] == [str(moved)]
+    assert RULE in start(dangbu, moved).context or dangbu.json("status", cwd=moved)["pausedProjects"] == [named(moved)]
 
 
 def test_a_project_of_the_first_release_is_known_once_any_session_has_started(dangbu, shop, tmp_path):
@@ -258,7 +261,7 @@ def test_while_the_store_is_locked_the_rules_hold_under_the_old_name(dangbu, sho
         assert RULE in session.start().context
         assert stops(session)
     assert stops(session)
-    assert sql(dangbu, "SELECT project FROM corrections") == [(str(dangbu.project),)]
+    assert sql(dangbu, "SELECT project FROM corrections") == [(named(dangbu.project),)]
 
 
 @pytest.mark.parametrize("is_cloned_by_git", [True, False])
@@ -278,7 +281,7 @@ def test_what_the_first_release_kept_under_a_submodule_joins_the_project(dangbu,
     dangbu("remember", "Use tabs.", cwd=library)
     git(shop, "submodule", "add", library, "libs/pay")
     for table in ("corrections", "sightings", "terms"):
-        sql(dangbu, f"UPDATE {table} SET project = ? WHERE project = ?", str(shop / "libs/pay"), str(library))
+        sql(dangbu, f"UPDATE {table} SET project = ? WHERE project = ?", named(shop / "libs/pay"), named(library))
     as_released(dangbu)
     assert start(dangbu, shop / first).quotes == [f'- "{RULE}"', '- "Use tabs."']
     assert quotes(dangbu, cwd=shop / "libs/pay") == ["Use tabs."]
@@ -288,7 +291,7 @@ def test_what_the_first_release_kept_under_a_submodule_joins_the_project(dangbu,
 def test_garbled_notes_cost_no_rule(dangbu, shop, junk):
     for note in [*(dangbu.state / "folders").iterdir(), dangbu.state / "moves.jsonl"]:
         note.write_text(junk)
-    assert project_of(str(shop / "gone")) == str(shop)
+    assert project_of(str(shop / "gone")) == named(shop)
     started = start(dangbu, shop)
     assert RULE in started.context
     assert not started.notice

@@ -11,6 +11,7 @@ from dangbu.store.database import open_store
 from dangbu.store.judge_queue import turn_on
 from support.hooks import HostSession, files_holding
 from support.secrets import PLANTED
+from support.systems import named
 
 SECRETS = {secret for _, secret in PLANTED}
 ALL_AT_ONCE = "\n".join(text for text, _ in PLANTED)
@@ -48,7 +49,7 @@ def sent_by_hooks(dangbu, session):
     ]
     assert all(output.printed for output in outputs)
     session.prompt(habit := f"We always log in with {PLANTED[2][0]}")
-    told = remember_quote(HOSTS[session.host], session.id, str(dangbu.project), habit)
+    told = remember_quote(HOSTS[session.host], session.id, named(dangbu.project), habit)
     health.note_error("codex", ValueError(ALL_AT_ONCE))
     return [*(output.printed for output in outputs), told, dangbu("hook", "pi", stdin=json.dumps(pi_start))]
 

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 import traceback
 
 import pytest
@@ -33,6 +34,19 @@ def new_repository(folder):
     (folder / ".git/HEAD").write_bytes(b"ref: refs/heads/main\n")
     (folder / ".git/description").write_bytes(b"Unnamed repository\n")
     return folder
+
+
+def named(folder):
+    """The name of the project in this folder: on Windows it is in lower case."""
+    return os.path.normcase(folder)
+
+
+def write_program(path, source=""):
+    """A command that runs this Python source. On Windows it is started by a batch file, as one from npm is."""
+    path.write_text(f"#!{sys.executable}\n{source}", encoding="utf-8")
+    path.chmod(0o755)
+    if os.name == "nt":
+        path.with_suffix(".cmd").write_text(f'@"{sys.executable}" -X utf8 "%~dp0{path.name}" %*\n', encoding="oem")
 
 
 def installed_hook(dangbu, host, event):

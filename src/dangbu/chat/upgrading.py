@@ -23,7 +23,7 @@ _TAKEN_IN = "negative.takenIn"  # The name of a preference.
 
 
 def take_in_chats() -> None:
-    """Of every workspace, so that `forget` reaches them all. A file that cannot be read is left where it is."""
+    """Of every workspace. A file that cannot be read is left where it is."""
     for path, saved in saved_objects("chats"):
         try:
             workspace, turns = _read_chat(saved)

@@ -11,7 +11,7 @@ import click
 
 from dangbu import __version__
 from dangbu.cli.console import json_option, language_option, print_first_warnings, print_json, print_warnings, progress
-from dangbu.cli.records import this_project
+from dangbu.cli.records import has_unread_history, this_project
 from dangbu.evaluation.bench import Bench, Caps, contrasts, plan_runs, scores
 from dangbu.evaluation.bench_tasks import TASKS
 from dangbu.evaluation.bench_view import bench_plan_view, bench_problem, bench_results_view
@@ -143,7 +143,7 @@ def report_command(
         history = _history_since(scratch, since, host)
         messages = history.messages[-most:] if most else history.messages
         paths = list(dict.fromkeys(history.paths[message.said.session] for message in messages))
-        can_learn = not seed and any(not one.line for one in unread(scratch, paths))
+        can_learn = not seed and has_unread_history(scratch, paths)
         labelled = _judged(judge, messages) if judge and messages else label_by_detector(messages)
         figures = count_figures(scratch, labelled, since, host)
     figures = figures.without_words() if share else figures

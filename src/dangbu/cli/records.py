@@ -49,12 +49,12 @@ def config_and_warnings() -> tuple[Config, list[str]]:
     return config, config.warnings
 
 
-def has_unread_history(store: Store) -> bool:
-    """Whether `dangbu learn` is worth advising: a host has a session that was never read."""
+def has_unread_history(store: Store, paths: list[str] | None = None) -> bool:
+    """Whether `dangbu learn` is worth advising: one of these transcripts, or of all, was never read."""
     from dangbu.store.progress import unread
     from dangbu.transcripts.finder import find_sessions  # The readers of transcripts are slow to import.
 
-    return any(not one.line for one in unread(store, find_sessions()))
+    return any(not one.line for one in unread(store, find_sessions() if paths is None else paths))
 
 
 def follow_folder(folder: str) -> None:

@@ -56,13 +56,20 @@ def fingerprints(words: str) -> tuple[str, str]:
 
     Where the first hid an ordinary word, what it stored may as well be another habit, so that one is left out.
     """
-    now, at_first = redact(clean(words)), redact_as_at_first(clean(words))
-    return fingerprint(now), fingerprint(at_first if redact(at_first) == now else now)
+    now, at_first = _redacted_both_ways(words)
+    hid_more = at_first != now and redact(at_first) != now
+    return fingerprint(now), fingerprint(now if hid_more else at_first)
 
 
 def fingerprints_if_forgotten(words: str) -> tuple[str, str]:
     """Both, whatever the first release hid: forgotten words must not come back."""
-    return fingerprint(redact(clean(words))), fingerprint(redact_as_at_first(clean(words)))
+    now, at_first = _redacted_both_ways(words)
+    return fingerprint(now), fingerprint(at_first)
+
+
+def _redacted_both_ways(words: str) -> tuple[str, str]:
+    words = clean(words)
+    return redact(words), redact_as_at_first(words)
 
 
 def bare_words(quote: str) -> str:
